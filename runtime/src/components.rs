@@ -1,0 +1,290 @@
+//! The fields of an entity, and every built-in component. Released defaults never change: files leave them out.
+
+use crate::schema::{Color, EntityRef, Fields, Record, record, variants};
+use glam::Vec3;
+
+record! {
+    /// What every entity has.
+    EntityProps {
+        /// Shown in the Hierarchy and used in paths.
+        name: String = "Entity".to_owned();
+        /// An inactive entity and all that is under it take no part in the game.
+        active: bool = true;
+        /// Keeps this entity and all that is under it running while the scene is paused.
+        runs_when_paused: bool = false;
+        /// Names by which scripts find this entity.
+        groups: Vec<String> = Vec::new();
+        /// Metres, in the parent's space.
+        position: Vec3 = Vec3::ZERO;
+        /// Degrees, applied as yaw (Y), then pitch (X), then roll (Z).
+        rotation: Vec3 = Vec3::ZERO;
+        /// Stretches meshes, colliders and children.
+        scale: Vec3 = Vec3::ONE;
+    }
+}
+
+variants! {
+    /// One metre across. A capsule is two metres high; a plane faces up.
+    Primitive { Cube, Sphere, Plane, Cylinder, Capsule, }
+}
+
+variants! { LightKind { Directional, Point, Spot, } }
+
+variants! { BodyKind { Dynamic, Kinematic, } }
+
+variants! {
+    Shape {
+        Box {
+            /// Whole width, height and depth in metres.
+            size: Vec3 = Vec3::ONE;
+        },
+        Sphere {
+            /// In metres.
+            radius: f64 = 0.5, at_least(0.001);
+        },
+        Capsule {
+            /// In metres.
+            radius: f64 = 0.5, at_least(0.001);
+            /// From tip to tip, along Y.
+            height: f64 = 2.0, at_least(0.001);
+        },
+        Cylinder {
+            /// In metres.
+            radius: f64 = 0.5, at_least(0.001);
+            /// Along Y.
+            height: f64 = 1.0, at_least(0.001);
+        },
+        /// The convex hull of the entity's mesh.
+        Convex,
+        /// The triangles of the entity's mesh.
+        Mesh,
+    }
+}
+
+variants! {
+    JointKind {
+        Fixed,
+        Hinge {
+            /// What it turns about, in this entity's space.
+            axis: Vec3 = Vec3::Y;
+        },
+        Spring {
+            /// The length in metres at which it neither pulls nor pushes.
+            rest_length: f64 = 1.0, at_least(0.0);
+            /// Newtons for each metre of stretch.
+            stiffness: f64 = 100.0, at_least(0.0);
+            /// Calms the bouncing.
+            damping: f64 = 5.0, at_least(0.0);
+        },
+    }
+}
+
+record! {
+    Axes {
+        /// The world's X axis.
+        x: bool = false;
+        /// The world's Y axis.
+        y: bool = false;
+        /// The world's Z axis.
+        z: bool = false;
+    }
+}
+
+pub const DEFAULT_LAYER: &str = "Default";
+
+/// One kind of component, as Add component lists it.
+pub struct ComponentInfo {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub fields: fn() -> &'static [crate::schema::Field],
+    pub create: fn() -> Component,
+}
+
+/// A struct that is one of [`Component`]'s variants.
+pub trait ComponentType: Sized {
+    fn of(component: &Component) -> Option<&Self>;
+    fn of_mut(component: &mut Component) -> Option<&mut Self>;
+}
+
+macro_rules! components {
+    ($(#[doc = $about:literal] $kind:ident { $($fields:tt)+ })+) => {
+        $(
+            record! {
+                #[doc = $about]
+                $kind {
+                    /// A disabled component has no effect.
+                    enabled: bool = true;
+                    $($fields)+
+                }
+            }
+
+            impl ComponentType for $kind {
+                fn of(component: &Component) -> Option<&Self> {
+                    if let Component::$kind(it) = component { Some(it) } else { None }
+                }
+                fn of_mut(component: &mut Component) -> Option<&mut Self> {
+                    if let Component::$kind(it) = component { Some(it) } else { None }
+                }
+            }
+        )+
+
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Component {
+            $($kind($kind),)+
+        }
+
+        pub static COMPONENTS: &[ComponentInfo] = &[$(ComponentInfo {
+            name: stringify!($kind),
+            about: $about.trim_ascii(),
+            fields: $kind::schema,
+            create: || Component::$kind($kind::default()),
+        }),+];
+
+        impl Component {
+            pub fn kind(&self) -> &'static str {
+                match self { $(Self::$kind(_) => stringify!($kind),)+ }
+            }
+            pub fn is_enabled(&self) -> bool {
+                match self { $(Self::$kind(it) => it.enabled,)+ }
+            }
+            pub fn record(&self) -> &dyn Record {
+                match self { $(Self::$kind(it) => it,)+ }
+            }
+            pub fn record_mut(&mut self) -> &mut dyn Record {
+                match self { $(Self::$kind(it) => it,)+ }
+            }
+        }
+    };
+}
+
+components! {
+    /// Draws a simple shape.
+    Mesh {
+        /// One metre across before scaling.
+        shape: Primitive = Primitive::Cube;
+        /// The colour of the surface.
+        color: Color = Color::from_bytes([204, 204, 204, 255]);
+    }
+    /// Shows the game from here, looking along -Z. Of several, the last in the tree is seen.
+    Camera {
+        /// The vertical field of view in degrees.
+        fov: f64 = 60.0, range(1.0, 179.0);
+        /// Nothing closer than this is drawn.
+        near: f64 = 0.1, at_least(0.001);
+        /// Nothing farther than this is drawn.
+        far: f64 = 1000.0, at_least(0.01);
+    }
+    /// Lights the scene. Directional and spot lights shine along -Z.
+    Light {
+        /// A directional light is a sun: only its direction matters.
+        kind: LightKind = LightKind::Directional;
+        /// The colour of the light.
+        color: Color = Color::WHITE;
+        /// 1 lights a white surface fully; for a point or spot light, at one metre.
+        intensity: f64 = 1.0, at_least(0.0);
+        /// How far a point or spot light reaches, in metres.
+        range: f64 = 10.0, at_least(0.01);
+        /// The width of a spot light's cone in degrees.
+        angle: f64 = 45.0, range(1.0, 179.0);
+        /// The first directional light that has this on casts shadows.
+        shadows: bool = true;
+    }
+    /// Lets physics move this entity, with the colliders on it and under it.
+    RigidBody {
+        /// Physics moves a dynamic body. Scripts move a kinematic one, and it pushes what it meets.
+        kind: BodyKind = BodyKind::Dynamic;
+        /// Kilograms, spread over the solid colliders.
+        mass: f64 = 1.0, at_least(0.0001);
+        /// Multiplies gravity.
+        gravity_scale: f64 = 1.0;
+        /// Slows movement, like air.
+        linear_damping: f64 = 0.0, at_least(0.0);
+        /// Slows spinning.
+        angular_damping: f64 = 0.05, at_least(0.0);
+        /// Physics does not move the body along these axes.
+        lock_position: Axes = Axes::default();
+        /// Physics does not turn the body about these axes.
+        lock_rotation: Axes = Axes::default();
+        /// Sweeps a fast body along its path, so that it misses nothing.
+        continuous: bool = false;
+        /// A body at rest sleeps, and costs nothing until it is disturbed.
+        can_sleep: bool = true;
+        /// Metres a second, in the world's space.
+        velocity: Vec3 = Vec3::ZERO;
+        /// Degrees a second, about the world's axes.
+        angular_velocity: Vec3 = Vec3::ZERO;
+    }
+    /// A shape that touches others. With no body on it or above it, it is static.
+    Collider {
+        /// Scaled with the entity. Convex and Mesh take their form from the entity's Mesh.
+        shape: Shape = Shape::Box { size: Vec3::ONE };
+        /// The shape's centre, in the entity's space.
+        offset: Vec3 = Vec3::ZERO;
+        /// A trigger reports what overlaps it, and stops nothing.
+        trigger: bool = false;
+        /// 0 is ice; 1 is rubber.
+        friction: f64 = 0.5, at_least(0.0);
+        /// The share of speed that is kept in a bounce. The bouncier of two surfaces decides.
+        bounce: f64 = 0.0, range(0.0, 1.0);
+        /// One of the project's physics layers.
+        layer: String = DEFAULT_LAYER.to_owned();
+        /// Whether the pointer can hit it.
+        pickable: bool = true;
+    }
+    /// An upright capsule that a script walks through the world with `move`.
+    CharacterController {
+        /// In metres.
+        radius: f64 = 0.5, at_least(0.01);
+        /// From tip to tip, centred on the entity.
+        height: f64 = 2.0, at_least(0.02);
+        /// The steepest slope that it climbs, in degrees.
+        max_slope: f64 = 45.0, range(0.0, 89.0);
+        /// The highest step that it walks up, in metres.
+        step_height: f64 = 0.3, at_least(0.0);
+        /// Kilograms, for pushing bodies.
+        mass: f64 = 70.0, at_least(0.0);
+        /// One of the project's physics layers.
+        layer: String = DEFAULT_LAYER.to_owned();
+    }
+    /// Ties this entity's body to another body, or to the world.
+    Joint {
+        /// How the two may move against each other.
+        kind: JointKind = JointKind::Fixed;
+        /// The entity of the other body. With none, the joint holds on to the world.
+        connected: Option<EntityRef> = None;
+        /// Where it is attached, in this entity's space.
+        anchor: Vec3 = Vec3::ZERO;
+    }
+    /// Runs a Luau file, or a Rust script that the player has registered.
+    Script {
+        /// The Luau file.
+        source: String = String::new(), path("luau");
+        /// The name of a Rust script, in place of a file.
+        native: String = String::new();
+        /// Values that replace the script's defaults.
+        properties: Fields = Fields::new();
+    }
+}
+
+impl ComponentInfo {
+    pub fn find(name: &str) -> Option<&'static Self> {
+        COMPONENTS.iter().find(|info| info.name == name)
+    }
+
+    pub fn suggest(name: &str) -> String {
+        crate::problem::suggest(name, COMPONENTS.iter().map(|info| info.name))
+    }
+}
+
+impl Component {
+    pub fn is_physical(&self) -> bool {
+        matches!(self, Self::RigidBody(_) | Self::Collider(_) | Self::CharacterController(_) | Self::Joint(_))
+    }
+}
+
+impl Script {
+    /// The file's path, or the Rust script's name.
+    pub fn label(&self) -> &str {
+        if self.native.is_empty() { &self.source } else { &self.native }
+    }
+}

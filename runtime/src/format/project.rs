@@ -1,0 +1,148 @@
+use super::{read_record, write_record};
+use crate::components::DEFAULT_LAYER;
+use crate::files::Files;
+use crate::input::Control;
+use crate::problem::{Error, Place, Problem, Result, Source, suggest};
+use crate::schema::{FieldType, Record, record};
+use glam::Vec3;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub const PROJECT_FILE: &str = "project.ron";
+const MAX_LAYERS: usize = 31;
+
+record! {
+    PhysicsSettings {
+        /// Fixed steps in a second of game time.
+        steps_per_second: u32 = 60, range(1.0, 1000.0);
+        /// Metres a second, each second.
+        gravity: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+        /// Names for colliders to use besides "Default".
+        layers: Vec<String> = Vec::new();
+        /// For each layer, the layers that it neither hits nor triggers.
+        ignore: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    }
+}
+
+record! {
+    WindowSettings {
+        /// In pixels.
+        width: u32 = 1280, range(1.0, 8192.0);
+        /// In pixels.
+        height: u32 = 720, range(1.0, 8192.0);
+        /// Waits for the display before showing each frame.
+        vsync: bool = true;
+    }
+}
+
+record! {
+    RenderSettings {
+        /// Samples a pixel: 1 turns smoothing off, and anything more gives 4.
+        msaa: u32 = 4, range(1.0, 16.0);
+    }
+}
+
+record! {
+    /// What `project.ron` holds.
+    Settings {
+        /// The window's title, and the name of the exported game.
+        name: String = "Untitled".to_owned();
+        /// The scene that the game starts in.
+        main_scene: String = "scenes/main.ron".to_owned(), path("ron");
+        /// The simulation.
+        physics: PhysicsSettings = PhysicsSettings::default();
+        /// The game's window.
+        window: WindowSettings = WindowSettings::default();
+        /// Drawing.
+        render: RenderSettings = RenderSettings::default();
+        /// For each action, the keys and buttons that perform it.
+        actions: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        /// Prefabs that load before the first scene and last until the game ends.
+        autoload: Vec<String> = Vec::new();
+    }
+}
+
+impl Settings {
+    pub fn to_ron(&self) -> String {
+        write_record("Project", Self::schema(), &self.values())
+    }
+
+    /// The name, as a file can have it on every system.
+    pub fn file_name(&self) -> String {
+        let words = self.name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+        let name = words.collect::<Vec<_>>().join("-");
+        if name.is_empty() { "game".to_owned() } else { name.chars().take(60).collect() }
+    }
+}
+
+impl PhysicsSettings {
+    pub fn layer_names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(DEFAULT_LAYER).chain(self.layers.iter().map(String::as_str).filter(|&name| name != DEFAULT_LAYER))
+    }
+
+    pub fn layer_bit(&self, name: &str) -> Result<u32> {
+        let index = self.layer_names().position(|layer| layer == name).ok_or_else(|| {
+            let remedy = suggest(name, self.layer_names());
+            Error(format!("there is no layer `{name}` in the physics settings of {PROJECT_FILE}; {remedy}"))
+        })?;
+        Ok(1 << index)
+    }
+
+    /// The layers that a layer touches.
+    pub fn layer_mask(&self, name: &str) -> u32 {
+        let ignores = |a: &str, b: &str| self.ignore.get(a).is_some_and(|list| list.iter().any(|layer| layer == b));
+        let touched = self.layer_names().enumerate().filter(|(_, other)| !ignores(name, other) && !ignores(other, name));
+        touched.map(|(index, _)| 1 << index).sum()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub files: Files,
+    pub settings: Settings,
+    source: Arc<Source>,
+}
+
+impl Project {
+    /// Opens a project's folder, or its `project.ron`.
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let folder = match path.parent() {
+            Some(parent) if path.ends_with(PROJECT_FILE) => Path::new(".").join(parent),
+            _ => path.to_owned(),
+        };
+        let files = Files::folder(&folder).ok().filter(|_| folder.join(PROJECT_FILE).exists()).ok_or_else(|| {
+            let message = format!("there is no project here; give a folder that has a {PROJECT_FILE}, or make one with `cuelight new`");
+            Problem::error(path.display(), message)
+        })?;
+        Self::load(files)
+    }
+
+    pub fn load(files: Files) -> Result<Self, Problem> {
+        let text = files.read_text(PROJECT_FILE).map_err(|error| Problem::error(PROJECT_FILE, error))?;
+        let source = Source::new(PROJECT_FILE, text);
+        let settings = Settings::from_value(read_record(&source, "Project", Settings::schema())?).unwrap_or_default();
+        let project = Self { files, settings, source };
+        project.check()?;
+        Ok(project)
+    }
+
+    /// A problem with a name or a path that `project.ron` gives.
+    pub fn problem_with(&self, word: &str, message: impl std::fmt::Display) -> Problem {
+        Place { source: self.source.clone(), offset: 0 }.problem_at(&format!("{word:?}"), message)
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        let physics = &self.settings.physics;
+        if let Some(extra) = physics.layer_names().nth(MAX_LAYERS + 1) {
+            return Err(self.problem_with(extra, format!("a project can name {MAX_LAYERS} layers; merge some of them")));
+        }
+        for name in physics.ignore.iter().flat_map(|(layer, ignored)| std::iter::once(layer).chain(ignored)) {
+            physics.layer_bit(name).map_err(|error| self.problem_with(name, error))?;
+        }
+        for name in self.settings.actions.values().flatten() {
+            Control::parse(name).map_err(|error| self.problem_with(name, error))?;
+        }
+        Ok(())
+    }
+}

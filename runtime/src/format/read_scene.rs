@@ -1,0 +1,230 @@
+//! Reads the structure of a scene: entities, components and prefab instances.
+
+use super::read::{Key, List, Struct, address, check_version, checked_id, next_field, next_key, next_value, read_file};
+use super::{Addition, ComponentDef, EntityDef, Instance, MAX_DEPTH, Override, Removal, SceneDef, comments};
+use crate::components::{ComponentInfo, EntityProps};
+use crate::problem::{Place, Problem, Source, suggest};
+use crate::schema::{FieldType, Id, Kind, Value};
+use rustc_hash::FxHashSet;
+use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, Error as _, MapAccess, VariantAccess, Visitor};
+use std::fmt;
+use std::sync::Arc;
+
+/// Whether the text means to be a scene, however broken. A project may hold other RON files.
+pub fn is_scene(text: &str) -> bool {
+    comments::skip_blank(text).strip_prefix("Scene").is_some_and(|rest| comments::skip_blank(rest).starts_with('('))
+}
+
+pub fn read_scene(source: Arc<Source>) -> Result<SceneDef, Problem> {
+    let entities = read_file(&source, Struct("Scene", SceneVisitor(At { text: &source.text, depth: 0 })))?;
+    let mut scene = SceneDef { source, comments: Vec::new(), entities };
+    check_ids(&mut scene)?;
+    comments::attach(&mut scene);
+    Ok(scene)
+}
+
+fn check_ids(scene: &mut SceneDef) -> Result<(), Problem> {
+    let (mut entities, mut repeated) = (FxHashSet::default(), None);
+    scene.for_each_entity(&mut |entity| {
+        let mut components = FxHashSet::default();
+        let own = entity.id.iter().filter(|&id| !entities.insert(id.clone())).map(|id| (id, entity.offset));
+        let parts = entity.components.iter().filter_map(|component| Some((component.id.as_ref()?, component.offset)));
+        if let Some((id, offset)) = own.chain(parts.filter(|(id, _)| !components.insert(*id))).next() {
+            repeated.get_or_insert((id.clone(), offset));
+        }
+    });
+    let Some((id, offset)) = repeated else { return Ok(()) };
+    let message = format!("the id {id:?} is used twice, as after copy and paste; delete this one, and saving will add a new one");
+    Err(Place { source: scene.source.clone(), offset }.problem_at(&id, message))
+}
+
+/// The text being read, and the number of entities that are open.
+#[derive(Clone, Copy)]
+struct At<'de> {
+    text: &'de str,
+    depth: usize,
+}
+
+impl<'de> At<'de> {
+    fn offset_of(self, key: Option<&&str>) -> usize {
+        key.map_or(0, |key| key.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()))
+    }
+
+    fn entities(self) -> List<Struct<EntityVisitor<'de>>> {
+        List(Struct("Entity", EntityVisitor(Self { depth: self.depth + 1, ..self })))
+    }
+}
+
+fn unknown<'a, E: de::Error>(owner: &str, key: &str, known: impl IntoIterator<Item = &'a str>) -> E {
+    E::custom(format!("{owner} has no field `{key}`; {}", suggest(key, known)))
+}
+
+fn next<'de, T: FieldType, A: MapAccess<'de>>(map: &mut A, name: &str) -> Result<T, A::Error> {
+    T::from_value(next_value(map, name, &T::kind())?).ok_or_else(|| A::Error::custom(format!("`{name}` is wrong")))
+}
+
+fn next_id<'de, A: MapAccess<'de>>(map: &mut A, name: &str) -> Result<Id, A::Error> {
+    checked_id(&next::<String, A>(map, name)?)
+}
+
+struct SceneVisitor<'de>(At<'de>);
+
+impl<'de> Visitor<'de> for SceneVisitor<'de> {
+    type Value = Vec<EntityDef>;
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a scene")
+    }
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let (mut entities, mut seen) = (Vec::new(), Vec::new());
+        while let Some(key) = next_key(&mut map, &mut seen)? {
+            match key {
+                "version" => check_version(&mut map)?,
+                "entities" => entities = map.next_value_seed(self.0.entities())?,
+                _ => return Err(unknown("a scene", key, ["version", "entities"])),
+            }
+        }
+        Ok(entities)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct EntityVisitor<'de>(At<'de>);
+
+impl<'de> Visitor<'de> for EntityVisitor<'de> {
+    type Value = EntityDef;
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an entity")
+    }
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<EntityDef, A::Error> {
+        let at = self.0;
+        if at.depth > MAX_DEPTH {
+            return Err(A::Error::custom(format!("entities nest more than {MAX_DEPTH} deep here; flatten the tree")));
+        }
+        let (mut entity, mut instance, mut seen) = (EntityDef::default(), Instance::default(), Vec::new());
+        let differences = |kind| List(Struct("", DifferenceVisitor(at, kind)));
+        let props = EntityProps::schema();
+        while let Some(key) = next_key(&mut map, &mut seen)? {
+            match key {
+                "id" => entity.id = Some(next_id(&mut map, key)?),
+                "components" => entity.components = map.next_value_seed(List(ComponentSeed(at)))?,
+                "children" => entity.children = map.next_value_seed(at.entities())?,
+                "prefab" => instance.prefab = next(&mut map, key)?,
+                "overrides" | "added" | "removed" => {
+                    map.next_value_seed(differences(key))?.into_iter().for_each(|it| it.add_to(key, &mut instance));
+                }
+                _ if props.iter().any(|field| field.name == key) => entity.fields.push(next_field(&mut map, props, key)?),
+                _ => {
+                    let structure = ["id", "components", "children", "prefab", "overrides", "added", "removed"];
+                    return Err(unknown("an entity", key, props.iter().map(|field| &*field.name).chain(structure)));
+                }
+            }
+        }
+        entity.offset = at.offset_of(seen.first());
+        if !instance.prefab.is_empty() {
+            entity.instance = Some(Box::new(instance));
+        } else if !(instance.overrides.is_empty() && instance.added.is_empty() && instance.removed.is_empty()) {
+            return Err(A::Error::custom("this entity has differences from a prefab, but no `prefab`; add its path"));
+        }
+        Ok(entity)
+    }
+}
+
+/// One item of `overrides`, `added` or `removed`.
+#[derive(Default)]
+struct Difference {
+    offset: usize,
+    target: Id,
+    component: Option<Id>,
+    field: String,
+    value: Option<Value>,
+    components: Vec<ComponentDef>,
+    children: Vec<EntityDef>,
+}
+
+impl Difference {
+    fn add_to(self, list: &str, instance: &mut Instance) {
+        let Self { offset, target, component, field, value, components, children } = self;
+        match (list, value) {
+            (_, Some(value)) => instance.overrides.push(Override { offset, target, component, field, value }),
+            ("added", _) => instance.added.push(Addition { offset, target, components, children }),
+            _ => instance.removed.push(Removal { offset, target, component }),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct DifferenceVisitor<'de>(At<'de>, &'de str);
+
+impl<'de> Visitor<'de> for DifferenceVisitor<'de> {
+    type Value = Difference;
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a difference from the prefab")
+    }
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Difference, A::Error> {
+        let Self(at, list) = self;
+        let (allowed, required): (&[&str], &[&str]) = match list {
+            "overrides" => (&["target", "component", "field", "value"], &["target", "field", "value"]),
+            "added" => (&["target", "components", "children"], &["target"]),
+            _ => (&["target", "component"], &["target"]),
+        };
+        let (mut it, mut seen) = (Difference::default(), Vec::new());
+        while let Some(key) = next_key(&mut map, &mut seen)? {
+            match key {
+                _ if !allowed.contains(&key) => return Err(unknown(&format!("an item of `{list}`"), key, allowed.iter().copied())),
+                "target" => it.target = address(&next::<Vec<String>, A>(&mut map, key)?)?,
+                "component" => it.component = Some(next_id(&mut map, key)?),
+                "field" => it.field = next(&mut map, key)?,
+                "value" => it.value = Some(next_value(&mut map, key, &Kind::Any)?),
+                "components" => it.components = map.next_value_seed(List(ComponentSeed(at)))?,
+                _ => it.children = map.next_value_seed(at.entities())?,
+            }
+        }
+        match required.iter().find(|key| !seen.contains(key)) {
+            Some(key) => Err(A::Error::custom(format!("this item of `{list}` has no `{key}`; add one, or delete the item"))),
+            None => Ok(Difference { offset: at.offset_of(seen.first()), ..it }),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ComponentSeed<'de>(At<'de>);
+
+impl<'de> DeserializeSeed<'de> for ComponentSeed<'de> {
+    type Value = ComponentDef;
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<ComponentDef, D::Error> {
+        deserializer.deserialize_enum("", &[], self)
+    }
+}
+
+impl<'de> Visitor<'de> for ComponentSeed<'de> {
+    type Value = ComponentDef;
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a component")
+    }
+    fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<ComponentDef, A::Error> {
+        let (Key(kind), body) = data.variant()?;
+        let component = ComponentDef { kind: kind.to_owned(), offset: self.0.offset_of(Some(&kind)), ..Default::default() };
+        body.struct_variant(&[], ComponentFields(component))
+    }
+}
+
+struct ComponentFields(ComponentDef);
+
+impl<'de> Visitor<'de> for ComponentFields {
+    type Value = ComponentDef;
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a component's fields")
+    }
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ComponentDef, A::Error> {
+        let (mut component, mut seen) = (self.0, Vec::new());
+        let info = ComponentInfo::find(&component.kind);
+        while let Some(key) = next_key(&mut map, &mut seen)? {
+            match (key, info) {
+                ("id", _) => component.id = Some(next_id(&mut map, key)?),
+                (_, Some(info)) => component.fields.push(next_field(&mut map, (info.fields)(), key)?),
+                (_, None) => component.fields.push((key.to_owned().into(), next_value(&mut map, key, &Kind::Any)?)),
+            }
+        }
+        Ok(component)
+    }
+}

@@ -1,0 +1,106 @@
+//! A scene as its file holds it: only the fields that were written, and prefab instances unexpanded.
+
+use crate::components::EntityProps;
+use crate::problem::Source;
+use crate::schema::{Fields, Id, Value, lookup};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct SceneDef {
+    pub source: Arc<Source>,
+    /// Comments that belong to no entity.
+    pub comments: Vec<String>,
+    pub entities: Vec<EntityDef>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct EntityDef {
+    pub id: Option<Id>,
+    /// Where it begins in the file.
+    pub offset: usize,
+    pub comments: Vec<String>,
+    /// Those of [`EntityProps`] that are set. An instance takes the others from its prefab.
+    pub fields: Fields,
+    pub instance: Option<Box<Instance>>,
+    pub components: Vec<ComponentDef>,
+    pub children: Vec<EntityDef>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ComponentDef {
+    pub id: Option<Id>,
+    pub offset: usize,
+    /// May be a kind that this build does not know.
+    pub kind: String,
+    pub fields: Fields,
+}
+
+/// How an entity differs from the prefab that it is a copy of. Targets are addresses inside the prefab.
+#[derive(Clone, Debug, Default)]
+pub struct Instance {
+    pub prefab: String,
+    pub overrides: Vec<Override>,
+    pub added: Vec<Addition>,
+    pub removed: Vec<Removal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub offset: usize,
+    pub target: Id,
+    /// With none, the field is the entity's own.
+    pub component: Option<Id>,
+    pub field: String,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Addition {
+    pub offset: usize,
+    pub target: Id,
+    pub components: Vec<ComponentDef>,
+    pub children: Vec<EntityDef>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Removal {
+    pub offset: usize,
+    pub target: Id,
+    /// With none, the whole entity is removed.
+    pub component: Option<Id>,
+}
+
+/// Fifty random bits, so that two branches never mint the same id.
+pub fn new_id() -> Id {
+    const ALPHABET: &[u8; 32] = b"23456789abcdefghijkmnpqrstuvwxyz";
+    (0..10).map(|_| char::from(ALPHABET[fastrand::usize(..32)])).collect::<String>().into()
+}
+
+impl SceneDef {
+    /// Visits every entity, parents first, those added to instances too.
+    pub fn for_each_entity(&mut self, visit: &mut dyn FnMut(&mut EntityDef)) {
+        self.entities.iter_mut().for_each(|entity| entity.for_each(visit));
+    }
+
+    pub fn add_missing_ids(&mut self) {
+        self.for_each_entity(&mut |entity| {
+            entity.id.get_or_insert_with(new_id);
+            let added = entity.instance.iter_mut().flat_map(|instance| &mut instance.added);
+            for component in entity.components.iter_mut().chain(added.flat_map(|addition| &mut addition.components)) {
+                component.id.get_or_insert_with(new_id);
+            }
+        });
+    }
+}
+
+impl EntityDef {
+    pub fn for_each(&mut self, visit: &mut dyn FnMut(&mut EntityDef)) {
+        visit(self);
+        let added = self.instance.iter_mut().flat_map(|instance| &mut instance.added);
+        added.flat_map(|addition| &mut addition.children).chain(&mut self.children).for_each(|child| child.for_each(visit));
+    }
+
+    pub fn name(&self) -> String {
+        lookup(&self.fields, "name").and_then(Value::as_text).map_or_else(|| EntityProps::default().name, str::to_owned)
+    }
+}

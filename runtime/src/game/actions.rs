@@ -1,0 +1,376 @@
+//! The changes that scripts make to the scene, whether from Luau or from Rust.
+
+use super::Engine;
+use crate::components::{Component, EntityProps};
+use crate::format::{Blueprint, MAX_DEPTH, Planned, PlannedComponent};
+use crate::problem::{Error, Problem, Result, refuse};
+use crate::schema::{EntityRef, Field, Fields, Record, Value, store};
+use crate::trace::{Event, NOBODY, Verb};
+use crate::world::{ComponentKey, EntityKey};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+pub(super) const CLOSING: &str = "the scene is closing, so nothing can be added to it";
+
+#[derive(Default)]
+pub(crate) struct SpawnOptions {
+    pub parent: Option<EntityKey>,
+    pub position: Option<Vec3>,
+    pub rotation: Option<Vec3>,
+    pub active: Option<bool>,
+    /// For the top entity's scripts.
+    pub properties: Vec<(String, mlua::Value)>,
+}
+
+impl Engine {
+    fn acting<T>(&self, verb: Verb, subject: EntityKey, work: impl FnOnce() -> T) -> T {
+        self.because(self.log_action(verb, self.serial(Some(subject))), work)
+    }
+
+    pub(super) fn log_entity(&self, key: EntityKey) {
+        let (world, mut recorder) = (self.world(), self.recorder());
+        let parent = world.visible_parent(key).map_or(NOBODY, |parent| world[parent].serial);
+        let name = recorder.label(&world[key].name);
+        recorder.push(Event::Entity { entity: world[key].serial, parent, name });
+    }
+
+    /// Fills `parent` from a blueprint, and returns the new entities in tree order. No callback runs yet.
+    pub(super) fn build(&self, blueprint: &Blueprint, parent: EntityKey, keep_ids: bool) -> Vec<EntityKey> {
+        blueprint.problems.iter().for_each(|problem| self.report(problem.clone()));
+        let made = self.world.borrow_mut().instantiate(blueprint, parent, keep_ids);
+        let world = self.world();
+        let tops = made.into_iter().filter(|&key| world.parent(key) == Some(parent));
+        let entities: Vec<EntityKey> = tops.flat_map(|top| world.subtree(top)).collect();
+        for &key in &entities {
+            self.log_entity(key);
+            if !world[key].id.starts_with('#') {
+                let mut recorder = self.recorder();
+                let id = recorder.label(&world[key].id);
+                recorder.push(Event::FileId { entity: world[key].serial, id });
+            }
+        }
+        entities
+    }
+
+    pub(super) fn instantiate_scripts(&self, entity: EntityKey, given: &[(String, mlua::Value)]) {
+        let components = self.world()[entity].components().to_vec();
+        for key in components {
+            let given = self.properties_for(key, given);
+            self.instantiate_script(key, &given);
+        }
+    }
+
+    /// Those of the given properties that a Script component's class takes.
+    fn properties_for(&self, key: ComponentKey, given: &[(String, mlua::Value)]) -> Vec<(String, mlua::Value)> {
+        let Some(script) = Some(key).filter(|_| !given.is_empty()).and_then(|key| self.script_component(key)) else { return Vec::new() };
+        let class = self.class_for(&script, |error| Problem::error(script.label(), error));
+        if !self.classes.borrow()[class].declares_properties() {
+            let values = given.iter().filter_map(|(name, value)| Some((name, self.to_value(value).ok()?)));
+            let mut world = self.world.borrow_mut();
+            let properties = world.data_mut::<crate::components::Script>(key).map(|script| &mut script.properties);
+            properties.into_iter().for_each(|properties| values.clone().for_each(|(name, value)| _ = store(properties, name, Some(value))));
+            return Vec::new();
+        }
+        let fields = self.classes.borrow()[class].properties.clone();
+        let convert = |(name, value): &(String, mlua::Value)| {
+            let field = Field::find(&fields, name).ok()?;
+            Some((name.clone(), self.to_lua(&field.kind, &self.to_field(field, value).ok()?).ok()?))
+        };
+        given.iter().filter_map(convert).collect()
+    }
+
+    fn script_component(&self, key: ComponentKey) -> Option<crate::components::Script> {
+        if let Component::Script(script) = &self.world()[key].data { Some(script.clone()) } else { None }
+    }
+
+    /// Refuses properties that none of the scripts takes, before anything has been made.
+    fn check_properties<'a>(&self, components: impl Iterator<Item = &'a Component>, given: &[(String, mlua::Value)]) -> Result {
+        let mut fields = Vec::new();
+        for component in components.filter(|_| !given.is_empty()) {
+            let Component::Script(script) = component else { continue };
+            let class = self.class_for(script, |error| Problem::error(script.label(), error));
+            let classes = self.classes.borrow();
+            if !classes[class].declares_properties() {
+                return Ok(());
+            }
+            fields.extend(classes[class].properties.iter().cloned());
+        }
+        given.iter().try_for_each(|(name, value)| {
+            let names = fields.iter().map(|field| &*field.name);
+            let unknown = |_| Error(format!("no script here has a property `{name}`; {}", crate::problem::suggest(name, names)));
+            self.to_field(Field::find(&fields, name).map_err(unknown)?, value).map(drop)
+        })
+    }
+
+    fn check_may_add(&self, parent: EntityKey, height: usize) -> Result {
+        if self.scene.borrow().closing {
+            refuse!("{CLOSING}");
+        }
+        self.check_may_change()?;
+        self.check_room_under(parent, height)
+    }
+
+    fn check_room_under(&self, parent: EntityKey, height: usize) -> Result {
+        let world = self.world();
+        if world.depth(parent) == 0 && world.is_destroyed(parent) {
+            refuse!("{CLOSING}");
+        }
+        world.alive(parent)?;
+        if world.depth(parent) + height > MAX_DEPTH {
+            refuse!("the tree would be more than {MAX_DEPTH} entities deep; choose a parent nearer the top");
+        }
+        Ok(())
+    }
+
+    fn add_copy(&self, blueprint: &Blueprint, options: SpawnOptions, verb: Verb, subject: u32) -> Result<EntityKey> {
+        let parent = options.parent.unwrap_or(self.world().scene);
+        self.check_may_add(parent, blueprint.entities.iter().map(|planned| planned.depth).max().unwrap_or(0))?;
+        self.check_properties(blueprint.entities[0].components.iter().map(|it| &it.data), &options.properties)?;
+        let cause = self.log_action(verb, subject);
+        let entities = self.build(blueprint, parent, false);
+        let top = entities[0];
+        let mut world = self.world.borrow_mut();
+        options.position.into_iter().for_each(|position| world.set_position(top, position));
+        options.rotation.into_iter().for_each(|rotation| world.set_euler(top, rotation));
+        options.active.into_iter().for_each(|active| world.set_active(top, active));
+        drop(world);
+        entities.iter().for_each(|&key| self.instantiate_scripts(key, if key == top { &options.properties } else { &[] }));
+        self.because(cause, || self.bring_to_life(&entities, &[top]));
+        Ok(top)
+    }
+
+    pub(crate) fn spawn(&self, path: &str, options: SpawnOptions) -> Result<EntityKey> {
+        let blueprint = self.blueprint(path)?;
+        if blueprint.top_count() != 1 {
+            refuse!("`{path}` has {} top-level entities, and a prefab has one; put them under one parent", blueprint.top_count());
+        }
+        let label = self.recorder().label(path);
+        self.add_copy(&blueprint, options, Verb::Spawn, label)
+    }
+
+    pub(crate) fn create(&self, name: &str, parent: Option<EntityKey>) -> Result<EntityKey> {
+        let props = EntityProps { name: name.to_owned(), ..EntityProps::default() };
+        let blueprint = Blueprint { entities: vec![Planned { props, depth: 1, ..Planned::default() }], ..Blueprint::default() };
+        let label = self.recorder().label(name);
+        self.add_copy(&blueprint, SpawnOptions { parent, ..SpawnOptions::default() }, Verb::Create, label)
+    }
+
+    /// Copies a subtree as it is now. References inside it point to the copies.
+    pub(crate) fn clone_entity(&self, top: EntityKey, options: SpawnOptions) -> Result<EntityKey> {
+        let world = self.world();
+        world.alive(top)?;
+        let originals: Vec<EntityKey> = world.subtree(top).filter(|&key| !world.is_destroyed(key)).collect();
+        let indices: FxHashMap<EntityKey, usize> = originals.iter().enumerate().map(|(index, &key)| (key, index)).collect();
+        let mut blueprint = Blueprint::default();
+        for (index, &key) in originals.iter().enumerate() {
+            let copy = |&component: &ComponentKey| {
+                let mut data = Some(&world[component]).filter(|it| !it.destroyed)?.data.clone();
+                if let (Component::Script(script), Some(current)) = (&mut data, self.current_properties(component)) {
+                    script.properties = current;
+                }
+                data.record_mut().map_entities(&mut |reference| match reference {
+                    EntityRef::Live(target) if indices.contains_key(target) => Some(EntityRef::Address(world[*target].id.clone())),
+                    outside => Some(outside.clone()),
+                });
+                Some(PlannedComponent { id: world[component].id.clone(), data, place: world[component].place.clone() })
+            };
+            blueprint.addresses.insert(world[key].id.clone(), index);
+            blueprint.entities.push(Planned {
+                parent: world.parent(key).and_then(|parent| indices.get(&parent).copied()),
+                depth: world.depth(key) - world.depth(top) + 1,
+                props: world.props(key),
+                components: world[key].components().iter().filter_map(copy).collect(),
+                ..Planned::default()
+            });
+        }
+        let (options, serial) = (SpawnOptions { parent: options.parent.or(world.parent(top)), ..options }, world[top].serial);
+        drop(world);
+        self.add_copy(&blueprint, options, Verb::Clone, serial)
+    }
+
+    pub(crate) fn add_component(&self, entity: EntityKey, data: Component, properties: &[(String, mlua::Value)]) -> Result<ComponentKey> {
+        self.check_may_add(entity, 0)?;
+        self.check_properties(std::iter::once(&data), properties)?;
+        self.check_layer(&data)?;
+        let is_script = matches!(data, Component::Script(_));
+        let key = self.world.borrow_mut().attach(entity, None, data, None);
+        if is_script {
+            self.acting(Verb::AddComponent, entity, || {
+                self.instantiate_script(key, &self.properties_for(key, properties));
+                self.bring_to_life(&[entity], &[entity]);
+            });
+        }
+        Ok(key)
+    }
+
+    fn check_layer(&self, data: &Component) -> Result {
+        match data.record().get("layer") {
+            Some(Value::Text(layer)) => self.project.settings.physics.layer_bit(&layer).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn set_active(&self, key: EntityKey, active: bool) -> Result {
+        if self.world().is_destroyed(key) || self.world()[key].is_active() == active {
+            return Ok(());
+        }
+        self.check_may_change()?;
+        self.world.borrow_mut().set_active(key, active);
+        self.acting(if active { Verb::Activate } else { Verb::Deactivate }, key, || self.settle(key));
+        Ok(())
+    }
+
+    pub(crate) fn is_component_destroyed(&self, key: ComponentKey) -> bool {
+        let world = self.world();
+        world.component(key).is_none_or(|it| it.destroyed || world.is_destroyed(it.entity))
+    }
+
+    pub(crate) fn set_enabled(&self, key: ComponentKey, enabled: bool) -> Result {
+        if self.is_component_destroyed(key) || self.world()[key].data.is_enabled() == enabled {
+            return Ok(());
+        }
+        self.check_may_change()?;
+        let entity = self.world.borrow_mut().change(key, |it| {
+            it.data.record_mut().put("enabled", Value::Bool(enabled));
+            it.entity
+        });
+        self.mirror_state(key);
+        self.acting(if enabled { Verb::Enable } else { Verb::Disable }, entity, || {
+            self.lose_contacts_of(entity);
+            self.holding(|| {
+                self.disable(key);
+                self.enable(key);
+            });
+        });
+        Ok(())
+    }
+
+    /// Sets a field of a built-in component.
+    pub(crate) fn set_field(&self, key: ComponentKey, name: &str, value: Value) -> Result {
+        let Some(mut data) = self.world().component(key).map(|it| it.data.clone()) else {
+            refuse!("this component has been destroyed; check `isDestroyed` before using it");
+        };
+        data.record_mut().set(name, value)?;
+        self.check_layer(&data)?;
+        if name == "enabled" {
+            return self.set_enabled(key, data.is_enabled());
+        }
+        if data != self.world()[key].data {
+            self.world.borrow_mut().change(key, |it| it.data = data);
+        }
+        Ok(())
+    }
+
+    /// Sets one of the fields that every entity has.
+    pub(crate) fn set_entity_field(&self, key: EntityKey, name: &str, value: Value) -> Result {
+        self.world().readable(key)?;
+        let mut props = self.world().props(key);
+        props.set(name, value)?;
+        let mut world = self.world.borrow_mut();
+        match name {
+            "position" => world.set_position(key, props.position),
+            "rotation" => world.set_euler(key, props.rotation),
+            "scale" => world.set_scale(key, props.scale),
+            "name" => world.rename(key, &props.name),
+            "runs_when_paused" => world.set_runs_when_paused(key, props.runs_when_paused),
+            "groups" => {
+                world[key].groups().to_vec().iter().for_each(|group| world.set_in_group(key, group, false));
+                props.groups.iter().for_each(|group| world.set_in_group(key, group, true));
+            }
+            _ => {}
+        }
+        drop(world);
+        match name {
+            "active" => return self.set_active(key, props.active),
+            "name" => self.log_entity(key),
+            "runs_when_paused" => self.resort_passes(key),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_move(&self, key: EntityKey, parent: EntityKey) -> Result {
+        let world = self.world();
+        let name = &world.alive(key)?.name;
+        world.readable(parent)?;
+        if world.lineage(parent).any(|ancestor| ancestor == key) {
+            refuse!("`{name}` cannot go under itself or one of its descendants; move that one out first");
+        }
+        let deepest = world.subtree(key).map(|key| world.depth(key)).max().unwrap_or(0);
+        self.check_room_under(parent, deepest + 1 - world.depth(key))
+    }
+
+    pub(crate) fn set_parent(&self, key: EntityKey, parent: Option<EntityKey>, keep_world: bool) -> Result {
+        let parent = parent.unwrap_or(self.world().scene);
+        self.check_may_change()?;
+        self.check_move(key, parent)?;
+        self.acting(Verb::SetParent, key, || {
+            self.holding(|| {
+                self.exit(key);
+                // An onExitTree may have made the move impossible. The entity then enters again where it is.
+                if self.check_move(key, parent).is_ok() {
+                    self.world.borrow_mut().reparent(key, parent, keep_world);
+                    self.log_entity(key);
+                    self.resort_passes(key);
+                }
+                self.settle(key);
+            });
+        });
+        Ok(())
+    }
+
+    pub(crate) fn set_sibling_index(&self, key: EntityKey, index: usize) -> Result {
+        self.world().alive(key)?;
+        self.check_may_change()?;
+        self.world.borrow_mut().reorder(key, index);
+        self.resort_passes(key);
+        Ok(())
+    }
+
+    pub(crate) fn destroy(&self, key: EntityKey) -> Result {
+        if !self.world().is_destroyed(key) {
+            self.check_may_change()?;
+            self.acting(Verb::Destroy, key, || self.destroy_subtree(key));
+        }
+        Ok(())
+    }
+
+    pub(super) fn destroy_subtree(&self, top: EntityKey) {
+        let entities = self.world.borrow_mut().mark_destroyed(top, self.clock().frame);
+        entities.iter().flat_map(|&key| self.scripts_on(key)).for_each(|script| self.mirror_state(script));
+        self.holding(|| {
+            self.exit(top);
+            self.sleep(top);
+            self.world.borrow_mut().unlink(top);
+            self.doom_entities(&entities);
+        });
+    }
+
+    pub(crate) fn destroy_component(&self, key: ComponentKey) -> Result {
+        if self.is_component_destroyed(key) {
+            return Ok(());
+        }
+        self.check_may_change()?;
+        let entity = self.world.borrow_mut().change(key, |it| {
+            it.destroyed = true;
+            it.entity
+        });
+        self.mirror_state(key);
+        self.acting(Verb::DestroyComponent, entity, || {
+            self.lose_contacts_of(entity);
+            self.holding(|| {
+                self.exit_script(key);
+                self.disable(key);
+                self.doom_component(key);
+            });
+        });
+        Ok(())
+    }
+
+    /// A built-in component with the given fields.
+    pub(crate) fn component_with(info: &crate::components::ComponentInfo, fields: Fields) -> Result<Component> {
+        let mut data = (info.create)();
+        fields.into_iter().try_for_each(|(name, value)| data.record_mut().set(&name, value))?;
+        Ok(data)
+    }
+}

@@ -1,0 +1,103 @@
+//! Step 2: delivering input events, and answering questions about keys and actions.
+
+use super::Engine;
+use super::calls::Detail;
+use crate::callback::Callback;
+use crate::format::PROJECT_FILE;
+use crate::input::{Control, Event, is_pressed};
+use crate::problem::{Error, Result, nearest};
+use crate::trace;
+use glam::Vec2;
+
+impl Engine {
+    /// Returns the events that the pointer step should see.
+    pub(super) fn deliver_input(&self, events: &[Event]) -> Vec<Event> {
+        let mut unconsumed = Vec::new();
+        for &event in events {
+            if event != Event::FocusLost {
+                unconsumed.extend(self.deliver(event).then_some(event));
+                continue;
+            }
+            let held = self.input.borrow().held().to_vec();
+            let releases = held.into_iter().map(|control| Event::button(control, false));
+            unconsumed.extend(releases.filter(|&release| self.deliver(release)));
+            let mut input = self.input.borrow_mut();
+            input.centre_sticks();
+            input.captured = false;
+        }
+        unconsumed
+    }
+
+    /// Returns whether the event goes on. Only a press can be held back: all else must leave the state true.
+    fn deliver(&self, event: Event) -> bool {
+        let mut input = self.input.borrow_mut();
+        let mut delta = Vec2::ZERO;
+        match event {
+            Event::Control(control, strength) if !input.set(control, strength) => return false,
+            Event::Pointer(position) => delta = position - input.pointer.replace(position).unwrap_or(position),
+            Event::Motion(motion) => delta = motion,
+            Event::Wheel(turn) => input.wheel += turn,
+            _ => {}
+        }
+        input.pointer_delta += delta;
+        let position = input.pointer.unwrap_or_default();
+        drop(input);
+        match (self.offer(event, position, delta), event) {
+            (true, Event::Control(control, strength)) if is_pressed(strength) => {
+                self.input.borrow_mut().hide_press(control);
+                false
+            }
+            _ => true,
+        }
+    }
+
+    /// Returns whether a script consumed the event.
+    fn offer(&self, event: Event, position: Vec2, delta: Vec2) -> bool {
+        let mut prepared = None;
+        for callback in [Callback::Input, Callback::UnhandledInput] {
+            for script in self.turns(self.recipients(callback)).rev() {
+                let (table, label) = prepared.get_or_insert_with(|| (self.input_event(event, position, delta), self.recorder().label(&summary(event))));
+                let Ok(table) = table else { return false };
+                self.call_with(script, callback, Detail { other: None, arguments: &[trace::Event::Argument(*label)] }, &*table);
+                if table.raw_get("consumed").unwrap_or(false) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// The controls of an action, or the one key or button of this name.
+    pub(crate) fn controls(&self, name: &str) -> Result<Vec<Control>> {
+        let actions = &self.project.settings.actions;
+        if let Some(names) = actions.get(name) {
+            return Ok(names.iter().filter_map(|name| Control::find(name)).collect());
+        }
+        Control::find(name).map(|control| vec![control]).ok_or_else(|| {
+            Error(match nearest(name, actions.keys().map(String::as_str)).or_else(|| Control::nearest(name)) {
+                Some(other) => format!("there is no action or key `{name}`; did you mean `{other}`?"),
+                None => format!("there is no action or key `{name}`; add it to `actions` in {PROJECT_FILE}, or name a key, such as KeyW"),
+            })
+        })
+    }
+
+    pub(crate) fn input_strength(&self, name: &str) -> Result<f32> {
+        Ok(self.controls(name)?.into_iter().map(|control| self.input.borrow().strength(control)).fold(0.0, f32::max))
+    }
+
+    pub(crate) fn input_changed(&self, name: &str, pressed: bool) -> Result<bool> {
+        let input = self.input.borrow();
+        let edges = if pressed { &input.edges().pressed } else { &input.edges().released };
+        Ok(self.controls(name)?.iter().any(|control| edges.contains(control)))
+    }
+}
+
+/// An event in a few words, with no numbers: the log stores each different text for good.
+pub(super) fn summary(event: Event) -> String {
+    match event {
+        Event::Control(control, strength) => format!("{} {}", control.name(), if is_pressed(strength) { "pressed" } else { "released" }),
+        Event::Pointer(_) | Event::Motion(_) => "pointer moved".to_owned(),
+        Event::Wheel(_) => "wheel turned".to_owned(),
+        Event::FocusLost => "focus lost".to_owned(),
+    }
+}

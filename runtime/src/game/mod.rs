@@ -1,0 +1,156 @@
+//! A running game. The editor, the player and the tests all drive it through [`Game::step`].
+//!
+//! Callbacks may change anything, and their own callbacks run before the change returns. So the engine is shared,
+//! each part of it sits in a cell, and no borrow lasts across a call into a script.
+
+mod actions;
+mod calls;
+mod contacts;
+mod frame;
+mod input;
+mod passes;
+mod pointer;
+mod report;
+mod save;
+mod scenes;
+mod scripts;
+mod tasks;
+mod walks;
+
+pub(crate) use actions::SpawnOptions;
+pub(crate) use calls::{Budget, Work};
+pub use calls::{Moment, Observer};
+pub use frame::{Clock, Edit, FrameInput};
+pub use report::Output;
+pub use save::SaveSlot;
+pub(crate) use scripts::Instance;
+
+use crate::format::{Library, Project, SceneDef};
+use crate::input::InputState;
+use crate::physics::Physics;
+use crate::problem::Problem;
+use crate::script::{Classes, Natives, Vm};
+use crate::trace::{Chunk, Recorder};
+use crate::world::{ComponentKey, World};
+use slotmap::SecondaryMap;
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// With one [`FrameInput`] a frame, all that a run depends on.
+#[derive(Clone)]
+pub struct Setup {
+    pub project: Arc<Project>,
+    /// The scene to start in.
+    pub scene: String,
+    /// A scene to use in place of its file.
+    pub unsaved: Option<Arc<SceneDef>>,
+    pub seed: u64,
+    pub save: SaveSlot,
+    pub natives: Natives,
+    /// Whether to keep the log.
+    pub trace: bool,
+}
+
+impl Setup {
+    pub fn new(project: Arc<Project>) -> Self {
+        let scene = project.settings.main_scene.clone();
+        Self { project, scene, unsaved: None, seed: 0, save: SaveSlot::default(), natives: Natives::default(), trace: false }
+    }
+}
+
+pub struct Engine {
+    pub(crate) project: Arc<Project>,
+    pub(crate) world: RefCell<World>,
+    pub(crate) physics: RefCell<Physics>,
+    pub(crate) input: RefCell<InputState>,
+    pub(crate) clock: Cell<Clock>,
+    pub(crate) classes: RefCell<Classes>,
+    pub(crate) scripts: RefCell<SecondaryMap<ComponentKey, Instance>>,
+    pub(crate) calls: calls::Calls,
+    pub(crate) save: RefCell<save::SavedGame>,
+    pub(crate) scene: RefCell<scenes::SceneState>,
+    pub(crate) natives: Natives,
+    library: RefCell<Library>,
+    walks: RefCell<walks::Walks>,
+    passes: RefCell<passes::Passes>,
+    contacts: RefCell<contacts::Contacts>,
+    pointer: RefCell<pointer::PointerState>,
+    tasks: RefCell<tasks::Tasks>,
+    reports: RefCell<report::Reports>,
+    recorder: RefCell<Recorder>,
+    pub(crate) vm: Vm,
+}
+
+impl Engine {
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn world(&self) -> Ref<'_, World> {
+        self.world.borrow()
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.clock.get()
+    }
+
+    /// What has been logged since the last call.
+    pub fn take_trace(&self) -> Chunk {
+        self.recorder().take()
+    }
+
+    pub fn is_pointer_captured(&self) -> bool {
+        self.input.borrow().captured
+    }
+
+    /// What the scene looks like now, with bodies placed between their last two physics steps.
+    pub fn draw_list(&self) -> crate::render::DrawList {
+        let world = self.world();
+        crate::render::DrawList::collect(&world, |key| self.physics.borrow().blend(&world, key, self.clock().between_steps()))
+    }
+}
+
+pub struct Game(Rc<Engine>);
+
+impl std::ops::Deref for Game {
+    type Target = Engine;
+    fn deref(&self) -> &Engine {
+        &self.0
+    }
+}
+
+impl Game {
+    /// A game with nothing in it yet; [`Engine::load`] plays frame 0.
+    pub fn new(setup: Setup) -> Result<Self, Problem> {
+        let Setup { project, scene, unsaved, seed, save, natives, trace } = setup;
+        let no_luau = |error: mlua::Error| Problem::error("Luau", format!("scripts cannot start: {error}"));
+        let mut library = Library::new(project.files.clone());
+        unsaved.into_iter().for_each(|scene| library.provide(scene));
+        let vm = Vm::new().map_err(no_luau)?;
+        let engine = Rc::new(Engine {
+            world: RefCell::default(),
+            physics: RefCell::new(Physics::new(&project.settings.physics)),
+            input: RefCell::default(),
+            clock: Cell::new(Clock::new(&project.settings)),
+            classes: RefCell::default(),
+            scripts: RefCell::default(),
+            calls: calls::Calls::default(),
+            save: RefCell::new(save::SavedGame::new(save)),
+            scene: RefCell::new(scenes::SceneState::new(scene)),
+            natives,
+            library: RefCell::new(library),
+            walks: RefCell::default(),
+            passes: RefCell::new(passes::Passes::new(&vm.lua).map_err(no_luau)?),
+            contacts: RefCell::default(),
+            pointer: RefCell::default(),
+            tasks: RefCell::default(),
+            reports: RefCell::default(),
+            recorder: RefCell::new(Recorder::new(trace)),
+            vm,
+            project,
+        });
+        Vm::install(&engine, seed).map_err(no_luau)?;
+        Ok(Self(engine))
+    }
+}

@@ -1,0 +1,178 @@
+//! The log of a run: every callback, and why it came.
+//!
+//! Ten thousand scripts make two billion updates an hour, so a pass is not logged call by call. The log holds the
+//! edits to each pass's list of recipients, and a [`Event::Run`] names a stretch of that list.
+
+mod jsonl;
+mod reader;
+mod recorder;
+
+pub use jsonl::JsonlWriter;
+pub use reader::{Call, Lists, Names};
+pub(crate) use recorder::Recorder;
+
+use crate::callback::Callback;
+use crate::problem::Problem;
+use glam::Vec3;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+/// A callback's number in the run, from 0, in the order in which they began.
+pub type Seq = u64;
+
+/// A text that is stored once: an index into all the chunks' labels.
+pub type Label = u32;
+
+/// One more than an index into all the chunks' actions.
+pub type Cause = Option<NonZeroU32>;
+
+/// Stands for no entity, script or label.
+pub const NOBODY: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Step {
+    #[default]
+    Load,
+    Start,
+    Input,
+    Physics,
+    Pointer,
+    Update,
+    LateUpdate,
+    Render,
+    Destroy,
+    Close,
+    /// Live edits and reloaded scripts, before the frame's first step.
+    Edit,
+}
+
+impl Step {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Load => "load",
+            Self::Start => "start",
+            Self::Input => "input",
+            Self::Physics => "physics",
+            Self::Pointer => "pointer",
+            Self::Update => "update",
+            Self::LateUpdate => "late update",
+            Self::Render => "render",
+            Self::Destroy => "destroy",
+            Self::Close => "close",
+            Self::Edit => "edit",
+        }
+    }
+}
+
+/// A stage of a script's life, whether or not it defines the callback that goes with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    Created,
+    Awake,
+    Live,
+    Disabled,
+    Destroyed,
+}
+
+/// Entities and scripts are named by their serial numbers. Kept to 16 bytes: a long run has millions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Frame { frame: u32, dt: f32, total: f32 },
+    Step(Step),
+    /// An entity was made, moved or renamed.
+    Entity { entity: u32, parent: u32, name: Label },
+    /// The id that an entity has in the scene's file.
+    FileId { entity: u32, id: Label },
+    /// The next script was made.
+    Script { entity: u32, source: Label },
+    Life { script: u32, life: Life },
+    Join { pass: Callback, index: u32, script: u32 },
+    Leave { pass: Callback, index: u32 },
+    Clear { pass: Callback },
+    /// The scripts from `from` up to `to` in the pass's list were called in turn. `other` is a camera's entity.
+    Run { pass: Callback, from: u32, to: u32, other: u32 },
+    /// `other` is the entity met in a contact, or a camera's.
+    Call { callback: Callback, depth: u8, script: u32, other: u32, cause: Cause },
+    /// The arguments of the call before.
+    Argument(Label),
+    Point(Vec3),
+    Normal(Vec3),
+    /// An index into all the chunks' notes.
+    Note(u32),
+}
+
+const _: () = assert!(size_of::<Event>() == 16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Spawn,
+    Clone,
+    Create,
+    AddComponent,
+    Activate,
+    Deactivate,
+    Enable,
+    Disable,
+    SetParent,
+    Destroy,
+    DestroyComponent,
+    ChangeScene,
+    Quit,
+    Reload,
+}
+
+/// Something that a script or the designer did, which led to callbacks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Action {
+    pub verb: Verb,
+    /// The entity acted on. For a spawn, a change of scene or a reload, the label of the file.
+    pub subject: u32,
+    /// The label of `file:line`.
+    pub site: Label,
+    /// Whether it was done in a task that `by` began.
+    pub in_task: bool,
+    /// One more than the callback in which it was done.
+    by: Option<std::num::NonZeroU64>,
+}
+
+impl Action {
+    pub fn by(&self) -> Option<Seq> {
+        self.by.map(|seq| seq.get() - 1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoteKind {
+    Print(String),
+    Problem(Box<Problem>),
+    /// The label of the `file:line` that emitted it.
+    Signal(Label),
+    Reload(String),
+}
+
+/// Something that happened besides a callback.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub script: u32,
+    /// How many callbacks were running.
+    pub depth: u8,
+}
+
+/// A stretch of the log. Chunks are read in order, since each refers to the ones before it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chunk {
+    pub events: Vec<Event>,
+    pub labels: Vec<Arc<str>>,
+    pub actions: Vec<Action>,
+    pub notes: Vec<Note>,
+}
+
+impl Chunk {
+    pub fn append(&mut self, mut later: Self) {
+        self.events.append(&mut later.events);
+        self.labels.append(&mut later.labels);
+        self.actions.append(&mut later.actions);
+        self.notes.append(&mut later.notes);
+    }
+}

@@ -1,0 +1,374 @@
+//! The entities of one scene, with their components and transforms. Nothing here calls a script.
+
+mod transform;
+mod tree;
+
+pub use transform::{Transform, euler_to_quat, pose_of, quat_to_euler};
+
+use crate::components::{Component, ComponentType, EntityProps};
+use crate::format::Blueprint;
+use crate::problem::{Error, Place, Result};
+use crate::schema::{EntityRef, Id};
+use rustc_hash::{FxHashMap, FxHashSet};
+use slotmap::{SecondaryMap, SlotMap};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+slotmap::new_key_type! {
+    pub struct EntityKey;
+    pub struct ComponentKey;
+}
+
+/// How many of the latest destroyed entities an error can still name.
+const REMEMBERED_DEAD: usize = 1 << 16;
+
+#[derive(Default)]
+pub struct Entity {
+    /// Its address in the scene's file, or `#` and its serial number if it has none there.
+    pub id: Id,
+    /// Counts up and is never used again, unlike a key.
+    pub serial: u32,
+    pub name: Arc<str>,
+    pub runs_when_paused: bool,
+    /// The frame in which it was destroyed.
+    pub destroyed: Option<u32>,
+    active: bool,
+    in_play: bool,
+    groups: Vec<String>,
+    components: Vec<ComponentKey>,
+    physical: bool,
+    links: tree::Links,
+}
+
+impl Entity {
+    pub fn is_active(&self) -> bool {
+        self.active
+    }
+
+    /// Active in the hierarchy, and not destroyed.
+    pub fn in_play(&self) -> bool {
+        self.in_play
+    }
+
+    /// Whether it has, or has had, a component that physics follows.
+    pub fn is_physical(&self) -> bool {
+        self.physical
+    }
+
+    pub fn groups(&self) -> &[String] {
+        &self.groups
+    }
+
+    /// In order, those that have been destroyed in this frame too.
+    pub fn components(&self) -> &[ComponentKey] {
+        &self.components
+    }
+}
+
+pub struct Attached {
+    pub entity: EntityKey,
+    pub id: Option<Id>,
+    pub data: Component,
+    pub place: Option<Place>,
+    pub destroyed: bool,
+}
+
+/// What physics has yet to catch up with.
+#[derive(Default)]
+pub struct PhysicsChanges {
+    pub moved: Vec<EntityKey>,
+    /// Components, activity or parent changed.
+    pub rebuilt: Vec<EntityKey>,
+}
+
+/// Three entities are hidden: the root, and under it the parents of the autoloads and of the scene's top level.
+pub struct World {
+    entities: SlotMap<EntityKey, Entity>,
+    transforms: SecondaryMap<EntityKey, Transform>,
+    components: SlotMap<ComponentKey, Attached>,
+    pub root: EntityKey,
+    pub autoloads: EntityKey,
+    pub scene: EntityKey,
+    pub physics_changes: PhysicsChanges,
+    /// The tops of the subtrees whose world matrices are out of date.
+    stale: Vec<EntityKey>,
+    by_id: FxHashMap<Id, EntityKey>,
+    groups: FxHashMap<String, FxHashSet<EntityKey>>,
+    cameras: Vec<ComponentKey>,
+    dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
+    dead_order: VecDeque<EntityKey>,
+    next_serial: u32,
+    /// Goes up whenever the Hierarchy would look different.
+    outline_revision: u64,
+}
+
+impl std::ops::Index<EntityKey> for World {
+    type Output = Entity;
+    fn index(&self, key: EntityKey) -> &Entity {
+        &self.entities[key]
+    }
+}
+
+impl std::ops::Index<ComponentKey> for World {
+    type Output = Attached;
+    fn index(&self, key: ComponentKey) -> &Attached {
+        &self.components[key]
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        let mut world = Self {
+            entities: SlotMap::default(),
+            transforms: SecondaryMap::new(),
+            components: SlotMap::default(),
+            root: EntityKey::default(),
+            autoloads: EntityKey::default(),
+            scene: EntityKey::default(),
+            physics_changes: PhysicsChanges::default(),
+            stale: Vec::new(),
+            by_id: FxHashMap::default(),
+            groups: FxHashMap::default(),
+            cameras: Vec::new(),
+            dead: FxHashMap::default(),
+            dead_order: VecDeque::new(),
+            next_serial: 0,
+            outline_revision: 0,
+        };
+        world.root = world.insert(None, &EntityProps::default());
+        world.entities[world.root].in_play = true;
+        world.autoloads = world.create(world.root, None, &EntityProps::default());
+        world.open_scene();
+        world
+    }
+}
+
+impl World {
+    /// Makes an empty parent for the next scene.
+    pub fn open_scene(&mut self) {
+        self.scene = self.create(self.root, None, &EntityProps::default());
+    }
+
+    fn insert(&mut self, id: Option<Id>, props: &EntityProps) -> EntityKey {
+        let serial = self.next_serial;
+        self.next_serial += 1;
+        let id = id.unwrap_or_else(|| format!("#{serial}").into());
+        let key = self.entities.insert(Entity {
+            id: id.clone(),
+            serial,
+            name: props.name.as_str().into(),
+            active: props.active,
+            runs_when_paused: props.runs_when_paused,
+            ..Entity::default()
+        });
+        self.by_id.insert(id, key);
+        self.transforms.insert(key, Transform::new(props));
+        props.groups.iter().for_each(|group| self.set_in_group(key, group, true));
+        key
+    }
+
+    pub fn create(&mut self, parent: EntityKey, id: Option<Id>, props: &EntityProps) -> EntityKey {
+        let key = self.insert(id, props);
+        self.link(key, parent, None);
+        self.entities[key].in_play = props.active && self[parent].in_play;
+        self.stale.push(key);
+        key
+    }
+
+    /// Makes the blueprint's entities under `parent`, parents first, and points their references at each other.
+    /// A scene's entities keep their addresses as ids; the copies of a prefab cannot.
+    pub fn instantiate(&mut self, blueprint: &Blueprint, parent: EntityKey, keep_ids: bool) -> Vec<EntityKey> {
+        let mut keys: Vec<Option<EntityKey>> = Vec::with_capacity(blueprint.entities.len());
+        for planned in &blueprint.entities {
+            let parent = planned.parent.map_or(Some(parent), |index| keys[index]).filter(|_| !planned.removed);
+            keys.push(parent.map(|parent| self.create(parent, planned.address.clone().filter(|_| keep_ids), &planned.props)));
+        }
+        for (planned, key) in blueprint.entities.iter().zip(&keys) {
+            let Some(key) = *key else { continue };
+            for component in &planned.components {
+                let mut data = component.data.clone();
+                data.record_mut().map_entities(&mut |reference| match reference {
+                    EntityRef::Address(address) => keys[*blueprint.addresses.get(address)?].map(EntityRef::Live),
+                    live => Some(live.clone()),
+                });
+                self.attach(key, component.id.clone(), data, component.place.clone());
+            }
+        }
+        keys.into_iter().flatten().collect()
+    }
+
+    /// Frees a destroyed entity, keeping its name for errors.
+    pub fn free(&mut self, key: EntityKey) {
+        for group in self[key].groups.clone() {
+            self.set_in_group(key, &group, false);
+        }
+        let Some(entity) = self.entities.remove(key) else { return };
+        self.transforms.remove(key);
+        entity.components.iter().for_each(|&component| self.free_component(component));
+        if self.by_id.get(&entity.id) == Some(&key) {
+            self.by_id.remove(&entity.id);
+        }
+        self.dead.insert(key, (entity.name, entity.destroyed.unwrap_or_default()));
+        self.dead_order.push_back(key);
+        if self.dead_order.len() > REMEMBERED_DEAD {
+            self.dead_order.pop_front().map(|oldest| self.dead.remove(&oldest));
+        }
+    }
+
+    pub fn get(&self, key: EntityKey) -> Option<&Entity> {
+        self.entities.get(key)
+    }
+
+    pub fn by_id(&self, id: &str) -> Option<EntityKey> {
+        self.by_id.get(id).copied()
+    }
+
+    pub fn is_destroyed(&self, key: EntityKey) -> bool {
+        self.get(key).is_none_or(|entity| entity.destroyed.is_some())
+    }
+
+    /// The entity, if it can still be read.
+    pub fn readable(&self, key: EntityKey) -> Result<&Entity> {
+        self.get(key).ok_or_else(|| self.destroyed_error(key))
+    }
+
+    /// The entity, if it has not been destroyed.
+    pub fn alive(&self, key: EntityKey) -> Result<&Entity> {
+        self.get(key).filter(|entity| entity.destroyed.is_none()).ok_or_else(|| self.destroyed_error(key))
+    }
+
+    fn destroyed_error(&self, key: EntityKey) -> Error {
+        let known = self.get(key).and_then(|entity| Some((&entity.name, entity.destroyed?)));
+        Error(match known.or_else(|| self.dead.get(&key).map(|(name, frame)| (name, *frame))) {
+            Some((name, frame)) => format!("`{name}` was destroyed in frame {frame}; check `isDestroyed` before using it"),
+            None => "this entity was destroyed long ago; check `isDestroyed` before using it".to_owned(),
+        })
+    }
+
+    pub fn outline_revision(&self) -> u64 {
+        self.outline_revision
+    }
+
+    pub fn props(&self, key: EntityKey) -> EntityProps {
+        let (entity, transform) = (&self[key], self.transform(key));
+        EntityProps {
+            name: entity.name.to_string(),
+            active: entity.active,
+            runs_when_paused: entity.runs_when_paused,
+            groups: entity.groups.clone(),
+            position: transform.position(),
+            rotation: transform.euler(),
+            scale: transform.scale(),
+        }
+    }
+
+    pub fn rename(&mut self, key: EntityKey, name: &str) {
+        self.entities[key].name = name.into();
+        self.outline_revision += 1;
+    }
+
+    pub fn set_runs_when_paused(&mut self, key: EntityKey, runs: bool) {
+        self.entities[key].runs_when_paused = runs;
+    }
+
+    pub fn set_active(&mut self, key: EntityKey, active: bool) {
+        self.entities[key].active = active;
+        self.refresh_subtree(key);
+    }
+
+    /// Marks a subtree as destroyed, and returns it in tree order.
+    pub fn mark_destroyed(&mut self, top: EntityKey, frame: u32) -> Vec<EntityKey> {
+        let subtree: Vec<EntityKey> = self.subtree(top).collect();
+        for &key in &subtree {
+            self.entities[key].destroyed.get_or_insert(frame);
+        }
+        self.refresh_subtree(top);
+        subtree
+    }
+
+    pub fn set_in_group(&mut self, key: EntityKey, group: &str, member: bool) {
+        let own = &mut self.entities[key].groups;
+        if member && self.groups.entry(group.to_owned()).or_default().insert(key) {
+            own.push(group.to_owned());
+        } else if !member && let Some(members) = self.groups.get_mut(group) {
+            members.remove(&key);
+            own.retain(|name| name != group);
+        }
+    }
+
+    /// The members in tree order.
+    pub fn group(&self, group: &str) -> Vec<EntityKey> {
+        let members = self.groups.get(group).into_iter().flatten().copied();
+        let mut members: Vec<EntityKey> = members.filter(|&key| !self.is_destroyed(key)).collect();
+        members.sort_by(|&a, &b| self.tree_order(a, b));
+        members
+    }
+
+    pub fn attach(&mut self, entity: EntityKey, id: Option<Id>, data: Component, place: Option<Place>) -> ComponentKey {
+        let is_camera = matches!(data, Component::Camera(_));
+        self.entities[entity].physical |= data.is_physical();
+        let key = self.components.insert(Attached { entity, id, data, place, destroyed: false });
+        self.entities[entity].components.push(key);
+        self.cameras.extend(is_camera.then_some(key));
+        self.outline_revision += 1;
+        self.component_changed(key);
+        key
+    }
+
+    pub fn component(&self, key: ComponentKey) -> Option<&Attached> {
+        self.components.get(key)
+    }
+
+    /// Changes a component, and lets physics know.
+    pub fn change<T>(&mut self, key: ComponentKey, change: impl FnOnce(&mut Attached) -> T) -> T {
+        let result = change(&mut self.components[key]);
+        self.component_changed(key);
+        result
+    }
+
+    /// For physics itself, which needs no notice of what it writes.
+    pub fn data_mut<T: ComponentType>(&mut self, key: ComponentKey) -> Option<&mut T> {
+        T::of_mut(&mut self.components.get_mut(key)?.data)
+    }
+
+    fn component_changed(&mut self, key: ComponentKey) {
+        let Attached { entity, data, .. } = &self.components[key];
+        // Convex and mesh colliders take their form from the mesh.
+        if data.is_physical() || self.entities[*entity].physical && matches!(data, Component::Mesh(_)) {
+            self.physics_changes.rebuilt.push(*entity);
+        }
+    }
+
+    pub fn free_component(&mut self, key: ComponentKey) {
+        let Some(component) = self.components.remove(key) else { return };
+        if let Some(entity) = self.entities.get_mut(component.entity) {
+            entity.components.retain(|&other| other != key);
+        }
+        if matches!(component.data, Component::Camera(_)) {
+            self.cameras.retain(|&other| other != key);
+        }
+        self.outline_revision += 1;
+    }
+
+    /// An entity's components of one type, less the destroyed ones.
+    pub fn components_of<'a, T: ComponentType + 'a>(&'a self, key: EntityKey) -> impl Iterator<Item = (ComponentKey, &'a T)> {
+        let keys = self.get(key).into_iter().flat_map(|entity| &entity.components);
+        keys.filter(|&&key| !self[key].destroyed).filter_map(|&key| Some((key, T::of(&self[key].data)?)))
+    }
+
+    /// Whether a component is enabled, on an entity that is active in the hierarchy.
+    pub fn is_in_effect(&self, key: ComponentKey) -> bool {
+        self.component(key).is_some_and(|it| !it.destroyed && it.data.is_enabled() && self[it.entity].in_play)
+    }
+
+    pub fn in_effect<'a, T: ComponentType + 'a>(&'a self, key: EntityKey) -> impl Iterator<Item = (ComponentKey, &'a T)> {
+        self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
+    }
+
+    /// The cameras that are in effect, in tree order.
+    pub fn cameras(&self) -> Vec<ComponentKey> {
+        let mut cameras: Vec<ComponentKey> = self.cameras.iter().copied().filter(|&key| self.is_in_effect(key)).collect();
+        cameras.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity));
+        cameras
+    }
+}

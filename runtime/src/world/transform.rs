@@ -1,0 +1,194 @@
+//! Positions, rotations and scales. A world matrix is a cache, brought up to date when it is read.
+
+use super::{EntityKey, World};
+use crate::components::EntityProps;
+use crate::problem::{Result, refuse};
+use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+use std::cell::Cell;
+
+pub struct Transform {
+    position: Vec3,
+    rotation: Quat,
+    /// The angles as they were written, until something else turns the entity.
+    euler: Option<Vec3>,
+    scale: Vec3,
+    world: Cell<Affine3A>,
+    /// If this is set, it is set for every descendant too.
+    stale: Cell<bool>,
+}
+
+pub fn euler_to_quat(degrees: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
+}
+
+pub fn quat_to_euler(rotation: Quat) -> Vec3 {
+    let (yaw, pitch, roll) = rotation.to_euler(EulerRot::YXZ);
+    Vec3::new(pitch.to_degrees(), yaw.to_degrees(), roll.to_degrees()) + Vec3::ZERO
+}
+
+/// Scale, rotation and position, with a usable rotation even when a scale is zero.
+pub fn pose_of(matrix: Affine3A) -> (Vec3, Quat, Vec3) {
+    let (scale, rotation, position) = matrix.to_scale_rotation_translation();
+    let rotation = rotation.normalize();
+    (scale, if rotation.is_finite() { rotation } else { Quat::IDENTITY }, position)
+}
+
+impl Transform {
+    pub(super) fn new(props: &EntityProps) -> Self {
+        Self {
+            position: props.position,
+            rotation: euler_to_quat(props.rotation),
+            euler: Some(props.rotation),
+            scale: props.scale,
+            world: Cell::new(Affine3A::IDENTITY),
+            stale: Cell::new(true),
+        }
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    pub fn scale(&self) -> Vec3 {
+        self.scale
+    }
+
+    pub fn euler(&self) -> Vec3 {
+        self.euler.unwrap_or_else(|| quat_to_euler(self.rotation))
+    }
+}
+
+impl World {
+    pub fn transform(&self, key: EntityKey) -> &Transform {
+        &self.transforms[key]
+    }
+
+    pub fn matrix(&self, key: EntityKey) -> Affine3A {
+        let transform = &self.transforms[key];
+        if transform.stale.replace(false) {
+            let local = Affine3A::from_scale_rotation_translation(transform.scale, transform.rotation, transform.position);
+            transform.world.set(self.parent(key).map_or(local, |parent| self.matrix(parent) * local));
+        }
+        transform.world.get()
+    }
+
+    pub fn world_position(&self, key: EntityKey) -> Vec3 {
+        self.matrix(key).translation.into()
+    }
+
+    /// Composed from rotations alone, so that no scale can distort it.
+    pub fn world_rotation(&self, key: EntityKey) -> Quat {
+        let visible = self.lineage(key).take(self.depth(key));
+        visible.fold(Quat::IDENTITY, |rotation, key| self.transforms[key].rotation * rotation).normalize()
+    }
+
+    pub fn world_scale(&self, key: EntityKey) -> Vec3 {
+        let axes = self.matrix(key).matrix3;
+        Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
+    }
+
+    /// Computes every world matrix that is out of date.
+    pub fn update_matrices(&mut self) {
+        let mut stale = std::mem::take(&mut self.stale);
+        for top in stale.drain(..).filter(|&top| !self.is_destroyed(top)) {
+            self.subtree(top).for_each(|key| _ = self.matrix(key));
+        }
+        self.stale = stale;
+    }
+
+    pub(super) fn invalidate(&mut self, top: EntityKey) {
+        let mut next = Some(top);
+        while let Some(key) = next {
+            let was_fresh = !self.transforms[key].stale.replace(true);
+            if was_fresh {
+                self.stale.extend((key == top).then_some(top));
+                self.physics_changes.moved.extend(self[key].physical.then_some(key));
+            }
+            next = self.next_within(top, key, was_fresh);
+        }
+    }
+
+    pub fn set_position(&mut self, key: EntityKey, position: Vec3) {
+        if std::mem::replace(&mut self.transforms[key].position, position) != position {
+            self.invalidate(key);
+        }
+    }
+
+    pub fn set_scale(&mut self, key: EntityKey, scale: Vec3) {
+        if std::mem::replace(&mut self.transforms[key].scale, scale) != scale {
+            self.invalidate(key);
+        }
+    }
+
+    pub fn set_euler(&mut self, key: EntityKey, degrees: Vec3) {
+        self.set_rotation(key, euler_to_quat(degrees));
+        self.transforms[key].euler = Some(degrees);
+    }
+
+    fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
+        let transform = &mut self.transforms[key];
+        if transform.rotation != rotation {
+            (transform.rotation, transform.euler) = (rotation, None);
+            self.invalidate(key);
+        }
+    }
+
+    pub(super) fn set_local(&mut self, key: EntityKey, position: Vec3, rotation: Quat, scale: Vec3) {
+        self.set_position(key, position);
+        self.set_scale(key, scale);
+        // Rounding alone should not cost an entity the angles that it was given.
+        if !rotation.abs_diff_eq(self.transforms[key].rotation, 1e-6) {
+            self.set_rotation(key, rotation);
+        }
+    }
+
+    /// The scale, rotation and position that keep an entity where it is under another parent, if any can.
+    pub fn placement_under(&self, key: EntityKey, parent: EntityKey) -> Option<(Vec3, Quat, Vec3)> {
+        let local = self.matrix(parent).inverse() * self.matrix(key);
+        let rotation = (self.world_rotation(parent).inverse() * self.world_rotation(key)).normalize();
+        let axes = Mat3::from(local.matrix3);
+        let along = |axis: Vec3| (axes * axis).length().copysign((axes * axis).dot(rotation * axis));
+        let (scale, old_scale) = (Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z)), self.transforms[key].scale);
+        let scale = if scale.abs_diff_eq(old_scale, 1e-6) { old_scale } else { scale };
+        (local.is_finite() && scale.is_finite()).then_some((scale, rotation, local.translation.into()))
+    }
+
+    /// Sets a position that has been worked out, and so may have overflowed.
+    fn place(&mut self, key: EntityKey, position: Vec3) -> Result {
+        if !position.is_finite() {
+            refuse!("`{}` cannot go there: the position is too far away, or a parent's scale is zero", self[key].name);
+        }
+        self.set_position(key, position);
+        Ok(())
+    }
+
+    pub fn set_world_position(&mut self, key: EntityKey, position: Vec3) -> Result {
+        let parent = self.visible_parent(key);
+        self.place(key, parent.map_or(position, |parent| self.matrix(parent).inverse().transform_point3(position)))
+    }
+
+    pub fn set_world_rotation(&mut self, key: EntityKey, rotation: Quat) {
+        let parent = self.visible_parent(key);
+        self.set_rotation(key, parent.map_or(rotation, |parent| (self.world_rotation(parent).inverse() * rotation).normalize()));
+    }
+
+    /// Moves along the entity's own axes.
+    pub fn translate(&mut self, key: EntityKey, offset: Vec3) -> Result {
+        let transform = &self.transforms[key];
+        self.place(key, transform.position + transform.rotation * offset)
+    }
+
+    /// Turns about the entity's own axes.
+    pub fn rotate(&mut self, key: EntityKey, degrees: Vec3) {
+        if degrees != Vec3::ZERO {
+            self.set_rotation(key, (self.transforms[key].rotation * euler_to_quat(degrees)).normalize());
+        }
+    }
+
+    /// Points -Z at a place in the world. Looking at its own position changes nothing.
+    pub fn look_at(&mut self, key: EntityKey, target: Vec3, up: Vec3) {
+        let Some(back) = (self.world_position(key) - target).try_normalize() else { return };
+        let right = up.cross(back).try_normalize().unwrap_or_else(|| Vec3::X.reject_from(back).normalize_or(Vec3::Z));
+        self.set_world_rotation(key, Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize());
+    }
+}

@@ -1,0 +1,180 @@
+//! The only code that changes parent and child links. Siblings are a linked list, so that removal costs the same
+//! among any number of them.
+
+use super::{EntityKey, World};
+use std::cmp::Ordering;
+use std::iter::successors;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Links {
+    /// A destroyed entity keeps its last parent, and so its path.
+    parent: Option<EntityKey>,
+    first_child: Option<EntityKey>,
+    last_child: Option<EntityKey>,
+    previous: Option<EntityKey>,
+    next: Option<EntityKey>,
+    /// Rises from each sibling to the next.
+    rank: u64,
+    /// The root is at 0, so the top level of a scene is at 2.
+    level: u16,
+}
+
+impl World {
+    fn links(&self, key: EntityKey) -> &Links {
+        &self.entities[key].links
+    }
+
+    /// The parent, which may be one of the hidden entities.
+    pub fn parent(&self, key: EntityKey) -> Option<EntityKey> {
+        self.links(key).parent
+    }
+
+    /// The parent as a designer sees it: none at the top level.
+    pub fn visible_parent(&self, key: EntityKey) -> Option<EntityKey> {
+        self.parent(key).filter(|&parent| self.depth(parent) > 0)
+    }
+
+    /// 1 at the top level, and 0 for the hidden entities.
+    pub fn depth(&self, key: EntityKey) -> usize {
+        usize::from(self.links(key).level).saturating_sub(1)
+    }
+
+    pub fn children(&self, key: EntityKey) -> impl Iterator<Item = EntityKey> {
+        successors(self.links(key).first_child, |&child| self.links(child).next)
+    }
+
+    /// The autoloads, then the scene's own.
+    pub fn top_level(&self) -> impl Iterator<Item = EntityKey> {
+        self.children(self.root).flat_map(|hidden| self.children(hidden))
+    }
+
+    /// The entity itself, then each ancestor.
+    pub fn lineage(&self, key: EntityKey) -> impl Iterator<Item = EntityKey> {
+        successors(Some(key), |&key| self.parent(key))
+    }
+
+    /// The entity itself, then its descendants in tree order.
+    pub fn subtree(&self, top: EntityKey) -> impl Iterator<Item = EntityKey> {
+        successors(Some(top), move |&key| self.next_within(top, key, true))
+    }
+
+    /// What follows `key` in the tree order of `top`'s subtree, with or without entering `key`'s own children.
+    pub fn next_within(&self, top: EntityKey, key: EntityKey, descend: bool) -> Option<EntityKey> {
+        let onward = || self.lineage(key).take_while(|&key| key != top).find_map(|key| self.links(key).next);
+        self.links(key).first_child.filter(|_| descend).or_else(onward)
+    }
+
+    /// Every entity that is not hidden, in tree order.
+    pub fn all(&self) -> impl Iterator<Item = EntityKey> {
+        self.subtree(self.root).filter(|&key| self.depth(key) > 0)
+    }
+
+    pub fn tree_order(&self, mut a: EntityKey, mut b: EntityKey) -> Ordering {
+        let by_level = self.links(a).level.cmp(&self.links(b).level);
+        while a != b {
+            let (first, second) = (self.links(a), self.links(b));
+            if first.parent == second.parent {
+                return first.rank.cmp(&second.rank);
+            }
+            if first.level >= second.level {
+                a = first.parent.unwrap_or(a);
+            }
+            if second.level >= first.level {
+                b = second.parent.unwrap_or(b);
+            }
+        }
+        by_level
+    }
+
+    pub fn path(&self, key: EntityKey) -> String {
+        let mut names: Vec<&str> = self.lineage(key).filter(|&key| self.depth(key) > 0).map(|key| &*self[key].name).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    pub fn find_by_name(&self, top: EntityKey, name: &str) -> Option<EntityKey> {
+        self.subtree(top).skip(1).find(|&key| &*self[key].name == name && self.depth(key) > 0 && !self.is_destroyed(key))
+    }
+
+    pub fn find_by_path(&self, top: EntityKey, path: &str) -> Option<EntityKey> {
+        let (name, rest) = path.split_once('/').unwrap_or((path, ""));
+        let mut named = self.children(top).filter(|&key| &*self[key].name == name && !self.is_destroyed(key));
+        named.find_map(|key| if rest.is_empty() { Some(key) } else { self.find_by_path(key, rest) })
+    }
+
+    /// Whether the entity goes on while the scene is paused.
+    pub fn runs_when_paused(&self, key: EntityKey) -> bool {
+        self.lineage(key).any(|key| self[key].runs_when_paused)
+    }
+
+    /// Puts an entity that has no place before the sibling `next`, or last.
+    pub(super) fn link(&mut self, key: EntityKey, parent: EntityKey, next: Option<EntityKey>) {
+        let previous = next.map_or(self.links(parent).last_child, |next| self.links(next).previous);
+        let rank = previous.map_or(0, |previous| self.links(previous).rank + 1);
+        let level = self.links(parent).level + 1;
+        let links = &mut self.entities[key].links;
+        *links = Links { parent: Some(parent), previous, next, rank, level, ..*links };
+        self.join(parent, previous, Some(key));
+        self.join(parent, Some(key), next);
+        if next.is_some() {
+            for (rank, child) in self.children(parent).collect::<Vec<_>>().into_iter().enumerate() {
+                self.entities[child].links.rank = rank as u64;
+            }
+        }
+    }
+
+    /// Takes an entity out of its parent's children.
+    pub fn unlink(&mut self, key: EntityKey) {
+        let Links { parent: Some(parent), previous, next, .. } = *self.links(key) else { return };
+        self.join(parent, previous, next);
+        let links = &mut self.entities[key].links;
+        (links.previous, links.next) = (None, None);
+    }
+
+    fn join(&mut self, parent: EntityKey, left: Option<EntityKey>, right: Option<EntityKey>) {
+        match left {
+            Some(left) => self.entities[left].links.next = right,
+            None => self.entities[parent].links.first_child = right,
+        }
+        match right {
+            Some(right) => self.entities[right].links.previous = left,
+            None => self.entities[parent].links.last_child = left,
+        }
+        self.outline_revision += 1;
+    }
+
+    /// Makes an entity the last child of `parent`, which must not be under it.
+    pub fn reparent(&mut self, key: EntityKey, parent: EntityKey, keep_world: bool) {
+        let placement = (keep_world && self.parent(key) != Some(parent)).then(|| self.placement_under(key, parent)).flatten();
+        self.unlink(key);
+        self.link(key, parent, None);
+        self.refresh_subtree(key);
+        if let Some((scale, rotation, position)) = placement {
+            self.set_local(key, position, rotation, scale);
+        }
+        self.invalidate(key);
+    }
+
+    /// Moves an entity among its siblings. An index past the end means last.
+    pub fn reorder(&mut self, key: EntityKey, index: usize) {
+        let Some(parent) = self.parent(key) else { return };
+        self.unlink(key);
+        let next = self.children(parent).nth(index);
+        self.link(key, parent, next);
+    }
+
+    /// Brings what each entity inherits up to date.
+    pub(super) fn refresh_subtree(&mut self, top: EntityKey) {
+        let mut next = Some(top);
+        while let Some(key) = next {
+            let inherited = self.parent(key).map(|parent| (self[parent].in_play, self.links(parent).level + 1));
+            let (parent_in_play, level) = inherited.unwrap_or((true, 0));
+            let entity = &mut self.entities[key];
+            entity.in_play = parent_in_play && entity.active && entity.destroyed.is_none();
+            entity.links.level = level;
+            self.physics_changes.rebuilt.extend(entity.physical.then_some(key));
+            next = self.next_within(top, key, true);
+        }
+        self.outline_revision += 1;
+    }
+}
