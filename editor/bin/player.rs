@@ -1,1 +1,5 @@
-fn main(){}
+//! What `cuelight export` packs a project into.
+
+fn main() -> std::process::ExitCode {
+    cuelight_runtime::Player::new().run()
+}

@@ -1,0 +1,68 @@
+//! The engine that plays Cuelight projects.
+//!
+//! A Rust program that links this crate can be a game's player, and can add scripts of its own:
+//!
+//! ```no_run
+//! use cuelight_runtime::{Callback, Context, Player, Properties, Result, Script};
+//!
+//! struct Spin(f64);
+//!
+//! impl Script for Spin {
+//!     const CALLBACKS: &[Callback] = &[Callback::Update];
+//!
+//!     fn create(properties: &Properties) -> Result<Self> {
+//!         Ok(Self(properties.number("speed", 90.0)?))
+//!     }
+//!
+//!     fn on_update(&self, game: &Context, dt: f64, _total_time: f64) -> Result {
+//!         game.rotate(game.entity(), [0.0, (self.0 * dt) as f32, 0.0])
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Player::new().script::<Spin>("Spin").run()
+//! }
+//! ```
+//!
+//! What these pages show is stable. The hidden modules serve the editor, and may change in any release.
+
+#[doc(hidden)]
+pub mod callback;
+#[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
+pub mod components;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
+pub mod game;
+mod geometry;
+#[doc(hidden)]
+pub mod input;
+mod native;
+#[doc(hidden)]
+pub mod physics;
+#[doc(hidden)]
+pub mod player;
+#[doc(hidden)]
+pub mod problem;
+#[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
+pub mod schema;
+#[doc(hidden)]
+pub mod script;
+#[doc(hidden)]
+pub mod trace;
+#[doc(hidden)]
+pub mod world;
+
+#[doc(hidden)]
+pub use glam;
+
+pub use callback::Callback;
+pub use native::{Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
+pub use player::Player;
+pub use problem::{Error, Result};

@@ -7,15 +7,19 @@ use crate::problem::{Error, Result, nearest, refuse};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
+
+type Remembered = BTreeMap<String, Result<Vec<u8>>>;
 
 #[derive(Clone, Debug)]
 pub enum Files {
     /// The path is canonical, so that links out of the folder can be told from files in it.
     Folder(PathBuf),
     Packed(Arc<BTreeMap<String, Vec<u8>>>),
+    /// Keeps what each read gave, so that a run can be played again after the files have changed.
+    Remembering(Arc<(Files, Mutex<Remembered>)>),
 }
 
 impl Files {
@@ -27,6 +31,7 @@ impl Files {
         match self {
             Self::Folder(root) => Some(root),
             Self::Packed(_) => None,
+            Self::Remembering(inner) => inner.0.root(),
         }
     }
 
@@ -34,6 +39,7 @@ impl Files {
     pub fn list(&self) -> Vec<String> {
         match self {
             Self::Packed(files) => files.keys().cloned().collect(),
+            Self::Remembering(inner) => inner.0.list(),
             Self::Folder(root) => {
                 let mut paths: Vec<String> = (walkdir::WalkDir::new(root).min_depth(1).follow_links(true).into_iter())
                     .filter_entry(|entry| {
@@ -55,6 +61,10 @@ impl Files {
         let path = normalize(path)?;
         let root = match self {
             Self::Packed(files) => return files.get(&path).cloned().ok_or_else(|| self.missing(&path)),
+            Self::Remembering(inner) => {
+                let mut seen = inner.1.lock().unwrap_or_else(PoisonError::into_inner);
+                return seen.entry(path).or_insert_with_key(|path| inner.0.read(path)).clone();
+            }
             Self::Folder(root) => root,
         };
         let unreadable = |error: io::Error| match error.kind() {
@@ -81,6 +91,19 @@ impl Files {
 
     pub fn read_text(&self, path: &str) -> Result<String> {
         decode(&self.read(path)?).ok_or_else(|| Error(format!("`{path}` is not UTF-8 text; save it again as UTF-8")))
+    }
+
+    /// Makes a remembered file read as `text` from now on.
+    pub(crate) fn remember(&self, path: &str, text: &str) {
+        if let Self::Remembering(inner) = self {
+            inner.1.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), Ok(text.into()));
+        }
+    }
+
+    /// The new text of those changed files that a running game takes up.
+    pub fn read_changed(&self, paths: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
+        let relevant = paths.into_iter().filter(|path| path.ends_with(".luau") || path.ends_with(".ron"));
+        relevant.filter_map(|path| self.read_text(&path).ok().map(|text| (path, text))).collect()
     }
 
     fn missing(&self, path: &str) -> Error {

@@ -86,7 +86,8 @@ impl Library {
 
     /// Fails only past a limit. Lesser faults are in the blueprint's problems, and the rest of the scene stands.
     pub fn expand(&mut self, scene: &SceneDef) -> Result<Blueprint, Problem> {
-        let mut expansion = Expansion { library: self, out: Blueprint::default(), open: vec![scene.source.path.clone()] };
+        let mut expansion =
+            Expansion { library: self, out: Blueprint::default(), open: vec![scene.source.path.clone()] };
         let scope = Scope { source: &scene.source, prefix: "" };
         for entity in &scene.entities {
             expansion.entity(entity, None, scope)?;
@@ -116,7 +117,8 @@ impl Blueprint {
                     && !self.addresses.contains_key(address)
                 {
                     let id = address.rsplit('/').next().unwrap_or_default();
-                    let message = format!("no entity has the id {id:?}, so this reference is empty; pick the entity again");
+                    let message =
+                        format!("no entity has the id {id:?}, so this reference is empty; pick the entity again");
                     problems.push(place.problem_at(id, message).into_warning());
                 }
                 Some(reference.clone())
@@ -191,10 +193,20 @@ impl Expansion<'_> {
         Ok(self.out.entities.len() - 1)
     }
 
-    fn fill(&mut self, index: usize, components: &[ComponentDef], children: &[EntityDef], scope: Scope) -> Result<(), Problem> {
+    fn fill(
+        &mut self,
+        index: usize,
+        components: &[ComponentDef],
+        children: &[EntityDef],
+        scope: Scope,
+    ) -> Result<(), Problem> {
         for def in components {
             let Some(info) = ComponentInfo::find(&def.kind) else {
-                let message = format!("`{}` is not a component, so it is kept but does nothing; {}", def.kind, ComponentInfo::suggest(&def.kind));
+                let message = format!(
+                    "`{}` is not a component, so it is kept but does nothing; {}",
+                    def.kind,
+                    ComponentInfo::suggest(&def.kind)
+                );
                 self.out.report(scope.source.problem(def.offset, message).into_warning());
                 continue;
             };
@@ -212,19 +224,30 @@ impl Expansion<'_> {
         let prefab = self.library.scene(path, |error| at(error.0))?;
         let path = &prefab.source.path;
         if self.open.contains(path) {
-            return Err(at(format!("a prefab cannot contain itself: {} → {path}; remove one of these instances", self.open.join(" → "))));
+            return Err(at(format!(
+                "a prefab cannot contain itself: {} → {path}; remove one of these instances",
+                self.open.join(" → ")
+            )));
         }
         if self.open.len() > MAX_PREFAB_NESTING {
             return Err(at(format!("prefabs nest more than {MAX_PREFAB_NESTING} deep; unpack some of them")));
         }
         match prefab.entities.len() {
             1 => Ok(prefab),
-            count => Err(at(format!("`{path}` has {count} top-level entities, and a prefab has one; put them under one parent"))),
+            count => Err(at(format!(
+                "`{path}` has {count} top-level entities, and a prefab has one; put them under one parent"
+            ))),
         }
     }
 
     /// Expands the prefab and applies the differences. Gives the top entity, unless the prefab is unusable.
-    fn instance(&mut self, def: &EntityDef, instance: &Instance, parent: Option<usize>, scope: Scope) -> Result<Option<usize>, Problem> {
+    fn instance(
+        &mut self,
+        def: &EntityDef,
+        instance: &Instance,
+        parent: Option<usize>,
+        scope: Scope,
+    ) -> Result<Option<usize>, Problem> {
         let prefab = match self.prefab(&instance.prefab, &scope.place(def.offset)) {
             Ok(prefab) => prefab,
             Err(problem) => {
@@ -241,7 +264,11 @@ impl Expansion<'_> {
 
         let find = |out: &Blueprint, target: &Id| match &**target {
             "" => Ok(top),
-            _ => out.addresses.get(&inside.address(target)).copied().ok_or_else(|| Error(format!("the prefab has no entity {target:?}"))),
+            _ => out
+                .addresses
+                .get(&inside.address(target))
+                .copied()
+                .ok_or_else(|| Error(format!("the prefab has no entity {target:?}"))),
         };
         let mut orphans = Vec::new();
         for addition in &instance.added {
@@ -251,7 +278,8 @@ impl Expansion<'_> {
             }
         }
         for it in &instance.overrides {
-            let applied = find(&self.out, &it.target).and_then(|index| self.out.entities[index].apply(it, scope.value(&it.value)));
+            let applied = find(&self.out, &it.target)
+                .and_then(|index| self.out.entities[index].apply(it, scope.value(&it.value)));
             orphans.extend(applied.err().map(|error| (it.offset, error)));
         }
         for removal in &instance.removed {
@@ -267,7 +295,10 @@ impl Expansion<'_> {
             orphans.extend(removed.err().map(|error| (removal.offset, error)));
         }
         for (offset, error) in orphans {
-            let message = format!("this difference from `{}` is kept but has no effect: {error}; correct it or delete it", instance.prefab);
+            let message = format!(
+                "this difference from `{}` is kept but has no effect: {error}; correct it or delete it",
+                instance.prefab
+            );
             self.out.report(scope.source.problem(offset, message).into_warning());
         }
         Ok(Some(top))
@@ -284,7 +315,9 @@ impl Planned {
         let Some(id) = &it.component else { return self.props.set(&it.field, value) };
         let index = self.component_index(id)?;
         match &mut self.components[index].data {
-            Component::Script(script) if it.field != "enabled" => _ = store(&mut script.properties, &it.field, Some(value)),
+            Component::Script(script) if it.field != "enabled" => {
+                _ = store(&mut script.properties, &it.field, Some(value))
+            }
             component => component.record_mut().set(&it.field, value)?,
         }
         Ok(())

@@ -78,7 +78,8 @@ impl Settings {
 
 impl PhysicsSettings {
     pub fn layer_names(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(DEFAULT_LAYER).chain(self.layers.iter().map(String::as_str).filter(|&name| name != DEFAULT_LAYER))
+        std::iter::once(DEFAULT_LAYER)
+            .chain(self.layers.iter().map(String::as_str).filter(|&name| name != DEFAULT_LAYER))
     }
 
     pub fn layer_bit(&self, name: &str) -> Result<u32> {
@@ -92,7 +93,8 @@ impl PhysicsSettings {
     /// The layers that a layer touches.
     pub fn layer_mask(&self, name: &str) -> u32 {
         let ignores = |a: &str, b: &str| self.ignore.get(a).is_some_and(|list| list.iter().any(|layer| layer == b));
-        let touched = self.layer_names().enumerate().filter(|(_, other)| !ignores(name, other) && !ignores(other, name));
+        let touched =
+            self.layer_names().enumerate().filter(|(_, other)| !ignores(name, other) && !ignores(other, name));
         touched.map(|(index, _)| 1 << index).sum()
     }
 }
@@ -112,7 +114,9 @@ impl Project {
             _ => path.to_owned(),
         };
         let files = Files::folder(&folder).ok().filter(|_| folder.join(PROJECT_FILE).exists()).ok_or_else(|| {
-            let message = format!("there is no project here; give a folder that has a {PROJECT_FILE}, or make one with `cuelight new`");
+            let message = format!(
+                "there is no project here; give a folder that has a {PROJECT_FILE}, or make one with `cuelight new`"
+            );
             Problem::error(path.display(), message)
         })?;
         Self::load(files)
@@ -125,6 +129,11 @@ impl Project {
         let project = Self { files, settings, source };
         project.check()?;
         Ok(project)
+    }
+
+    /// The project, with each file staying as it is when it is first read.
+    pub fn remembering(&self) -> Self {
+        Self { files: Files::Remembering(Arc::new((self.files.clone(), Default::default()))), ..self.clone() }
     }
 
     /// A problem with a name or a path that `project.ron` gives.

@@ -6,7 +6,9 @@ use crate::schema::{EntityRef, Field, Fields, Id, Kind, Name, Value, Variant};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, Error as _, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, Error as _, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
 use std::fmt;
 
 /// Deeper values of unknown kind are kept as text.
@@ -27,7 +29,9 @@ pub(super) fn read_file<'de, S: DeserializeSeed<'de>>(source: &'de Source, seed:
         let message = match error.code {
             ron::Error::Message(message) => message,
             ron::Error::ExceededRecursionLimit => "brackets nest too deeply here; flatten the data".to_owned(),
-            code => format!("this is not valid RON: {code}; look for a missing comma, bracket or quote here or just above"),
+            code => {
+                format!("this is not valid RON: {code}; look for a missing comma, bracket or quote here or just above")
+            }
         };
         let end = error.span.end;
         Problem { line: Some(end.line as u32), column: Some(end.col as u32), ..Problem::error(&source.path, message) }
@@ -69,7 +73,10 @@ impl<'de> Deserialize<'de> for Key<'de> {
 }
 
 /// The next field's name, unless it has been given before.
-pub(super) fn next_key<'de, A: MapAccess<'de>>(map: &mut A, seen: &mut Vec<&'de str>) -> Result<Option<&'de str>, A::Error> {
+pub(super) fn next_key<'de, A: MapAccess<'de>>(
+    map: &mut A,
+    seen: &mut Vec<&'de str>,
+) -> Result<Option<&'de str>, A::Error> {
     let Some(Key(key)) = map.next_key()? else { return Ok(None) };
     if seen.contains(&key) {
         return Err(A::Error::custom(format!("`{key}` is given twice; delete one of them")));
@@ -82,7 +89,11 @@ pub(super) fn next_value<'de, A: MapAccess<'de>>(map: &mut A, name: &str, kind: 
     map.next_value_seed(Typed { name, kind })
 }
 
-pub(super) fn next_field<'de, A: MapAccess<'de>>(map: &mut A, fields: &[Field], key: &str) -> Result<(Name, Value), A::Error> {
+pub(super) fn next_field<'de, A: MapAccess<'de>>(
+    map: &mut A,
+    fields: &[Field],
+    key: &str,
+) -> Result<(Name, Value), A::Error> {
     let field = Field::find(fields, key).map_err(A::Error::custom)?;
     Ok((field.name.clone(), next_value(map, key, &field.kind)?))
 }
@@ -178,11 +189,15 @@ impl<'de> DeserializeSeed<'de> for Typed<'_> {
         let value = match self.kind {
             Kind::Bool => Value::Bool(bool::deserialize(de).map_err(mismatch)?),
             Kind::Number { .. } | Kind::Integer { .. } => Value::Number(f64::deserialize(de).map_err(mismatch)?),
-            Kind::Text | Kind::Path(_) | Kind::Choice(_) | Kind::Color => Value::Text(String::deserialize(de).map_err(mismatch)?),
+            Kind::Text | Kind::Path(_) | Kind::Choice(_) | Kind::Color => {
+                Value::Text(String::deserialize(de).map_err(mismatch)?)
+            }
             Kind::Vector => Value::Vector(<(f32, f32, f32)>::deserialize(de).map_err(mismatch)?.into()),
             Kind::List(kind) => Value::List(List(Typed { kind, ..self }).deserialize(de)?),
             Kind::Map(_) => de.deserialize_map(self)?,
-            Kind::Record(fields) => Value::Record(Struct("", FieldsVisitor { fields, versioned: false }).deserialize(de)?),
+            Kind::Record(fields) => {
+                Value::Record(Struct("", FieldsVisitor { fields, versioned: false }).deserialize(de)?)
+            }
             Kind::Variant(_) => de.deserialize_enum("", &[], self)?,
             Kind::Entity | Kind::Asset | Kind::Any => guess(<&RawValue>::deserialize(de)?, 0)?,
         };
@@ -212,7 +227,8 @@ impl<'de> Visitor<'de> for Typed<'_> {
     fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<Value, A::Error> {
         let Kind::Variant(variants) = self.kind else { return Err(self.mismatch()) };
         let (Key(name), body) = data.variant().map_err(|_| self.mismatch())?;
-        let variant = Variant::find(variants, name).map_err(|error| A::Error::custom(format!("`{}` {error}", self.name)))?;
+        let variant =
+            Variant::find(variants, name).map_err(|error| A::Error::custom(format!("`{}` {error}", self.name)))?;
         let fields = match &variant.fields[..] {
             [] => body.unit_variant().map(|()| None)?,
             fields => Some(body.struct_variant(&[], FieldsVisitor { fields, versioned: false })?),
@@ -240,7 +256,9 @@ fn guess<E: de::Error>(raw: &RawValue, depth: usize) -> Result<Value, E> {
         _ if let Ok(integer) = text.parse() => Some(Value::Integer(integer)),
         _ if let Ok(number) = text.parse::<f64>() => Some(Value::Number(number)),
         Some('[') => match options.from_str::<Vec<&RawValue>>(text) {
-            Ok(items) => Some(Value::List(items.into_iter().map(|item| guess(item, depth + 1)).collect::<Result<_, E>>()?)),
+            Ok(items) => {
+                Some(Value::List(items.into_iter().map(|item| guess(item, depth + 1)).collect::<Result<_, E>>()?))
+            }
             Err(_) => None,
         },
         Some('{') => options.from_str_seed(text, RawEntries::Map).ok().map(inner).transpose()?.map(Value::Map),
@@ -263,7 +281,9 @@ fn guess<E: de::Error>(raw: &RawValue, depth: usize) -> Result<Value, E> {
     };
     match value {
         Some(Value::Number(number)) if !number.is_finite() => Err(E::custom(format!("{text} is not a finite number"))),
-        Some(Value::Vector(vector)) if !vector.is_finite() => Err(E::custom(format!("{text} must hold finite numbers"))),
+        Some(Value::Vector(vector)) if !vector.is_finite() => {
+            Err(E::custom(format!("{text} must hold finite numbers")))
+        }
         value => Ok(value.unwrap_or_else(|| Value::Raw(text.to_owned()))),
     }
 }

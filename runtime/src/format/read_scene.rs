@@ -34,7 +34,8 @@ fn check_ids(scene: &mut SceneDef) -> Result<(), Problem> {
         }
     });
     let Some((id, offset)) = repeated else { return Ok(()) };
-    let message = format!("the id {id:?} is used twice, as after copy and paste; delete this one, and saving will add a new one");
+    let message =
+        format!("the id {id:?} is used twice, as after copy and paste; delete this one, and saving will add a new one");
     Err(Place { source: scene.source.clone(), offset }.problem_at(&id, message))
 }
 
@@ -112,7 +113,9 @@ impl<'de> Visitor<'de> for EntityVisitor<'de> {
                 "overrides" | "added" | "removed" => {
                     map.next_value_seed(differences(key))?.into_iter().for_each(|it| it.add_to(key, &mut instance));
                 }
-                _ if props.iter().any(|field| field.name == key) => entity.fields.push(next_field(&mut map, props, key)?),
+                _ if props.iter().any(|field| field.name == key) => {
+                    entity.fields.push(next_field(&mut map, props, key)?)
+                }
                 _ => {
                     let structure = ["id", "components", "children", "prefab", "overrides", "added", "removed"];
                     return Err(unknown("an entity", key, props.iter().map(|field| &*field.name).chain(structure)));
@@ -170,7 +173,9 @@ impl<'de> Visitor<'de> for DifferenceVisitor<'de> {
         let (mut it, mut seen) = (Difference::default(), Vec::new());
         while let Some(key) = next_key(&mut map, &mut seen)? {
             match key {
-                _ if !allowed.contains(&key) => return Err(unknown(&format!("an item of `{list}`"), key, allowed.iter().copied())),
+                _ if !allowed.contains(&key) => {
+                    return Err(unknown(&format!("an item of `{list}`"), key, allowed.iter().copied()));
+                }
                 "target" => it.target = address(&next::<Vec<String>, A>(&mut map, key)?)?,
                 "component" => it.component = Some(next_id(&mut map, key)?),
                 "field" => it.field = next(&mut map, key)?,
@@ -180,7 +185,9 @@ impl<'de> Visitor<'de> for DifferenceVisitor<'de> {
             }
         }
         match required.iter().find(|key| !seen.contains(key)) {
-            Some(key) => Err(A::Error::custom(format!("this item of `{list}` has no `{key}`; add one, or delete the item"))),
+            Some(key) => {
+                Err(A::Error::custom(format!("this item of `{list}` has no `{key}`; add one, or delete the item")))
+            }
             None => Ok(Difference { offset: at.offset_of(seen.first()), ..it }),
         }
     }
@@ -203,7 +210,8 @@ impl<'de> Visitor<'de> for ComponentSeed<'de> {
     }
     fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<ComponentDef, A::Error> {
         let (Key(kind), body) = data.variant()?;
-        let component = ComponentDef { kind: kind.to_owned(), offset: self.0.offset_of(Some(&kind)), ..Default::default() };
+        let component =
+            ComponentDef { kind: kind.to_owned(), offset: self.0.offset_of(Some(&kind)), ..Default::default() };
         body.struct_variant(&[], ComponentFields(component))
     }
 }

@@ -97,7 +97,10 @@ impl EntityDef {
     pub fn for_each(&mut self, visit: &mut dyn FnMut(&mut EntityDef)) {
         visit(self);
         let added = self.instance.iter_mut().flat_map(|instance| &mut instance.added);
-        added.flat_map(|addition| &mut addition.children).chain(&mut self.children).for_each(|child| child.for_each(visit));
+        added
+            .flat_map(|addition| &mut addition.children)
+            .chain(&mut self.children)
+            .for_each(|child| child.for_each(visit));
     }
 
     pub fn name(&self) -> String {

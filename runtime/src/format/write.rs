@@ -65,7 +65,8 @@ impl Writer {
 
     fn fields(&mut self, fields: &[Field], values: &Fields, keep_defaults: bool) {
         for field in fields {
-            let Some(value) = lookup(values, &field.name).filter(|&value| keep_defaults || *value != field.default) else {
+            let Some(value) = lookup(values, &field.name).filter(|&value| keep_defaults || *value != field.default)
+            else {
                 continue;
             };
             match field.kind.without_defaults(value.clone()) {

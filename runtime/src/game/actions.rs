@@ -28,6 +28,7 @@ impl Engine {
     }
 
     pub(super) fn log_entity(&self, key: EntityKey) {
+        self.witness_entity(key);
         let (world, mut recorder) = (self.world(), self.recorder());
         let parent = world.visible_parent(key).map_or(NOBODY, |parent| world[parent].serial);
         let name = recorder.label(&world[key].name);
@@ -62,13 +63,17 @@ impl Engine {
 
     /// Those of the given properties that a Script component's class takes.
     fn properties_for(&self, key: ComponentKey, given: &[(String, mlua::Value)]) -> Vec<(String, mlua::Value)> {
-        let Some(script) = Some(key).filter(|_| !given.is_empty()).and_then(|key| self.script_component(key)) else { return Vec::new() };
+        let Some(script) = Some(key).filter(|_| !given.is_empty()).and_then(|key| self.script_component(key)) else {
+            return Vec::new();
+        };
         let class = self.class_for(&script, |error| Problem::error(script.label(), error));
         if !self.classes.borrow()[class].declares_properties() {
             let values = given.iter().filter_map(|(name, value)| Some((name, self.to_value(value).ok()?)));
             let mut world = self.world.borrow_mut();
             let properties = world.data_mut::<crate::components::Script>(key).map(|script| &mut script.properties);
-            properties.into_iter().for_each(|properties| values.clone().for_each(|(name, value)| _ = store(properties, name, Some(value))));
+            properties.into_iter().for_each(|properties| {
+                values.clone().for_each(|(name, value)| _ = store(properties, name, Some(value)))
+            });
             return Vec::new();
         }
         let fields = self.classes.borrow()[class].properties.clone();
@@ -84,7 +89,11 @@ impl Engine {
     }
 
     /// Refuses properties that none of the scripts takes, before anything has been made.
-    fn check_properties<'a>(&self, components: impl Iterator<Item = &'a Component>, given: &[(String, mlua::Value)]) -> Result {
+    fn check_properties<'a>(
+        &self,
+        components: impl Iterator<Item = &'a Component>,
+        given: &[(String, mlua::Value)],
+    ) -> Result {
         let mut fields = Vec::new();
         for component in components.filter(|_| !given.is_empty()) {
             let Component::Script(script) = component else { continue };
@@ -97,7 +106,8 @@ impl Engine {
         }
         given.iter().try_for_each(|(name, value)| {
             let names = fields.iter().map(|field| &*field.name);
-            let unknown = |_| Error(format!("no script here has a property `{name}`; {}", crate::problem::suggest(name, names)));
+            let unknown =
+                |_| Error(format!("no script here has a property `{name}`; {}", crate::problem::suggest(name, names)));
             self.to_field(Field::find(&fields, name).map_err(unknown)?, value).map(drop)
         })
     }
@@ -134,7 +144,9 @@ impl Engine {
         options.rotation.into_iter().for_each(|rotation| world.set_euler(top, rotation));
         options.active.into_iter().for_each(|active| world.set_active(top, active));
         drop(world);
-        entities.iter().for_each(|&key| self.instantiate_scripts(key, if key == top { &options.properties } else { &[] }));
+        entities
+            .iter()
+            .for_each(|&key| self.instantiate_scripts(key, if key == top { &options.properties } else { &[] }));
         self.because(cause, || self.bring_to_life(&entities, &[top]));
         Ok(top)
     }
@@ -142,7 +154,10 @@ impl Engine {
     pub(crate) fn spawn(&self, path: &str, options: SpawnOptions) -> Result<EntityKey> {
         let blueprint = self.blueprint(path)?;
         if blueprint.top_count() != 1 {
-            refuse!("`{path}` has {} top-level entities, and a prefab has one; put them under one parent", blueprint.top_count());
+            refuse!(
+                "`{path}` has {} top-level entities, and a prefab has one; put them under one parent",
+                blueprint.top_count()
+            );
         }
         let label = self.recorder().label(path);
         self.add_copy(&blueprint, options, Verb::Spawn, label)
@@ -150,7 +165,8 @@ impl Engine {
 
     pub(crate) fn create(&self, name: &str, parent: Option<EntityKey>) -> Result<EntityKey> {
         let props = EntityProps { name: name.to_owned(), ..EntityProps::default() };
-        let blueprint = Blueprint { entities: vec![Planned { props, depth: 1, ..Planned::default() }], ..Blueprint::default() };
+        let blueprint =
+            Blueprint { entities: vec![Planned { props, depth: 1, ..Planned::default() }], ..Blueprint::default() };
         let label = self.recorder().label(name);
         self.add_copy(&blueprint, SpawnOptions { parent, ..SpawnOptions::default() }, Verb::Create, label)
     }
@@ -160,7 +176,8 @@ impl Engine {
         let world = self.world();
         world.alive(top)?;
         let originals: Vec<EntityKey> = world.subtree(top).filter(|&key| !world.is_destroyed(key)).collect();
-        let indices: FxHashMap<EntityKey, usize> = originals.iter().enumerate().map(|(index, &key)| (key, index)).collect();
+        let indices: FxHashMap<EntityKey, usize> =
+            originals.iter().enumerate().map(|(index, &key)| (key, index)).collect();
         let mut blueprint = Blueprint::default();
         for (index, &key) in originals.iter().enumerate() {
             let copy = |&component: &ComponentKey| {
@@ -169,7 +186,9 @@ impl Engine {
                     script.properties = current;
                 }
                 data.record_mut().map_entities(&mut |reference| match reference {
-                    EntityRef::Live(target) if indices.contains_key(target) => Some(EntityRef::Address(world[*target].id.clone())),
+                    EntityRef::Live(target) if indices.contains_key(target) => {
+                        Some(EntityRef::Address(world[*target].id.clone()))
+                    }
                     outside => Some(outside.clone()),
                 });
                 Some(PlannedComponent { id: world[component].id.clone(), data, place: world[component].place.clone() })
@@ -183,12 +202,18 @@ impl Engine {
                 ..Planned::default()
             });
         }
-        let (options, serial) = (SpawnOptions { parent: options.parent.or(world.parent(top)), ..options }, world[top].serial);
+        let (options, serial) =
+            (SpawnOptions { parent: options.parent.or(world.parent(top)), ..options }, world[top].serial);
         drop(world);
         self.add_copy(&blueprint, options, Verb::Clone, serial)
     }
 
-    pub(crate) fn add_component(&self, entity: EntityKey, data: Component, properties: &[(String, mlua::Value)]) -> Result<ComponentKey> {
+    pub(crate) fn add_component(
+        &self,
+        entity: EntityKey,
+        data: Component,
+        properties: &[(String, mlua::Value)],
+    ) -> Result<ComponentKey> {
         self.check_may_add(entity, 0)?;
         self.check_properties(std::iter::once(&data), properties)?;
         self.check_layer(&data)?;

@@ -48,8 +48,8 @@ pub enum Moment {
 pub trait Observer {
     /// Whether to hear of every callback. Passes are several times slower then.
     fn wants_calls(&self) -> bool;
-    /// May block, and may read the engine meanwhile.
-    fn observe(&self, engine: &Engine, moment: Moment);
+    /// May block, and may read the engine meanwhile. Returns whether it held the game.
+    fn observe(&self, engine: &Engine, moment: Moment) -> bool;
 }
 
 #[derive(Default)]
@@ -82,7 +82,9 @@ impl Engine {
         let observer = self.calls.observer.borrow().clone();
         let is_call = matches!(moment, Moment::BeforeCall(..) | Moment::AfterCall(..));
         if let Some(observer) = observer.filter(|observer| !is_call || observer.wants_calls()) {
-            observer.observe(self, moment);
+            if observer.observe(self, moment) {
+                self.calls.stack.borrow_mut().iter_mut().for_each(|activation| activation.ticks = 0);
+            }
             if observer.wants_calls() {
                 self.break_batch();
             }
@@ -110,9 +112,16 @@ impl Engine {
     }
 
     /// Makes one callback, if the script defines it.
-    pub(super) fn call_with(&self, script: ComponentKey, callback: Callback, detail: Detail, arguments: impl IntoLuaMulti) {
+    pub(super) fn call_with(
+        &self,
+        script: ComponentKey,
+        callback: Callback,
+        detail: Detail,
+        arguments: impl IntoLuaMulti,
+    ) {
         let Some((function, table, serial)) = self.bound(script, callback) else { return };
         self.observe(Moment::BeforeCall(script, callback));
+        self.witness_calls(std::iter::once(script), callback, detail.other);
         let (depth, other, cause) = (self.depth() as u8, self.serial(detail.other), self.calls.cause.get());
         let mut recorder = self.recorder();
         recorder.push(Event::Call { callback, depth, script: serial, other, cause });
@@ -125,6 +134,10 @@ impl Engine {
 
     /// Runs script code, and reports the error that ends it. Returns whether there was none.
     pub(crate) fn run(&self, work: Work, seq: Option<Seq>, code: impl FnOnce() -> mlua::Result<()>) -> bool {
+        if let Work::Task(script) | Work::Handler(script) = work {
+            let (script, is_task) = (self.script_serial(script).unwrap_or(NOBODY), matches!(work, Work::Task(_)));
+            self.recorder().push(Event::Code { script, depth: self.depth() as u8, is_task });
+        }
         let Err(problem) = self.attempt(work, seq, code) else { return true };
         if !self.is_refusal_while_closing(&problem) {
             self.report_from(self.script_of(work), problem);
@@ -133,7 +146,12 @@ impl Engine {
         false
     }
 
-    pub(crate) fn attempt<T>(&self, work: Work, seq: Option<Seq>, code: impl FnOnce() -> mlua::Result<T>) -> Result<T, Problem> {
+    pub(crate) fn attempt<T>(
+        &self,
+        work: Work,
+        seq: Option<Seq>,
+        code: impl FnOnce() -> mlua::Result<T>,
+    ) -> Result<T, Problem> {
         self.calls.stack.borrow_mut().push(Activation { work, seq, ticks: 0, reached: usize::MAX, overdue: None });
         let cause = self.calls.cause.take();
         let result = code();
@@ -201,7 +219,9 @@ impl Engine {
         if self.depth() >= MAX_NESTING {
             let chain = self.call_chain();
             let (first, last) = (chain[..6].join(" → "), chain[chain.len() - 2..].join(" → "));
-            refuse!("more than {MAX_NESTING} callbacks are nested: {first} → … → {last}; make one of them stop causing the next");
+            refuse!(
+                "more than {MAX_NESTING} callbacks are nested: {first} → … → {last}; make one of them stop causing the next"
+            );
         }
         Ok(())
     }
@@ -210,7 +230,9 @@ impl Engine {
     pub(crate) fn check_may_change(&self) -> Result {
         for activation in self.calls.stack.borrow().iter() {
             match activation.work {
-                Work::Callback(_, Callback::Init) => refuse!("onInit cannot change the scene; do this in onAwake or later"),
+                Work::Callback(_, Callback::Init) => {
+                    refuse!("onInit cannot change the scene; do this in onAwake or later")
+                }
                 Work::Load(_) => refuse!("the top level of a file cannot change the scene; do this in a callback"),
                 _ => {}
             }

@@ -58,15 +58,20 @@ impl Engine {
         }
         let mut now = FxHashMap::<Pair, Touching>::with_capacity_and_hasher(touches.len(), Default::default());
         for Touch { entities: [a, b], colliders, trigger, contact } in touches {
-            let (pair, contact) = if a < b { (Pair(a, b, trigger), contact) } else { (Pair(b, a, trigger), contact.reversed()) };
-            let touching = now.entry(pair).or_insert(Touching { colliders: Default::default(), contact: Contact { impulse: 0.0, ..contact } });
+            let (pair, contact) =
+                if a < b { (Pair(a, b, trigger), contact) } else { (Pair(b, a, trigger), contact.reversed()) };
+            let touching = now
+                .entry(pair)
+                .or_insert(Touching { colliders: Default::default(), contact: Contact { impulse: 0.0, ..contact } });
             touching.colliders.push(colliders);
             touching.contact.impulse += contact.impulse;
         }
         // Most pairs have no script that would hear of them, and those need no turn.
         let listens = |entity| {
             let world = self.world();
-            world.get(entity).is_some_and(|it| it.components().iter().any(|&key| self.defines(key, Callback::is_contact)))
+            world
+                .get(entity)
+                .is_some_and(|it| it.components().iter().any(|&key| self.defines(key, Callback::is_contact)))
         };
         let is_heard = |pair: &Pair| listens(pair.0) || listens(pair.1);
         let mut turns: Vec<(Pair, Option<Touching>)> = Vec::new();
@@ -88,7 +93,8 @@ impl Engine {
         self.sort_pairs(&mut turns);
         let ordered: Vec<_> = turns.into_iter().map(|(pair, now)| (pair, self.in_tree_order(pair)[0], now)).collect();
         for (pair, first, mut now) in ordered {
-            now.iter_mut().for_each(|it| it.colliders.retain(|keys| keys.iter().all(|&key| self.world().is_in_effect(key))));
+            now.iter_mut()
+                .for_each(|it| it.colliders.retain(|keys| keys.iter().all(|&key| self.world().is_in_effect(key))));
             let now = now.filter(|it| !it.colliders.is_empty());
             let mut contacts = self.contacts.borrow_mut();
             if contacts.lost.iter().any(|lost| lost.0 == pair) {
@@ -108,13 +114,17 @@ impl Engine {
 
     fn announce(&self, Pair(a, b, trigger): Pair, first: EntityKey, phase: Phase, contact: Contact) {
         use Callback::*;
-        let callback = [[CollisionEnter, CollisionStay, CollisionExit], [TriggerEnter, TriggerStay, TriggerExit]][usize::from(trigger)][phase as usize];
+        let callback = [[CollisionEnter, CollisionStay, CollisionExit], [TriggerEnter, TriggerStay, TriggerExit]]
+            [usize::from(trigger)][phase as usize];
         let sides = [(a, b, contact), (b, a, contact.reversed())];
         for (entity, other, contact) in if first == a { sides } else { [sides[1], sides[0]] } {
             if trigger {
                 self.tell(entity, callback, Detail { other: Some(other), arguments: &[] }, Handle::Entity(other));
             } else {
-                let detail = Detail { other: Some(other), arguments: &[Event::Point(contact.point), Event::Normal(contact.normal)] };
+                let detail = Detail {
+                    other: Some(other),
+                    arguments: &[Event::Point(contact.point), Event::Normal(contact.normal)],
+                };
                 self.tell(entity, callback, detail, (Handle::Entity(other), contact));
             }
         }
@@ -136,7 +146,9 @@ impl Engine {
         let mut lost: Vec<_> = emptied.collect();
         self.sort_pairs(&mut lost);
         let cause = self.calls.cause.get();
-        contacts.lost.extend(lost.into_iter().map(|(pair, touching)| (pair, self.in_tree_order(pair)[0], touching.contact, cause)));
+        contacts.lost.extend(
+            lost.into_iter().map(|(pair, touching)| (pair, self.in_tree_order(pair)[0], touching.contact, cause)),
+        );
     }
 
     pub(super) fn end_lost_contacts(&self) {

@@ -156,7 +156,11 @@ impl Engine {
             let Some(index) = edit.component else { return self.set_entity_field(entity, field, value) };
             let Some(key) = self.world()[entity].components().get(index).copied() else { return Ok(()) };
             let is_script = self.scripts.borrow().contains_key(key);
-            if is_script && field != "enabled" { self.set_script_field(key, &edit.path, &value) } else { self.set_field(key, field, value) }
+            if is_script && field != "enabled" {
+                self.set_script_field(key, &edit.path, &value)
+            } else {
+                self.set_field(key, field, value)
+            }
         };
         apply().unwrap_or_else(|error| self.report(Problem::error("Inspector", error).into_warning()));
     }
@@ -183,6 +187,7 @@ impl Engine {
             self.sync_physics();
             let touches = self.physics.borrow_mut().step(&mut self.world.borrow_mut());
             self.report_contacts(touches);
+            self.witness_physics_step();
             let mut input = self.input.borrow_mut();
             input.in_physics_step = false;
             input.end_physics_step();
@@ -192,7 +197,13 @@ impl Engine {
     }
 
     /// Makes a callback on each of an entity's scripts that is live at its turn.
-    pub(super) fn tell(&self, entity: EntityKey, callback: Callback, detail: Detail, arguments: impl IntoLuaMulti + Clone) {
+    pub(super) fn tell(
+        &self,
+        entity: EntityKey,
+        callback: Callback,
+        detail: Detail,
+        arguments: impl IntoLuaMulti + Clone,
+    ) {
         for script in self.scripts_on(entity).into_iter().filter(|&script| self.progress(script).live) {
             self.call_with(script, callback, detail, arguments.clone());
         }

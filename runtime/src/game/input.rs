@@ -53,13 +53,22 @@ impl Engine {
 
     /// Returns whether a script consumed the event.
     fn offer(&self, event: Event, position: Vec2, delta: Vec2) -> bool {
+        self.witness_input(event, None);
         let mut prepared = None;
         for callback in [Callback::Input, Callback::UnhandledInput] {
             for script in self.turns(self.recipients(callback)).rev() {
-                let (table, label) = prepared.get_or_insert_with(|| (self.input_event(event, position, delta), self.recorder().label(&summary(event))));
+                let (table, label) = prepared.get_or_insert_with(|| {
+                    (self.input_event(event, position, delta), self.recorder().label(&summary(event)))
+                });
                 let Ok(table) = table else { return false };
-                self.call_with(script, callback, Detail { other: None, arguments: &[trace::Event::Argument(*label)] }, &*table);
+                self.call_with(
+                    script,
+                    callback,
+                    Detail { other: None, arguments: &[trace::Event::Argument(*label)] },
+                    &*table,
+                );
                 if table.raw_get("consumed").unwrap_or(false) {
+                    self.witness_input(event, Some((script, callback)));
                     return true;
                 }
             }
@@ -95,7 +104,9 @@ impl Engine {
 /// An event in a few words, with no numbers: the log stores each different text for good.
 pub(super) fn summary(event: Event) -> String {
     match event {
-        Event::Control(control, strength) => format!("{} {}", control.name(), if is_pressed(strength) { "pressed" } else { "released" }),
+        Event::Control(control, strength) => {
+            format!("{} {}", control.name(), if is_pressed(strength) { "pressed" } else { "released" })
+        }
         Event::Pointer(_) | Event::Motion(_) => "pointer moved".to_owned(),
         Event::Wheel(_) => "wheel turned".to_owned(),
         Event::FocusLost => "focus lost".to_owned(),

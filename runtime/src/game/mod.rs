@@ -16,6 +16,7 @@ mod scenes;
 mod scripts;
 mod tasks;
 mod walks;
+pub mod why;
 
 pub(crate) use actions::SpawnOptions;
 pub(crate) use calls::{Budget, Work};
@@ -55,7 +56,15 @@ pub struct Setup {
 impl Setup {
     pub fn new(project: Arc<Project>) -> Self {
         let scene = project.settings.main_scene.clone();
-        Self { project, scene, unsaved: None, seed: 0, save: SaveSlot::default(), natives: Natives::default(), trace: false }
+        Self {
+            project,
+            scene,
+            unsaved: None,
+            seed: 0,
+            save: SaveSlot::default(),
+            natives: Natives::default(),
+            trace: false,
+        }
     }
 }
 
@@ -79,6 +88,7 @@ pub struct Engine {
     tasks: RefCell<tasks::Tasks>,
     reports: RefCell<report::Reports>,
     recorder: RefCell<Recorder>,
+    watch: RefCell<Option<why::Watch>>,
     pub(crate) vm: Vm,
 }
 
@@ -100,14 +110,33 @@ impl Engine {
         self.recorder().take()
     }
 
+    /// How many callbacks have begun in the run.
+    pub fn calls_begun(&self) -> crate::trace::Seq {
+        self.recorder().last_seq().map_or(0, |seq| seq + 1)
+    }
+
+    /// A script's serial number in the log.
+    pub fn script_serial(&self, script: ComponentKey) -> Option<u32> {
+        Some(self.scripts.borrow().get(script)?.serial)
+    }
+
+    pub fn scene_path(&self) -> String {
+        self.scene.borrow().path.clone()
+    }
+
     pub fn is_pointer_captured(&self) -> bool {
         self.input.borrow().captured
     }
 
     /// What the scene looks like now, with bodies placed between their last two physics steps.
     pub fn draw_list(&self) -> crate::render::DrawList {
+        crate::render::DrawList::collect(&self.world(), |key| self.drawn_matrix(key))
+    }
+
+    pub fn drawn_matrix(&self, key: crate::world::EntityKey) -> glam::Affine3A {
         let world = self.world();
-        crate::render::DrawList::collect(&world, |key| self.physics.borrow().blend(&world, key, self.clock().between_steps()))
+        let blend = self.physics.borrow().blend(&world, key, self.clock().between_steps());
+        blend.map_or(world.matrix(key), |blend| blend * world.matrix(key))
     }
 }
 
@@ -125,6 +154,7 @@ impl Game {
     pub fn new(setup: Setup) -> Result<Self, Problem> {
         let Setup { project, scene, unsaved, seed, save, natives, trace } = setup;
         let no_luau = |error: mlua::Error| Problem::error("Luau", format!("scripts cannot start: {error}"));
+        let project = Arc::new(project.remembering());
         let mut library = Library::new(project.files.clone());
         unsaved.into_iter().for_each(|scene| library.provide(scene));
         let vm = Vm::new().map_err(no_luau)?;
@@ -147,6 +177,7 @@ impl Game {
             tasks: RefCell::default(),
             reports: RefCell::default(),
             recorder: RefCell::new(Recorder::new(trace)),
+            watch: RefCell::default(),
             vm,
             project,
         });

@@ -44,7 +44,9 @@ pub(super) struct Passes {
 
 impl Passes {
     pub fn new(lua: &Lua) -> mlua::Result<Self> {
-        let roster = |&pass| Ok(Roster { pass, scripts: Vec::new(), selves: lua.create_table()?, functions: lua.create_table()? });
+        let roster = |&pass| {
+            Ok(Roster { pass, scripts: Vec::new(), selves: lua.create_table()?, functions: lua.create_table()? })
+        };
         let rosters = Callback::PASSES.iter().map(roster).collect::<mlua::Result<_>>()?;
         Ok(Self { rosters, touched: FxHashSet::default(), unstarted: Vec::new(), running: None })
     }
@@ -64,7 +66,9 @@ impl Engine {
     pub(super) fn leave_passes(&self, script: ComponentKey) {
         let passes = &mut *self.passes.borrow_mut();
         passes.touch(script);
-        let Some(running) = passes.running.as_mut().filter(|running| self.has_function(script, running.pass)) else { return };
+        let Some(running) = passes.running.as_mut().filter(|running| self.has_function(script, running.pass)) else {
+            return;
+        };
         let (roster, next) = (&passes.rosters[running.roster], self.vm.cursor());
         if let Some(ahead) = roster.scripts[next..].iter().position(|&other| other == script) {
             running.skipped.insert(next + ahead);
@@ -114,14 +118,19 @@ impl Engine {
         self.passes.borrow_mut().rosters = rosters;
         if refreshed.is_err() {
             self.calls.exhausted.set(true);
-            self.report(crate::problem::Problem::error(&self.scene.borrow().path, "scripts ran out of memory, so the game has stopped; use fewer scripts"));
+            self.report(crate::problem::Problem::error(
+                &self.scene.borrow().path,
+                "scripts ran out of memory, so the game has stopped; use fewer scripts",
+            ));
         }
     }
 
     fn refresh(&self, roster: &mut Roster, touched: &FxHashSet<ComponentKey>) -> mlua::Result<()> {
         let pass = roster.pass;
-        let mut joining: Vec<ComponentKey> = touched.iter().copied().filter(|&script| self.belongs_in(script, pass)).collect();
-        let leaving: Vec<usize> = (0..roster.scripts.len()).filter(|&index| touched.contains(&roster.scripts[index])).collect();
+        let mut joining: Vec<ComponentKey> =
+            touched.iter().copied().filter(|&script| self.belongs_in(script, pass)).collect();
+        let leaving: Vec<usize> =
+            (0..roster.scripts.len()).filter(|&index| touched.contains(&roster.scripts[index])).collect();
         let afresh = joining.len() + leaving.len() > 64 + roster.scripts.len() / 8;
         if afresh {
             joining.extend(roster.scripts.drain(..).filter(|script| !touched.contains(script)));
@@ -139,12 +148,22 @@ impl Engine {
         for script in joining {
             let Some((function, table, serial)) = self.bound(script, pass) else { continue };
             let end = roster.scripts.len();
-            let index = if afresh { end } else { roster.scripts.partition_point(|&other| self.pass_order(other, script).is_lt()) };
+            let index = if afresh {
+                end
+            } else {
+                roster.scripts.partition_point(|&other| self.pass_order(other, script).is_lt())
+            };
             if index == end {
                 roster.selves.raw_set(index + 1, table)?;
                 roster.functions.raw_set(index + 1, function)?;
             } else {
-                self.vm.prelude().insert_recipient.call::<()>((&roster.selves, &roster.functions, index + 1, table, function))?;
+                self.vm.prelude().insert_recipient.call::<()>((
+                    &roster.selves,
+                    &roster.functions,
+                    index + 1,
+                    table,
+                    function,
+                ))?;
             }
             roster.scripts.insert(index, script);
             self.recorder().push(Event::Join { pass, index: index as u32, script: serial });
@@ -155,7 +174,10 @@ impl Engine {
     /// Turns that were fixed at the start of a pass: a script that has been disabled since loses its own.
     pub(super) fn turns(&self, scripts: Vec<ComponentKey>) -> impl DoubleEndedIterator<Item = ComponentKey> {
         let listed: Vec<_> = scripts.into_iter().map(|script| (script, self.progress(script).times_disabled)).collect();
-        listed.into_iter().filter(|&(script, times)| self.progress(script).times_disabled == times).map(|(script, _)| script)
+        listed
+            .into_iter()
+            .filter(|&(script, times)| self.progress(script).times_disabled == times)
+            .map(|(script, _)| script)
     }
 
     pub(super) fn recipients(&self, pass: Callback) -> Vec<ComponentKey> {
@@ -183,21 +205,24 @@ impl Engine {
             it => (it.scripts.len(), it.selves.clone(), it.functions.clone()),
         };
         self.vm.set_cursor(0);
-        let running = Running { pass, roster, other: self.serial(other), unlogged: 0, skipped: BTreeSet::new(), seq: None };
+        let running =
+            Running { pass, roster, other: self.serial(other), unlogged: 0, skipped: BTreeSet::new(), seq: None };
         self.passes.borrow_mut().running = Some(running);
         while self.vm.cursor() < count && !self.calls.exhausted.get() {
             let next = self.vm.cursor();
-            let (script, skipped) = {
-                let passes = self.passes.borrow();
-                (passes.rosters[roster].scripts[next], passes.running.as_ref().is_some_and(|it| it.skipped.contains(&next)))
-            };
-            let Some((function, ..)) = self.bound(script, pass).filter(|_| !skipped) else {
+            let script = self.passes.borrow().rosters[roster].scripts[next];
+            let is_due = || self.passes.borrow().running.as_ref().is_some_and(|it| !it.skipped.contains(&next));
+            // The designer may disable the script while the game is held just before it.
+            let bound = self
+                .bound(script, pass)
+                .filter(|_| is_due())
+                .inspect(|_| self.observe(Moment::BeforeCall(script, pass)));
+            let Some((function, ..)) = bound.filter(|_| is_due()) else {
                 self.passes.borrow_mut().running.iter_mut().for_each(|running| _ = running.skipped.insert(next));
                 self.vm.set_cursor(next + 1);
                 continue;
             };
             let one_by_one = self.observes_calls();
-            self.observe(Moment::BeforeCall(script, pass));
             let last = if one_by_one { next + 1 } else { count };
             // The loop goes on to `last`, to an error, or to a `false`, which may have been put in this very place.
             self.run(Work::Pass(pass), None, || {
@@ -236,7 +261,7 @@ impl Engine {
     /// Logs the calls that the running pass has begun since this was last called.
     pub(super) fn log_pass(&self, recorder: &mut Recorder) {
         let mut passes = self.passes.borrow_mut();
-        let Some(running) = &mut passes.running else { return };
+        let Passes { running: Some(running), rosters, .. } = &mut *passes else { return };
         let reached = self.vm.cursor();
         while running.unlogged < reached {
             let gap = running.skipped.range(running.unlogged..reached).next().copied();
@@ -244,6 +269,11 @@ impl Engine {
             if from < to {
                 recorder.push(Event::Run { pass: running.pass, from, to, other: running.other });
                 running.seq = recorder.last_seq();
+                self.witness_calls(
+                    rosters[running.roster].scripts[from as usize..to as usize].iter().copied(),
+                    running.pass,
+                    None,
+                );
             }
             running.unlogged = gap.map_or(reached, |gap| gap + 1);
         }

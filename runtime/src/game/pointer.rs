@@ -71,19 +71,35 @@ impl Engine {
     pub(crate) fn pick(&self, ignore: Option<EntityKey>) -> Option<Hit> {
         let (origin, direction, length) = self.pointer_ray()?;
         self.sync_physics();
-        let filter = Filter { only_pickable: true, triggers: true, ignore: ignore.into_iter().collect(), ..Filter::default() };
+        let filter =
+            Filter { only_pickable: true, triggers: true, ignore: ignore.into_iter().collect(), ..Filter::default() };
         let hit = self.physics.borrow_mut().raycast(&self.world(), origin, direction, length, &filter)?;
         let world = self.world();
         let target = world[hit.collider].entity;
-        let listens = |&key: &EntityKey| world[key].components().iter().any(|&it| self.progress(it).live && self.defines(it, Callback::is_pointer));
+        let listens = |&key: &EntityKey| {
+            world[key].components().iter().any(|&it| self.progress(it).live && self.defines(it, Callback::is_pointer))
+        };
         let receiver = world.lineage(target).find(listens);
         Some(Hit { target, receiver, point: hit.point })
     }
 
-    fn send(&self, to: Option<EntityKey>, callback: Callback, button: Option<Control>, hit: Option<Hit>, dragged: Option<EntityKey>) {
+    fn send(
+        &self,
+        to: Option<EntityKey>,
+        callback: Callback,
+        button: Option<Control>,
+        hit: Option<Hit>,
+        dragged: Option<EntityKey>,
+    ) {
         let Some(to) = to.filter(|&to| !self.world().is_destroyed(to) && !self.is_paused_for(to)) else { return };
         let position = self.pointer.borrow().position.unwrap_or_default();
-        let data = PointerData { button, position, point: hit.map(|hit| hit.point), target: hit.map(|hit| hit.target), dragged };
+        let data = PointerData {
+            button,
+            position,
+            point: hit.map(|hit| hit.point),
+            target: hit.map(|hit| hit.target),
+            dragged,
+        };
         let label = button.map(|button| trace::Event::Argument(self.recorder().label(button.name())));
         let arguments: Vec<_> = label.into_iter().chain(data.point.map(trace::Event::Point)).collect();
         self.tell(to, callback, Detail { other: None, arguments: &arguments }, data);
@@ -91,6 +107,7 @@ impl Engine {
 
     fn hover(&self) -> Option<Hit> {
         let hit = self.pick(None);
+        self.witness_hover(hit);
         let now = hit.and_then(|hit| hit.receiver);
         let before = std::mem::replace(&mut self.pointer.borrow_mut().hovered, now);
         if before != now {
@@ -103,7 +120,11 @@ impl Engine {
     fn press(&self, button: Control) {
         let Some(hit) = self.hover() else { return };
         let world = self.world();
-        let facing = world.cameras().last().and_then(|&camera| View::of_camera(&world, camera)).map_or(Vec3::Z, |view| view.forward());
+        let facing = world
+            .cameras()
+            .last()
+            .and_then(|&camera| View::of_camera(&world, camera))
+            .map_or(Vec3::Z, |view| view.forward());
         drop(world);
         self.pointer.borrow_mut().drags.retain(|drag| drag.button != button);
         self.pointer.borrow_mut().drags.push(Drag { button, hit, facing });
@@ -113,14 +134,22 @@ impl Engine {
 
     /// The pressed entity, with the point at which the pointer meets the drag's plane.
     fn dragged_to(&self, Drag { hit, facing, .. }: Drag) -> Hit {
-        let crossing = self.pointer_ray().map(|(origin, direction, _)| origin + direction * (hit.point - origin).dot(facing) / direction.dot(facing));
+        let crossing = self.pointer_ray().map(|(origin, direction, _)| {
+            origin + direction * (hit.point - origin).dot(facing) / direction.dot(facing)
+        });
         Hit { point: crossing.filter(|point| point.is_finite()).unwrap_or(hit.point), ..hit }
     }
 
     fn drag(&self) {
         let drags = self.pointer.borrow().drags.clone();
         for drag in drags {
-            self.send(drag.hit.receiver, Callback::PointerDrag, Some(drag.button), Some(self.dragged_to(drag)), drag.hit.receiver);
+            self.send(
+                drag.hit.receiver,
+                Callback::PointerDrag,
+                Some(drag.button),
+                Some(self.dragged_to(drag)),
+                drag.hit.receiver,
+            );
         }
     }
 
@@ -134,7 +163,13 @@ impl Engine {
             self.send(under, Callback::PointerClick, Some(button), hit, None);
         }
         let beneath = self.pick(dragged);
-        self.send(beneath.and_then(|hit| hit.receiver).filter(|&it| Some(it) != dragged), Callback::PointerDrop, Some(button), beneath, dragged);
+        self.send(
+            beneath.and_then(|hit| hit.receiver).filter(|&it| Some(it) != dragged),
+            Callback::PointerDrop,
+            Some(button),
+            beneath,
+            dragged,
+        );
         self.send(dragged, Callback::PointerEndDrag, Some(button), Some(self.dragged_to(drag)), dragged);
     }
 }

@@ -11,9 +11,15 @@ use rustc_hash::FxHashMap;
 pub enum Output {
     Print(String),
     /// `number` counts the different problems of the run, from 0.
-    Problem { number: usize, problem: Problem },
+    Problem {
+        number: usize,
+        problem: Problem,
+    },
     /// A problem has now happened `count` times.
-    Repeat { number: usize, count: u64 },
+    Repeat {
+        number: usize,
+        count: u64,
+    },
 }
 
 #[derive(Default)]
@@ -30,7 +36,9 @@ impl Engine {
     /// What has been said since the last call.
     pub fn take_output(&self) -> Vec<Output> {
         let reports = &mut *self.reports.borrow_mut();
-        let repeats = std::mem::take(&mut reports.repeated).into_iter().map(|number| Output::Repeat { number, count: reports.counts[number] });
+        let repeats = std::mem::take(&mut reports.repeated)
+            .into_iter()
+            .map(|number| Output::Repeat { number, count: reports.counts[number] });
         reports.output.drain(..).chain(repeats).collect()
     }
 
@@ -72,12 +80,17 @@ impl Engine {
         self.reports.borrow_mut().numbers.retain(|(place, _), _| !place.starts_with(file));
     }
 
-    pub(super) fn problem_of(&self, work: Work, error: &mlua::Error) -> Problem {
+    pub(crate) fn problem_of(&self, work: Work, error: &mlua::Error) -> Problem {
         let file = self.class_running(work).map(|class| self.classes.borrow()[class].path.clone()).unwrap_or_default();
         let Some(mut problem) = explain_error(error, &file) else {
             self.calls.exhausted.set(true);
             let doing = self.describe(work);
-            return Problem::error(file, format!("scripts ran out of memory in {doing}, so the game has stopped; look for a table or a string that grows without end"));
+            return Problem::error(
+                file,
+                format!(
+                    "scripts ran out of memory in {doing}, so the game has stopped; look for a table or a string that grows without end"
+                ),
+            );
         };
         if !matches!(work, Work::Load(_)) {
             problem.stack.push(format!("called as {}", self.describe(work)));

@@ -30,7 +30,9 @@ impl Default for SaveSlot {
 impl SaveSlot {
     /// The game's own file in the user's data folder.
     pub fn of_user(settings: &Settings) -> Self {
-        dirs::data_dir().map_or_else(Self::default, |data| Self::File(data.join("cuelight").join(settings.file_name()).join("save.ron")))
+        dirs::data_dir().map_or_else(Self::default, |data| {
+            Self::File(data.join("cuelight").join(settings.file_name()).join("save.ron"))
+        })
     }
 
     pub fn read(&self) -> Result<Fields, Problem> {
@@ -63,7 +65,10 @@ impl SavedGame {
     pub(super) fn open(&mut self) -> Result<(), Problem> {
         self.file.values = self.slot.read().map_err(|problem| {
             self.slot = SaveSlot::default();
-            let message = format!("{}. The game plays without its saved game and saves nothing; mend or move the file", problem.message);
+            let message = format!(
+                "{}. The game plays without its saved game and saves nothing; mend or move the file",
+                problem.message
+            );
             Problem { message, ..problem }
         })?;
         Ok(())
@@ -80,7 +85,10 @@ impl SavedGame {
     pub(super) fn flush(&mut self) -> Result<(), Problem> {
         let (true, SaveSlot::File(path)) = (std::mem::take(&mut self.changed), &self.slot) else { return Ok(()) };
         let text = write_record("Save", SaveFile::schema(), &self.file.values());
-        let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| write_atomically(path, text.as_bytes()));
+        let written = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| write_atomically(path, text.as_bytes()));
         written.map_err(|error| Problem::error(path.display(), format!("the game could not be saved: {error}; check that the disk has room and the folder can be written to")))
     }
 }

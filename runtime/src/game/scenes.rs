@@ -25,7 +25,8 @@ impl SceneState {
 impl Engine {
     /// Frame 0: the autoloads, then the first scene. If one of their files is unusable, no callback runs.
     pub fn load(&self) -> Result<(), Problem> {
-        let named = |path: &String| self.library.borrow_mut().blueprint(path, |error| self.project.problem_with(path, error));
+        let named =
+            |path: &String| self.library.borrow_mut().blueprint(path, |error| self.project.problem_with(path, error));
         let autoloads = self.project.settings.autoload.iter().map(named).collect::<Result<Vec<_>, Problem>>()?;
         let path = self.scene.borrow().path.clone();
         let scene = named(&path)?;
@@ -49,10 +50,25 @@ impl Engine {
         self.bring_to_life(&entities, &[parent]);
     }
 
+    /// Builds a scene with its scripts and colliders, to report what is wrong with it. No callback runs.
+    pub(crate) fn rehearse(&self, path: &str) {
+        let blueprint = self.library.borrow_mut().blueprint(path, |error| self.project.problem_with(path, error));
+        let Ok(blueprint) = blueprint.map_err(|problem| self.report(problem)) else { return };
+        let top = self.world().scene;
+        self.build(&blueprint, top, false).into_iter().for_each(|key| self.instantiate_scripts(key, &[]));
+        self.sync_physics();
+    }
+
     /// A scene or a prefab that a script names.
     pub(super) fn blueprint(&self, path: &str) -> Result<Arc<Blueprint>> {
         let blueprint = self.library.borrow_mut().blueprint(path, |error| Problem::error("", error));
-        blueprint.map_err(|problem| Error(if problem.file.is_empty() { problem.message } else { format!("`{path}` cannot be loaded: {problem}") }))
+        blueprint.map_err(|problem| {
+            Error(if problem.file.is_empty() {
+                problem.message
+            } else {
+                format!("`{path}` cannot be loaded: {problem}")
+            })
+        })
     }
 
     pub(crate) fn change_scene(&self, path: &str) -> Result {

@@ -37,7 +37,9 @@ impl Engine {
     }
 
     pub(super) fn advance(&self, script: ComponentKey, change: impl FnOnce(&mut Progress)) {
-        self.scripts.borrow_mut().get_mut(script).into_iter().next().map(|instance| change(&mut instance.progress));
+        if let Some(instance) = self.scripts.borrow_mut().get_mut(script) {
+            change(&mut instance.progress);
+        }
     }
 
     pub(super) fn log_life(&self, script: ComponentKey, life: Life) {
@@ -56,11 +58,25 @@ impl Engine {
     pub(super) fn bound(&self, script: ComponentKey, callback: Callback) -> Option<(Function, Table, u32)> {
         let scripts = self.scripts.borrow();
         let instance = scripts.get(script).filter(|_| !self.calls.exhausted.get())?;
-        Some((self.classes.borrow()[instance.class].function(callback)?.clone(), instance.table.clone(), instance.serial))
+        Some((
+            self.classes.borrow()[instance.class].function(callback)?.clone(),
+            instance.table.clone(),
+            instance.serial,
+        ))
     }
 
     pub(crate) fn defines(&self, script: ComponentKey, test: impl Fn(Callback) -> bool) -> bool {
-        self.scripts.borrow().get(script).is_some_and(|instance| self.classes.borrow()[instance.class].defined().iter().any(test))
+        self.scripts
+            .borrow()
+            .get(script)
+            .is_some_and(|instance| self.classes.borrow()[instance.class].defined().iter().any(test))
+    }
+
+    /// Whether a signal or a group call may run the script's code.
+    pub(crate) fn may_handle(&self, script: ComponentKey) -> bool {
+        let halted =
+            self.scripts.borrow().get(script).is_none_or(|instance| self.classes.borrow()[instance.class].halted);
+        !halted && !self.is_component_destroyed(script) && !self.calls.exhausted.get()
     }
 
     /// Gives a Script component its instance. `given` takes precedence over the component's own properties.
@@ -75,7 +91,9 @@ impl Engine {
             None => Problem::error(script.label(), message),
         };
         if script.label().is_empty() {
-            return self.report(at("", "this Script has no `source`; choose a file, or remove the component".into()).into_warning());
+            return self.report(
+                at("", "this Script has no `source`; choose a file, or remove the component".into()).into_warning(),
+            );
         }
         let class = self.class_for(&script, |error| at(script.label(), error.0));
         let fields = self.classes.borrow()[class].properties.clone();
@@ -90,7 +108,9 @@ impl Engine {
             Err(error) => return self.report(self.problem_of(super::Work::Load(class), &error)),
         };
         let serial = self.classes.borrow_mut().register_instance(&table, key);
-        self.scripts.borrow_mut().insert(key, Instance { class, table, serial, progress: Progress::default(), doomed: false });
+        self.scripts
+            .borrow_mut()
+            .insert(key, Instance { class, table, serial, progress: Progress::default(), doomed: false });
         self.mirror_state(key);
         let (entity, path) = (self.serial(Some(entity)), self.classes.borrow()[class].path.clone());
         let mut recorder = self.recorder();
@@ -106,12 +126,21 @@ impl Engine {
             return script.properties.clone();
         }
         let checked = script.properties.iter().filter_map(|(name, value)| {
-            let problem = match class.properties.iter().find(|field| field.name == *name).map(|field| field.coerce(value.clone())) {
+            let problem = match class
+                .properties
+                .iter()
+                .find(|field| field.name == *name)
+                .map(|field| field.coerce(value.clone()))
+            {
                 Some(Ok(value)) => return Some((name.clone(), value)),
                 Some(Err(error)) => at(&format!("{name:?}"), format!("for {}, {error}", class.path)),
                 None => {
                     let remedy = suggest(name, class.properties.iter().map(|field| &*field.name));
-                    at(&format!("{name:?}"), format!("{} has no property `{name}`, so its value is kept but not used; {remedy}", class.path)).into_warning()
+                    at(
+                        &format!("{name:?}"),
+                        format!("{} has no property `{name}`, so its value is kept but not used; {remedy}", class.path),
+                    )
+                    .into_warning()
                 }
             };
             problems.push(problem);
@@ -123,11 +152,21 @@ impl Engine {
         checked
     }
 
-    fn new_instance(&self, class: ClassId, key: ComponentKey, entity: EntityKey, fields: &[Field], values: &Fields) -> mlua::Result<Table> {
+    fn new_instance(
+        &self,
+        class: ClassId,
+        key: ComponentKey,
+        entity: EntityKey,
+        fields: &[Field],
+        values: &Fields,
+    ) -> mlua::Result<Table> {
         let table = self.vm.lua.create_table_with_capacity(0, fields.len() + 1)?;
         table.raw_set("entity", crate::script::Handle::Entity(entity))?;
         for field in fields {
-            table.raw_set(&*field.name, self.to_lua(&field.kind, lookup(values, &field.name).unwrap_or(&field.default))?)?;
+            table.raw_set(
+                &*field.name,
+                self.to_lua(&field.kind, lookup(values, &field.name).unwrap_or(&field.default))?,
+            )?;
         }
         self.create_native(class, key, values);
         Ok(table)
@@ -135,9 +174,12 @@ impl Engine {
 
     /// The values that an instance's declared properties have now.
     pub(crate) fn current_properties(&self, script: ComponentKey) -> Option<Fields> {
-        let (table, class) = self.scripts.borrow().get(script).map(|instance| (instance.table.clone(), instance.class))?;
-        let fields = Some(&self.classes.borrow()[class]).filter(|class| class.declares_properties())?.properties.clone();
-        let current = |field: &Field| -> Option<Value> { self.to_field(field, &table.raw_get(&*field.name).ok()?).ok() };
+        let (table, class) =
+            self.scripts.borrow().get(script).map(|instance| (instance.table.clone(), instance.class))?;
+        let fields =
+            Some(&self.classes.borrow()[class]).filter(|class| class.declares_properties())?.properties.clone();
+        let current =
+            |field: &Field| -> Option<Value> { self.to_field(field, &table.raw_get(&*field.name).ok()?).ok() };
         Some(fields.iter().filter_map(|field| Some((field.name.clone(), current(field)?))).collect())
     }
 
@@ -153,7 +195,13 @@ impl Engine {
     }
 
     fn instances_of(&self, class: ClassId) -> Vec<ComponentKey> {
-        let mut instances: Vec<_> = self.scripts.borrow().iter().filter(|(_, it)| it.class == class).map(|(key, it)| (it.serial, key)).collect();
+        let mut instances: Vec<_> = self
+            .scripts
+            .borrow()
+            .iter()
+            .filter(|(_, it)| it.class == class)
+            .map(|(key, it)| (it.serial, key))
+            .collect();
         instances.sort_unstable();
         instances.into_iter().map(|(_, key)| key).collect()
     }
@@ -169,6 +217,7 @@ impl Engine {
 
     /// Takes up a file that has changed. Instances keep their fields, and gain the properties that are new.
     pub(super) fn reload(&self, path: &str, text: &str) {
+        self.project.files.remember(path, text);
         self.library.borrow_mut().forget(path);
         let Some(class) = self.classes.borrow().find(path) else { return };
         let never_ran = self.classes.borrow()[class].failure.is_some();
@@ -188,7 +237,11 @@ impl Engine {
             // These missed every callback so far, so they begin their lives now.
             let living = |script: &ComponentKey| !self.scripts.borrow()[*script].doomed;
             let instances: Vec<ComponentKey> = instances.into_iter().filter(living).collect();
-            instances.iter().for_each(|&script| self.advance(script, |it| *it = Progress { times_disabled: it.times_disabled + 1, ..Progress::default() }));
+            instances.iter().for_each(|&script| {
+                self.advance(script, |it| {
+                    *it = Progress { times_disabled: it.times_disabled + 1, ..Progress::default() }
+                })
+            });
             let entities: Vec<EntityKey> = instances.iter().map(|&script| self.world()[script].entity).collect();
             self.because(cause, || self.bring_to_life(&entities, &entities));
         }
@@ -207,9 +260,13 @@ impl Engine {
             _ => Fields::new(),
         };
         let fields = self.classes.borrow()[class].added_properties();
-        for field in fields.iter().filter(|field| table.raw_get(&*field.name).is_ok_and(|value: mlua::Value| value.is_nil())) {
+        for field in
+            fields.iter().filter(|field| table.raw_get(&*field.name).is_ok_and(|value: mlua::Value| value.is_nil()))
+        {
             let value = lookup(&saved, &field.name).and_then(|value| field.coerce(value.clone()).ok());
-            _ = self.to_lua(&field.kind, value.as_ref().unwrap_or(&field.default)).and_then(|value| table.raw_set(&*field.name, value));
+            _ = self
+                .to_lua(&field.kind, value.as_ref().unwrap_or(&field.default))
+                .and_then(|value| table.raw_set(&*field.name, value));
         }
     }
 }

@@ -38,7 +38,13 @@ pub(super) struct Tasks {
 
 impl Engine {
     /// Runs a function as a task, now or after a delay, and returns the task's number.
-    pub(crate) fn start_task(&self, owner: ComponentKey, thread: Thread, arguments: MultiValue, delay: Option<f64>) -> Result<u64> {
+    pub(crate) fn start_task(
+        &self,
+        owner: ComponentKey,
+        thread: Thread,
+        arguments: MultiValue,
+        delay: Option<f64>,
+    ) -> Result<u64> {
         self.check_nesting()?;
         let wait = delay.map(|length| Wait { length, elapsed: 0.0, not_before_frame: 0 });
         let task = Task { owner, thread, origin: self.acting_seq(), arguments: Some(arguments), wait };
@@ -57,7 +63,9 @@ impl Engine {
     /// Schedules the running task, which is about to yield.
     pub(crate) fn wait(&self, length: f64) -> Result {
         let tasks = &mut *self.tasks.borrow_mut();
-        let Some((number, _)) = tasks.running.last().filter(|(_, thread)| *thread == self.vm.lua.current_thread() && self.is_in_task()) else {
+        let Some((number, _)) =
+            tasks.running.last().filter(|(_, thread)| *thread == self.vm.lua.current_thread() && self.is_in_task())
+        else {
             refuse!("task.wait works only inside a task; wrap this code in task.spawn(self, function() … end)");
         };
         let wait = Wait { length, elapsed: 0.0, not_before_frame: self.clock().frame + 1 };
@@ -91,8 +99,11 @@ impl Engine {
     pub(super) fn resume_due_tasks(&self) {
         let frame = self.clock().frame;
         let overdue = |(&number, task): (&u64, &Task)| {
-            let wait = task.wait.filter(|wait| wait.not_before_frame <= frame && wait.elapsed + TIME_TOLERANCE >= wait.length)?;
-            (!self.is_owner_paused(task.owner)).then_some((((wait.length - wait.elapsed) / TIME_TOLERANCE).round() as i64, number))
+            let wait = task
+                .wait
+                .filter(|wait| wait.not_before_frame <= frame && wait.elapsed + TIME_TOLERANCE >= wait.length)?;
+            (!self.is_owner_paused(task.owner))
+                .then_some((((wait.length - wait.elapsed) / TIME_TOLERANCE).round() as i64, number))
         };
         let mut due: Vec<(i64, u64)> = self.tasks.borrow().all.iter().filter_map(overdue).collect();
         due.sort_unstable();
@@ -103,7 +114,8 @@ impl Engine {
         let mut tasks = self.tasks.borrow_mut();
         let Some(task) = tasks.all.get_mut(&number).filter(|_| !self.calls.exhausted.get()) else { return };
         let elapsed = task.wait.take().map_or(0.0, |wait| wait.elapsed);
-        let arguments = task.arguments.take().unwrap_or_else(|| MultiValue::from_vec(vec![mlua::Value::Number(elapsed)]));
+        let arguments =
+            task.arguments.take().unwrap_or_else(|| MultiValue::from_vec(vec![mlua::Value::Number(elapsed)]));
         let (owner, origin, thread) = (task.owner, task.origin, task.thread.clone());
         tasks.running.push((number, thread.clone()));
         drop(tasks);
@@ -112,7 +124,12 @@ impl Engine {
         // A bare `coroutine.yield()` waits for one frame.
         let next_frame = Wait { length: 0.0, elapsed: 0.0, not_before_frame: self.clock().frame + 1 };
         if thread.is_resumable() {
-            self.tasks.borrow_mut().all.get_mut(&number).into_iter().for_each(|task| _ = task.wait.get_or_insert(next_frame));
+            self.tasks
+                .borrow_mut()
+                .all
+                .get_mut(&number)
+                .into_iter()
+                .for_each(|task| _ = task.wait.get_or_insert(next_frame));
         } else {
             self.cancel_task(number);
         }

@@ -42,7 +42,13 @@ impl Engine {
     /// Calls `before` on the way down, and where it returns true goes on to the children and then `after`.
     /// Children are listed after `before`, less those that have moved away by their turn. It keeps its own stack,
     /// since 64 nested walks of 200 levels would not fit on the thread's.
-    fn walk(&self, top: EntityKey, direction: Direction, before: impl Fn(EntityKey) -> bool, after: impl Fn(EntityKey)) {
+    fn walk(
+        &self,
+        top: EntityKey,
+        direction: Direction,
+        before: impl Fn(EntityKey) -> bool,
+        after: impl Fn(EntityKey),
+    ) {
         enum Visit {
             Down(EntityKey, Option<EntityKey>),
             Up(EntityKey),
@@ -131,7 +137,7 @@ impl Engine {
     }
 
     pub(super) fn sleep(&self, top: EntityKey) {
-        let sleep = |key| {
+        let sleep = |key: EntityKey| {
             if !self.world()[key].in_play() {
                 self.set_reached(key, WAKE, false);
                 self.lose_contacts_of(key);
@@ -269,7 +275,9 @@ impl Engine {
                 Doomed::Script(key, _) | Doomed::Component(key) => {
                     self.end_tasks_of(key);
                     let instance = self.scripts.borrow_mut().remove(key);
-                    instance.into_iter().for_each(|instance| self.classes.borrow_mut().forget_instance(&instance.table, key));
+                    instance
+                        .into_iter()
+                        .for_each(|instance| self.classes.borrow_mut().forget_instance(&instance.table, key));
                     self.world.borrow_mut().free_component(key);
                 }
                 Doomed::Entity(key) if self.world().get(key).is_some() => self.world.borrow_mut().free(key),

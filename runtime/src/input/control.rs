@@ -74,13 +74,16 @@ impl Control {
         Self::find(name).ok_or_else(|| {
             Error(match Self::nearest(name) {
                 Some(other) => format!("`{name}` is not a key or a button; did you mean `{other}`?"),
-                None => format!("`{name}` is not a key or a button; names are like KeyW, Space, MouseLeft and GamepadSouth"),
+                None => {
+                    format!("`{name}` is not a key or a button; names are like KeyW, Space, MouseLeft and GamepadSouth")
+                }
             })
         })
     }
 
     pub fn nearest(name: &str) -> Option<&'static str> {
-        let prefixed = |prefix| Self::all().map(Self::name).find(|it| it.eq_ignore_ascii_case(&format!("{prefix}{name}")));
+        let prefixed =
+            |prefix| Self::all().map(Self::name).find(|it| it.eq_ignore_ascii_case(&format!("{prefix}{name}")));
         ["Key", "Digit", "Arrow"].into_iter().find_map(prefixed).or_else(|| nearest(name, Self::all().map(Self::name)))
     }
 

@@ -29,7 +29,10 @@ pub fn parse(file: &str, text: &str) -> Result<BTreeMap<u32, Vec<Event>>, Proble
         let line: Line = serde_json::from_str(text).map_err(|error| {
             let reason = error.to_string();
             let reason = reason.split(" at line ").next().unwrap_or_default();
-            Problem { column: Some(error.column() as u32), ..Problem::error(file, format!("{reason}; {EXAMPLE}")).at_line(Some(number)) }
+            Problem {
+                column: Some(error.column() as u32),
+                ..Problem::error(file, format!("{reason}; {EXAMPLE}")).at_line(Some(number))
+            }
         })?;
         let event = line.event().map_err(|error| Problem::error(file, error).at_line(Some(number)))?;
         frames.entry(line.frame).or_default().extend(event);
@@ -61,7 +64,10 @@ impl Line {
         events.extend(self.focus.map(|focused| (!focused).then_some(Event::FocusLost)));
         match events[..] {
             [event] => Ok(event),
-            _ => Err(format!("give exactly one of key, button, gamepad, pointer, motion, wheel and focus; {EXAMPLE}").into()),
+            _ => {
+                Err(format!("give exactly one of key, button, gamepad, pointer, motion, wheel and focus; {EXAMPLE}")
+                    .into())
+            }
         }
     }
 }

@@ -17,7 +17,8 @@ impl Color {
 
     /// Reads `#rgb`, `#rrggbb` or `#rrggbbaa`.
     pub fn parse(text: &str) -> Option<Self> {
-        let digits: Vec<u8> = text.strip_prefix('#')?.chars().map(|c| c.to_digit(16).map(|d| d as u8)).collect::<Option<_>>()?;
+        let digits: Vec<u8> =
+            text.strip_prefix('#')?.chars().map(|c| c.to_digit(16).map(|d| d as u8)).collect::<Option<_>>()?;
         let byte = |index: usize| digits[2 * index] * 16 + digits[2 * index + 1];
         Some(Self::from_bytes(match digits[..] {
             [r, g, b] => [r * 17, g * 17, b * 17, 255],

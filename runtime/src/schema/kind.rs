@@ -5,8 +5,14 @@ use crate::problem::{Error, Result, refuse, suggest};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Bool,
-    Number { min: f64, max: f64 },
-    Integer { min: f64, max: f64 },
+    Number {
+        min: f64,
+        max: f64,
+    },
+    Integer {
+        min: f64,
+        max: f64,
+    },
     Text,
     /// The path of a project file with this extension, written as plain text.
     Path(&'static str),
@@ -96,7 +102,9 @@ impl Kind {
             (&Self::Number { min, max }, value) if let Some(number) = value.as_number() => {
                 Value::Number(within(number, min, max)?)
             }
-            (&Self::Integer { min, max }, value) if let Some(number) = value.as_number().filter(|n| n.fract() == 0.0) => {
+            (&Self::Integer { min, max }, value)
+                if let Some(number) = value.as_number().filter(|n| n.fract() == 0.0) =>
+            {
                 Value::Integer(within(number, min, max)? as i64)
             }
             (Self::Vector, Value::Vector(vector)) if vector.is_finite() => Value::Vector(vector),
@@ -114,7 +122,9 @@ impl Kind {
                 let entries = entries.into_iter().map(|(key, value)| Ok((key, item.coerce(value)?)));
                 Value::Map(entries.collect::<Result<_>>()?)
             }
-            (Self::Record(fields), Value::Record(given) | Value::Map(given)) => Value::Record(complete(fields, &given)?),
+            (Self::Record(fields), Value::Record(given) | Value::Map(given)) => {
+                Value::Record(complete(fields, &given)?)
+            }
             (Self::Variant(variants), Value::Text(name)) => Variant::find(variants, &name)?.default_value(),
             (Self::Variant(variants), Value::Variant(name, given)) => {
                 let variant = Variant::find(variants, &name)?;

@@ -85,7 +85,9 @@ impl<W: Write> JsonlWriter<W> {
             NoteKind::Reload(path) => ("reload", path.clone()),
             NoteKind::Signal(site) => ("signal", self.names.label(*site).to_owned()),
             // A scene's line numbers differ between the file and the editor's copy of it, so they are left out.
-            NoteKind::Problem(it) => (if it.is_error() { "error" } else { "warning" }, format!("{}: {}", it.file, it.message)),
+            NoteKind::Problem(it) => {
+                (if it.is_error() { "error" } else { "warning" }, format!("{}: {}", it.file, it.message))
+            }
         };
         writeln!(self.out, r#"{{"frame":{},"{kind}":{}}}"#, self.frame, serde_json::Value::from(text))
     }

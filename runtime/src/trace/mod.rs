@@ -77,22 +77,65 @@ pub enum Life {
 /// Entities and scripts are named by their serial numbers. Kept to 16 bytes: a long run has millions.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    Frame { frame: u32, dt: f32, total: f32 },
+    Frame {
+        frame: u32,
+        dt: f32,
+        total: f32,
+    },
     Step(Step),
     /// An entity was made, moved or renamed.
-    Entity { entity: u32, parent: u32, name: Label },
+    Entity {
+        entity: u32,
+        parent: u32,
+        name: Label,
+    },
     /// The id that an entity has in the scene's file.
-    FileId { entity: u32, id: Label },
+    FileId {
+        entity: u32,
+        id: Label,
+    },
     /// The next script was made.
-    Script { entity: u32, source: Label },
-    Life { script: u32, life: Life },
-    Join { pass: Callback, index: u32, script: u32 },
-    Leave { pass: Callback, index: u32 },
-    Clear { pass: Callback },
+    Script {
+        entity: u32,
+        source: Label,
+    },
+    Life {
+        script: u32,
+        life: Life,
+    },
+    Join {
+        pass: Callback,
+        index: u32,
+        script: u32,
+    },
+    Leave {
+        pass: Callback,
+        index: u32,
+    },
+    Clear {
+        pass: Callback,
+    },
     /// The scripts from `from` up to `to` in the pass's list were called in turn. `other` is a camera's entity.
-    Run { pass: Callback, from: u32, to: u32, other: u32 },
+    Run {
+        pass: Callback,
+        from: u32,
+        to: u32,
+        other: u32,
+    },
     /// `other` is the entity met in a contact, or a camera's.
-    Call { callback: Callback, depth: u8, script: u32, other: u32, cause: Cause },
+    Call {
+        callback: Callback,
+        depth: u8,
+        script: u32,
+        other: u32,
+        cause: Cause,
+    },
+    /// A task ran on, or else a signal's handler or a group's method was called.
+    Code {
+        script: u32,
+        depth: u8,
+        is_task: bool,
+    },
     /// The arguments of the call before.
     Argument(Label),
     Point(Vec3),

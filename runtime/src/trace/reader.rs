@@ -54,13 +54,17 @@ impl Lists {
     /// The callbacks that an event stands for.
     pub fn calls(&self, event: &Event) -> impl ExactSizeIterator<Item = Call> {
         let (scripts, call) = match *event {
-            Event::Run { pass, from, to, other } => {
-                (&self.of(pass)[from as usize..to as usize], Call { callback: pass, depth: 0, script: NOBODY, other, cause: None })
+            Event::Run { pass, from, to, other } => (
+                &self.of(pass)[from as usize..to as usize],
+                Call { callback: pass, depth: 0, script: NOBODY, other, cause: None },
+            ),
+            Event::Call { callback, depth, script, other, cause } => {
+                (&[][..], Call { callback, depth, script, other, cause })
             }
-            Event::Call { callback, depth, script, other, cause } => (&[][..], Call { callback, depth, script, other, cause }),
             _ => (&[][..], Call { callback: Callback::Init, depth: 0, script: NOBODY, other: NOBODY, cause: None }),
         };
-        (0..event.call_count() as usize).map(move |index| Call { script: scripts.get(index).copied().unwrap_or(call.script), ..call })
+        (0..event.call_count() as usize)
+            .map(move |index| Call { script: scripts.get(index).copied().unwrap_or(call.script), ..call })
     }
 }
 
@@ -117,7 +121,8 @@ impl Names {
     }
 
     pub fn path(&self, entity: u32) -> String {
-        let mut names: Vec<&str> = std::iter::successors(Some(entity), |&it| self.parent(it)).map(|it| self.name(it)).collect();
+        let mut names: Vec<&str> =
+            std::iter::successors(Some(entity), |&it| self.parent(it)).map(|it| self.name(it)).collect();
         names.reverse();
         names.join("/")
     }

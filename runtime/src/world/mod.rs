@@ -97,6 +97,7 @@ pub struct World {
     cameras: Vec<ComponentKey>,
     dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
     dead_order: VecDeque<EntityKey>,
+    dead_components: VecDeque<(ComponentKey, EntityKey)>,
     next_serial: u32,
     /// Goes up whenever the Hierarchy would look different.
     outline_revision: u64,
@@ -132,6 +133,7 @@ impl Default for World {
             cameras: Vec::new(),
             dead: FxHashMap::default(),
             dead_order: VecDeque::new(),
+            dead_components: VecDeque::new(),
             next_serial: 0,
             outline_revision: 0,
         };
@@ -181,7 +183,9 @@ impl World {
         let mut keys: Vec<Option<EntityKey>> = Vec::with_capacity(blueprint.entities.len());
         for planned in &blueprint.entities {
             let parent = planned.parent.map_or(Some(parent), |index| keys[index]).filter(|_| !planned.removed);
-            keys.push(parent.map(|parent| self.create(parent, planned.address.clone().filter(|_| keep_ids), &planned.props)));
+            keys.push(
+                parent.map(|parent| self.create(parent, planned.address.clone().filter(|_| keep_ids), &planned.props)),
+            );
         }
         for (planned, key) in blueprint.entities.iter().zip(&keys) {
             let Some(key) = *key else { continue };
@@ -227,6 +231,11 @@ impl World {
         self.get(key).is_none_or(|entity| entity.destroyed.is_some())
     }
 
+    /// The frame in which an entity was destroyed, or 0 if that was too long ago to know.
+    pub fn destroyed_in(&self, key: EntityKey) -> Option<u32> {
+        self.get(key).map_or(Some(self.dead.get(&key).map_or(0, |(_, frame)| *frame)), |entity| entity.destroyed)
+    }
+
     /// The entity, if it can still be read.
     pub fn readable(&self, key: EntityKey) -> Result<&Entity> {
         self.get(key).ok_or_else(|| self.destroyed_error(key))
@@ -240,7 +249,9 @@ impl World {
     fn destroyed_error(&self, key: EntityKey) -> Error {
         let known = self.get(key).and_then(|entity| Some((&entity.name, entity.destroyed?)));
         Error(match known.or_else(|| self.dead.get(&key).map(|(name, frame)| (name, *frame))) {
-            Some((name, frame)) => format!("`{name}` was destroyed in frame {frame}; check `isDestroyed` before using it"),
+            Some((name, frame)) => {
+                format!("`{name}` was destroyed in frame {frame}; check `isDestroyed` before using it")
+            }
             None => "this entity was destroyed long ago; check `isDestroyed` before using it".to_owned(),
         })
     }
@@ -319,6 +330,19 @@ impl World {
         self.components.get(key)
     }
 
+    /// The component, if it can still be read.
+    pub fn readable_component(&self, key: ComponentKey) -> Result<&Attached> {
+        self.component(key).ok_or_else(|| {
+            let entity = self.dead_components.iter().find(|(dead, _)| *dead == key).map(|&(_, entity)| entity);
+            match self.alive(entity.unwrap_or_default()) {
+                Ok(it) => {
+                    Error(format!("this component of `{}` was destroyed; check `isDestroyed` before using it", it.name))
+                }
+                Err(error) => error,
+            }
+        })
+    }
+
     /// Changes a component, and lets physics know.
     pub fn change<T>(&mut self, key: ComponentKey, change: impl FnOnce(&mut Attached) -> T) -> T {
         let result = change(&mut self.components[key]);
@@ -341,6 +365,8 @@ impl World {
 
     pub fn free_component(&mut self, key: ComponentKey) {
         let Some(component) = self.components.remove(key) else { return };
+        self.dead_components.push_front((key, component.entity));
+        self.dead_components.truncate(REMEMBERED_DEAD);
         if let Some(entity) = self.entities.get_mut(component.entity) {
             entity.components.retain(|&other| other != key);
         }
@@ -351,7 +377,10 @@ impl World {
     }
 
     /// An entity's components of one type, less the destroyed ones.
-    pub fn components_of<'a, T: ComponentType + 'a>(&'a self, key: EntityKey) -> impl Iterator<Item = (ComponentKey, &'a T)> {
+    pub fn components_of<'a, T: ComponentType + 'a>(
+        &'a self,
+        key: EntityKey,
+    ) -> impl Iterator<Item = (ComponentKey, &'a T)> {
         let keys = self.get(key).into_iter().flat_map(|entity| &entity.components);
         keys.filter(|&&key| !self[key].destroyed).filter_map(|&key| Some((key, T::of(&self[key].data)?)))
     }
@@ -361,13 +390,17 @@ impl World {
         self.component(key).is_some_and(|it| !it.destroyed && it.data.is_enabled() && self[it.entity].in_play)
     }
 
-    pub fn in_effect<'a, T: ComponentType + 'a>(&'a self, key: EntityKey) -> impl Iterator<Item = (ComponentKey, &'a T)> {
+    pub fn in_effect<'a, T: ComponentType + 'a>(
+        &'a self,
+        key: EntityKey,
+    ) -> impl Iterator<Item = (ComponentKey, &'a T)> {
         self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
     }
 
     /// The cameras that are in effect, in tree order.
     pub fn cameras(&self) -> Vec<ComponentKey> {
-        let mut cameras: Vec<ComponentKey> = self.cameras.iter().copied().filter(|&key| self.is_in_effect(key)).collect();
+        let mut cameras: Vec<ComponentKey> =
+            self.cameras.iter().copied().filter(|&key| self.is_in_effect(key)).collect();
         cameras.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity));
         cameras
     }

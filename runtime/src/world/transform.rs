@@ -66,7 +66,8 @@ impl World {
     pub fn matrix(&self, key: EntityKey) -> Affine3A {
         let transform = &self.transforms[key];
         if transform.stale.replace(false) {
-            let local = Affine3A::from_scale_rotation_translation(transform.scale, transform.rotation, transform.position);
+            let local =
+                Affine3A::from_scale_rotation_translation(transform.scale, transform.rotation, transform.position);
             transform.world.set(self.parent(key).map_or(local, |parent| self.matrix(parent) * local));
         }
         transform.world.get()
@@ -85,6 +86,17 @@ impl World {
     pub fn world_scale(&self, key: EntityKey) -> Vec3 {
         let axes = self.matrix(key).matrix3;
         Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
+    }
+
+    /// Where a point of an entity is, and how the entity is turned, within the unscaled frame of an ancestor or of
+    /// the world. It is worked out from the steps between them, so that moving the ancestor changes no bit of it.
+    pub fn pose_within(&self, key: EntityKey, ancestor: Option<EntityKey>, point: Vec3) -> (Vec3, Quat) {
+        let steps = self.lineage(key).take_while(|&key| Some(key) != ancestor).map(|key| &self.transforms[key]);
+        let (point, rotation) = steps.fold((point, Quat::IDENTITY), |(point, rotation), step| {
+            (step.position + step.rotation * (step.scale * point), step.rotation * rotation)
+        });
+        let signs = |key| self.lineage(key).fold(Vec3::ONE, |signs, key| signs * self.transforms[key].scale.signum());
+        (point * ancestor.map_or(Vec3::ONE, |key| self.world_scale(key) * signs(key)), rotation.normalize())
     }
 
     /// Computes every world matrix that is out of date.
@@ -148,7 +160,8 @@ impl World {
         let rotation = (self.world_rotation(parent).inverse() * self.world_rotation(key)).normalize();
         let axes = Mat3::from(local.matrix3);
         let along = |axis: Vec3| (axes * axis).length().copysign((axes * axis).dot(rotation * axis));
-        let (scale, old_scale) = (Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z)), self.transforms[key].scale);
+        let (scale, old_scale) =
+            (Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z)), self.transforms[key].scale);
         let scale = if scale.abs_diff_eq(old_scale, 1e-6) { old_scale } else { scale };
         (local.is_finite() && scale.is_finite()).then_some((scale, rotation, local.translation.into()))
     }
@@ -169,7 +182,10 @@ impl World {
 
     pub fn set_world_rotation(&mut self, key: EntityKey, rotation: Quat) {
         let parent = self.visible_parent(key);
-        self.set_rotation(key, parent.map_or(rotation, |parent| (self.world_rotation(parent).inverse() * rotation).normalize()));
+        self.set_rotation(
+            key,
+            parent.map_or(rotation, |parent| (self.world_rotation(parent).inverse() * rotation).normalize()),
+        );
     }
 
     /// Moves along the entity's own axes.

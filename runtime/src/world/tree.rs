@@ -87,19 +87,27 @@ impl World {
     }
 
     pub fn path(&self, key: EntityKey) -> String {
-        let mut names: Vec<&str> = self.lineage(key).filter(|&key| self.depth(key) > 0).map(|key| &*self[key].name).collect();
+        let mut names: Vec<&str> =
+            self.lineage(key).filter(|&key| self.depth(key) > 0).map(|key| &*self[key].name).collect();
         names.reverse();
         names.join("/")
     }
 
     pub fn find_by_name(&self, top: EntityKey, name: &str) -> Option<EntityKey> {
-        self.subtree(top).skip(1).find(|&key| &*self[key].name == name && self.depth(key) > 0 && !self.is_destroyed(key))
+        self.subtree(top)
+            .skip(1)
+            .find(|&key| &*self[key].name == name && self.depth(key) > 0 && !self.is_destroyed(key))
     }
 
     pub fn find_by_path(&self, top: EntityKey, path: &str) -> Option<EntityKey> {
         let (name, rest) = path.split_once('/').unwrap_or((path, ""));
         let mut named = self.children(top).filter(|&key| &*self[key].name == name && !self.is_destroyed(key));
         named.find_map(|key| if rest.is_empty() { Some(key) } else { self.find_by_path(key, rest) })
+    }
+
+    /// An entity by its whole path, among the autoloads or in the scene.
+    pub fn find_path(&self, path: &str) -> Option<EntityKey> {
+        self.children(self.root).find_map(|hidden| self.find_by_path(hidden, path))
     }
 
     /// Whether the entity goes on while the scene is paused.
@@ -145,7 +153,8 @@ impl World {
 
     /// Makes an entity the last child of `parent`, which must not be under it.
     pub fn reparent(&mut self, key: EntityKey, parent: EntityKey, keep_world: bool) {
-        let placement = (keep_world && self.parent(key) != Some(parent)).then(|| self.placement_under(key, parent)).flatten();
+        let placement =
+            (keep_world && self.parent(key) != Some(parent)).then(|| self.placement_under(key, parent)).flatten();
         self.unlink(key);
         self.link(key, parent, None);
         self.refresh_subtree(key);

@@ -1,0 +1,13 @@
+--!strict
+-- Turns green when its ball arrives.
+local Goal = {}
+
+type Goal = { entity: Entity }
+
+function Goal.onTriggerEnter(self: Goal, other: Entity)
+    print(`{other.name} reached {self.entity.name}`)
+    self.entity:getComponent("Mesh").color = "#6fe3a1"
+    other:destroy()
+end
+
+return Goal

@@ -1,0 +1,196 @@
+//! The game in a window of its own.
+
+use super::{Options, Session};
+use crate::files::watch::Watcher;
+use crate::game::{FrameInput, Setup};
+use crate::input::gamepad::{self, Gamepads};
+use crate::input::{Control, Event};
+use crate::problem::Problem;
+use crate::render::{Gpu, Renderer, Target};
+use glam::{UVec2, Vec2};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{DeviceEvent, DeviceId, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{CursorGrabMode, Window, WindowId};
+
+const PIXELS_PER_NOTCH: f32 = 40.0;
+
+fn no_window(error: impl std::fmt::Display) -> Problem {
+    Problem::error("the window", format!("it cannot be opened: {error}; run this on a desktop, or pass --headless"))
+}
+
+pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
+    let watcher = setup.project.files.root().and_then(|root| Watcher::new(root, || ()).ok());
+    let files = setup.project.files.clone();
+    let events = EventLoop::new().map_err(|_| no_window("there is no display"))?;
+    let mut app = App {
+        session: Session::start(setup, options, None)?,
+        screen: None,
+        input: FrameInput::default(),
+        gamepads: gamepad::connect().map(|pads| Box::new(pads) as _),
+        files,
+        watcher,
+        last_frame: None,
+        captured: false,
+        failure: None,
+    };
+    events.run_app(&mut app).map_err(no_window)?;
+    let finished = app.session.finish(app.screen.as_mut().map(|screen| &mut screen.renderer));
+    app.failure.map_or(finished, Err)
+}
+
+struct App {
+    session: Session,
+    screen: Option<Screen>,
+    input: FrameInput,
+    gamepads: Option<Box<dyn Gamepads>>,
+    files: crate::files::Files,
+    watcher: Option<Watcher>,
+    last_frame: Option<Instant>,
+    captured: bool,
+    failure: Option<Problem>,
+}
+
+struct Screen {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    blitter: wgpu::util::TextureBlitter,
+    renderer: Renderer,
+    target: Target,
+    window: Arc<Window>,
+}
+
+impl Screen {
+    fn open(events: &ActiveEventLoop, session: &Session) -> Result<Self, Problem> {
+        let settings = &session.game.project().settings;
+        let size = PhysicalSize::new(settings.window.width, settings.window.height);
+        let window = Arc::new(
+            events
+                .create_window(Window::default_attributes().with_title(&settings.name).with_inner_size(size))
+                .map_err(no_window)?,
+        );
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+            events.owned_display_handle(),
+        )));
+        let surface = instance.create_surface(window.clone()).map_err(no_window)?;
+        let (gpu, adapter) = Gpu::open(&instance, Some(&surface)).map_err(no_window)?;
+        let mut config =
+            surface.get_default_config(&adapter, 1, 1).ok_or_else(|| no_window("the GPU cannot draw on it"))?;
+        let is_plain = |format: &wgpu::TextureFormat| {
+            matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
+        };
+        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
+        config.present_mode =
+            if settings.window.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        surface.configure(&gpu.device, &config);
+        let blitter = wgpu::util::TextureBlitter::new(&gpu.device, config.format);
+        let renderer = Renderer::new(gpu, settings.render.msaa);
+        Ok(Self { surface, config, blitter, target: renderer.target(UVec2::ONE), renderer, window })
+    }
+
+    fn size(&self) -> UVec2 {
+        UVec2::from(<[u32; 2]>::from(self.window.inner_size())).max(UVec2::ONE)
+    }
+
+    fn show(&mut self, session: &Session) {
+        let gpu = self.renderer.gpu().clone();
+        if self.target.size != self.size() {
+            self.target = self.renderer.target(self.size());
+            (self.config.width, self.config.height) = self.target.size.into();
+            self.surface.configure(&gpu.device, &self.config);
+        }
+        let frame = match self.surface.get_current_texture() {
+            wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => frame,
+            // Nothing waits for the display while the window is hidden.
+            wgpu::CurrentSurfaceTexture::Occluded => return std::thread::sleep(Duration::from_millis(16)),
+            _ => return self.surface.configure(&gpu.device, &self.config),
+        };
+        let list = session.game.draw_list();
+        self.renderer.draw(&self.target, &list, list.camera, false);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.blitter.copy(
+            &gpu.device,
+            &mut encoder,
+            &self.target.color,
+            &frame.texture.create_view(&Default::default()),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        gpu.queue.present(frame);
+    }
+
+    fn capture(&self, captured: bool) {
+        // Each system supports only one way of holding the pointer.
+        let modes =
+            if captured { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
+        _ = self.window.set_cursor_grab(modes[0]).or_else(|_| self.window.set_cursor_grab(modes[1]));
+        self.window.set_cursor_visible(!captured);
+    }
+}
+
+impl App {
+    fn frame(&mut self) -> Result<(), Problem> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let mut input = std::mem::take(&mut self.input);
+        input.dt = self.last_frame.replace(Instant::now()).map_or(super::FIXED_DT, |last| last.elapsed().as_secs_f64());
+        input.view_size = Some(screen.size().as_vec2());
+        self.gamepads.iter_mut().for_each(|pads| pads.poll(&mut input.events));
+        input.reloaded = self.files.read_changed(self.watcher.iter_mut().flat_map(Watcher::changed));
+        self.session.frame(input)?;
+        let captured = self.session.game.is_pointer_captured();
+        if std::mem::replace(&mut self.captured, captured) != captured {
+            screen.capture(captured);
+        }
+        screen.show(&self.session);
+        Ok(())
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match Screen::open(events, &self.session) {
+            Ok(screen) => self.screen = Some(screen),
+            Err(problem) => self.failure = Some(problem),
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let event = match event {
+            WindowEvent::CloseRequested => return events.exit(),
+            WindowEvent::Focused(false) => Some(Event::FocusLost),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                let PhysicalKey::Code(code) = event.physical_key else { return };
+                Control::find(&format!("{code:?}")).map(|key| Event::button(key, event.state.is_pressed()))
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                Control::mouse(&format!("{button:?}")).map(|it| Event::button(it, state.is_pressed()))
+            }
+            WindowEvent::CursorMoved { position, .. } if !self.captured => {
+                Some(Event::Pointer(Vec2::new(position.x as f32, position.y as f32)))
+            }
+            WindowEvent::MouseWheel { delta, .. } => Some(Event::Wheel(match delta {
+                MouseScrollDelta::LineDelta(x, y) => Vec2::new(-x, y),
+                MouseScrollDelta::PixelDelta(pixels) => Vec2::new(-pixels.x as f32, pixels.y as f32) / PIXELS_PER_NOTCH,
+            })),
+            _ => None,
+        };
+        self.input.events.extend(event);
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (true, DeviceEvent::MouseMotion { delta: (x, y) }) = (self.captured, event) {
+            self.input.events.push(Event::Motion(Vec2::new(x as f32, y as f32)));
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        events.set_control_flow(winit::event_loop::ControlFlow::Poll);
+        if self.failure.is_some() || self.session.is_over() || events.exiting() {
+            return events.exit();
+        }
+        self.failure = self.frame().err();
+    }
+}

@@ -1,0 +1,121 @@
+//! The device, and the textures that are drawn into.
+
+use crate::problem::{Error, Result};
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages};
+
+/// The shader encodes sRGB itself, since egui and window surfaces both take these bytes as they are.
+pub(super) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    pub fn headless() -> Result<Self> {
+        Self::open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+            .map(|(gpu, _)| gpu)
+    }
+
+    pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(Self, wgpu::Adapter)> {
+        let unusable = |error: &dyn std::fmt::Display| {
+            Error(format!(
+                "there is no usable GPU ({error}); install a Vulkan driver, such as Debian's mesa-vulkan-drivers, which needs no GPU"
+            ))
+        };
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| unusable(&error))?;
+        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(|error| unusable(&error))?;
+        Ok((Self { device, queue }, adapter))
+    }
+
+    pub(super) fn texture(
+        &self,
+        size: UVec2,
+        format: TextureFormat,
+        samples: u32,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    pub(super) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+}
+
+pub struct Target {
+    /// The finished picture.
+    pub color: wgpu::TextureView,
+    pub size: UVec2,
+    pub(super) multisampled: Option<wgpu::TextureView>,
+    pub(super) depth: wgpu::TextureView,
+}
+
+impl Target {
+    pub(super) fn new(gpu: &Gpu, size: UVec2, samples: u32) -> Self {
+        let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
+        Self {
+            color: gpu.texture(size, COLOR_FORMAT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
+            multisampled: (samples > 1).then(|| gpu.texture(size, COLOR_FORMAT, samples, TextureUsages::empty())),
+            depth: gpu.texture(size, DEPTH_FORMAT, samples, TextureUsages::empty()),
+            size,
+        }
+    }
+
+    /// The picture as a PNG file.
+    pub fn to_png(&self, gpu: &Gpu) -> Result<Vec<u8>> {
+        let failed =
+            |error: &dyn std::fmt::Display| Error(format!("the picture could not be read from the GPU: {error}"));
+        let (texture, row) = (self.color.texture(), self.size.x * 4);
+        let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.buffer((padded * self.size.y) as usize, wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+        let mapped = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
+        let pixels: Vec<u8> =
+            mapped.chunks(padded as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat();
+        let mut png = std::io::Cursor::new(Vec::new());
+        image::write_buffer_with_format(
+            &mut png,
+            &pixels,
+            self.size.x,
+            self.size.y,
+            image::ColorType::Rgba8,
+            image::ImageFormat::Png,
+        )
+        .map_err(|error| failed(&error))?;
+        Ok(png.into_inner())
+    }
+}

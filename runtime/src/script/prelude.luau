@@ -1,0 +1,133 @@
+--!nonstrict
+-- The parts of the engine that are faster or simpler in Luau. It runs once, before the globals are frozen.
+local cursor: buffer = ...
+local Prelude = {}
+
+type Function = (...any) -> ...any
+
+-- Calls a stretch of a pass. The cursor tells the engine how many calls have begun.
+function Prelude.runPass(selves: { any }, functions: { any }, from: number, last: number, a: any, b: any)
+    local progress = cursor
+    for index = from, last do
+        local callback = functions[index]
+        if not callback then
+            return
+        end
+        buffer.writeu32(progress, 0, index)
+        callback(selves[index], a, b)
+    end
+end
+
+function Prelude.insertRecipient(selves: { any }, functions: { any }, index: number, script: any, callback: any)
+    table.insert(selves, index, script)
+    table.insert(functions, index, callback)
+end
+
+function Prelude.removeRecipient(selves: { any }, functions: { any }, index: number)
+    table.remove(selves, index)
+    table.remove(functions, index)
+end
+
+-- An engine function returns a flag and a value. Raising its error here lets `pcall` give a plain string.
+function Prelude.wrap(engineFunction: Function): Function
+    return function(...)
+        local succeeded, value = engineFunction(...)
+        if succeeded then
+            return value
+        end
+        return error(value, 0)
+    end
+end
+
+function Prelude.thenYield(schedule: Function): Function
+    return function(...)
+        schedule(...)
+        return coroutine.yield()
+    end
+end
+
+function Prelude.indexer(methods: { [any]: any }, get: Function): Function
+    return function(handle: any, key: any)
+        local method = methods[key]
+        if method then
+            return method
+        end
+        local succeeded, value = get(handle, key)
+        if succeeded then
+            return value
+        end
+        return error(value, 0)
+    end
+end
+
+-- A script's `self` never holds these two, so that writing them reaches the engine.
+function Prelude.instanceWriter(setState: Function): Function
+    return function(script: any, key: any, value: any)
+        if key == "enabled" or key == "isDestroyed" then
+            setState(script, key, value)
+        else
+            rawset(script, key, value)
+        end
+    end
+end
+
+-- Makes a table from before a reload stand for the one that replaced it.
+function Prelude.forward(old: any, new: any)
+    setmetatable(old, {
+        __index = new,
+        __newindex = new,
+        __iter = function()
+            return next, new
+        end,
+        __len = function()
+            return #new
+        end,
+        __call = function(_, ...)
+            return new(...)
+        end,
+    })
+end
+
+function Prelude.sameColor(a: any, b: any): boolean
+    return a.r == b.r and a.g == b.g and a.b == b.b and a.a == b.a
+end
+
+-- Addresses differ from run to run, so things that have one are numbered in the order in which they are first shown.
+local ADDRESSED = { table = true, ["function"] = true, thread = true, buffer = true, userdata = true }
+local numbers, shown = setmetatable({}, { __mode = "k" }) :: any, 0
+local plainToString, plainFormat, plainSetMetatable = tostring, string.format, setmetatable
+
+function Prelude.tostring(value: any): string
+    local text = plainToString(value)
+    local kind = ADDRESSED[type(value)] and string.match(text, "^(.*): 0x%x+$")
+    if not kind then
+        return text
+    end
+    if not numbers[value] then
+        shown += 1
+        numbers[value] = shown
+    end
+    return kind .. ": #" .. numbers[value]
+end
+
+function Prelude.format(pattern: string, ...: any): string
+    for index = 1, select("#", ...) do
+        if ADDRESSED[type((select(index, ...)))] then
+            local values = table.pack(...)
+            for at = index, values.n do
+                values[at] = if ADDRESSED[type(values[at])] then Prelude.tostring(values[at]) else values[at]
+            end
+            return plainFormat(pattern, table.unpack(values, 1, values.n))
+        end
+    end
+    return plainFormat(pattern, ...)
+end
+
+function Prelude.setmetatable(target: any, metatable: any): any
+    if type(metatable) == "table" and rawget(metatable, "__mode") ~= nil then
+        error("weak tables would make runs differ, so `__mode` is not allowed; remove entries in onDestroy instead", 2)
+    end
+    return plainSetMetatable(target, metatable)
+end
+
+return Prelude
