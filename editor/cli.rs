@@ -1,6 +1,6 @@
 //! The `cuelight` command.
 
-use crate::{export, templates};
+use crate::{diff, export, templates, ui};
 use clap::{Parser, Subcommand};
 use cuelight_runtime::Callback;
 use cuelight_runtime::callback::meant_callback;
@@ -70,6 +70,8 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Show where two traces first differ, and fail if they do
+    Diff { a: PathBuf, b: PathBuf },
     /// Print the script API's reference, in Markdown
     Api {
         /// Print its Luau type definitions instead
@@ -100,10 +102,9 @@ fn report(problems: &[Problem]) -> bool {
 pub fn main() -> ExitCode {
     let line = CommandLine::parse();
     exit_code(match line.command {
-        None => Ok(line.project.is_some()),
-        Some(Command::Run { project, options }) => {
-            Project::open(&project).and_then(|it| player::play(it, &options, Natives::default()))
-        }
+        None => ui::open_window(line.project).map(|()| true),
+        // A window must be on the main thread.
+        Some(command @ Command::Run { .. }) => perform(command),
         Some(command) => with_large_stack(|| perform(command)),
     })
 }
@@ -120,7 +121,11 @@ fn perform(command: Command) -> Result<bool, Problem> {
             Err(problems) => Ok(report(&problems)),
         },
         Command::Why { project, entity, callback, other, options } => {
-            let options = Options { headless: true, frames: options.frames.or(Some(WHY_FRAMES)), ..options };
+            let options = Options {
+                headless: true,
+                frames: options.frames.or(options.replay.is_none().then_some(WHY_FRAMES)),
+                ..options
+            };
             let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path) };
             let mut session =
                 Session::start(options.setup(open(&project)?, Natives::default())?, &options, Some(question))?;
@@ -129,6 +134,10 @@ fn perform(command: Command) -> Result<bool, Problem> {
             session.finish(None)?;
             answer.map(say)
         }
+        Command::Diff { a, b } => Ok(match diff::first_difference(&a, &b)? {
+            Some(difference) => !say(difference),
+            None => say("The traces are the same."),
+        }),
         Command::Api { types } => {
             Ok(say(if types { reference::type_definitions() } else { reference::manual_page() }.trim_end()))
         }

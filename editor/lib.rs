@@ -1,6 +1,22 @@
 //! The Cuelight editor. This library exists for its binaries and tests; none of it is a stable API.
+//!
+//! Only `ui` has widgets in it. Its panels read the `workspace`, and queue changes to it.
 #![doc(hidden)]
 
+pub mod catalog;
 pub mod cli;
+pub mod console;
+pub mod diff;
+pub mod document;
 pub mod export;
+pub mod field_edit;
+pub mod home;
+pub mod job;
+pub mod play;
+pub mod recovery;
+pub mod stage;
 pub mod templates;
+pub mod timeline;
+pub mod ui;
+pub mod warnings;
+pub mod workspace;

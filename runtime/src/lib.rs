@@ -51,6 +51,8 @@ pub mod problem;
 #[doc(hidden)]
 pub mod render;
 #[doc(hidden)]
+pub mod replay;
+#[doc(hidden)]
 pub mod schema;
 #[doc(hidden)]
 pub mod script;

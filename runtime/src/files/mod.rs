@@ -94,7 +94,7 @@ impl Files {
     }
 
     /// Makes a remembered file read as `text` from now on.
-    pub(crate) fn remember(&self, path: &str, text: &str) {
+    pub fn remember(&self, path: &str, text: &str) {
         if let Self::Remembering(inner) = self {
             inner.1.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), Ok(text.into()));
         }

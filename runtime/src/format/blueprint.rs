@@ -96,6 +96,13 @@ impl Library {
         blueprint.report_dangling_references();
         Ok(blueprint)
     }
+
+    /// One entity of a scene by itself, so its references may lead outside the blueprint.
+    pub fn expand_entity(&mut self, entity: &EntityDef, source: &Arc<Source>) -> Result<Blueprint, Problem> {
+        let mut expansion = Expansion { library: self, out: Blueprint::default(), open: vec![source.path.clone()] };
+        expansion.entity(entity, None, Scope { source, prefix: "" })?;
+        Ok(expansion.out)
+    }
 }
 
 impl Blueprint {

@@ -44,7 +44,7 @@ fn literal_length(text: &str) -> Option<usize> {
     Some(at + 1)
 }
 
-fn find_all(text: &str) -> Vec<Range<usize>> {
+pub(super) fn find_all(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(ahead) = text[at..].find(['/', '"', '\'', 'r']) {
         at += ahead;

@@ -124,6 +124,21 @@ impl Project {
 
     pub fn load(files: Files) -> Result<Self, Problem> {
         let text = files.read_text(PROJECT_FILE).map_err(|error| Problem::error(PROJECT_FILE, error))?;
+        Self::parse(files, text)
+    }
+
+    /// The project with other settings. Its [`Self::text`] keeps the comments of the old one, at the top.
+    pub fn with_settings(&self, settings: &Settings) -> Result<Self, Problem> {
+        let comments = super::comments::find_all(self.text()).into_iter().map(|it| self.text()[it].trim_end());
+        Self::parse(self.files.clone(), comments.flat_map(|it| [it, "\n"]).collect::<String>() + &settings.to_ron())
+    }
+
+    /// What `project.ron` holds.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    fn parse(files: Files, text: String) -> Result<Self, Problem> {
         let source = Source::new(PROJECT_FILE, text);
         let settings = Settings::from_value(read_record(&source, "Project", Settings::schema())?).unwrap_or_default();
         let project = Self { files, settings, source };

@@ -82,14 +82,21 @@ impl SceneDef {
         self.entities.iter_mut().for_each(|entity| entity.for_each(visit));
     }
 
-    pub fn add_missing_ids(&mut self) {
+    /// Returns whether any was missing.
+    pub fn add_missing_ids(&mut self) -> bool {
+        let mut was_missing = false;
+        let mut fill = |id: &mut Option<Id>| {
+            was_missing |= id.is_none();
+            id.get_or_insert_with(new_id);
+        };
         self.for_each_entity(&mut |entity| {
-            entity.id.get_or_insert_with(new_id);
+            fill(&mut entity.id);
             let added = entity.instance.iter_mut().flat_map(|instance| &mut instance.added);
             for component in entity.components.iter_mut().chain(added.flat_map(|addition| &mut addition.components)) {
-                component.id.get_or_insert_with(new_id);
+                fill(&mut component.id);
             }
         });
+        was_missing
     }
 }
 

@@ -60,6 +60,10 @@ pub(crate) struct Calls {
     observer: RefCell<Option<std::rc::Rc<dyn Observer>>>,
     /// Nothing more may run: the scripts' memory is used up.
     pub exhausted: Cell<bool>,
+    /// How many calls the watchdog has stopped.
+    pub stops: Cell<u32>,
+    /// Calls get several times their usual time.
+    pub is_patient: Cell<bool>,
 }
 
 /// What the log says of a callback besides its name.
@@ -162,6 +166,7 @@ impl Engine {
             // The callers were only waiting, so they start afresh.
             stack.iter_mut().for_each(|caller| caller.ticks = 0);
             drop(stack);
+            self.calls.stops.update(|count| count + 1);
             class.into_iter().for_each(|class| self.halt(class));
             return Err(problem);
         }
@@ -276,11 +281,12 @@ impl Engine {
             }
             activation.ticks += 1;
         }
-        if stack.iter().all(|activation| activation.ticks < BUDGET_TICKS && activation.overdue.is_none()) {
+        let budget = if self.calls.is_patient.get() { BUDGET_TICKS * 4 } else { BUDGET_TICKS };
+        if stack.iter().all(|activation| activation.ticks < budget && activation.overdue.is_none()) {
             return Budget::Fine;
         }
         // The culprit is the innermost call that has run for long. Short ones inside it are left to finish.
-        let Some(top) = stack.last_mut().filter(|top| top.ticks >= BUDGET_TICKS / 2 || top.overdue.is_some()) else {
+        let Some(top) = stack.last_mut().filter(|top| top.ticks >= budget / 2 || top.overdue.is_some()) else {
             return Budget::Closing;
         };
         if top.overdue.is_none() {

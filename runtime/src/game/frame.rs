@@ -26,12 +26,26 @@ pub struct FrameInput {
     pub view_size: Option<Vec2>,
     /// Files that have changed, with their new text.
     pub reloaded: Vec<(String, String)>,
-    pub edits: Vec<Edit>,
 }
 
 impl FrameInput {
     pub fn lasting(dt: f64) -> Self {
         Self { dt, ..Self::default() }
+    }
+
+    /// A frame time from the clock, in whole microseconds, which a recording holds in few bytes.
+    pub fn measured(time: std::time::Duration) -> f64 {
+        time.as_micros().min(1_000_000) as f64 / 1e6
+    }
+
+    /// Adds an event. Movements in a row become one: a mouse may report a thousand a second.
+    pub fn push(&mut self, event: input::Event) {
+        use input::Event::{Motion, Pointer};
+        match (self.events.last_mut(), event) {
+            (Some(Pointer(last)), Pointer(position)) => *last = position,
+            (Some(Motion(last)), Motion(motion)) => *last += motion,
+            _ => self.events.push(event),
+        }
     }
 }
 
@@ -42,7 +56,7 @@ pub struct Edit {
     /// Its index on the entity. With none, the field is the entity's own.
     pub component: Option<usize>,
     /// The field, and for a script's own tables the keys that lead into it.
-    pub path: Vec<Value>,
+    pub path: Vec<String>,
     pub value: Value,
 }
 
@@ -109,10 +123,9 @@ impl Engine {
         self.clock.update(|clock| Clock { view_size: input.view_size.unwrap_or(clock.view_size), ..clock });
         self.input.borrow_mut().begin_frame();
         self.count_down_tasks();
-        if !input.reloaded.is_empty() || !input.edits.is_empty() {
+        if !input.reloaded.is_empty() {
             self.begin_step(Step::Edit);
             input.reloaded.iter().for_each(|(path, text)| self.reload(path, text));
-            input.edits.iter().for_each(|edit| self.apply_edit(edit));
         }
         let Clock { delta, total, .. } = self.clock();
 
@@ -139,15 +152,22 @@ impl Engine {
 
     pub(super) fn end_frame(&self) {
         self.world.borrow_mut().update_matrices();
+        // Luau does not show its generator's state, so every run draws one number a frame to stand for it.
+        self.random_mark.set(self.vm.draw_random());
         let saved = self.save.borrow_mut().flush();
         saved.unwrap_or_else(|problem| self.report(problem));
     }
 
-    /// Makes a live edit now. [`FrameInput::edits`] does so at the start of a frame.
+    pub fn edit_between_frames(&self, edit: &Edit) {
+        self.begin_step(Step::Edit);
+        self.apply_edit(edit);
+    }
+
+    /// Makes a live edit while the game is held inside a frame.
     pub fn apply_edit(&self, edit: &Edit) {
         let apply = || -> Result {
             let Some(entity) = self.world().by_id(&edit.entity) else { return Ok(()) };
-            let field = edit.path.first().and_then(Value::as_text).unwrap_or_default();
+            let field = edit.path.first().map_or("", String::as_str);
             let mut value = edit.value.clone();
             value.map_entities(&mut |reference| match reference {
                 crate::schema::EntityRef::Address(id) => self.world().by_id(id).map(crate::schema::EntityRef::Live),

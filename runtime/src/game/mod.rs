@@ -51,6 +51,8 @@ pub struct Setup {
     pub natives: Natives,
     /// Whether to keep the log.
     pub trace: bool,
+    /// Whether recorded frames get checksums. They are made from the log.
+    pub checksums: bool,
 }
 
 impl Setup {
@@ -64,6 +66,7 @@ impl Setup {
             save: SaveSlot::default(),
             natives: Natives::default(),
             trace: false,
+            checksums: false,
         }
     }
 }
@@ -80,6 +83,7 @@ pub struct Engine {
     pub(crate) save: RefCell<save::SavedGame>,
     pub(crate) scene: RefCell<scenes::SceneState>,
     pub(crate) natives: Natives,
+    pub(crate) random_mark: Cell<u32>,
     library: RefCell<Library>,
     walks: RefCell<walks::Walks>,
     passes: RefCell<passes::Passes>,
@@ -130,7 +134,7 @@ impl Engine {
 
     /// What the scene looks like now, with bodies placed between their last two physics steps.
     pub fn draw_list(&self) -> crate::render::DrawList {
-        crate::render::DrawList::collect(&self.world(), |key| self.drawn_matrix(key))
+        crate::render::DrawList::collect(&self.world(), |key| Some(self.drawn_matrix(key)))
     }
 
     pub fn drawn_matrix(&self, key: crate::world::EntityKey) -> glam::Affine3A {
@@ -152,7 +156,7 @@ impl std::ops::Deref for Game {
 impl Game {
     /// A game with nothing in it yet; [`Engine::load`] plays frame 0.
     pub fn new(setup: Setup) -> Result<Self, Problem> {
-        let Setup { project, scene, unsaved, seed, save, natives, trace } = setup;
+        let Setup { project, scene, unsaved, seed, save, natives, trace, checksums } = setup;
         let no_luau = |error: mlua::Error| Problem::error("Luau", format!("scripts cannot start: {error}"));
         let project = Arc::new(project.remembering());
         let mut library = Library::new(project.files.clone());
@@ -169,6 +173,7 @@ impl Game {
             save: RefCell::new(save::SavedGame::new(save)),
             scene: RefCell::new(scenes::SceneState::new(scene)),
             natives,
+            random_mark: Cell::default(),
             library: RefCell::new(library),
             walks: RefCell::default(),
             passes: RefCell::new(passes::Passes::new(&vm.lua).map_err(no_luau)?),
@@ -176,7 +181,7 @@ impl Game {
             pointer: RefCell::default(),
             tasks: RefCell::default(),
             reports: RefCell::default(),
-            recorder: RefCell::new(Recorder::new(trace)),
+            recorder: RefCell::new(Recorder::new(trace, checksums)),
             watch: RefCell::default(),
             vm,
             project,

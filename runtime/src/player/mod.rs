@@ -2,6 +2,7 @@
 
 mod options;
 mod session;
+mod tape;
 mod window;
 
 pub use options::Options;

@@ -41,6 +41,12 @@ pub struct Options {
     /// Keep the saved game in this file [headless: in memory]
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// Write all that is needed to play this run again
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a recording again, and fail if the run differs from it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "dt", "seed", "input", "save", "record"])]
+    pub replay: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
@@ -52,7 +58,12 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 impl Options {
     pub fn setup(&self, project: Arc<Project>, natives: Natives) -> Result<Setup, Problem> {
-        let mut setup = Setup { natives, trace: self.trace.is_some(), ..Setup::new(project) };
+        let mut setup = Setup {
+            natives,
+            trace: self.trace.is_some() || self.record.is_some(),
+            checksums: self.record.is_some(),
+            ..Setup::new(project)
+        };
         if let Some(scene) = &self.scene {
             let found = setup.project.files.read(scene).and_then(|_| normalize(scene));
             setup.scene = found.map_err(|error| Problem::error("--scene", error))?;

@@ -1,6 +1,7 @@
 //! A game, with all that the command line asks of its run.
 
 use super::Options;
+use super::tape::Tape;
 use crate::files::write_atomically;
 use crate::game::why::Question;
 use crate::game::{FrameInput, Game, Output, Setup};
@@ -19,6 +20,7 @@ pub struct Session {
     pub game: Game,
     options: Options,
     quiet: bool,
+    tape: Tape,
     scripted: BTreeMap<u32, Vec<Event>>,
     trace: Option<JsonlWriter<BufWriter<File>>>,
     /// The place of each different problem, and how often it has come.
@@ -33,7 +35,7 @@ pub(super) fn complain(message: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{message}");
 }
 
-fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem {
+pub(super) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem {
     Problem::error(
         path.display(),
         format!("cannot write this file: {error}; check that its folder exists and has room"),
@@ -42,19 +44,21 @@ fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem {
 
 impl Session {
     /// Plays frame 0. With a question, the answer is all that goes to standard output.
-    pub fn start(setup: Setup, options: &Options, question: Option<Question>) -> Result<Self, Problem> {
+    pub fn start(mut setup: Setup, options: &Options, question: Option<Question>) -> Result<Self, Problem> {
         let (began, scripted) = (Instant::now(), options.scripted_input()?);
         let trace = options
             .trace
             .as_ref()
             .map(|path| File::create(path).map_err(|error| unwritable(path, error)))
             .transpose()?;
+        let mut tape = Tape::prepare(&mut setup, options)?;
         let game = Game::new(setup)?;
         let quiet = question.map(|question| game.ask(question)).is_some();
-        game.load()?;
+        tape.play(&game, None)?;
         let mut session = Self {
             game,
             quiet,
+            tape,
             options: options.clone(),
             scripted,
             trace: trace.map(|file| JsonlWriter::new(BufWriter::new(file))),
@@ -68,7 +72,13 @@ impl Session {
     }
 
     pub fn is_over(&self) -> bool {
-        self.game.wants_to_end() || self.options.frames.is_some_and(|frames| self.game.clock().frame >= frames)
+        self.game.wants_to_end()
+            || self.tape.has_run_out()
+            || self.options.frames.is_some_and(|frames| self.game.clock().frame >= frames)
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.options.replay.is_some()
     }
 
     pub fn run_headless(&mut self) -> Result<(), Problem> {
@@ -88,7 +98,7 @@ impl Session {
         self.frame_began = self.options.stats.as_ref().map(|_| Instant::now());
         input.dt = self.options.dt.unwrap_or(input.dt);
         input.events.extend(self.scripted.remove(&(self.game.clock().frame + 1)).into_iter().flatten());
-        self.game.step(&input);
+        self.tape.play(&self.game, Some(input))?;
         self.drain()
     }
 
@@ -104,8 +114,9 @@ impl Session {
                 Output::Repeat { number, count } => self.problems[number].1 = count,
             }
         }
+        let chunk = self.game.take_trace();
         let Some((trace, path)) = self.trace.as_mut().zip(self.options.trace.as_ref()) else { return Ok(()) };
-        trace.write(&self.game.take_trace()).map_err(|error| unwritable(path, error))
+        trace.write(&chunk).map_err(|error| unwritable(path, error))
     }
 
     /// Closes the scene and writes the files. Returns whether the run had no error.
@@ -123,7 +134,8 @@ impl Session {
         if let Some(path) = &self.options.stats {
             std::fs::write(path, self.stats()).map_err(|error| unwritable(path, error))?;
         }
-        pictured.map(|()| !self.game.had_error())
+        let is_sound = self.tape.finish()?;
+        pictured.map(|()| is_sound && !self.game.had_error())
     }
 
     fn screenshot(&self, path: &Path, renderer: Option<&mut Renderer>) -> Result<(), Problem> {

@@ -135,16 +135,24 @@ impl App {
     fn frame(&mut self) -> Result<(), Problem> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let mut input = std::mem::take(&mut self.input);
-        input.dt = self.last_frame.replace(Instant::now()).map_or(super::FIXED_DT, |last| last.elapsed().as_secs_f64());
-        input.view_size = Some(screen.size().as_vec2());
+        input.dt = self
+            .last_frame
+            .replace(Instant::now())
+            .map_or(super::FIXED_DT, |last| FrameInput::measured(last.elapsed()));
+        input.view_size = Some(screen.size().as_vec2()).filter(|&size| size != self.session.game.clock().view_size);
         self.gamepads.iter_mut().for_each(|pads| pads.poll(&mut input.events));
         input.reloaded = self.files.read_changed(self.watcher.iter_mut().flat_map(Watcher::changed));
         self.session.frame(input)?;
-        let captured = self.session.game.is_pointer_captured();
+        let captured = self.session.game.is_pointer_captured() && !self.session.is_replay();
         if std::mem::replace(&mut self.captured, captured) != captured {
             screen.capture(captured);
         }
         screen.show(&self.session);
+        if let Some(began) = self.last_frame.filter(|_| self.session.is_replay()) {
+            std::thread::sleep(
+                Duration::from_secs_f64(self.session.game.clock().unscaled_delta).saturating_sub(began.elapsed()),
+            );
+        }
         Ok(())
     }
 }
@@ -177,12 +185,12 @@ impl ApplicationHandler for App {
             })),
             _ => None,
         };
-        self.input.events.extend(event);
+        event.into_iter().for_each(|event| self.input.push(event));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (true, DeviceEvent::MouseMotion { delta: (x, y) }) = (self.captured, event) {
-            self.input.events.push(Event::Motion(Vec2::new(x as f32, y as f32)));
+            self.input.push(Event::Motion(Vec2::new(x as f32, y as f32)));
         }
     }
 

@@ -40,10 +40,12 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    pub fn collect(world: &World, matrix_of: impl Fn(EntityKey) -> Affine3A) -> Self {
+    /// Leaves out an entity for which there is no matrix.
+    pub fn collect(world: &World, mut matrix_of: impl FnMut(EntityKey) -> Option<Affine3A>) -> Self {
         let mut list = Self::default();
         let mut last_color = None;
-        for key in world.all().filter(|&key| world[key].in_play()) {
+        let drawn = world.all().filter(|&key| world[key].in_play() && !world[key].components().is_empty());
+        for (key, matrix) in drawn.filter_map(|key| Some((key, matrix_of(key)?))) {
             for component in
                 world[key].components().iter().map(|&it| &world[it]).filter(|it| !it.destroyed && it.data.is_enabled())
             {
@@ -52,13 +54,13 @@ impl DrawList {
                         // Neighbours often share a colour, and converting it is the dearest step here.
                         last_color = last_color.filter(|(color, _)| *color == mesh.color);
                         let color = last_color.get_or_insert_with(|| (mesh.color, mesh.color.to_linear())).1;
-                        list.add_mesh(key, mesh.shape, matrix_of(key), color);
+                        list.add_mesh(key, mesh.shape, matrix, color);
                     }
                     Component::Light(light) => {
-                        let (_, rotation, position) = pose_of(matrix_of(key));
+                        let (_, rotation, position) = pose_of(matrix);
                         list.lamps.push(Lamp { light: light.clone(), position, direction: rotation * Vec3::NEG_Z });
                     }
-                    Component::Camera(camera) => list.camera = Some(View::new(camera, matrix_of(key))),
+                    Component::Camera(camera) => list.camera = Some(View::new(camera, matrix)),
                     _ => {}
                 }
             }
@@ -83,7 +85,7 @@ impl DrawList {
     }
 
     /// The nearest mesh along a ray, and how far away it is.
-    pub fn pick(&self, origin: Vec3, direction: Vec3) -> Option<(EntityKey, f32)> {
+    pub fn pick(&self, origin: Vec3, direction: Vec3, may_hit: impl Fn(EntityKey) -> bool) -> Option<(EntityKey, f32)> {
         let hits = Primitive::ALL.into_iter().zip(&self.batches).flat_map(|(primitive, batch)| {
             let shape = match primitive {
                 Primitive::Cube => SharedShape::cuboid(0.5, 0.5, 0.5),
@@ -99,6 +101,6 @@ impl DrawList {
                 Some((key, shape.cast_local_ray(&ray, f32::MAX, false)?))
             })
         });
-        hits.min_by(|a, b| a.1.total_cmp(&b.1))
+        hits.filter(|&(key, _)| may_hit(key)).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

@@ -76,7 +76,7 @@ impl Engine {
     }
 
     /// `path` has the names that [`Self::script_fields`] gave.
-    pub(crate) fn set_script_field(&self, script: ComponentKey, path: &[Value], value: &Value) -> Result {
+    pub(crate) fn set_script_field(&self, script: ComponentKey, path: &[String], value: &Value) -> Result {
         let gone = || Error::from("this field is no longer there");
         let mut table = self.scripts.borrow().get(script).ok_or_else(gone)?.table.clone();
         let (last, outer) = path.split_last().ok_or_else(gone)?;
@@ -87,13 +87,19 @@ impl Engine {
             refuse!("the script has frozen this table, so it cannot be changed");
         }
         let key = self.key_in(&table, last).ok_or_else(gone)?;
-        self.to_lua(&Kind::Any, value)
+        // A recording holds a colour as text, so the kind comes from the declaration or from what is there.
+        let class = self.scripts.borrow()[script].class;
+        let declared =
+            Field::find(&self.classes.borrow()[class].properties, last).ok().filter(|_| outer.is_empty()).cloned();
+        let is_color =
+            table.raw_get::<Table>(&key).is_ok_and(|old| old.metatable().as_ref() == Some(&self.vm.shared().color));
+        let kind = declared.map_or(if is_color { Kind::Color } else { Kind::Any }, |field| field.kind);
+        self.to_lua(&Kind::Any, &kind.coerce(value.clone()).unwrap_or_else(|_| value.clone()))
             .and_then(|value| table.raw_set(key, value))
             .map_err(|error| Error(error.to_string()))
     }
 
-    fn key_in(&self, table: &Table, name: &Value) -> Option<LuaValue> {
-        let name = name.as_text()?;
+    fn key_in(&self, table: &Table, name: &str) -> Option<LuaValue> {
         let text = LuaValue::String(self.vm.lua.create_string(name).ok()?);
         let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) else { return Some(text) };
         let serial = inner.rsplit(' ').next().and_then(|serial| serial.parse::<u32>().ok());

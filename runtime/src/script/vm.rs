@@ -34,6 +34,7 @@ pub(super) struct Shared {
 pub(crate) struct Vm {
     pub lua: Lua,
     cursor: Buffer,
+    random: Function,
     prelude: Prelude,
     shared: OnceCell<Shared>,
     watchdog: OnceCell<Watchdog>,
@@ -55,7 +56,8 @@ impl Vm {
             wrap: all.get("wrap")?,
             all,
         };
-        Ok(Self { lua, cursor, prelude, shared: OnceCell::new(), watchdog: OnceCell::new() })
+        let random = lua.globals().get::<Table>("math")?.get("random")?;
+        Ok(Self { lua, cursor, random, prelude, shared: OnceCell::new(), watchdog: OnceCell::new() })
     }
 
     /// Adds the API and closes the sandbox.
@@ -93,6 +95,10 @@ impl Vm {
 
     pub(super) fn shared(&self) -> &Shared {
         self.shared.get().expect("a game installs the API before it can be used")
+    }
+
+    pub fn draw_random(&self) -> u32 {
+        self.random.call(i32::MAX).unwrap_or(0)
     }
 
     /// How many calls the running pass has begun.

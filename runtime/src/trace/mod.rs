@@ -42,7 +42,7 @@ pub enum Step {
     Render,
     Destroy,
     Close,
-    /// Live edits and reloaded scripts, before the frame's first step.
+    /// Reloaded scripts before a frame's first step, and live edits after its last.
     Edit,
 }
 

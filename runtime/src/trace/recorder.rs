@@ -1,4 +1,5 @@
 use super::{Action, Cause, Chunk, Event, Label, NOBODY, Note, Seq, Verb};
+use crate::replay::CallHasher;
 use rustc_hash::FxHashMap;
 use std::num::{NonZeroU32, NonZeroU64};
 use std::sync::Arc;
@@ -12,11 +13,12 @@ pub(crate) struct Recorder {
     actions: u32,
     notes: u32,
     next_seq: Seq,
+    hasher: Option<CallHasher>,
 }
 
 impl Recorder {
-    pub fn new(on: bool) -> Self {
-        Self { on, ..Self::default() }
+    pub fn new(on: bool, hashes: bool) -> Self {
+        Self { on, hasher: hashes.then(CallHasher::default), ..Self::default() }
     }
 
     pub fn is_on(&self) -> bool {
@@ -24,7 +26,15 @@ impl Recorder {
     }
 
     pub fn take(&mut self) -> Chunk {
+        self.hasher.iter_mut().for_each(|hasher| hasher.read(&self.chunk, true));
         std::mem::take(&mut self.chunk)
+    }
+
+    /// A hash of the callbacks since the last one.
+    pub fn take_hash(&mut self) -> Option<u32> {
+        let hasher = self.hasher.as_mut()?;
+        hasher.read(&self.chunk, false);
+        Some(hasher.take())
     }
 
     /// The number of the latest callback.

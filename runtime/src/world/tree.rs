@@ -164,6 +164,21 @@ impl World {
         self.invalidate(key);
     }
 
+    /// Puts an entity before the sibling `next`, or last, with its own transform unchanged.
+    pub fn put_before(&mut self, key: EntityKey, parent: EntityKey, next: Option<EntityKey>) {
+        if next == Some(key) || self.parent(key) == Some(parent) && self.links(key).next == next {
+            return;
+        }
+        self.unlink(key);
+        self.link(key, parent, next);
+        self.refresh_subtree(key);
+        self.invalidate(key);
+    }
+
+    pub fn next_sibling(&self, key: EntityKey) -> Option<EntityKey> {
+        self.links(key).next
+    }
+
     /// Moves an entity among its siblings. An index past the end means last.
     pub fn reorder(&mut self, key: EntityKey, index: usize) {
         let Some(parent) = self.parent(key) else { return };

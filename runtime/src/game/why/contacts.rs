@@ -91,7 +91,7 @@ impl Engine {
                 let remedy = "Add a RigidBody to the one that moves (Kinematic, if a script moves it), or a CharacterController.";
                 reasons.push(self.reason(
                     other,
-                    format!("Neither of {both} has a body, and two static colliders never meet."),
+                    format!("Neither {path} nor {} has a body, and two static colliders never meet.", self.path(other)),
                     remedy,
                 ));
             }

@@ -1,0 +1,73 @@
+//! What the game and the editor have said.
+
+use cuelight_runtime::game::Output;
+use cuelight_runtime::problem::Problem;
+use std::collections::VecDeque;
+
+/// Older lines are dropped here; the timeline keeps every print.
+const MAX_LINES: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Print,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn of(problem: &Problem) -> Self {
+        if problem.is_error() { Self::Error } else { Self::Warning }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub level: Level,
+    pub text: String,
+    /// With none, the editor said it.
+    pub frame: Option<u32>,
+    pub count: u64,
+    /// The game's number for the problem.
+    number: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Console {
+    pub lines: VecDeque<Line>,
+}
+
+impl Console {
+    fn push(&mut self, line: Line) {
+        if self.lines.len() == MAX_LINES {
+            // A flood of prints must not wash an error away.
+            let oldest = self.lines.iter().position(|line| line.level == Level::Print);
+            self.lines.remove(oldest.unwrap_or(0));
+        }
+        self.lines.push_back(line);
+    }
+
+    pub fn report(&mut self, problem: &Problem) {
+        self.push(Line { level: Level::of(problem), text: problem.to_string(), frame: None, count: 1, number: None });
+    }
+
+    pub fn hear(&mut self, output: Output, frame: u32) {
+        let line = |level, text, number| Line { level, text, frame: Some(frame), count: 1, number };
+        match output {
+            Output::Print(text) => self.push(line(Level::Print, text, None)),
+            Output::Problem { number, problem } => {
+                self.push(line(Level::of(&problem), problem.to_string(), Some(number)))
+            }
+            Output::Repeat { number, count } => {
+                self.lines
+                    .iter_mut()
+                    .find(|line| line.number == Some(number))
+                    .into_iter()
+                    .for_each(|it| it.count = count);
+            }
+        }
+    }
+
+    pub fn count(&self, level: Level) -> usize {
+        self.lines.iter().filter(|line| line.level == level).count()
+    }
+}

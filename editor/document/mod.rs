@@ -1,0 +1,201 @@
+//! One scene file, open for editing.
+
+mod fields;
+mod history;
+mod preview;
+mod selection;
+mod structure;
+mod tree;
+
+pub use history::History;
+pub use selection::Selection;
+pub use structure::{Destination, PRESETS, Preset, tidy};
+pub use tree::{Edit, Slot, Tree};
+
+use crate::stage::Stage;
+use cuelight_runtime::files::{Files, write_atomically};
+use cuelight_runtime::format::{SceneDef, read_scene, write_scene};
+use cuelight_runtime::problem::{Problem, Source};
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::world::World;
+use preview::Preview;
+use rustc_hash::FxHashSet;
+
+pub struct Document {
+    pub path: String,
+    pub selection: Selection,
+    pub history: History,
+    /// Entities that the Scene view does not draw, and those that it does not pick. Neither is saved.
+    pub hidden: FxHashSet<Id>,
+    pub locked: FxHashSet<Id>,
+    /// Why the file could not be opened. The document is empty then, and never overwrites it.
+    pub unreadable: Option<Problem>,
+    /// The file has changed on disk, and so has the document.
+    pub has_conflict: bool,
+    tree: Tree,
+    preview: Preview,
+    files: Files,
+    /// The file's text when it was last read or written.
+    on_disk: Option<String>,
+    /// The state of the history that the file holds, if any does.
+    saved: Option<u64>,
+}
+
+impl Document {
+    /// A scene that has no file yet.
+    pub fn empty(files: &Files, path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            selection: Selection::default(),
+            history: History::default(),
+            hidden: FxHashSet::default(),
+            locked: FxHashSet::default(),
+            unreadable: None,
+            has_conflict: false,
+            tree: Tree::new(SceneDef { source: Source::new(path, ""), ..SceneDef::default() }),
+            preview: Preview::new(files.clone()),
+            files: files.clone(),
+            on_disk: None,
+            saved: None,
+        }
+    }
+
+    pub fn open(files: &Files, path: &str) -> Self {
+        let mut document = Self { saved: Some(0), ..Self::empty(files, path) };
+        match document.read() {
+            Ok(tree) => {
+                document.on_disk = Some(tree.source.text.clone());
+                document.tree = tree;
+                document.rebuild_preview();
+            }
+            Err(problem) => document.unreadable = Some(problem),
+        }
+        document
+    }
+
+    fn read(&self) -> Result<Tree, Problem> {
+        self.parse(self.files.read_text(&self.path).map_err(|error| Problem::error(&self.path, error))?)
+    }
+
+    fn parse(&self, text: String) -> Result<Tree, Problem> {
+        read_scene(Source::new(&self.path, text)).map(Tree::new)
+    }
+
+    fn rebuild_preview(&mut self) {
+        self.preview.rebuild(&self.tree);
+        self.preview.stage.settle();
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.preview.stage
+    }
+
+    pub fn world(&self) -> &World {
+        &self.preview.stage.world
+    }
+
+    pub fn faults(&self, id: &str) -> &[String] {
+        self.preview.faults.get(id).map_or(&[], |faults| faults)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn text(&self) -> String {
+        write_scene(&self.tree.to_scene())
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.saved != Some(self.history.state())
+    }
+
+    pub fn has_unsaved_ids(&self) -> bool {
+        self.tree.has_new_ids && self.on_disk.as_ref() == Some(&self.tree.source.text)
+    }
+
+    pub fn save(&mut self) -> Result<(), Problem> {
+        self.end_gesture();
+        if let Some(problem) = &self.unreadable {
+            return Err(problem.clone());
+        }
+        let (now, text) = (self.files.read_text(&self.path).ok(), self.text());
+        if now.is_some() && now != self.on_disk {
+            self.has_conflict = true;
+            return Err(Problem::error(
+                &self.path,
+                "another program has changed this file; choose which version to keep",
+            ));
+        }
+        if let Some(file) = self.files.root().filter(|_| now.as_ref() != Some(&text)).map(|root| root.join(&self.path))
+        {
+            let written = file
+                .parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .and_then(|()| write_atomically(&file, text.as_bytes()));
+            written.map_err(|error| {
+                let remedy = "check that the disk has room and the folder can be written to, then save again";
+                Problem::error(
+                    &self.path,
+                    format!("the scene was not saved, and its file is unchanged: {error}; {remedy}"),
+                )
+            })?;
+        }
+        (self.on_disk, self.saved) = (Some(text), Some(self.history.state()));
+        Ok(())
+    }
+
+    /// Takes up a change to a file of the project, which may be this scene or a prefab in it.
+    pub fn notice_change(&mut self, path: &str) -> Result<(), Problem> {
+        if path != self.path {
+            self.preview.library.forget(path);
+            if self.preview.has_instances() {
+                self.rebuild_preview();
+            }
+            return Ok(());
+        }
+        match self.files.read_text(path).ok() {
+            now if now == self.on_disk => {}
+            _ if self.unreadable.is_some() => {
+                *self = Self::open(&self.files, path);
+                return self.unreadable.clone().map_or(Ok(()), Err);
+            }
+            None => (self.on_disk, self.saved) = (None, None),
+            Some(_) if self.is_modified() => self.has_conflict = true,
+            Some(_) => self.reload()?,
+        }
+        Ok(())
+    }
+
+    /// Takes the file's version, as a step that can be undone.
+    pub fn reload(&mut self) -> Result<(), Problem> {
+        self.has_conflict = false;
+        let tree = self.read()?;
+        self.on_disk = Some(tree.source.text.clone());
+        self.reset("Reload from disk", tree)?;
+        self.saved = Some(self.history.state());
+        Ok(())
+    }
+
+    /// Lets the next save replace the file's version.
+    pub fn keep_own_version(&mut self) {
+        (self.has_conflict, self.saved, self.on_disk) = (false, None, self.files.read_text(&self.path).ok());
+    }
+
+    pub fn recover(&mut self, text: String) -> Result<(), Problem> {
+        let tree = self.parse(text)?;
+        self.unreadable = None;
+        self.reset("Recover unsaved changes", tree)
+    }
+
+    fn reset(&mut self, label: &str, tree: Tree) -> Result<(), Problem> {
+        self.end_gesture();
+        let committed = self.commit(label, vec![Edit::Reset(Box::new(tree))]);
+        self.end_gesture();
+        committed.map_err(|error| Problem::error(&self.path, error))
+    }
+}

@@ -1,0 +1,134 @@
+//! The world that a document describes, kept up to date edit by edit.
+
+use super::tree::{Edit, Slot, Tree};
+use crate::stage::{Part, Stage};
+use cuelight_runtime::files::Files;
+use cuelight_runtime::format::{Blueprint, Library, Planned};
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::world::EntityKey;
+use rustc_hash::FxHashMap;
+
+pub(super) struct Preview {
+    pub stage: Stage,
+    pub library: Library,
+    /// Missing prefabs, unknown components and overrides that have lost their targets.
+    pub faults: FxHashMap<Id, Vec<String>>,
+    /// The entities of each instance, as its prefab gives them.
+    parts: FxHashMap<Id, Vec<Option<EntityKey>>>,
+}
+
+fn parts_of(planned: Planned) -> Vec<Part> {
+    planned.components.into_iter().map(|it| Part { id: it.id, data: it.data, destroyed: false }).collect()
+}
+
+/// Which of a blueprint's entities are left after its removals.
+fn presence(blueprint: &Blueprint) -> Vec<bool> {
+    let mut present = Vec::new();
+    for planned in &blueprint.entities {
+        present.push(!planned.removed && planned.parent.is_none_or(|parent| present[parent]));
+    }
+    present
+}
+
+impl Preview {
+    pub fn new(files: Files) -> Self {
+        Self {
+            stage: Stage::default(),
+            library: Library::new(files),
+            faults: Default::default(),
+            parts: Default::default(),
+        }
+    }
+
+    pub fn has_instances(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    pub fn rebuild(&mut self, tree: &Tree) {
+        (self.stage, self.faults, self.parts) = Default::default();
+        let top = self.stage.world.scene;
+        tree.children("").iter().for_each(|id| _ = self.build(tree, id, top));
+    }
+
+    /// Catches up with one edit, given its inverse. Gives nothing if only a rebuild can.
+    pub fn follow(&mut self, tree: &Tree, inverse: &Edit) -> Option<()> {
+        match inverse {
+            Edit::Remove(id) => {
+                let (parent, next) = self.keys_of(&tree.slot_of(id)?)?;
+                let key = self.build(tree, id, parent)?;
+                self.stage.world.put_before(key, parent, next);
+            }
+            Edit::Insert(_, def) => self.stage.remove_subtree(self.stage.world.by_id(def.id.as_ref()?)?),
+            Edit::Move(id, _) => {
+                let (key, (parent, next)) = (self.stage.world.by_id(id)?, self.keys_of(&tree.slot_of(id)?)?);
+                self.stage.world.put_before(key, parent, next);
+            }
+            Edit::Replace(id, _) => self.refresh(tree, id)?,
+            Edit::Reset(_) => return None,
+        }
+        Some(())
+    }
+
+    fn keys_of(&self, slot: &Slot) -> Option<(EntityKey, Option<EntityKey>)> {
+        let world = &self.stage.world;
+        let parent = if slot.parent.is_empty() { world.scene } else { world.by_id(&slot.parent)? };
+        Some((parent, slot.before.as_ref().and_then(|id| world.by_id(id))))
+    }
+
+    fn expand(&mut self, tree: &Tree, id: &Id) -> Option<Blueprint> {
+        let blueprint = self.library.expand_entity(tree.get(id)?, &tree.source).unwrap_or_else(|problem| Blueprint {
+            entities: vec![Planned { address: Some(id.clone()), ..Planned::default() }],
+            problems: vec![problem],
+            ..Blueprint::default()
+        });
+        self.faults.remove(id);
+        if !blueprint.problems.is_empty() {
+            let describe = |it: &cuelight_runtime::problem::Problem| match it.file == tree.source.path {
+                true => it.message.clone(),
+                false => format!("{}: {}", it.place(), it.message),
+            };
+            self.faults.insert(id.clone(), blueprint.problems.iter().map(describe).collect());
+        }
+        Some(blueprint)
+    }
+
+    fn build(&mut self, tree: &Tree, id: &Id, parent: EntityKey) -> Option<EntityKey> {
+        let blueprint = self.expand(tree, id)?;
+        let mut keys: Vec<Option<EntityKey>> = Vec::new();
+        for planned in blueprint.entities {
+            let parent = planned.parent.map_or(Some(parent), |index| keys[index]).filter(|_| !planned.removed);
+            let key = parent.map(|parent| self.stage.world.create(parent, planned.address.clone(), &planned.props));
+            if let Some(key) = key {
+                self.stage.set_parts(key, parts_of(planned));
+            }
+            keys.push(key);
+        }
+        for (address, children) in tree.grafts(id) {
+            let parent = blueprint.addresses.get(address.trim_end_matches('/')).and_then(|&index| keys[index]);
+            parent.into_iter().for_each(|parent| children.iter().for_each(|child| _ = self.build(tree, child, parent)));
+        }
+        let top = (*keys.first()?)?;
+        tree.children(id).iter().for_each(|child| _ = self.build(tree, child, top));
+        if tree.get(id)?.instance.is_some() {
+            self.parts.insert(id.clone(), keys);
+        }
+        Some(top)
+    }
+
+    fn refresh(&mut self, tree: &Tree, id: &Id) -> Option<()> {
+        let (top, blueprint) = (self.stage.world.by_id(id)?, self.expand(tree, id)?);
+        let keys = self.parts.get(id).cloned().unwrap_or_else(|| vec![Some(top)]);
+        if keys.iter().map(Option::is_some).eq(presence(&blueprint)) {
+            for (key, planned) in keys.into_iter().zip(blueprint.entities).filter_map(|(key, it)| Some((key?, it))) {
+                self.stage.set_props(key, &planned.props);
+                self.stage.set_parts(key, parts_of(planned));
+            }
+            return Some(());
+        }
+        let (parent, next) = (self.stage.world.parent(top)?, self.stage.world.next_sibling(top));
+        self.stage.remove_subtree(top);
+        let top = self.build(tree, id, parent)?;
+        self.stage.world.put_before(top, parent, next);
+        Some(())
+    }
+}

@@ -1,0 +1,255 @@
+//! Edits to the shape of the tree: making, deleting, moving, grouping and copying entities.
+
+use super::fields::{Drafts, collider_for, component_def};
+use super::{Document, Edit, Selection, Slot};
+use crate::stage::topmost;
+use cuelight_runtime::Result;
+use cuelight_runtime::components::{Camera, Collider, Component, Light, LightKind, Mesh, Primitive};
+use cuelight_runtime::format::{EntityDef, Removal, SceneDef, is_scene, new_id, read_scene, write_scene};
+use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::problem::Source;
+use cuelight_runtime::schema::{EntityRef, Id, Value, store};
+use cuelight_runtime::world::{EntityKey, quat_to_euler};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Where dragged entities go.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination {
+    /// Last under this entity, or at the top level.
+    Under(Option<Id>),
+    Before(Id),
+    After(Id),
+}
+
+/// An entry of the Add menu.
+#[derive(Debug)]
+pub struct Preset {
+    pub name: &'static str,
+    pub components: fn() -> Vec<Component>,
+}
+
+fn solid(shape: Primitive) -> Vec<Component> {
+    vec![Component::Mesh(Mesh { shape, ..Mesh::default() }), Component::Collider(collider_for(shape))]
+}
+
+fn light(kind: LightKind, intensity: f64) -> Vec<Component> {
+    vec![Component::Light(Light { kind, intensity, ..Light::default() })]
+}
+
+pub static PRESETS: &[Preset] = &[
+    Preset { name: "Empty", components: Vec::new },
+    Preset { name: "Cube", components: || solid(Primitive::Cube) },
+    Preset { name: "Sphere", components: || solid(Primitive::Sphere) },
+    Preset { name: "Plane", components: || solid(Primitive::Plane) },
+    Preset { name: "Cylinder", components: || solid(Primitive::Cylinder) },
+    Preset { name: "Capsule", components: || solid(Primitive::Capsule) },
+    Preset {
+        name: "Trigger",
+        components: || vec![Component::Collider(Collider { trigger: true, ..Collider::default() })],
+    },
+    Preset { name: "Camera", components: || vec![Component::Camera(Camera::default())] },
+    Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) },
+    Preset { name: "Point light", components: || light(LightKind::Point, 4.0) },
+    Preset { name: "Spot light", components: || light(LightKind::Spot, 8.0) },
+];
+
+/// Rounds away the noise of arithmetic, which would otherwise reach the file.
+pub fn tidy(vector: Vec3) -> Vec3 {
+    vector.map(|it| ((f64::from(it) * 1e4).round() / 1e4) as f32 + 0.0)
+}
+
+/// Gives out names that the siblings do not have: Cube, Cube 2, Cube 3.
+struct Namer {
+    taken: FxHashSet<String>,
+    last: FxHashMap<String, u32>,
+}
+
+impl Namer {
+    fn name(&mut self, wanted: &str) -> String {
+        let numbered = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+        let (stem, mut name) = (numbered.map_or(wanted, |(stem, _)| stem), wanted.to_owned());
+        let last = self.last.entry(stem.to_owned()).or_insert(1);
+        while !self.taken.insert(name.clone()) {
+            *last += 1;
+            name = format!("{stem} {last}");
+        }
+        name
+    }
+}
+
+impl Document {
+    fn namer(&self, parent: &Id) -> Namer {
+        let world = self.world();
+        let siblings = world.children(world.by_id(parent).unwrap_or(world.scene));
+        Namer { taken: siblings.map(|key| world[key].name.to_string()).collect(), last: FxHashMap::default() }
+    }
+
+    /// The topmost of the entities, none of which may be a prefab's own.
+    fn movable(&self, addresses: &[Id]) -> Result<Vec<(Id, EntityKey)>> {
+        let own = |key: EntityKey| match &self.world()[key] {
+            entity if self.tree.get(&entity.id).is_some() => Ok((entity.id.clone(), key)),
+            entity => Err(format!("`{}` is part of a prefab; open the prefab to move or copy it", entity.name).into()),
+        };
+        topmost(self.world(), addresses).into_iter().map(own).collect()
+    }
+
+    fn slot(&self, destination: &Destination) -> Result<Slot> {
+        let beside =
+            |id: &Id| self.tree.slot_of(id).ok_or("nothing can go between a prefab's own entities; drop it onto one");
+        Ok(match destination {
+            Destination::Under(parent) => Slot { parent: parent.clone().unwrap_or_default(), before: None },
+            Destination::Before(id) => Slot { before: Some(id.clone()), ..beside(id)? },
+            Destination::After(id) => beside(id)?,
+        })
+    }
+
+    /// `position` is in the world.
+    pub fn create(&mut self, preset: &Preset, destination: &Destination, position: Vec3) -> Result<Id> {
+        let (slot, id, components) = (self.slot(destination)?, new_id(), (preset.components)());
+        let to_parent = self.world().by_id(&slot.parent).map(|parent| self.world().matrix(parent).inverse());
+        let position = Some(to_parent.map_or(position, |it| it.transform_point3(position))).filter(|it| it.is_finite());
+        let rotation = match components.first() {
+            Some(Component::Light(light)) if light.kind == LightKind::Spot => Vec3::X * -90.0,
+            Some(Component::Light(light)) if light.kind == LightKind::Directional => Vec3::new(-50.0, 35.0, 0.0),
+            _ => Vec3::ZERO,
+        };
+        let fields = vec![
+            ("name".into(), Value::Text(self.namer(&slot.parent).name(preset.name))),
+            ("position".into(), Value::Vector(tidy(position.unwrap_or_default()))),
+            ("rotation".into(), Value::Vector(rotation)),
+        ];
+        let components = components.iter().map(component_def).collect();
+        let def = EntityDef { id: Some(id.clone()), fields, components, ..EntityDef::default() };
+        self.commit(&format!("Add {}", preset.name), vec![Edit::Insert(slot, def)])?;
+        self.selection = Selection::of(&id);
+        Ok(id)
+    }
+
+    pub fn delete(&mut self, addresses: &[Id]) -> Result {
+        let (mut drafts, mut removals) = (Drafts::new(self), Vec::new());
+        // Last first, since the tree finds a sibling from the end.
+        for address in topmost(self.world(), addresses).into_iter().rev().map(|key| &self.world()[key].id) {
+            if self.tree.get(address).is_some() {
+                removals.push(Edit::Remove(address.clone()));
+            } else if let (EntityDef { instance: Some(instance), offset, .. }, target) = drafts.of(address)? {
+                instance.removed.push(Removal { offset: *offset, target: target.into(), component: None });
+            }
+        }
+        removals.extend(drafts.into_edits());
+        self.commit("Delete", removals)?;
+        self.selection = Selection::default();
+        Ok(())
+    }
+
+    /// They stay where they are in the world.
+    pub fn reparent(&mut self, addresses: &[Id], destination: &Destination) -> Result {
+        let edits = self.moves(addresses, self.slot(destination)?)?;
+        self.commit("Move in hierarchy", edits)
+    }
+
+    fn moves(&self, addresses: &[Id], mut slot: Slot) -> Result<Vec<Edit>> {
+        let (world, moved) = (self.world(), self.movable(addresses)?);
+        let is_moved: FxHashSet<&Id> = moved.iter().map(|(id, _)| id).collect();
+        let onward = self.tree.children(&slot.parent).iter().skip_while(|&id| Some(id) != slot.before.as_ref());
+        slot.before = onward.into_iter().find(|id| !is_moved.contains(id)).cloned();
+        let (parent, mut drafts) = (world.by_id(&slot.parent).unwrap_or(world.scene), Drafts::new(self));
+        for (id, key) in moved.iter().filter(|(_, key)| world.parent(*key) != Some(parent)) {
+            let Some((scale, rotation, position)) = world.placement_under(*key, parent) else { continue };
+            let old = world.props(*key);
+            let is_turned = cuelight_runtime::world::euler_to_quat(old.rotation).dot(rotation).abs() < 1.0 - 1e-7;
+            let rotation = if is_turned { quat_to_euler(rotation) } else { old.rotation };
+            for (field, old, new) in [
+                ("position", old.position, position),
+                ("rotation", old.rotation, rotation),
+                ("scale", old.scale, scale),
+            ] {
+                if old != new {
+                    drafts.set(id, field, Value::Vector(tidy(new)))?;
+                }
+            }
+        }
+        Ok(moved.iter().map(|(id, _)| Edit::Move(id.clone(), slot.clone())).chain(drafts.into_edits()).collect())
+    }
+
+    /// Puts them under a new entity at their centre.
+    pub fn group(&mut self, addresses: &[Id]) -> Result {
+        let members = self.movable(addresses)?;
+        let Some((first, _)) = members.first() else { return Ok(()) };
+        let centre =
+            members.iter().map(|&(_, key)| self.world().world_position(key)).sum::<Vec3>() / members.len() as f32;
+        self.end_gesture();
+        let group =
+            self.create(&Preset { name: "Group", components: Vec::new }, &Destination::Before(first.clone()), centre)?;
+        let edits = self.moves(addresses, Slot { parent: group, before: None });
+        edits.and_then(|edits| self.commit("Add Group", edits)).inspect_err(|_| self.cancel_gesture())
+    }
+
+    /// The copies go after the last of their originals under each parent.
+    pub fn duplicate(&mut self, addresses: &[Id]) -> Result {
+        let (originals, mut slots) = (self.movable(addresses)?, FxHashMap::default());
+        let parent_of = |key: EntityKey| self.world().parent(key);
+        for (id, key) in originals.iter().rev() {
+            slots.entry(parent_of(*key)).or_insert_with(|| self.tree.slot_of(id).unwrap_or_default());
+        }
+        let places = originals.iter().map(|&(_, key)| slots[&parent_of(key)].clone()).collect();
+        self.insert_copies("Duplicate", self.tree.scene_of(originals.iter().map(|(id, _)| id), Vec::new()), places)
+    }
+
+    /// The entities as the text of a scene.
+    pub fn copy(&self, addresses: &[Id]) -> Result<String> {
+        Ok(write_scene(&self.tree.scene_of(self.movable(addresses)?.iter().map(|(id, _)| id), Vec::new())))
+    }
+
+    /// They go after the selection, or last.
+    pub fn paste(&mut self, text: &str) -> Result {
+        if !is_scene(text) {
+            return Err("the clipboard holds no entities; copy some in the Hierarchy first".into());
+        }
+        let mut scene = read_scene(Source::new("the clipboard", text)).map_err(|problem| problem.to_string())?;
+        scene.add_missing_ids();
+        let slot = self.selection.primary().and_then(|id| self.tree.slot_of(id)).unwrap_or_default();
+        let places = vec![slot; scene.entities.len()];
+        self.insert_copies("Paste", scene, places)
+    }
+
+    /// An id that is free stays, so that cutting and pasting breaks no reference.
+    fn insert_copies(&mut self, label: &str, mut scene: SceneDef, places: Vec<Slot>) -> Result {
+        let mut fresh: FxHashMap<Id, Id> = FxHashMap::default();
+        scene.for_each_entity(&mut |entity| {
+            if let Some(id) = entity.id.as_mut().filter(|id| self.tree.get(id).is_some()) {
+                *id = fresh.entry(id.clone()).or_insert_with(new_id).clone();
+            }
+        });
+        scene.for_each_entity(&mut |entity| redirect_references(entity, &fresh));
+        let mut namers: FxHashMap<Id, Namer> = FxHashMap::default();
+        for (entity, slot) in
+            scene.entities.iter_mut().zip(&places).filter(|(it, _)| it.fields.iter().any(|it| it.0 == "name"))
+        {
+            let name =
+                namers.entry(slot.parent.clone()).or_insert_with(|| self.namer(&slot.parent)).name(&entity.name());
+            store(&mut entity.fields, "name", Some(Value::Text(name)));
+        }
+        let selection = scene.entities.iter().filter_map(|entity| entity.id.clone()).collect();
+        self.commit(
+            label,
+            places.into_iter().zip(scene.entities).map(|(slot, def)| Edit::Insert(slot, def)).collect(),
+        )?;
+        self.selection = selection;
+        Ok(())
+    }
+}
+
+fn redirect_references(entity: &mut EntityDef, fresh: &FxHashMap<Id, Id>) {
+    let mut redirect = |reference: &EntityRef| {
+        let EntityRef::Address(address) = reference else { return None };
+        let owner = super::tree::owner_of(address);
+        let moved = fresh.get(owner).map(|new| format!("{new}{}", &address[owner.len()..]).into());
+        Some(EntityRef::Address(moved.unwrap_or_else(|| address.clone())))
+    };
+    let mut components: Vec<_> = entity.components.iter_mut().collect();
+    if let Some(instance) = &mut entity.instance {
+        instance.overrides.iter_mut().for_each(|it| it.value.map_entities(&mut redirect));
+        components.extend(instance.added.iter_mut().flat_map(|addition| &mut addition.components));
+    }
+    components.into_iter().flat_map(|it| &mut it.fields).for_each(|(_, value)| value.map_entities(&mut redirect));
+}

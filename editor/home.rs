@@ -1,0 +1,60 @@
+//! The editor's own folder, with what it remembers between runs. Nothing of this goes into a project.
+
+use cuelight_runtime::files::write_atomically;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+const MAX_RECENT: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Home(pub PathBuf);
+
+impl Home {
+    pub fn of_user() -> Self {
+        let usual = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("cuelight-editor");
+        Self(std::env::var_os("CUELIGHT_HOME").map_or_else(usual, PathBuf::from))
+    }
+
+    /// A file that is missing or damaged counts as not there: all of these can be made again.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        ron::from_str(&std::fs::read_to_string(self.0.join(name)).ok()?).ok()
+    }
+
+    pub fn write(&self, name: &str, value: &impl Serialize) {
+        if let (Ok(text), Ok(())) = (ron::to_string(value), std::fs::create_dir_all(&self.0)) {
+            _ = write_atomically(&self.0.join(name), text.as_bytes());
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    pub ui_scale: f32,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { recent: Vec::new(), ui_scale: 1.0 }
+    }
+}
+
+impl Preferences {
+    pub const FILE: &str = "preferences.ron";
+
+    pub fn remember(&mut self, project: &Path) {
+        self.recent.retain(|other| other != project);
+        self.recent.insert(0, project.to_owned());
+        self.recent.truncate(MAX_RECENT);
+    }
+}
+
+/// A folder for a new project that does not exist yet.
+pub fn fresh_project_folder(name: &str) -> PathBuf {
+    let base = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("Cuelight");
+    let numbered = (2..).map(|number| base.join(format!("{name}-{number}")));
+    std::iter::once(base.join(name)).chain(numbered).find(|folder| !folder.exists()).unwrap_or(base)
+}

@@ -1,0 +1,152 @@
+//! Why something in the log happened.
+
+use super::{FrameReader, FrameView, Log, Pick, Span, What, file_name};
+use cuelight_runtime::Callback;
+use cuelight_runtime::trace::{Action, Event, NOBODY, NoteKind, Step, Verb};
+
+const MAX_LINKS: usize = 24;
+
+/// One cause in a chain.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// Such as "because Coin:destroy() at player.luau:31".
+    pub because: Option<String>,
+    /// Such as "in Player.onTriggerEnter(Coin), frame 212", and that call.
+    pub within: Option<(String, Pick)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub span: Span,
+    pub frame: u32,
+    pub title: String,
+    /// Names and values: the entity, the script and the arguments.
+    pub facts: Vec<(&'static str, String)>,
+    pub chain: Vec<Link>,
+}
+
+impl Explanation {
+    pub fn of(log: &Log, pick: Pick, physics_dt: f64) -> Option<Self> {
+        let (mut reader, frame) = (FrameReader::default(), log.frame_of(pick.event));
+        let view = reader.read(log, frame);
+        let span = view.spans[view.index_of(pick)?];
+        let (mut chain, mut next) = (Vec::new(), Some(pick));
+        while let Some(pick) = next.filter(|_| chain.len() < MAX_LINKS) {
+            let link = cause_of(log, &mut reader, pick)?;
+            next = link.within.as_ref().map(|it| it.1);
+            chain.push(link);
+        }
+        Some(Self {
+            span,
+            frame,
+            title: log.title(span.what, span.script),
+            facts: facts(log, &span, frame, physics_dt),
+            chain,
+        })
+    }
+
+    /// The whole chain on one line.
+    pub fn sentence(&self) -> String {
+        let parts = self.chain.iter().flat_map(|link| link.because.iter().chain(link.within.as_ref().map(|it| &it.0)));
+        parts.fold(self.title.clone(), |text, part| format!("{text}, {part}"))
+    }
+}
+
+fn within(log: &Log, view: &FrameView, span: &Span, word: &str) -> (String, Pick) {
+    (format!("{word} {}, frame {}", log.title(span.what, span.script), view.frame), span.pick)
+}
+
+fn cause_of(log: &Log, reader: &mut FrameReader, pick: Pick) -> Option<Link> {
+    let view = reader.read(log, log.frame_of(pick.event));
+    let index = view.index_of(pick)?;
+    let span = view.spans[index];
+    if let What::Call { cause, .. } = span.what
+        && let Some(action) = log.names.action(cause)
+    {
+        return Some(cause_in_action(log, reader, action));
+    }
+    Some(match view.parent_of(index).map(|parent| &view.spans[parent]).filter(|parent| parent.level > 0) {
+        Some(parent) => Link { because: None, within: Some(within(log, view, parent, "in")) },
+        None => Link { because: Some(format!("because {}", occasion(log, &span))), within: None },
+    })
+}
+
+fn cause_in_action(log: &Log, reader: &mut FrameReader, action: &Action) -> Link {
+    let what = log.names.describe(action);
+    let because = match (action.site, action.by()) {
+        _ if action.verb == Verb::Reload => format!("because {what}"),
+        (NOBODY, None) => format!("because of an edit in the Inspector: {what}"),
+        (NOBODY, _) => format!("because {what}"),
+        (site, _) => format!("because {what} at {}", file_name(log.names.label(site))),
+    };
+    let within = action.by().and_then(|by| {
+        let view = reader.read(log, log.frame_of_call(by));
+        let span = view.spans.iter().find(|span| matches!(span.what, What::Call { seq, .. } if seq == by))?;
+        Some(within(log, view, span, if action.in_task { "in a task begun by" } else { "in" }))
+    });
+    Link { because: Some(because), within }
+}
+
+/// Why the frame loop itself ran something.
+fn occasion(log: &Log, span: &Span) -> String {
+    let name = log.names.name(log.names.entity_of(span.script));
+    let (callback, other) = match span.what {
+        What::Call { callback, other, .. } => (callback, log.names.name(other)),
+        What::Task => return "its wait had ended".into(),
+        _ => return format!("the frame had reached its {} step", span.step.name()),
+    };
+    match callback {
+        _ if span.step == Step::Load => "the scene was loading".into(),
+        _ if span.step == Step::Close => "the game was closing".into(),
+        Callback::Start => "the script was live and had not started".into(),
+        Callback::Input => "an input event came".into(),
+        Callback::UnhandledInput => "an input event came, and nothing consumed it".into(),
+        Callback::CollisionEnter => format!("{name} and {other} began to touch"),
+        Callback::TriggerEnter => format!("{name} and {other} began to overlap"),
+        Callback::CollisionStay | Callback::TriggerStay => format!("{name} and {other} were still in contact"),
+        Callback::CollisionExit | Callback::TriggerExit => format!("{name} and {other} were no longer in contact"),
+        _ if callback.is_pointer() => format!("the pointer acted on {name}"),
+        _ if callback.is_render() => format!("the camera on {other} was drawing"),
+        _ => format!("every live script gets it in the {} step", span.step.name()),
+    }
+}
+
+fn facts(log: &Log, span: &Span, frame: u32, physics_dt: f64) -> Vec<(&'static str, String)> {
+    let (names, row) = (&log.names, log.frames[frame as usize]);
+    let mut facts = Vec::new();
+    if span.script != NOBODY {
+        facts.extend([
+            ("Entity", names.path(names.entity_of(span.script))),
+            ("Script", names.source_of(span.script).into()),
+        ]);
+    }
+    facts.push(("When", format!("frame {frame}, {} step", span.step.name())));
+    let point = |it: cuelight_runtime::glam::Vec3| format!("({:.2}, {:.2}, {:.2})", it.x, it.y, it.z);
+    match span.what {
+        What::Call { callback, other, .. } => {
+            match callback {
+                Callback::Update | Callback::LateUpdate => {
+                    facts.extend([("dt", format!("{:.4}", row.dt)), ("totalTime", format!("{:.3}", row.total))])
+                }
+                Callback::PhysicsUpdate => facts.push(("dt", format!("{physics_dt:.4}"))),
+                _ if other != NOBODY => {
+                    facts.push((if callback.is_render() { "camera" } else { "other" }, names.path(other)))
+                }
+                _ => {}
+            }
+            facts.extend(log.events[span.pick.event as usize + 1..].iter().map_while(|event| match *event {
+                Event::Argument(label) => Some(("event", names.label(label).to_owned())),
+                Event::Point(it) => Some(("point", point(it))),
+                Event::Normal(it) => Some(("normal", point(it))),
+                _ => None,
+            }));
+        }
+        What::Note(number) => match &log.notes[number as usize].kind {
+            NoteKind::Problem(problem) if !problem.stack.is_empty() => facts.push(("Stack", problem.stack.join("\n"))),
+            NoteKind::Print(text) if text.contains('\n') => facts.push(("Text", text.clone())),
+            _ => {}
+        },
+        _ => {}
+    }
+    facts
+}

@@ -1,0 +1,153 @@
+//! The panels, and how they are laid out.
+
+use super::canvas::Painter;
+use super::commands::Queue;
+use super::{
+    breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, settings, theme, timeline,
+};
+use crate::console::Level;
+use crate::workspace::Workspace;
+use eframe::egui::text::{LayoutJob, TextFormat};
+use eframe::egui::{self, Align, Color32, Ui};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use lucide_icons::Icon;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tab {
+    Hierarchy,
+    History,
+    Scene,
+    Game,
+    Inspector,
+    Settings,
+    Timeline,
+    Console,
+    Problems,
+    Breakpoints,
+    Profile,
+}
+
+use Tab::*;
+
+impl Tab {
+    pub const ALL: [Self; 11] =
+        [Hierarchy, History, Scene, Game, Inspector, Settings, Timeline, Console, Problems, Breakpoints, Profile];
+
+    pub fn title(self) -> String {
+        format!("{self:?}")
+    }
+
+    pub fn icon(self) -> Icon {
+        match self {
+            Hierarchy => Icon::ListTree,
+            History => Icon::Undo2,
+            Scene => Icon::Axis3d,
+            Game => Icon::Gamepad2,
+            Inspector => Icon::SlidersHorizontal,
+            Settings => Icon::Settings,
+            Timeline => Icon::ChartGantt,
+            Console => Icon::Terminal,
+            Problems => Icon::TriangleAlert,
+            Breakpoints => Icon::OctagonPause,
+            Profile => Icon::Gauge,
+        }
+    }
+}
+
+pub const LAYOUT_FILE: &str = "layout.ron";
+
+pub fn usual_layout() -> DockState<Tab> {
+    let mut dock = DockState::new(vec![Scene, Game]);
+    let tree = dock.main_surface_mut();
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector, Settings]);
+    let [top, _] = tree.split_below(rest, 0.61, vec![Timeline, Console, Problems, Breakpoints, Profile]);
+    tree.split_left(top, 0.23, vec![Hierarchy, History]);
+    dock
+}
+
+/// A layout from another release may lack a panel.
+pub fn is_whole(dock: &DockState<Tab>) -> bool {
+    dock.iter_all_tabs().count() == Tab::ALL.len() && Tab::ALL.iter().all(|tab| dock.find_tab(tab).is_some())
+}
+
+pub fn show(dock: &mut DockState<Tab>, tab: Tab) {
+    dock.find_tab(&tab).into_iter().for_each(|path| _ = dock.set_active_tab(path));
+}
+
+/// What each panel keeps between frames, for one project.
+#[derive(Default)]
+pub struct Panels {
+    pub hierarchy: hierarchy::Hierarchy,
+    pub scene: scene::SceneView,
+    pub game: game::GameView,
+    pub timeline: timeline::Timeline,
+    console: console::ConsolePanel,
+    problems: problems::Problems,
+    breakpoints: breakpoints::Breakpoints,
+}
+
+pub struct Viewer<'a> {
+    pub panels: &'a mut Panels,
+    pub work: &'a Workspace,
+    pub queue: &'a mut Queue,
+    pub painter: Option<&'a mut Painter>,
+}
+
+impl Viewer<'_> {
+    pub fn show(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>) {
+        let area =
+            DockArea::new(dock).style(theme::dock(ui.style())).tab_context_menus(false).show_close_buttons(false);
+        area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false).show_inside(ui, self);
+    }
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::unique(*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> egui::WidgetText {
+        let color = match tab {
+            Console if self.work.console.count(Level::Error) > 0 => theme::ERROR,
+            Problems if self.work.problems.iter().any(|problem| problem.is_error()) => theme::ERROR,
+            _ => Color32::PLACEHOLDER,
+        };
+        let format = |font_id, color| TextFormat { font_id, color, valign: Align::Center, ..TextFormat::default() };
+        let mut job = LayoutJob::default();
+        job.append(&tab.icon().unicode().to_string(), 2.0, format(theme::icons(13.0), color));
+        job.append(&tab.title(), 6.0, format(theme::body(), Color32::PLACEHOLDER));
+        job.into()
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        super::widgets::name(response, egui::accesskit::Role::Tab, &format!("{} tab", tab.title()));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let Self { panels, work, queue, painter } = self;
+        match tab {
+            Hierarchy => panels.hierarchy.ui(ui, work, queue),
+            History => history::ui(ui, work, queue),
+            Scene => panels.scene.ui(ui, work, queue, painter.as_deref_mut()),
+            Game => panels.game.ui(ui, work, painter.as_deref_mut()),
+            Inspector => inspector::ui(ui, work, queue),
+            Settings => settings::ui(ui, work, queue),
+            Timeline => panels.timeline.ui(ui, work, queue),
+            Console => panels.console.ui(ui, work, queue),
+            Problems => panels.problems.ui(ui, work, queue),
+            Breakpoints => panels.breakpoints.ui(ui, work, queue),
+            Profile => profile::ui(ui, work, queue),
+        }
+    }
+
+    fn is_closeable(&self, _: &Tab) -> bool {
+        false
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}

@@ -1,0 +1,26 @@
+//! The list of the document's undo steps. A click goes to the state after one.
+
+use super::commands::Queue;
+use super::{theme, widgets};
+use crate::workspace::Workspace;
+use eframe::egui::{ScrollArea, Ui};
+use lucide_icons::Icon;
+
+pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+    let history = &work.document().history;
+    let labels: Vec<&str> = ["As opened"]
+        .into_iter()
+        .chain(history.done.iter().chain(history.undone.iter().rev()).map(|it| &*it.label))
+        .collect();
+    widgets::rows(ui, ScrollArea::vertical().stick_to_bottom(true), labels.len(), |ui, steps| {
+        let (icon, remark) =
+            if steps > history.done.len() { (Icon::CircleDashed, "undone") } else { (Icon::CircleDot, "") };
+        if widgets::item(ui, Some((icon, theme::SUBDUED)), labels[steps], remark, steps == history.done.len()).clicked()
+        {
+            queue.edit(move |document| {
+                document.travel(steps);
+                Ok(())
+            });
+        }
+    });
+}

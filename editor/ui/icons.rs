@@ -1,0 +1,43 @@
+//! The icon for each kind of thing in a scene.
+
+use cuelight_runtime::components::{Component, LightKind, Primitive};
+use cuelight_runtime::world::{EntityKey, World};
+use lucide_icons::Icon;
+
+pub fn of_component(component: &Component) -> Icon {
+    match component {
+        Component::Mesh(mesh) => match mesh.shape {
+            Primitive::Cube => Icon::Box,
+            Primitive::Sphere => Icon::Circle,
+            Primitive::Plane => Icon::Square,
+            Primitive::Cylinder => Icon::Cylinder,
+            Primitive::Capsule => Icon::Pill,
+        },
+        Component::Camera(_) => Icon::Video,
+        Component::Light(light) => match light.kind {
+            LightKind::Directional => Icon::Sun,
+            LightKind::Point => Icon::Lightbulb,
+            LightKind::Spot => Icon::LampCeiling,
+        },
+        Component::RigidBody(_) => Icon::Weight,
+        Component::Collider(_) => Icon::SquareDashed,
+        Component::CharacterController(_) => Icon::PersonStanding,
+        Component::Joint(_) => Icon::Link,
+        Component::Script(_) => Icon::FileCode,
+    }
+}
+
+/// That of its most telling component.
+pub fn of_components<'a>(components: impl Iterator<Item = &'a Component>) -> Icon {
+    let rank = |component: &&Component| match component {
+        Component::Camera(_) | Component::Light(_) | Component::CharacterController(_) => 0,
+        Component::Mesh(_) => 1,
+        Component::Collider(_) => 2,
+        _ => 3,
+    };
+    components.min_by_key(rank).map_or(Icon::Axis3d, of_component)
+}
+
+pub fn of_entity(world: &World, key: EntityKey) -> Icon {
+    of_components(world[key].components().iter().map(|&component| &world[component].data))
+}

@@ -1,0 +1,325 @@
+//! The Scene view: a free camera on the document, or on the run that is shown.
+
+mod camera;
+mod gizmo;
+mod overlay;
+mod toolbar;
+
+pub use camera::{Lens, Orbit, Side};
+pub use gizmo::Tool;
+
+use super::canvas::{Canvas, Painter, Shot};
+use super::commands::Queue;
+use super::{icons, theme, widgets};
+use crate::document::{Preset, Selection};
+use crate::stage::{next_serial, topmost};
+use crate::workspace::Workspace;
+use cuelight_runtime::components::{Camera, Component, Mesh};
+use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::render::{DrawList, View};
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::world::{EntityKey, World};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Align2, PointerButton, Pos2, Rect, Response, Sense, Ui, vec2};
+use gizmo::{Drag, Gizmo};
+use lucide_icons::Icon;
+use overlay::Overlay;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Each kind of overlay is drawn for at most this many entities.
+const MAX_OVERLAID: usize = 200;
+const ICON_RADIUS: f32 = 12.0;
+
+#[derive(Default)]
+pub struct SceneView {
+    pub tool: Tool,
+    /// By the scene's path.
+    pub cameras: FxHashMap<String, Orbit>,
+    /// As it was last drawn.
+    pub lens: Option<Lens>,
+    options: toolbar::Options,
+    contents: Contents,
+    canvas: Canvas,
+    preview: Canvas,
+    drag: Option<Drag>,
+    /// Where a selection box began.
+    band: Option<Pos2>,
+}
+
+/// What is drawn, gathered once for each change of the world.
+#[derive(Default)]
+struct Contents {
+    made_from: (u64, FxHashSet<Id>),
+    revision: u64,
+    list: DrawList,
+    /// Cameras and lights.
+    marked: Vec<EntityKey>,
+    /// Each with whether it has a mesh too.
+    solid: Vec<(EntityKey, bool)>,
+}
+
+fn is_under(world: &World, key: EntityKey, ids: &FxHashSet<Id>) -> bool {
+    !ids.is_empty() && world.lineage(key).any(|key| ids.contains(&world[key].id))
+}
+
+/// The corners of a box around entities and all that is under them.
+fn bounds(world: &World, tops: &[EntityKey]) -> Option<[Vec3; 2]> {
+    let corners = tops.iter().flat_map(|&top| world.subtree(top)).flat_map(|key| {
+        let half = world.components_of::<Mesh>(key).next().map_or(Vec3::ZERO, |(_, mesh)| mesh.shape.half_extents());
+        overlay::corners(half).map(|corner| world.matrix(key).transform_point3(corner))
+    });
+    corners.map(|it| [it; 2]).reduce(|[least, greatest], [it, _]| [least.min(it), greatest.max(it)])
+}
+
+impl Contents {
+    fn refresh(&mut self, work: &Workspace) {
+        let (stage, hidden) = (work.stage(), &work.document().hidden);
+        if (stage.revision(), hidden) == (self.made_from.0, &self.made_from.1) {
+            return;
+        }
+        let (world, mut marked, mut solid) = (&stage.world, Vec::new(), Vec::new());
+        self.list = DrawList::collect(world, |key| {
+            let has = |test: fn(&Component) -> bool| world[key].components().iter().any(|&it| test(&world[it].data));
+            let matrix = (!is_under(world, key, hidden)).then(|| world.matrix(key))?;
+            marked.extend(has(|it| matches!(it, Component::Camera(_) | Component::Light(_))).then_some(key));
+            solid.extend(world[key].is_physical().then(|| (key, has(|it| matches!(it, Component::Mesh(_))))));
+            Some(matrix)
+        });
+        (self.made_from, self.revision, self.marked, self.solid) =
+            ((stage.revision(), hidden.clone()), next_serial(), marked, solid);
+    }
+}
+
+impl SceneView {
+    fn camera(&mut self, work: &Workspace) -> &mut Orbit {
+        self.contents.refresh(work);
+        self.cameras.entry(work.document().path.clone()).or_insert_with(|| {
+            let mut orbit = Orbit::default();
+            self.contents.list.bounds.into_iter().for_each(|bounds| orbit.frame(bounds));
+            orbit.distance = orbit.distance.max(10.0);
+            orbit
+        })
+    }
+
+    /// With nothing selected, it shows everything.
+    pub fn focus(&mut self, work: &Workspace) {
+        let world = &work.stage().world;
+        let bounds = bounds(world, &topmost(world, work.selection().ids())).or(self.contents.list.bounds);
+        bounds.into_iter().for_each(|bounds| self.camera(work).frame(bounds));
+    }
+
+    pub fn look_from(&mut self, work: &Workspace, side: Side) {
+        self.camera(work).look_from(side);
+    }
+
+    /// Where a new entity goes: on whatever is in the middle of the view.
+    pub fn place_for(&self, preset: &Preset) -> Vec3 {
+        let height = match (preset.components)().first() {
+            Some(Component::Mesh(mesh)) => mesh.shape.half_extents().y.max(0.01),
+            Some(Component::Light(_) | Component::Camera(_)) => 2.5,
+            Some(_) => 0.5,
+            None => 0.0,
+        };
+        let point = self.lens.and_then(|lens| self.surface(&lens, lens.rect.center(), |_| true)).unwrap_or_default();
+        ((point * 2.0).round() / 2.0).with_y(point.y + height)
+    }
+
+    /// The point under the pointer on a mesh, or else on the ground.
+    fn surface(&self, lens: &Lens, pointer: Pos2, may_hit: impl Fn(EntityKey) -> bool) -> Option<Vec3> {
+        let (origin, direction) = lens.ray(pointer);
+        let ground = || Some(-origin.y / direction.y).filter(|it| (0.0..origin.length() * 5.0 + 100.0).contains(it));
+        Some(
+            origin
+                + direction * self.contents.list.pick(origin, direction, may_hit).map(|hit| hit.1).or_else(ground)?,
+        )
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, mut painter: Option<&mut Painter>) {
+        if let Some(problem) = &work.document().unreadable {
+            return widgets::empty_state(
+                ui,
+                Icon::FileX,
+                &format!("{problem}\n\nMend the file and save it, and it opens here."),
+            );
+        }
+        self.toolbar(ui, work, queue);
+        let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        widgets::name(&response, Role::Canvas, "Scene view");
+        let camera = self.camera(work);
+        camera.steer(ui, &response);
+        let lens = Lens { view: camera.view(), rect: response.rect };
+        self.lens = Some(lens);
+        let shot = Shot {
+            revision: self.contents.revision,
+            view: Some(lens.view),
+            grid: self.options.shows_grid,
+            msaa: work.project.settings.render.msaa,
+        };
+        self.canvas.show(ui, painter.as_deref_mut(), lens.rect, &self.contents.list, shot);
+        self.paint_overlays(ui, work, lens);
+        if !self.use_gizmo(ui, work, queue, &response, &lens) {
+            self.select(ui, work, queue, &response, &lens);
+        }
+        self.preview_camera(ui, work, painter, lens.rect, shot);
+        toolbar::compass(ui, &lens).into_iter().for_each(|side| self.look_from(work, side));
+    }
+
+    fn paint_overlays(&self, ui: &Ui, work: &Workspace, lens: Lens) {
+        let (world, painter, window) = (&work.stage().world, &ui.painter_at(lens.rect), &work.project.settings.window);
+        let overlay = Overlay { painter, lens, world, aspect: window.width as f32 / window.height as f32 };
+        let is_in_view = |key: EntityKey| {
+            lens.project(world.world_position(key)).is_some_and(|it| lens.rect.expand(300.0).contains(it))
+        };
+        let solid = self
+            .contents
+            .solid
+            .iter()
+            .filter(|(key, has_mesh)| (self.options.shows_colliders || !has_mesh) && is_in_view(*key));
+        solid.take(MAX_OVERLAID).for_each(|&(key, _)| overlay.colliders(key, 0.6));
+        let selected = work.selection().ids().iter().rev().filter_map(|id| world.by_id(id));
+        for (top, key) in selected.flat_map(|top| world.subtree(top).map(move |key| (top, key))).take(MAX_OVERLAID) {
+            overlay.colliders(key, if key == top { 0.9 } else { 0.4 });
+            overlay.outline(key, theme::OUTLINE.gamma_multiply(if key == top { 1.0 } else { 0.6 }));
+        }
+        for (key, centre) in self.icons(world, &lens) {
+            let is_selected = work.selection().contains(&world[key].id);
+            overlay.camera_and_light(key, is_selected);
+            painter.circle_filled(centre, ICON_RADIUS, theme::OVERLAY);
+            let color = if is_selected { theme::OUTLINE } else { theme::STRONG };
+            painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                icons::of_entity(world, key).unicode(),
+                theme::icons(14.0),
+                color,
+            );
+        }
+        let contacts =
+            work.mirror().filter(|_| self.options.shows_contacts).into_iter().flat_map(|mirror| &mirror.contacts);
+        for centre in contacts.filter_map(|&point| lens.project(point)) {
+            painter.circle(centre, 3.5, theme::ERROR, (1.0, theme::STRONG));
+        }
+    }
+
+    fn icons(&self, world: &World, lens: &Lens) -> impl Iterator<Item = (EntityKey, Pos2)> {
+        let placed =
+            self.contents.marked.iter().filter_map(|&key| Some((key, lens.project(world.world_position(key))?)));
+        placed.filter(|(_, centre)| lens.rect.expand(100.0).contains(*centre)).take(MAX_OVERLAID)
+    }
+
+    /// Returns whether the pointer is the gizmo's.
+    fn use_gizmo(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue, view: &Response, lens: &Lens) -> bool {
+        let (world, modifiers) = (&work.stage().world, ui.input(|input| input.modifiers));
+        let mut keys = topmost(world, work.selection().ids());
+        keys.retain(|&key| !is_under(world, key, &work.document().locked) && !work.is_in_past());
+        self.drag.take_if(|_| !view.dragged_by(PointerButton::Primary));
+        let Some(gizmo) = Gizmo::new(self.tool, self.options.is_local, world, &keys) else { return false };
+        let pressed = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| view.drag_started_by(PointerButton::Primary) && !modifiers.alt);
+        if let Some((at, handle)) = pressed.and_then(|at| Some((at, gizmo.handle_at(lens, at)?))) {
+            self.drag =
+                Some(Drag::new(gizmo, handle, at, world, &keys, bounds(world, &keys).map_or(0.0, |it| it[0].y)));
+        }
+        let hovered = view.hover_pos().filter(|_| self.band.is_none()).and_then(|at| gizmo.handle_at(lens, at));
+        gizmo.paint(ui, lens, self.drag.as_ref().map(|drag| drag.handle).or(hovered));
+        let Some(pointer) = view.interact_pointer_pos().filter(|_| self.drag.is_some()) else { return false };
+        let is_other = |key| !world.lineage(key).any(|it| work.selection().contains(&world[it].id));
+        let surface = self.surface(lens, pointer, is_other).filter(|_| self.options.snaps_to_surface);
+        let steps = (self.options.snaps != modifiers.command).then_some(self.options.steps);
+        if let Some(drag) = &mut self.drag {
+            let (edits, label) =
+                (drag.edits(lens, world, pointer, steps, surface).unwrap_or_default(), format!("{:?}", self.tool));
+            if !edits.is_empty() {
+                queue.later(move |work| work.set_fields(&label, edits));
+            }
+            toolbar::chip(ui, pointer + vec2(16.0, 14.0), &drag.readout);
+        }
+        true
+    }
+
+    fn select(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue, view: &Response, lens: &Lens) {
+        let (world, selection, modifiers) = (&work.stage().world, work.selection(), ui.input(|input| input.modifiers));
+        let (is_free, adds) =
+            (|key| !is_under(world, key, &work.document().locked), modifiers.shift || modifiers.command);
+        if view.drag_started_by(PointerButton::Primary) && !modifiers.alt {
+            self.band = ui.input(|input| input.pointer.press_origin());
+        }
+        let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
+        let band = self
+            .band
+            .filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            .map(|start| Rect::from_two_pos(start, pointer));
+        self.band.take_if(|_| !view.dragged() || band.is_none());
+        if let Some(band) = band.filter(|_| view.drag_stopped()) {
+            let is_shown = |key: EntityKey| {
+                world[key].in_play()
+                    && !world[key].components().is_empty()
+                    && !is_under(world, key, &work.document().hidden)
+            };
+            let inside = world.all().filter(|&key| {
+                is_shown(key)
+                    && is_free(key)
+                    && lens.project(world.world_position(key)).is_some_and(|it| band.contains(it))
+            });
+            queue.select(
+                selection
+                    .ids()
+                    .iter()
+                    .filter(|_| adds)
+                    .cloned()
+                    .chain(inside.map(|key| world[key].id.clone()))
+                    .collect(),
+            );
+        } else if let Some(band) = band {
+            ui.painter_at(lens.rect).rect(
+                band,
+                0,
+                theme::ACCENT.gamma_multiply(0.2),
+                (1.0, theme::ACCENT_TEXT),
+                egui::StrokeKind::Inside,
+            );
+        } else if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked()) {
+            let (origin, direction) = lens.ray(pointer);
+            let icon =
+                self.icons(world, lens).find(|&(key, centre)| centre.distance(pointer) < ICON_RADIUS && is_free(key));
+            let hit = icon.map(|it| it.0).or_else(|| Some(self.contents.list.pick(origin, direction, is_free)?.0));
+            // A prefab's instance is picked whole, and its parts by a second click.
+            let whole = |id: &Id| Id::from(id.split('/').next().unwrap_or_default());
+            match hit
+                .map(|key| &world[key].id)
+                .map(|id| if selection.contains(&whole(id)) && !adds { id.clone() } else { whole(id) })
+            {
+                Some(id) => queue.select(if adds { selection.toggled(&id) } else { Selection::of(&id) }),
+                None if !adds => queue.select(Selection::default()),
+                None => {}
+            }
+        }
+    }
+
+    fn preview_camera(&mut self, ui: &Ui, work: &Workspace, painter: Option<&mut Painter>, within: Rect, shot: Shot) {
+        let (world, window) = (&work.stage().world, &work.project.settings.window);
+        let key = work.selection().primary().and_then(|id| world.by_id(id));
+        let Some((key, (_, camera))) = key.and_then(|key| Some((key, world.components_of::<Camera>(key).next()?)))
+        else {
+            return;
+        };
+        let shape = vec2(window.width as f32, window.height as f32);
+        let size = shape * (within.size() * 0.34 / shape).min_elem();
+        let rect = Rect::from_min_size(within.max - size - vec2(10.0, 10.0), size);
+        self.preview.show(
+            ui,
+            painter,
+            rect,
+            &self.contents.list,
+            Shot { view: Some(View::new(camera, world.matrix(key))), grid: false, ..shot },
+        );
+        ui.painter().rect_stroke(rect, 0, (1.0, theme::PANEL), egui::StrokeKind::Outside);
+        widgets::name(
+            &ui.interact(rect, ui.make_persistent_id("preview"), Sense::hover()),
+            Role::Image,
+            "Camera preview",
+        );
+        toolbar::chip(ui, rect.min + vec2(4.0, 4.0), &world[key].name);
+    }
+}

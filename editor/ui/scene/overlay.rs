@@ -1,0 +1,173 @@
+//! What the Scene view draws over the picture: outlines, and the shapes of colliders, cameras and lights.
+
+use super::camera::Lens;
+use crate::ui::theme;
+use cuelight_runtime::components::{Collider, Component, LightKind, Mesh, Primitive, Shape};
+use cuelight_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
+use cuelight_runtime::world::{EntityKey, World, pose_of};
+use eframe::egui::{self, Color32, Painter, Pos2};
+use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
+
+type Lines = Vec<Vec<Vec3>>;
+
+pub fn arc(centre: Vec3, from: Vec3, towards: Vec3, angle: f32) -> Vec<Vec3> {
+    let steps = (angle / TAU * 40.0) as usize;
+    (0..=steps)
+        .map(|step| (angle * step as f32 / steps as f32).sin_cos())
+        .map(|(sin, cos)| centre + from * cos + towards * sin)
+        .collect()
+}
+
+pub fn corners(half: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|index| half * Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 })))
+}
+
+fn cuboid(half: Vec3) -> Lines {
+    let corners = corners(half);
+    let edges = (0..8).flat_map(|index| {
+        [1, 2, 4].into_iter().filter(move |bit| index & bit == 0).map(move |bit| (index, index | bit))
+    });
+    edges.map(|(a, b)| vec![corners[a], corners[b]]).collect()
+}
+
+/// A cylinder, or with `caps` a capsule; with no length between its caps, that is a ball.
+fn round(radius: f32, half_length: f32, caps: bool) -> Lines {
+    let ([x, y, z], mut lines) = (Vec3::AXES.map(|axis| axis * radius), Lines::new());
+    for sign in [-1.0, 1.0] {
+        let centre = Vec3::Y * half_length * sign;
+        lines.push(arc(centre, x, z, TAU));
+        lines.extend([x, z].map(|side| vec![side * sign + centre, side * sign - centre]));
+        lines.extend([x, z].into_iter().filter(|_| caps).map(|side| arc(centre, side, y * sign, PI)));
+    }
+    lines
+}
+
+fn collider_lines(collider: &Collider, mesh: Option<Primitive>) -> Lines {
+    match (collider.shape, mesh) {
+        (Shape::Box { size }, _) => cuboid(size / 2.0),
+        (Shape::Sphere { radius }, _) => round(radius as f32, 0.0, true),
+        (Shape::Capsule { radius, height }, _) => round(radius as f32, (height / 2.0 - radius).max(0.0) as f32, true),
+        (Shape::Cylinder { radius, height }, _) => round(radius as f32, height as f32 / 2.0, false),
+        (_, Some(Primitive::Sphere)) => round(0.5, 0.0, true),
+        (_, Some(shape @ (Primitive::Capsule | Primitive::Cylinder))) => round(0.5, 0.5, shape == Primitive::Capsule),
+        (_, mesh) => mesh.map(|shape| cuboid(shape.half_extents())).unwrap_or_default(),
+    }
+}
+
+fn frustum(fov: f32, aspect: f32) -> Lines {
+    let spread = Vec2::new(aspect, 1.0) * (fov.min(140.0).to_radians() / 2.0).tan();
+    let rim = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
+        .map(|it| (Vec2::from(it) * spread).extend(-1.0));
+    rim[..4].iter().map(|&corner| vec![Vec3::ZERO, corner]).chain([rim.into()]).collect()
+}
+
+fn cone(length: f32, angle: f32) -> Lines {
+    let (sin, cos) = (angle.to_radians() / 2.0).sin_cos();
+    let (end, [x, y]) = (Vec3::NEG_Z * length * cos, [Vec3::X, Vec3::Y].map(|axis| axis * length * sin));
+    [x, -x, y, -y].into_iter().map(|side| vec![Vec3::ZERO, end + side]).chain([arc(end, x, y, TAU)]).collect()
+}
+
+/// The convex hull, by Andrew's monotone chain.
+fn hull(mut points: Vec<Pos2>) -> Vec<Pos2> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let half = |points: &mut dyn Iterator<Item = &Pos2>| {
+        let mut chain: Vec<Pos2> = Vec::new();
+        for &point in points {
+            while let [.., a, b] = chain[..]
+                && (b - a).rot90().dot(point - a) >= -1e-3
+            {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
+}
+
+pub struct Overlay<'a> {
+    pub painter: &'a Painter,
+    pub lens: Lens,
+    pub world: &'a World,
+    /// Of the game's window.
+    pub aspect: f32,
+}
+
+impl Overlay<'_> {
+    fn lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
+        let pairs = lines.iter().flat_map(|line| line.windows(2));
+        let segments = pairs
+            .filter_map(|pair| self.lens.segment(matrix.transform_point3(pair[0]), matrix.transform_point3(pair[1])));
+        self.painter.extend(segments.map(|ends| egui::Shape::line_segment(ends, (1.0, color))));
+    }
+
+    /// Every primitive is convex, so its silhouette is the hull of its points.
+    pub fn outline(&self, key: EntityKey, color: Color32) {
+        static POINTS: LazyLock<[Vec<Vec3>; 5]> = LazyLock::new(|| {
+            Primitive::ALL.map(|shape| shape.geometry().vertices.iter().map(|vertex| vertex[0]).collect())
+        });
+        let matrix = self.world.matrix(key);
+        for (_, mesh) in self.world.components_of::<Mesh>(key) {
+            let points =
+                POINTS[mesh.shape as usize].iter().map(|&point| self.lens.project(matrix.transform_point3(point)));
+            match points.collect() {
+                Some(points) => _ = self.painter.add(egui::Shape::closed_line(hull(points), (1.5, color))),
+                None => self.lines(cuboid(mesh.shape.half_extents()), matrix, color),
+            }
+        }
+    }
+
+    pub fn colliders(&self, key: EntityKey, opacity: f32) {
+        let (world, matrix) = (self.world, self.world.matrix(key));
+        let mesh = world.components_of::<Mesh>(key).next().map(|(_, mesh)| mesh.shape);
+        for component in world[key].components().iter().filter(|&&it| world.is_in_effect(it)) {
+            let (collider, matrix) = match &world[*component].data {
+                Component::Collider(collider) => {
+                    (collider.clone(), matrix * Affine3A::from_translation(collider.offset))
+                }
+                Component::CharacterController(it) => (
+                    it.collider(),
+                    Affine3A::from_scale_rotation_translation(
+                        world.world_scale(key),
+                        Quat::IDENTITY,
+                        world.world_position(key),
+                    ),
+                ),
+                _ => continue,
+            };
+            let color = if collider.trigger { theme::TRIGGER } else { theme::COLLIDER };
+            self.lines(collider_lines(&collider, mesh), matrix, color.gamma_multiply(opacity));
+        }
+    }
+
+    pub fn camera_and_light(&self, key: EntityKey, is_selected: bool) {
+        let (_, rotation, position) = pose_of(self.world.matrix(key));
+        for &component in self.world[key].components() {
+            let (lines, color) = match &self.world[component].data {
+                Component::Camera(camera) => (frustum(camera.fov as f32, self.aspect), theme::STRONG),
+                Component::Light(light) => match light.kind {
+                    LightKind::Directional => (
+                        vec![
+                            vec![Vec3::ZERO, Vec3::NEG_Z * 1.5],
+                            arc(Vec3::NEG_Z * 1.5, Vec3::X * 0.08, Vec3::Y * 0.08, TAU),
+                        ],
+                        theme::WARNING,
+                    ),
+                    LightKind::Point if is_selected => (round(light.range as f32, 0.0, true), theme::WARNING),
+                    LightKind::Spot => {
+                        (cone(if is_selected { light.range as f32 } else { 1.0 }, light.angle as f32), theme::WARNING)
+                    }
+                    LightKind::Point => continue,
+                },
+                _ => continue,
+            };
+            self.lines(
+                lines,
+                Affine3A::from_rotation_translation(rotation, position),
+                color.gamma_multiply(if is_selected { 0.9 } else { 0.45 }),
+            );
+        }
+    }
+}

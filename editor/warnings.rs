@@ -1,0 +1,83 @@
+//! What is wrong with one entity of a document, found without playing.
+
+use crate::catalog::Catalog;
+use crate::document::Document;
+use cuelight_runtime::components::{Collider, Component, Mesh, RigidBody, Script, Shape};
+use cuelight_runtime::format::Settings;
+use cuelight_runtime::problem::suggest;
+use cuelight_runtime::schema::{EntityRef, Name, Value};
+use cuelight_runtime::world::{EntityKey, World};
+
+pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, settings: &Settings) -> Vec<String> {
+    let world = document.world();
+    let mut found = document.faults(&world[key].id).to_vec();
+    for data in world[key].components().iter().map(|&component| &world[component].data) {
+        match data {
+            Component::Script(script) => {
+                found.extend(of_script(script, catalog));
+                found.extend(script.properties.iter().filter_map(|(name, value)| dangling(world, name, value)));
+            }
+            Component::Joint(joint) => {
+                found.extend(joint.connected.clone().and_then(|it| dangling(world, "connected", &Value::Entity(it))));
+                if world.components_of::<RigidBody>(key).next().is_none() {
+                    found.push("A Joint needs a RigidBody on the same entity; add one.".into());
+                }
+            }
+            Component::Collider(collider) => {
+                found.extend(settings.physics.layer_bit(&collider.layer).err().map(|error| error.to_string()));
+                if matches!(collider.shape, Shape::Convex | Shape::Mesh)
+                    && world.components_of::<Mesh>(key).next().is_none()
+                {
+                    found.push("This Collider takes its form from a Mesh, and there is none; add one.".into());
+                }
+            }
+            Component::CharacterController(character) => {
+                found.extend(settings.physics.layer_bit(&character.layer).err().map(|error| error.to_string()));
+            }
+            Component::RigidBody(_)
+                if world.subtree(key).all(|it| world.components_of::<Collider>(it).next().is_none()) =>
+            {
+                found.push("This body has no Collider on it or under it, so it touches nothing; add one.".into());
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn dangling(world: &World, name: &str, value: &Value) -> Option<String> {
+    match value {
+        Value::Entity(EntityRef::Address(address)) if world.by_id(address).is_none() => {
+            Some(format!("`{name}` refers to an entity that is not in this scene; pick it again."))
+        }
+        Value::List(items) => items.iter().find_map(|item| dangling(world, name, item)),
+        _ => None,
+    }
+}
+
+pub fn of_script(script: &Script, catalog: &Catalog) -> Vec<String> {
+    let source = &script.source;
+    let class = match catalog.class_of(script) {
+        _ if !script.native.is_empty() => {
+            return vec![format!(
+                "`{}` is a Rust script. It is kept, but runs only in a program that has it.",
+                script.native
+            )];
+        }
+        _ if !catalog.is_ready => return Vec::new(),
+        None if source.is_empty() => return vec!["This Script has no file; choose one.".into()],
+        None => return vec![format!("There is no file `{source}`; choose another. Its values are kept.")],
+        Some(class) => class,
+    };
+    if let Some(failure) = &class.failure {
+        return vec![format!("{}: {}", failure.place(), failure.message)];
+    }
+    let fault = |(name, value): &(Name, Value)| match class.properties.iter().find(|field| field.name == *name) {
+        Some(field) => field.coerce(value.clone()).err().map(|error| format!("{error}; the default is used.")),
+        None => {
+            let remedy = suggest(name, class.properties.iter().map(|field| &*field.name));
+            Some(format!("{source} has no property `{name}`, so its value is kept but not used; {remedy}"))
+        }
+    };
+    script.properties.iter().filter_map(fault).collect()
+}

@@ -1,0 +1,171 @@
+//! What goes on between the designer's actions: watching files, checking them, recovery copies and exports.
+
+use super::{Outcome, Workspace};
+use crate::catalog::Catalog;
+use crate::export::export;
+use crate::job::{Job, Progress};
+use cuelight_runtime::check::check;
+use cuelight_runtime::files::watch::SETTLE_TIME;
+use cuelight_runtime::format::PROJECT_FILE;
+use cuelight_runtime::problem::Problem;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const RECOVERY_INTERVAL: Duration = Duration::from_secs(3);
+
+/// Writes beside the file and then replaces it, so that failing or cancelling leaves no half of one.
+fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut out = BufWriter::new(draft.as_file());
+    write(&mut out).and_then(|()| out.flush())?;
+    drop(out);
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}
+
+impl Workspace {
+    /// Takes up what has happened elsewhere. Returns how soon to call this again, if nothing else wakes the editor.
+    /// `is_dragging` keeps a drag one step, and holds back work that waits for its end.
+    pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
+        if !is_dragging {
+            self.documents.iter_mut().for_each(|document| document.end_gesture());
+            self.finish_settings();
+        }
+        let changed: Vec<String> = self.watcher.iter_mut().flat_map(|watcher| watcher.changed()).collect();
+        if !changed.is_empty() {
+            self.notice_changes(changed);
+        }
+        if let Some(catalog) = Job::finished(&mut self.cataloguing) {
+            (self.catalog, self.revision) = (catalog, self.revision + 1);
+        }
+        Job::finished(&mut self.checking).into_iter().for_each(|problems| self.problems = problems);
+        if let Some((message, problems)) = Job::finished(&mut self.writing) {
+            problems.iter().for_each(|problem| self.report(problem));
+            message.into_iter().for_each(|message| self.tell(message));
+        }
+        self.recovery.failure().iter().for_each(|problem| self.report(problem));
+        self.tick_run(is_dragging);
+        let settling = self.watcher.as_ref().filter(|watcher| watcher.is_settling()).map(|_| SETTLE_TIME);
+        settling.into_iter().chain(self.recover_if_due()).min()
+    }
+
+    /// Whether any background work has yet to answer.
+    pub fn is_busy(&self) -> bool {
+        let jobs =
+            [self.cataloguing.is_some(), self.checking.is_some(), self.writing.is_some(), self.inquiry.job.is_some()];
+        jobs.contains(&true) || self.run.as_ref().is_some_and(|run| run.is_busy())
+    }
+
+    pub(super) fn survey(&mut self) {
+        let (project, checked) = (self.project.clone(), self.project.clone());
+        self.cataloguing = Some(Job::start("Reading scripts", &self.wake, move |_| Catalog::read(&project)));
+        self.checking = Some(Job::start("Checking the project", &self.wake, move |_| check(&checked)));
+    }
+
+    fn notice_changes(&mut self, paths: Vec<String>) {
+        for path in paths.iter().filter(|path| path.ends_with(".ron")) {
+            let failures: Vec<Problem> = match path.as_str() {
+                PROJECT_FILE => self.reload_settings().err().into_iter().collect(),
+                _ => self.documents.iter_mut().filter_map(|document| document.notice_change(path).err()).collect(),
+            };
+            failures.iter().for_each(|problem| self.report(problem));
+        }
+        // A folder that has been moved or renamed is reported without its files.
+        if paths.iter().any(|path| path.ends_with(".ron") || path.ends_with(".luau") || !path.contains('.')) {
+            self.survey();
+        }
+        if let Some(run) = self.run.as_mut().filter(|run| run.is_live()) {
+            run.input.reloaded.extend(self.project.files.read_changed(paths));
+        }
+    }
+
+    /// Returns how long it is until more copies are due.
+    fn recover_if_due(&mut self) -> Option<Duration> {
+        let is_behind = |it: &crate::document::Document| {
+            self.recovered.get(&it.path).copied() != it.is_modified().then(|| it.history.state())
+        };
+        if !self.documents.iter().any(is_behind) {
+            return None;
+        }
+        let wait = RECOVERY_INTERVAL.checked_sub(self.last_recovery.elapsed());
+        if wait.is_none() {
+            self.write_recovery_copies();
+        }
+        wait
+    }
+
+    pub(super) fn write_recovery_copies(&mut self) {
+        self.last_recovery = Instant::now();
+        for document in &self.documents {
+            let state = document.history.state();
+            match document.is_modified() {
+                true if self.recovered.insert(document.path.clone(), state) != Some(state) => {
+                    self.recovery.keep(&document.path, document.tree().clone());
+                }
+                false if self.recovered.remove(&document.path).is_some() => self.recovery.discard(&document.path),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn discard_recovery(&mut self, path: &str) {
+        if self.recovered.remove(path).is_some() {
+            self.recovery.discard(path);
+        }
+    }
+
+    /// The designer has chosen to close without saving.
+    pub fn give_up_changes(&mut self) {
+        self.recovered.drain().for_each(|(path, _)| self.recovery.discard(&path));
+    }
+
+    /// Takes the recovery copies that were found, or deletes them.
+    pub fn answer_recovery(&mut self, recover: bool) {
+        for (path, text) in std::mem::take(&mut self.recoverable) {
+            if !recover {
+                self.recovery.discard(&path);
+                continue;
+            }
+            self.open_scene(&path);
+            match self.document_mut().recover(text) {
+                Ok(()) => self.tell(format!("Recovered {path}; save it to keep it")),
+                Err(problem) => self.report(&problem),
+            }
+        }
+        self.write_recovery_copies();
+    }
+
+    /// Saves first, since the game is made from the files.
+    pub fn export_game(&mut self, folder: PathBuf) {
+        if !self.save_all() {
+            return;
+        }
+        let project = self.project.clone();
+        self.writing = Some(Job::start("Exporting the game", &self.wake, move |_| match export(&project, &folder) {
+            Ok((file, warnings)) => (Some(format!("Exported {}", file.display())), warnings),
+            Err(problems) => (None, problems),
+        }));
+    }
+
+    pub(super) fn write_file(
+        &mut self,
+        path: PathBuf,
+        write: impl FnOnce(&mut dyn Write, &Progress) -> io::Result<()> + Send + 'static,
+    ) {
+        let work = move |progress: &Progress| -> Outcome {
+            match write_whole(&path, |out| write(out, progress)) {
+                Ok(()) => (Some(format!("Wrote {}", path.display())), Vec::new()),
+                Err(error) => (
+                    None,
+                    vec![Problem::error(
+                        path.display(),
+                        format!("cannot write this file: {error}; choose another place"),
+                    )],
+                ),
+            }
+        };
+        self.writing = Some(Job::start("Writing", &self.wake, work));
+    }
+}

@@ -1,0 +1,178 @@
+//! Starting and ending runs, and what is done with one: questions, files and kept edits.
+
+use super::Workspace;
+use crate::field_edit::FieldEdit;
+use crate::job::Job;
+use crate::play::{Launch, LiveEdit, Origin, Pace, Run, Stride};
+use crate::timeline::export::{write_chrome_trace, write_trace};
+use cuelight_runtime::components::Component;
+use cuelight_runtime::format::{Project, write_scene};
+use cuelight_runtime::game::why::{Answer, Question};
+use cuelight_runtime::replay::Recording;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A live edit, as Stop lists it.
+pub struct Keepable {
+    pub label: String,
+    /// The same edit to the document, or why there can be none.
+    pub edit: Result<FieldEdit, &'static str>,
+    pub is_ticked: bool,
+}
+
+/// "Why not?"
+#[derive(Default)]
+pub struct Inquiry {
+    pub job: Option<Job<Result<Answer, String>>>,
+    pub answer: Option<Result<Answer, String>>,
+    /// The question, and the frame that it was asked about.
+    asked: Option<(Question, u32)>,
+}
+
+impl Workspace {
+    /// The project as a new run sees it: with the text of the other scenes' unsaved edits.
+    fn project_for_run(&self) -> Arc<Project> {
+        let project = self.project.remembering();
+        for document in self.documents.iter().filter(|it| it.is_modified() && it.path != self.document().path) {
+            project.files.remember(&document.path, &write_scene(&document.tree().to_scene()));
+        }
+        Arc::new(project)
+    }
+
+    fn launch(&mut self, project: Arc<Project>, origin: Origin) {
+        self.write_recovery_copies();
+        let document = self.document();
+        // A hand-written file may lack the ids by which the panels know its entities.
+        let unsaved = (document.is_modified() || document.has_unsaved_ids()).then(|| document.tree().clone());
+        let launch = Launch { project, origin, unsaved, go_ahead: self.recovery.confirmation() };
+        self.run = None;
+        (self.inquiry, self.console, self.notice) = Default::default();
+        self.run = Some(Run::start(launch, &self.wishes, &self.wake));
+    }
+
+    /// Plays the current scene.
+    pub fn play(&mut self) {
+        match self.document().unreadable.clone() {
+            Some(problem) => self.report(&problem),
+            None => self.launch(
+                self.project_for_run(),
+                Origin::Fresh { scene: self.document().path.clone(), is_repeatable: self.is_repeatable },
+            ),
+        }
+    }
+
+    /// With no game, this starts one and holds it at its first step.
+    pub fn step(&mut self, stride: Stride) {
+        if !self.is_playing() {
+            self.play();
+        }
+        self.set_pace(Pace::Stepping(stride));
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.run.iter_mut().for_each(|run| run.set_pace(pace));
+    }
+
+    /// Plays again up to the playhead, and hands control back there. What came after is dropped.
+    pub fn resume_from_playhead(&mut self) {
+        let Some(run) = &mut self.run else { return };
+        let (project, recording) = (run.project.clone(), run.recording_to_playhead());
+        let (mut plots, mut edits) = (std::mem::take(&mut run.plots), std::mem::take(&mut run.edits));
+        plots.iter_mut().for_each(|plot| plot.points.clear());
+        edits.retain(|edit| edit.frame <= run.shown_frame());
+        self.launch(project, Origin::Resume(recording));
+        if let Some(run) = &mut self.run {
+            (run.plots, run.edits) = (plots, edits);
+        }
+    }
+
+    pub fn replay_with_changes(&mut self) {
+        let Some(recording) = self.run.as_ref().map(|run| run.recording.clone()) else { return };
+        self.open_scene(&recording.start.scene);
+        self.launch(self.project_for_run(), Origin::WithChanges(recording));
+    }
+
+    pub fn open_recording(&mut self, path: &Path) {
+        match Recording::open(path) {
+            Ok((recording, fault)) => {
+                self.open_scene(&recording.start.scene);
+                self.launch(Arc::new(self.project.remembering()), Origin::Resume(recording));
+                fault.iter().for_each(|fault| self.report(fault));
+            }
+            Err(problem) => self.report(&problem),
+        }
+    }
+
+    pub fn save_recording(&mut self, path: PathBuf) {
+        let Some(recording) = self.run.as_ref().map(|run| run.recording.clone()) else { return };
+        self.write_file(path, move |out, _| out.write_all(&recording.to_bytes()?));
+    }
+
+    pub fn save_trace(&mut self, path: PathBuf) {
+        let Some(log) = self.run.as_ref().map(|run| run.log.clone()) else { return };
+        self.write_file(path, move |out, progress| write_trace(&log, out, progress));
+    }
+
+    pub fn save_chrome_trace(&mut self, path: PathBuf) {
+        let Some((log, profile)) = self.run.as_ref().map(|run| (run.log.clone(), run.profile.clone())) else { return };
+        self.write_file(path, move |out, progress| write_chrome_trace(&log, &profile, out, progress));
+    }
+
+    /// Answers for the frame that is shown.
+    pub fn ask(&mut self, question: Question) {
+        let Some(run) = &self.run else { return };
+        let (revisit, asked) = (run.revisit(), Some((question.clone(), run.shown_frame())));
+        let job = Job::start("Replaying to answer", &self.wake, move |progress| revisit.answer(question, progress));
+        self.inquiry = Inquiry { job: Some(job), answer: self.inquiry.answer.take(), asked };
+    }
+
+    pub(super) fn tick_run(&mut self, is_dragging: bool) {
+        Job::finished(&mut self.inquiry.job).into_iter().for_each(|answer| self.inquiry.answer = Some(answer));
+        let Some(run) = &mut self.run else { return };
+        let (was_live, selection) = (run.is_live(), &self.documents[self.current].selection);
+        run.receive(&mut self.console);
+        run.want(&self.wishes, selection);
+        run.advance();
+        if !is_dragging {
+            run.seek_if_needed(selection.primary().is_some());
+        }
+        // An answer follows the playhead, once that has come to rest.
+        let has_moved = |(_, frame): &(Question, u32)| *frame != run.shown_frame() && !run.is_busy() && !is_dragging;
+        let again = self.inquiry.asked.clone().filter(has_moved);
+        if was_live && !run.is_live() {
+            let edits = std::mem::take(&mut run.edits);
+            self.keepable = edits.into_iter().map(|edit| self.keepable_of(edit)).collect();
+        }
+        again.into_iter().for_each(|(question, _)| self.ask(question));
+    }
+
+    fn keepable_of(&self, live: LiveEdit) -> Keepable {
+        let (world, LiveEdit { edit, component_id, entity_name, .. }) = (self.document().world(), live);
+        let label = format!("{entity_name}  ·  {} = {}", edit.field_path(), edit.value);
+        let translate = || {
+            let key = world.by_id(&edit.entity).filter(|_| !edit.entity.starts_with('#')).ok_or("not in this scene")?;
+            if edit.component.is_none() {
+                return Ok(edit.clone());
+            }
+            let mut components = world[key].components().iter().map(|&it| &world[it]).enumerate();
+            let (index, component) =
+                components.find(|(_, it)| it.id.is_some() && it.id == component_id).ok_or("added by a script")?;
+            match &component.data {
+                Component::Script(script)
+                    if edit.field != "enabled" && self.catalog.property(script, &edit.field).is_none() =>
+                {
+                    Err("not a property")
+                }
+                _ => Ok(FieldEdit { component: Some(index), ..edit.clone() }),
+            }
+        };
+        let edit = translate();
+        Keepable { label, is_ticked: edit.is_ok(), edit }
+    }
+
+    /// Makes the ticked live edits in the document, as one step.
+    pub fn keep_ticked_edits(&mut self) {
+        let edits = self.keepable.drain(..).filter(|it| it.is_ticked).filter_map(|it| it.edit.ok()).collect();
+        self.set_fields("Keep edits from Play", edits);
+    }
+}

@@ -1,0 +1,268 @@
+//! A recording as a file: a header, then records that each stand alone, so that a cut costs only what follows it.
+
+use super::{Checksum, Position, RecordedFrame, Recording, Start};
+use crate::format::{read_record, write_record};
+use crate::game::Edit;
+use crate::input::{Control, Event};
+use crate::problem::{Problem, Source};
+use crate::schema::{FieldType, Fields, Record as _, Value, record};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+pub const EXTENSION: &str = "cuerec";
+const MAGIC: &[u8] = b"CUELIGHT RECORDING\n";
+const VERSION: u8 = 1;
+
+/// Encoded by postcard. Released variants keep their numbers and fields; new ones go last.
+#[derive(Serialize, Deserialize)]
+enum Entry {
+    Start {
+        build: String,
+        scene: String,
+        unsaved: Option<String>,
+        seed: u64,
+        save: String,
+        files: BTreeMap<String, u32>,
+    },
+    /// Ends a frame. The entries since the last one belong to it.
+    Frame(Duration, Vec<WireEvent>, Option<Checksum>),
+    /// Gives the next number to a key or a button.
+    Control(String),
+    ViewSize([f32; 2]),
+    Reload(String, String),
+    Original(String, String),
+    Edit {
+        at: Option<Position>,
+        entity: String,
+        component: Option<usize>,
+        path: Vec<String>,
+        value: String,
+    },
+    Stop,
+    End,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Duration {
+    AsBefore,
+    Microseconds(u32),
+    Seconds(f64),
+}
+
+#[derive(Serialize, Deserialize)]
+enum WireEvent {
+    Press(usize),
+    Release(usize),
+    Lean(usize, f32),
+    Pointer([f32; 2]),
+    Motion([f32; 2]),
+    Wheel([f32; 2]),
+    FocusLost,
+}
+
+record! {
+    Values {
+        /// Stored as RON, as scenes store them.
+        values: Fields = Fields::new();
+    }
+}
+
+fn to_ron(values: Fields) -> String {
+    write_record("Values", Values::schema(), &Values { values }.values())
+}
+
+fn from_ron(text: String) -> Option<Fields> {
+    Some(Values::from_value(read_record(&Source::new("", text), "Values", Values::schema()).ok()?)?.values)
+}
+
+fn seal(payload: &[u8]) -> [u8; 2] {
+    (crc32fast::hash(payload) as u16).to_le_bytes()
+}
+
+pub struct Writer<W> {
+    out: W,
+    pending: Vec<u8>,
+    controls: Vec<Control>,
+    dt: f64,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(out: W, start: &Start) -> io::Result<Self> {
+        let mut writer = Self { out, pending: [MAGIC, &[VERSION]].concat(), controls: Vec::new(), dt: 0.0 };
+        let Start { build, scene, unsaved, seed, save, fingerprints } = start.clone();
+        writer.put(&Entry::Start { build, scene, unsaved, seed, save: to_ron(save), files: fingerprints })?;
+        Ok(writer)
+    }
+
+    fn put(&mut self, entry: &Entry) -> io::Result<()> {
+        let payload = postcard::to_stdvec(entry).map_err(io::Error::other)?;
+        postcard::to_io(&(&payload, seal(&payload)), &mut self.pending).map(drop).map_err(io::Error::other)
+    }
+
+    fn encode(&mut self, event: Event) -> io::Result<WireEvent> {
+        Ok(match event {
+            Event::Control(control, strength) => {
+                let number = self.controls.iter().position(|&known| known == control).unwrap_or(self.controls.len());
+                if number == self.controls.len() {
+                    self.controls.push(control);
+                    self.put(&Entry::Control(control.name().into()))?;
+                }
+                match strength {
+                    1.0 => WireEvent::Press(number),
+                    0.0 => WireEvent::Release(number),
+                    _ => WireEvent::Lean(number, strength),
+                }
+            }
+            Event::Pointer(position) => WireEvent::Pointer(position.into()),
+            Event::Motion(motion) => WireEvent::Motion(motion.into()),
+            Event::Wheel(turn) => WireEvent::Wheel(turn.into()),
+            Event::FocusLost => WireEvent::FocusLost,
+        })
+    }
+
+    /// One write a frame, with no buffer, so that a game that is killed loses nothing.
+    pub fn frame(&mut self, frame: &RecordedFrame) -> io::Result<()> {
+        let RecordedFrame { input, edits, originals, had_stop, checksum } = frame;
+        let mut entries: Vec<Entry> = input.view_size.map(|size| Entry::ViewSize(size.into())).into_iter().collect();
+        entries.extend(originals.iter().cloned().map(|(path, text)| Entry::Original(path, text)));
+        entries.extend(input.reloaded.iter().cloned().map(|(path, text)| Entry::Reload(path, text)));
+        entries.extend(edits.iter().map(|(at, edit)| Entry::Edit {
+            at: *at,
+            entity: edit.entity.to_string(),
+            component: edit.component,
+            path: edit.path.clone(),
+            value: to_ron(vec![("value".into(), edit.value.clone())]),
+        }));
+        entries.extend(had_stop.then_some(Entry::Stop));
+        let events = input.events.iter().map(|&event| self.encode(event)).collect::<io::Result<_>>()?;
+        let microseconds = (input.dt * 1e6).round() as u32;
+        let duration = match std::mem::replace(&mut self.dt, input.dt) {
+            before if before == input.dt => Duration::AsBefore,
+            _ if f64::from(microseconds) / 1e6 == input.dt => Duration::Microseconds(microseconds),
+            _ => Duration::Seconds(input.dt),
+        };
+        entries.push(Entry::Frame(duration, events, *checksum));
+        entries.iter().try_for_each(|entry| self.put(entry))?;
+        self.out.write_all(&std::mem::take(&mut self.pending))
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        self.put(&Entry::End)?;
+        self.out.write_all(&self.pending).map(|()| self.out)
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    recording: Recording,
+    frame: RecordedFrame,
+    /// None for one that this build does not know.
+    controls: Vec<Option<Control>>,
+    dt: f64,
+}
+
+impl Reader {
+    fn decode(&self, event: WireEvent) -> Option<Event> {
+        let control = |number: usize, strength| Some(Event::Control((*self.controls.get(number)?)?, strength));
+        let pair = |pair: [f32; 2]| Some(glam::Vec2::from(pair)).filter(|it| it.is_finite());
+        match event {
+            WireEvent::Press(number) => control(number, 1.0),
+            WireEvent::Release(number) => control(number, 0.0),
+            WireEvent::Lean(number, strength) => control(number, strength).filter(|_| strength.is_finite()),
+            WireEvent::Pointer(position) => pair(position).map(Event::Pointer),
+            WireEvent::Motion(motion) => pair(motion).map(Event::Motion),
+            WireEvent::Wheel(turn) => pair(turn).map(Event::Wheel),
+            WireEvent::FocusLost => Some(Event::FocusLost),
+        }
+    }
+
+    /// Gives nothing for an entry that makes no sense.
+    fn take(&mut self, entry: Entry) -> Option<()> {
+        match entry {
+            Entry::Start { build, scene, unsaved, seed, save, files } => {
+                self.recording.start =
+                    Start { build, scene, unsaved, seed, save: from_ron(save)?, fingerprints: files };
+            }
+            Entry::Frame(duration, events, checksum) => {
+                self.dt = match duration {
+                    Duration::AsBefore => self.dt,
+                    Duration::Microseconds(count) => f64::from(count) / 1e6,
+                    Duration::Seconds(seconds) => Some(seconds).filter(|it| it.is_finite())?,
+                };
+                self.frame.input.events = events.into_iter().filter_map(|event| self.decode(event)).collect();
+                (self.frame.input.dt, self.frame.checksum) = (self.dt, checksum);
+                self.recording.frames.push(std::mem::take(&mut self.frame));
+            }
+            Entry::Control(name) => self.controls.push(Control::find(&name)),
+            Entry::ViewSize(size) => self.frame.input.view_size = Some(size.into()),
+            Entry::Reload(path, text) => self.frame.input.reloaded.push((path, text)),
+            Entry::Original(path, text) => self.frame.originals.push((path, text)),
+            Entry::Edit { at, entity, component, path, value } => {
+                let value = from_ron(value)?.pop().map_or(Value::None, |(_, value)| value);
+                self.frame.edits.push((at, Edit { entity: entity.into(), component, path, value }));
+            }
+            Entry::Stop => self.frame.had_stop = true,
+            Entry::End => {}
+        }
+        Some(())
+    }
+}
+
+enum Ending {
+    Whole,
+    Cut,
+    Damaged,
+}
+
+fn read_entries(mut bytes: &[u8], reader: &mut Reader, skip_unknown: bool) -> Ending {
+    while let Ok(((payload, sealed), rest)) = postcard::take_from_bytes::<(&[u8], [u8; 2])>(bytes) {
+        bytes = rest;
+        match postcard::from_bytes(payload) {
+            _ if seal(payload) != sealed => return Ending::Damaged,
+            Ok(Entry::End) => return Ending::Whole,
+            Ok(entry) => {
+                if reader.take(entry).is_none() {
+                    return Ending::Damaged;
+                }
+            }
+            Err(_) if skip_unknown => {}
+            Err(_) => return Ending::Damaged,
+        }
+    }
+    Ending::Cut
+}
+
+impl Recording {
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut writer = Writer::new(Vec::new(), &self.start)?;
+        self.frames.iter().try_for_each(|frame| writer.frame(frame))?;
+        writer.finish()
+    }
+
+    /// All that is readable in the file, and what is wrong with the rest.
+    pub fn open(path: &Path) -> Result<(Self, Option<Problem>), Problem> {
+        let problem = |message: String| Problem::error(path.display(), message);
+        let bytes =
+            std::fs::read(path).map_err(|error| problem(format!("cannot read this: {error}; check the path")))?;
+        let Some((&version, entries)) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) else {
+            return Err(problem("this is not a recording; give a file that --record or Save recording wrote".into()));
+        };
+        let mut reader = Reader::default();
+        let ending = read_entries(entries, &mut reader, version > VERSION);
+        let state = match ending {
+            _ if version > VERSION => format!("has version {version}, and this Cuelight reads up to {VERSION}"),
+            Ending::Whole if !reader.recording.frames.is_empty() => return Ok((reader.recording, None)),
+            Ending::Cut => "is cut short, as when the game is killed".to_owned(),
+            _ => "is damaged".to_owned(),
+        };
+        let remedy =
+            if version > VERSION { "open it in a newer Cuelight" } else { "get a whole copy, if there is one" };
+        let Some(last) = reader.recording.frames.len().checked_sub(1) else {
+            return Err(problem(format!("this recording {state}, and no frame of it can be read; {remedy}")));
+        };
+        let problem = problem(format!("this recording {state}. It plays up to frame {last}; for more, {remedy}"));
+        Ok((reader.recording, Some(if matches!(ending, Ending::Damaged) { problem } else { problem.into_warning() })))
+    }
+}

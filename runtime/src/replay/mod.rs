@@ -1,0 +1,121 @@
+//! All that reached a run from outside, so that it can be played again.
+
+mod checksum;
+mod file;
+mod replayer;
+
+pub(crate) use checksum::CallHasher;
+pub use checksum::Checksum;
+pub use file::{EXTENSION, Writer};
+pub use replayer::{Position, Replayer, Visit};
+
+use crate::format::{Project, read_scene, write_scene};
+use crate::game::{Edit, FrameInput, SaveSlot, Setup};
+use crate::problem::{Problem, Source};
+use crate::schema::Fields;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What a run began with, besides the project.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Start {
+    /// Replay is exact only for one build and platform.
+    pub build: String,
+    pub scene: String,
+    /// The scene's text, if it had unsaved edits.
+    pub unsaved: Option<String>,
+    pub seed: u64,
+    pub save: Fields,
+    /// A checksum of each scene and script, to name the one that has changed.
+    pub fingerprints: BTreeMap<String, u32>,
+}
+
+/// What reached the game in one frame. Frame 0, the loading, has no input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RecordedFrame {
+    pub input: FrameInput,
+    /// The designer's edits while the game was held there, or with no position, after the frame.
+    pub edits: Vec<(Option<Position>, Edit)>,
+    /// What the files that this frame reloads held before, since the project no longer has that text.
+    pub originals: Vec<(String, String)>,
+    /// The watchdog stopped a script.
+    pub had_stop: bool,
+    /// None while the frame is unfinished.
+    pub checksum: Option<Checksum>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recording {
+    pub start: Start,
+    pub frames: Vec<RecordedFrame>,
+}
+
+fn this_build() -> String {
+    format!("{} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH)
+}
+
+fn fingerprints(project: &Project) -> BTreeMap<String, u32> {
+    let texts = project.files.read_changed(project.files.list().into_iter().filter(|path| !path.ends_with(".d.luau")));
+    // Git may have changed the line endings.
+    texts.into_iter().map(|(path, text)| (path, crc32fast::hash(text.replace('\r', "").as_bytes()))).collect()
+}
+
+impl Start {
+    pub fn of(setup: &Setup) -> Self {
+        Self {
+            build: this_build(),
+            scene: setup.scene.clone(),
+            unsaved: setup.unsaved.as_deref().map(write_scene),
+            seed: setup.seed,
+            save: setup.save.read().unwrap_or_default(),
+            fingerprints: fingerprints(&setup.project),
+        }
+    }
+
+    /// The same beginning in a project as it is now. The saved game stays in memory.
+    pub fn setup(&self, project: Arc<Project>) -> Setup {
+        Setup {
+            scene: self.scene.clone(),
+            seed: self.seed,
+            save: SaveSlot::Memory(self.save.clone()),
+            trace: true,
+            checksums: true,
+            ..Setup::new(project)
+        }
+    }
+}
+
+impl Recording {
+    /// The beginning as it was: with the unsaved scene, and the first text of each file that was reloaded.
+    pub fn setup(&self, project: &Project) -> Result<Setup, Problem> {
+        let project = project.remembering();
+        let originals = self.frames.iter().rev().flat_map(|frame| &frame.originals);
+        originals.for_each(|(path, text)| project.files.remember(path, text));
+        let unsaved = self.start.unsaved.as_ref().map(|text| read_scene(Source::new(&self.start.scene, text)));
+        Ok(Setup { unsaved: unsaved.transpose()?.map(Arc::new), ..self.start.setup(Arc::new(project)) })
+    }
+
+    /// Says how a frame that was played again differs from the recorded one, if it does, and why it might.
+    pub fn drift(&self, frame: usize, played: Checksum, project: &Project) -> Option<String> {
+        let difference = self.frames.get(frame)?.checksum?.difference(played)?;
+        let (then, now) = (&self.start.fingerprints, fingerprints(project));
+        let is_pinned = |path: &String| self.start.unsaved.is_some() && *path == self.start.scene;
+        let changed = then.iter().filter(|&(path, sum)| now.get(path) != Some(sum) && !is_pinned(path));
+        let changed: Vec<&str> = changed.map(|(path, _)| path.as_str()).take(5).collect();
+        let cause = match self.frames[..=frame].iter().position(|it| it.had_stop) {
+            _ if !changed.is_empty() => {
+                format!("a change to {} since it was recorded; undo that, or record again", changed.join(", "))
+            }
+            _ if self.start.build != this_build() => {
+                format!("that it was recorded by {}, and this is {}; use that build", self.start.build, this_build())
+            }
+            Some(stop) => format!("the script that ran past its time budget in frame {stop}; mend its loop"),
+            None => {
+                "a loop over a table whose keys are tables or functions; key it by entities, numbers or strings".into()
+            }
+        };
+        Some(format!(
+            "the replay drifts from the recording in frame {frame}: {difference}. The likely cause is {cause}"
+        ))
+    }
+}
