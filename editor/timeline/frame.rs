@@ -93,11 +93,13 @@ impl FrameReader {
         let mut seq = log.frames.get(frame as usize).map_or(0, |row| row.first_seq);
         let calls = log.frames.get(frame as usize + 1).map_or(log.calls, |row| row.first_seq) - seq;
         // Steps stay readable beside a pass of thousands of calls.
-        layout.least_step = (calls as f32 / 14.0).max(0.55);
+        layout.least_step = (calls as f32 / 20.0).max(0.4);
         for index in events.clone() {
             let (event, pick) = (&log.events[index as usize], Pick { event: index, offset: 0 });
             self.lists.follow(event);
             match *event {
+                // Several physics steps in which nothing was called are shown as one.
+                Event::Step(step) if layout.spans.last().is_some_and(|last| last.what == What::Step(step)) => {}
                 Event::Step(step) => {
                     layout.step = step;
                     layout.open(What::Step(step), pick, NOBODY, 0);

@@ -60,7 +60,7 @@ pub const LAYOUT_FILE: &str = "layout.ron";
 pub fn usual_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Scene, Game]);
     let tree = dock.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector, Settings]);
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Inspector, Settings]);
     let [top, _] = tree.split_below(rest, 0.61, vec![Timeline, Console, Problems, Breakpoints, Profile]);
     tree.split_left(top, 0.23, vec![Hierarchy, History]);
     dock
@@ -98,7 +98,8 @@ impl Viewer<'_> {
     pub fn show(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>) {
         let area =
             DockArea::new(dock).style(theme::dock(ui.style())).tab_context_menus(false).show_close_buttons(false);
-        area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false).show_inside(ui, self);
+        let area = area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false);
+        ui.name_inputs("Resize panels", |ui| area.show_inside(ui, self));
     }
 }
 

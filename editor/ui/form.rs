@@ -94,17 +94,12 @@ fn kind_of(value: &Value) -> Kind {
 /// Allocates a row. Gives its label's response and the rectangle for its widget; the rest is left for one button.
 pub fn labelled_row(ui: &mut Ui, label: &str, name: &str, depth: usize) -> (Response, Rect) {
     let (id, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-    let split = rect.left() + (rect.width() * 0.34).clamp(80.0, 200.0);
+    let split = rect.left() + (rect.width() * 0.375).clamp(80.0, 200.0);
     let response = ui.interact(rect.with_max_x(split), id, Sense::CLICK);
     widgets::name(&response, Role::Label, &format!("{name} label"));
     let text = response.rect.with_min_x(rect.left() + PADDING + depth as f32 * INDENT).with_max_x(split - 4.0);
     paint_text(ui, text, label, theme::body(), if response.hovered() { theme::TEXT } else { theme::SUBDUED });
     (response, rect.with_min_x(split).with_max_x((rect.right() - 26.0).max(split + 30.0)).shrink2(vec2(0.0, 2.0)))
-}
-
-fn end_button(ui: &mut Ui, widget: Rect, icon: Icon, label: &str) -> bool {
-    let rect = Rect::from_min_size(widget.right_top() + vec2(3.0, 0.0), vec2(CONTROL, CONTROL));
-    widgets::icon_button(&mut from_left(ui, rect), icon, label, Look::Plain).clicked()
 }
 
 impl Form<'_> {
@@ -130,8 +125,12 @@ impl Form<'_> {
         let (label, rect) = labelled_row(ui, &place.label, &place.name, place.path.len());
         let tip = if tooltip.is_empty() { &place.label } else { tooltip };
         let chosen = self.menu(&label.on_hover_text(tip), place);
+        // It is made even with no button. Otherwise the ids after it would shift, and end the drag that brought one.
+        let end = &mut from_left(ui, Rect::from_min_size(rect.right_top() + vec2(3.0, 0.0), vec2(CONTROL, CONTROL)));
         let pressed = button
-            .filter(|(icon, verb, _)| end_button(ui, rect, *icon, &format!("{verb} {}", place.name)))
+            .filter(|(icon, verb, _)| {
+                widgets::icon_button(end, *icon, &format!("{verb} {}", place.name), Look::Plain).clicked()
+            })
             .map(|it| it.2);
         let set = self.widget(&mut from_left(ui, rect), place, kind);
         let inner = ui.push_id(&place.label, |ui| self.inner_rows(ui, place, kind)).inner;
@@ -228,7 +227,7 @@ impl Form<'_> {
                     &format!("Add to {name}"),
                     Look::Filled,
                 );
-                ui.weak(place.text(&count(items.len(), "item")));
+                ui.weak(place.text(&widgets::count(items.len() as u64, "item")));
                 added.clicked().then(|| Value::List([&items[..], &[item.blank()]].concat()))
             }
             (Kind::Map(item), Value::Map(entries)) => {
@@ -304,10 +303,6 @@ impl Form<'_> {
     }
 }
 
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 fn table_id(name: &str) -> egui::Id {
     egui::Id::unique(("table", name))
 }
@@ -318,11 +313,13 @@ fn table_switch(ui: &mut Ui, name: &str, entries: usize) -> Option<Act> {
     let button = widgets::button(
         ui,
         Some(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }),
-        &count(entries, "field"),
+        &widgets::count(entries as u64, "field"),
         Look::Plain,
     );
     widgets::name(&button, Role::Button, name);
-    ui.data_mut(|data| data.insert_temp(table_id(name), is_open != button.clicked()));
+    if button.clicked() {
+        ui.data_mut(|data| data.insert_temp(table_id(name), !is_open));
+    }
     None
 }
 
@@ -399,15 +396,14 @@ fn vector(ui: &mut Ui, place: &Place) -> Option<Act> {
 
 fn color_field(ui: &mut Ui, place: &Place, color: Color) -> Option<Color> {
     let [red, green, blue, alpha] = color.to_bytes();
-    let mut picked = egui::Color32::from_rgba_unmultiplied(red, green, blue, u8::MAX);
+    let shown_color = egui::Color32::from_rgba_unmultiplied(red, green, blue, u8::MAX);
     let swatch = ui.allocate_response(vec2(40.0, CONTROL), Sense::click());
     widgets::name(&swatch, Role::ColorWell, &format!("{} swatch", place.name));
-    ui.painter().rect_filled(swatch.rect, theme::RADIUS, picked);
-    let shown = Popup::menu(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        ui.spacing_mut().slider_width = 240.0;
-        egui::color_picker::color_picker_color32(ui, &mut picked, egui::color_picker::Alpha::Opaque)
-    });
+    ui.painter().rect_filled(swatch.rect, theme::RADIUS, shown_color);
+    let shown = Popup::menu(&swatch)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| super::color_picker::show(ui, shown_color));
     let typed = widgets::text_field(ui, place.text(&color.to_string()), &place.name, "", ui.available_width()).1;
     let typed = typed.and_then(|text| Color::parse(&format!("#{}", text.trim().trim_start_matches('#'))));
-    typed.or(shown.filter(|it| it.inner).map(|_| Color::from_bytes([picked.r(), picked.g(), picked.b(), alpha])))
+    typed.or(shown.and_then(|it| it.inner).map(|it| Color::from_bytes([it.r(), it.g(), it.b(), alpha])))
 }

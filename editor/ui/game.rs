@@ -22,8 +22,8 @@ pub struct GameView {
     /// The draw list of a world that is not running, and its revision.
     still: (u64, DrawList),
     events: Vec<Event>,
-    /// Mouse buttons that went down in the view, and so must come up in the game.
-    held: Vec<PointerButton>,
+    /// Keys and buttons that went down in the game. Only these come up there.
+    held: Vec<Control>,
     wants_keyboard: bool,
     /// Whether the view has been shown with the focus in this frame.
     is_focused: bool,
@@ -107,21 +107,18 @@ impl GameView {
         match event {
             egui::Event::Key { key: Key::Escape, pressed: true, .. } if self.is_capturing => view.surrender_focus(),
             egui::Event::Key { key, physical_key, pressed, repeat: false, .. } if self.is_focused => {
-                self.events
-                    .extend(control_of(physical_key.unwrap_or(key)).map(|control| Event::button(control, pressed)));
+                self.press(control_of(physical_key.unwrap_or(key)), pressed);
             }
             egui::Event::MouseMoved(motion) if self.is_capturing => {
                 self.events.push(Event::Motion(Vec2::new(motion.x, motion.y)))
             }
-            egui::Event::PointerMoved(position) if !self.is_capturing && (is_over || !self.held.is_empty()) => {
+            egui::Event::PointerMoved(position)
+                if !self.is_capturing && (is_over || view.is_pointer_button_down_on()) =>
+            {
                 self.events.push(pixel(position))
             }
-            egui::Event::PointerButton { button, pressed, .. }
-                if if pressed { is_over } else { self.held.contains(&button) } =>
-            {
-                self.held.retain(|&other| other != button);
-                self.held.extend(pressed.then_some(button));
-                self.events.extend(control_of_button(button).map(|control| Event::button(control, pressed)));
+            egui::Event::PointerButton { button, pressed, .. } if is_over || !pressed => {
+                self.press(control_of_button(button), pressed)
             }
             egui::Event::MouseWheel { unit, delta, .. } if is_over => {
                 let notches = delta / if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
@@ -131,11 +128,19 @@ impl GameView {
         }
     }
 
+    fn press(&mut self, control: Option<Control>, is_down: bool) {
+        let Some(control) = control.filter(|it| is_down || self.held.contains(it)) else { return };
+        self.held.retain(|&other| other != control);
+        self.held.extend(is_down.then_some(control));
+        self.events.push(Event::button(control, is_down));
+    }
+
     /// Hands this frame's input to the game. It is called whether or not the view was shown.
     pub fn feed(&mut self, ctx: &egui::Context, work: &mut Workspace) {
         let (has_keyboard, mut events) = (std::mem::take(&mut self.is_focused), std::mem::take(&mut self.events));
         if std::mem::replace(&mut self.has_keyboard, has_keyboard) && !has_keyboard {
             events.push(Event::FocusLost);
+            self.held.clear();
         }
         let mut captures = false;
         if let Some(run) = work.run.as_mut().filter(|run| run.is_live()) {

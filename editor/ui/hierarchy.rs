@@ -303,7 +303,13 @@ fn badges(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: EntityKey, is_h
         (document.hidden.contains(&id), [(Icon::Eye, "Hide"), (Icon::EyeOff, "Show")]),
         (document.locked.contains(&id), [(Icon::LockOpen, "Lock"), (Icon::Lock, "Unlock")]),
     ];
-    for (index, (is_on, looks)) in switches.into_iter().enumerate().filter(|(_, it)| it.0 || is_hovered) {
+    let shown = switches.iter().rposition(|it| it.0 || is_hovered).map_or(0, |last| last + 1);
+    for (index, (is_on, looks)) in switches.into_iter().enumerate().take(shown) {
+        // Each keeps its place, so that none moves from under the pointer.
+        if !is_on && !is_hovered {
+            ui.add_space(theme::CONTROL);
+            continue;
+        }
         let ((icon, verb), id) = (looks[usize::from(is_on)], id.clone());
         if ui
             .push_id(index, |ui| widgets::icon_button(ui, icon, &format!("{verb} {name}"), Look::Plain))

@@ -3,6 +3,7 @@
 mod bars;
 mod breakpoints;
 mod canvas;
+mod color_picker;
 pub mod commands;
 mod console;
 mod dialogs;

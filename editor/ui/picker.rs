@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 /// More than this many are reached by searching.
 const MAX_SHOWN: usize = 300;
-const SHORT_LIST: usize = 8;
+const SHORT_LIST: usize = 6;
 
 pub struct Choice<T> {
     pub value: T,

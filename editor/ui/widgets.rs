@@ -14,7 +14,8 @@ pub fn name(response: &Response, role: Role, label: &str) {
 }
 
 pub fn paint_icon(ui: &Ui, centre: Pos2, icon: Icon, color: Color32) {
-    ui.painter().text(centre, Align2::CENTER_CENTER, icon.unicode(), theme::icons(14.0), color);
+    // The font sets its icons a point above the middle of their line.
+    ui.painter().text(centre + vec2(0.0, 1.0), Align2::CENTER_CENTER, icon.unicode(), theme::icons(14.0), color);
 }
 
 /// One line from the left of `rect`, cut short with an ellipsis. Returns where it ends.
@@ -266,6 +267,10 @@ pub fn rows(ui: &mut Ui, area: egui::ScrollArea, count: usize, mut row: impl FnM
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
     digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// `max_slope` and `maxSlope` both give "Max slope".

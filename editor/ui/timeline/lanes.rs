@@ -113,7 +113,9 @@ fn legend(ui: &Ui, rect: Rect) {
         ui.painter_at(rect).rect_filled(Rect::from_min_size(pos2(x, rect.center().y - 5.0), size), 1, color);
         x = paint_text(ui, rect.with_min_x(x + size.x + 5.0), text, theme::small(), theme::SUBDUED) + 13.0;
     }
-    paint_text(ui, rect.with_min_x(x + 6.0), "Double-click for a frame's every callback", theme::small(), theme::FAINT);
+    let hints = ["Double-click to see every callback of a frame", "Double-click a frame"];
+    let hint = hints.into_iter().find(|hint| x + 8.0 + widgets::text_width(ui, hint, theme::small()) < rect.right());
+    paint_text(ui, rect.with_min_x(x + 4.0), hint.unwrap_or_default(), theme::small(), theme::FAINT);
 }
 
 impl Timeline {
@@ -124,7 +126,7 @@ impl Timeline {
         let (head, rest) = all.split_top_bottom_at_y(all.top() + ROW);
         let (body, foot) = rest.split_top_bottom_at_y((rest.bottom() - 22.0).max(rest.top()));
         ui.painter().rect_filled(head, 0, theme::BAR);
-        let total = format!("{} callbacks", grouped(scope.log.calls));
+        let total = widgets::count(scope.log.calls, "callback");
         paint_text(
             ui,
             head.with_min_x(head.left() + theme::PADDING).with_max_x(split),
@@ -287,9 +289,11 @@ impl Timeline {
                 mesh.add_colored_rect(tick.expand(1.5), theme::PANEL);
             }
             mesh.add_colored_rect(tick, color_of(log, what));
-            let room = band
-                .with_min_x(cluster.x + 7.0)
-                .with_max_x(found.get(index + 1).map_or(band.right(), |next| next.x - 6.0));
+            let room = band.with_min_x(cluster.x + 7.0).with_max_x(
+                found
+                    .get(index + 1)
+                    .map_or(band.right().min(axis.x(log.frames.len() as f64)) - 4.0, |next| next.x - 6.0),
+            );
             if room.width() > 44.0 {
                 let more =
                     if cluster.count > 1 { format!("  +{}", grouped(cluster.count as u64 - 1)) } else { String::new() };

@@ -95,8 +95,8 @@ impl Timeline {
         };
         let (first, last) =
             (frame_at(index.wrapping_sub(1)).unwrap_or(0), frame_at(index + 1).unwrap_or(log.frames.len() as u32 - 1));
-        let kind = if self.index.filter == Default::default() { "per-frame" } else { "other" };
-        let text = format!("{} {kind} callbacks in frames {first} to {last}", grouped(count));
+        let kind = if self.index.filter == Default::default() { "per-frame callback" } else { "other callback" };
+        let text = format!("{} in frames {first} to {last}", widgets::count(count, kind));
         let row = widgets::row(ui, &text, false, Sense::click());
         paint_text(
             ui,

@@ -101,7 +101,11 @@ pub(super) static POINTER_EVENT: Section = Section {
             "vector?",
             "In the world. In a drag it lies in the plane through the pressed point that faces the camera.",
         ),
-        data("target", "Entity?", "The entity of the collider under the pointer."),
+        data(
+            "target",
+            "Entity?",
+            "The entity of the collider under the pointer. In `onPointerDrag` and `onPointerEndDrag`, of the one that was pressed.",
+        ),
         data("dragged", "Entity?", "The entity that is being dragged, or was dropped."),
     ],
 };

@@ -1,0 +1,83 @@
+use cuelight::home::Home;
+use cuelight::ui::Editor;
+use eframe::egui::{self, Rect};
+use std::process::ExitCode;
+use std::time::Instant;
+
+/// An editor with no window. Its frames are laid out and tessellated, but not drawn.
+pub struct Bench {
+    pub editor: Editor,
+    pub ctx: egui::Context,
+    has_missed: bool,
+    _folder: tempfile::TempDir,
+}
+
+pub fn milliseconds(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64() * 1e3
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub fn lay_out(ctx: &egui::Context, size: [f32; 2], content: impl FnMut(&mut egui::Ui)) {
+    let input =
+        egui::RawInput { screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, size.into())), ..Default::default() };
+    let mut output = ctx.run_ui(input, content);
+    std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
+    output.drop_without_applying_deltas();
+}
+
+impl Bench {
+    pub fn open(entities: &str, files: &[(&str, &str)]) -> Self {
+        let (folder, ctx) = (tempfile::tempdir().unwrap(), egui::Context::default());
+        let (root, scene) = (folder.path().join("game"), format!("Scene(version: 1, entities: [{entities}])"));
+        std::fs::create_dir(&root).unwrap();
+        for (path, text) in [("project.ron", r#"Project(version: 1, main_scene: "main.ron")"#), ("main.ron", &scene)]
+            .iter()
+            .chain(files)
+        {
+            std::fs::write(root.join(path), text).unwrap();
+        }
+        let editor = Editor::new(
+            &eframe::CreationContext::_new_kittest(ctx.clone()),
+            Home(folder.path().join("home")),
+            Some(&root),
+        );
+        let mut bench = Self { editor, ctx, has_missed: false, _folder: folder };
+        bench.settle();
+        bench
+    }
+
+    pub fn work(&mut self) -> &mut cuelight::workspace::Workspace {
+        self.editor.workspace.as_mut().unwrap()
+    }
+
+    pub fn frame(&mut self) {
+        lay_out(&self.ctx, [1440.0, 900.0], |ui| {
+            eframe::App::ui(&mut self.editor, ui, &mut eframe::Frame::_new_kittest())
+        });
+    }
+
+    pub fn settle(&mut self) {
+        self.frame();
+        while self.work().is_busy() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.frame();
+        }
+    }
+
+    pub fn report(&mut self, what: &str, value: f64, unit: &str, limit: Option<f64>) {
+        let verdict =
+            limit.map(|limit| format!("{} {limit}", if value < limit { "under" } else { "MISSED: not under" }));
+        self.has_missed |= limit.is_some_and(|limit| value >= limit);
+        println!("{what:<58} {value:>9.2} {unit:<3} {}", verdict.unwrap_or_default());
+    }
+
+    pub fn finish(self) -> ExitCode {
+        ExitCode::from(u8::from(self.has_missed))
+    }
+}

@@ -1,0 +1,117 @@
+//! Ten minutes of 10,000 updating scripts, with ten spawned and ten destroyed in each frame.
+
+mod common;
+
+use common::{Bench, lay_out, median, milliseconds};
+use cuelight::play::Stride;
+use cuelight::play::mirror::Differ;
+use cuelight::timeline::Log;
+use cuelight::ui::commands::Queue;
+use cuelight::ui::timeline::{Mode, Timeline};
+use cuelight_runtime::game::{FrameInput, Game, Setup};
+use cuelight_runtime::player::FIXED_DT;
+use cuelight_runtime::replay::RecordedFrame;
+
+const FRAMES: usize = 36_000;
+const PANEL: [f32; 2] = [1600.0, 500.0];
+const WORKER: &str = "local S = {}
+function S:onStart() self.age = 0 end
+function S:onUpdate(dt) self.age += dt end
+function S:onDestroy() end
+return S";
+const SPAWNER: &str = "local S, ring, at = {}, {}, 0
+function S:onUpdate()
+    for _ = 1, 10 do
+        at = at % 100 + 1
+        if ring[at] then ring[at]:destroy() end
+        ring[at] = Scene.spawn('bullet.ron', { parent = self.entity })
+    end
+end
+return S";
+
+/// Linux only.
+fn resident_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    kilobytes.unwrap_or(f64::INFINITY) * 1024.0 / 1e6
+}
+
+fn start(bench: &mut Bench, trace: bool, checksums: bool) -> Game {
+    let game = Game::new(Setup { trace, checksums, ..Setup::new(bench.work().project.clone()) }).unwrap();
+    game.load().unwrap();
+    game
+}
+
+fn frame_costs(bench: &mut Bench) {
+    let (input, mut log, mut differ) = (FrameInput::lasting(FIXED_DT), Log::default(), Differ::default());
+    let [plain, logged, recorded] =
+        [(false, false), (true, false), (true, true)].map(|(trace, sums)| start(bench, trace, sums));
+    let mut times: [Vec<f64>; 3] = Default::default();
+    // In turns, so that all meet the same disturbances.
+    for _ in 0..200 {
+        let batch = |frame: &mut dyn FnMut()| milliseconds(|| (0..20).for_each(|_| frame())) / 20.0;
+        times[0].push(batch(&mut || plain.step(&input)));
+        times[1].push(batch(&mut || {
+            logged.step(&input);
+            log.append(logged.take_trace());
+        }));
+        times[2].push(batch(&mut || {
+            RecordedFrame::perform(&recorded, Some(input.clone())).unwrap();
+            std::hint::black_box((recorded.take_trace(), differ.diff(&recorded, |_| false)));
+        }));
+    }
+    let [plain, logged, recorded] = times.map(median);
+    bench.report("A frame with no log", plain, "ms", None);
+    bench.report("The log adds", (logged / plain - 1.0) * 100.0, "%", Some(10.0));
+    bench.report("A frame with the log, checksums and state history", recorded, "ms", None);
+}
+
+fn panel_costs(bench: &mut Bench, timeline: &mut Timeline) {
+    let (ctx, end) = (bench.ctx.clone(), FRAMES as f64);
+    let spans = [end, 3600.0, 600.0, 60.0, 6.0].map(|span| (Mode::Lanes, span, format!("lanes, {span} frames")));
+    for (mode, span, name) in
+        spans.into_iter().chain([(Mode::Frame, 1.0, "one frame".into()), (Mode::List, 1.0, "list".into())])
+    {
+        // Each at another place, so that nothing is reused.
+        let time = |round: usize| {
+            let from = (end - span) * (round * 37 % 100) as f64 / 100.0;
+            (timeline.mode, timeline.range, timeline.frame) = (mode, Some((from, from + span)), Some(from as u32));
+            milliseconds(|| lay_out(&ctx, PANEL, |ui| timeline.ui(ui, bench.work(), &mut Queue::default())))
+        };
+        let times = (0..100).map(time).collect();
+        bench.report(&format!("The panel: {name}"), median(times), "ms", Some(2.0));
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    let scripted = |name: &str, source: &str| format!("(name: {name:?}, components: [Script(source: {source:?})]),");
+    let workers: String = (0..10_000).map(|number| scripted(&format!("Worker {number}"), "worker.luau")).collect();
+    let bullet = format!("Scene(version: 1, entities: [{}])", scripted("Bullet", "worker.luau"));
+    // The bullets' lane, which has nearly all the marks, must be in view.
+    let entities = format!(r#"(name: "Gun", components: [Script(source: "spawner.luau")]), {workers}"#);
+    let mut bench =
+        Bench::open(&entities, &[("worker.luau", WORKER), ("spawner.luau", SPAWNER), ("bullet.ron", &bullet)]);
+    bench.work().step(Stride::Frame);
+    bench.settle();
+
+    let (game, input, ctx) = (start(&mut bench, true, false), FrameInput::lasting(FIXED_DT), bench.ctx.clone());
+    let (before, mut log, mut timeline) = (resident_megabytes(), Log::default(), Timeline::default());
+    for _ in 0..FRAMES {
+        game.step(&input);
+        log.append(game.take_trace());
+    }
+    assert!(!game.had_error() && log.calls == game.calls_begun());
+    println!("{} callbacks in {} events", log.calls, log.events.len());
+    let run = bench.work().run.as_mut().unwrap();
+    (run.log, run.frame) = (log, FRAMES as u32);
+    let mut indexing = Vec::new();
+    while !timeline.is_ready(bench.work().run.as_ref().unwrap()) {
+        indexing.push(milliseconds(|| lay_out(&ctx, PANEL, |ui| timeline.ui(ui, bench.work(), &mut Queue::default()))));
+    }
+    bench.report("The log and its index, with the game's own growth", resident_megabytes() - before, "MB", Some(200.0));
+    bench.report("The panel: while it indexes for a new filter", median(indexing), "ms", Some(2.0));
+    panel_costs(&mut bench, &mut timeline);
+    frame_costs(&mut bench);
+    bench.finish()
+}

@@ -1,0 +1,246 @@
+//! Editing a scene, without the widgets.
+
+use crate::format::with_prefabs;
+use crate::support::{Folder, MAIN, assert_has};
+use cuelight::catalog::Catalog;
+use cuelight::document::{Destination, Document, PRESETS};
+use cuelight::field_edit::FieldEdit;
+use cuelight_runtime::components::{COMPONENTS, Component, EntityProps, Script};
+use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::schema::{Color, EntityRef, Field, Id, Kind, Value};
+use cuelight_runtime::world::World;
+use fastrand::Rng;
+
+fn open(folder: &Folder) -> Document {
+    let document = Document::open(&folder.project().files, MAIN);
+    assert_eq!(document.unreadable, None);
+    document
+}
+
+/// All that can be seen of a world, in tree order.
+pub fn describe(world: &World) -> Vec<String> {
+    let one = |key: cuelight_runtime::world::EntityKey| {
+        let components: Vec<&Component> = world[key].components().iter().map(|&it| &world[it].data).collect();
+        let mut text = format!("{} {} {:?}", world[key].id, world.path(key), world.props(key));
+        for component in components {
+            let mut values = cuelight_runtime::schema::Value::Record(component.record().values());
+            values.map_entities(&mut |it| match it {
+                EntityRef::Live(key) => Some(EntityRef::Address(world.get(*key)?.id.clone())),
+                address => Some(address.clone()),
+            });
+            let Value::Record(mut fields) = values else { unreachable!() };
+            fields.iter_mut().for_each(|(_, it)| {
+                if let Value::Map(entries) = it {
+                    entries.sort_by(|a, b| a.0.cmp(&b.0))
+                }
+            });
+            text += &format!(" {}{}", component.kind(), Value::Record(fields));
+        }
+        text.replace("-0.0,", "0.0,").replace("-0.0)", "0.0)")
+    };
+    world.all().map(one).collect()
+}
+
+fn random_value(kind: &Kind, ids: &[Id], random: &mut Rng) -> Value {
+    match kind {
+        Kind::Bool => Value::Bool(random.bool()),
+        &Kind::Number { min, max } => Value::Number((random.f64() * 50.0).clamp(min, max)),
+        Kind::Text => Value::Text(random.choice(["Box", "a \"b\"\n", "箱"]).unwrap().into()),
+        Kind::Vector => Value::Vector(Vec3::from([(); 3].map(|()| random.f32() + 0.5))),
+        Kind::Color => Value::Color(Color::from_bytes([random.u8(..), random.u8(..), 7, 255])),
+        Kind::Entity => Value::Entity(EntityRef::Address(random.choice(ids).unwrap().clone())),
+        Kind::List(item) => Value::List(vec![random_value(item, ids, random)]),
+        Kind::Record(fields) => {
+            Value::Record(fields.iter().map(|it| (it.name.clone(), random_value(&it.kind, ids, random))).collect())
+        }
+        Kind::Variant(variants) => random.choice(*variants).unwrap().default_value(),
+        other => other.blank(),
+    }
+}
+
+fn random_edit(document: &mut Document, catalog: &Catalog, random: &mut Rng) -> cuelight_runtime::Result {
+    let ids: Vec<Id> = document.world().all().map(|key| document.world()[key].id.clone()).collect();
+    let Some(id) = random.choice(&ids).cloned() else {
+        return document.create(&PRESETS[1], &Destination::Under(None), Vec3::ZERO).map(drop);
+    };
+    let some: Vec<Id> = (0..random.usize(1..4)).filter_map(|_| random.choice(&ids).cloned()).collect();
+    let places = [
+        Destination::Under(None),
+        Destination::Under(Some(id.clone())),
+        Destination::Before(id.clone()),
+        Destination::After(id.clone()),
+    ];
+    let (place, index) = (random.choice(places).unwrap(), random.usize(..2));
+    match random.u8(..12) {
+        0 => document.create(random.choice(PRESETS).unwrap(), &place, Vec3::ONE).map(drop),
+        1 => document.delete(&[id]),
+        2 | 3 => document.reparent(&some, &place),
+        4 => document.duplicate(&some),
+        5 => document.group(&some),
+        6 => document.paste(&document.copy(&some)?),
+        7 => document.add_component(&some, &(random.choice(COMPONENTS).unwrap().create)()),
+        8 => document.remove_components(&[(id.clone(), document.component_at(&id, index)?.id.clone())]),
+        9 => {
+            let field = random.choice(EntityProps::schema()).unwrap();
+            document.set_fields(
+                "Set",
+                &[FieldEdit::new(&id, None, &field.name, random_value(&field.kind, &ids, random))],
+                catalog,
+            )
+        }
+        _ => {
+            let fields: &[Field] = match &document.component_at(&id, index)?.data {
+                Component::Script(script) => &catalog.class_of(script).ok_or("no class")?.properties,
+                other => other.record().fields(),
+            };
+            let field = random.choice(fields).unwrap();
+            document.set_fields(
+                "Set",
+                &[FieldEdit::new(&id, Some(index), &field.name, random_value(&field.kind, &ids, random))],
+                catalog,
+            )
+        }
+    }
+}
+
+#[test]
+fn any_run_of_edits_undoes_to_the_same_bytes_and_previews_what_it_saves() {
+    let folder = with_prefabs(
+        r#"(id: "a", prefab: "turret.ron", added: [(target: ["arm", "sight"], children: [(id: "x")])]),
+                                 (id: "b", components: [Mesh(), Script(source: "gun.luau")], children: [(id: "c", prefab: "gun.ron"), (id: "d")])"#,
+    );
+    let (catalog, mut applied) = (Catalog::read(&folder.project()), 0);
+    for seed in 0..60 {
+        let (mut document, mut random) = (open(&folder), Rng::with_seed(seed));
+        let mut states = vec![(document.text(), describe(document.world()))];
+        for _ in 0..25 {
+            // Several edits may make one gesture, and a refused one must change nothing.
+            let before = document.text();
+            if random_edit(&mut document, &catalog, &mut random).is_err() {
+                assert_eq!(document.text(), before, "seed {seed}");
+            }
+            states.truncate(document.history.done.len());
+            states.push((document.text(), describe(document.world())));
+            if random.bool() {
+                document.end_gesture();
+            }
+        }
+        folder.write("copy.ron", document.text());
+        assert_eq!(
+            describe(Document::open(&folder.project().files, "copy.ron").world()),
+            describe(document.world()),
+            "seed {seed}"
+        );
+        for steps in (0..states.len()).rev().chain(0..states.len()) {
+            document.travel(steps);
+            assert_eq!((document.text(), describe(document.world())), states[steps], "seed {seed}, step {steps}");
+            assert_eq!(document.is_modified(), steps > 0);
+        }
+        applied += states.len() - 1;
+    }
+    assert!(applied > 600, "most edits were refused: {applied}");
+}
+
+#[test]
+fn every_field_of_every_component_is_set_saved_and_undone() {
+    let (folder, mut random, ids) = (Folder::with_scene(r#"(id: "e")"#), Rng::with_seed(3), [Id::from("e")]);
+    for info in COMPONENTS.iter().filter(|info| info.name != "Script") {
+        let mut document = open(&folder);
+        document.add_component(&ids, &(info.create)()).unwrap();
+        for field in (info.fields)() {
+            let value = std::iter::repeat_with(|| random_value(&field.kind, &ids, &mut random))
+                .find(|it| *it != field.default)
+                .unwrap();
+            let get =
+                |document: &Document| document.component_at("e", 0).unwrap().data.record().get(&field.name).unwrap();
+            document
+                .set_fields("Set", &[FieldEdit::new(&ids[0], Some(0), &field.name, value.clone())], &Catalog::default())
+                .unwrap();
+            folder.write("copy.ron", document.text());
+            assert_eq!(get(&Document::open(&folder.project().files, "copy.ron")), value);
+            document.undo();
+            assert_eq!(get(&document), field.default);
+        }
+    }
+}
+
+#[test]
+fn reparenting_keeps_the_place_in_the_world_and_refuses_cycles() {
+    let folder = Folder::with_scene(
+        r#"(id: "p", position: (5, 0, 0), rotation: (0, 90, 0), scale: (2, 2, 2)), (id: "c", position: (1, 2, 3), rotation: (10, 20, 30))"#,
+    );
+    let mut document = open(&folder);
+    let matrix = |document: &Document| document.world().matrix(document.world().by_id("c").unwrap());
+    let before = matrix(&document);
+    document.reparent(&["c".into()], &Destination::Under(Some("p".into()))).unwrap();
+    assert!(matrix(&document).abs_diff_eq(before, 1e-4));
+    assert_has(
+        &document.reparent(&["p".into()], &Destination::Under(Some("c".into()))).unwrap_err().to_string(),
+        "under itself",
+    );
+}
+
+#[test]
+fn references_inside_a_duplicate_point_to_the_copies() {
+    let aims = |at: &str| format!(r#"Script(source: "gun.luau", properties: {{"aim": Entity([{at}])}}),"#);
+    let components = [aims(r#""c", "muzzle""#), aims(r#""far""#)].concat();
+    let mut document = open(&with_prefabs(&format!(
+        r#"(id: "p", components: [{components}], children: [(id: "c", prefab: "gun.ron")]), (id: "far")"#
+    )));
+    document.duplicate(&["p".into()]).unwrap();
+    let copy = document.selection.primary().unwrap();
+    let aim = |index| match &document.component_at(copy, index).unwrap().data {
+        Component::Script(Script { properties, .. }) => properties[0].1.to_string(),
+        _ => unreachable!(),
+    };
+    assert_eq!(
+        [aim(0), aim(1)],
+        [format!(r#"Entity([{:?}, "muzzle"])"#, document.tree().children(copy)[0]), r#"Entity(["far"])"#.into()]
+    );
+}
+
+#[test]
+fn a_failed_save_leaves_the_file_and_the_unsaved_mark() {
+    let folder = Folder::with_scene("");
+    let mut document = Document::empty(&folder.project().files, "project.ron/level.ron");
+    document.create(&PRESETS[0], &Destination::Under(None), Vec3::ZERO).unwrap();
+    assert_has(&document.save().unwrap_err().message, "was not saved");
+    assert!(document.is_modified() && folder.read("project.ron") == "Project(version: 1)");
+}
+
+#[test]
+fn a_save_never_overwrites_a_change_that_it_has_not_seen() {
+    let folder = Folder::sample("hello");
+    let mut document = open(&folder);
+    document.create(&PRESETS[0], &Destination::Under(None), Vec3::ZERO).unwrap();
+    folder.replace(MAIN, "\"Floor\"", "\"Ground\"");
+    assert!(document.save().is_err() && document.has_conflict);
+    assert_has(&folder.read(MAIN), "Ground");
+}
+
+#[test]
+fn branches_that_edit_different_entities_merge_in_git() {
+    let folder = Folder::sample("hello");
+    let git = |line: &str| {
+        let line =
+            format!("-C game -c user.name=Test -c user.email=test@example.invalid -c commit.gpgsign=false {line}");
+        crate::support::Ran::of(&mut folder.command("git".as_ref(), &line)).succeeds()
+    };
+    ["init -b base", "add -A", "commit -m base"].into_iter().for_each(|line| _ = git(line));
+    for name in ["Floor", "Cube"] {
+        git(&format!("checkout -b {name} base"));
+        let mut document = open(&folder);
+        let id = document.world()[document.world().find_path(name).unwrap()].id.clone();
+        document
+            .set_fields("Set", &[FieldEdit::new(&id, None, "rotation", Value::Vector(Vec3::Y))], &Catalog::default())
+            .unwrap();
+        document.add_component(std::slice::from_ref(&id), &Component::Light(Default::default())).unwrap();
+        document.create(&PRESETS[2], &Destination::Under(Some(id)), Vec3::ZERO).unwrap();
+        document.save().unwrap();
+        git("commit -am edit");
+    }
+    git("merge Floor -m merge");
+    let merged = open(&folder);
+    assert!(["Floor/Sphere", "Cube/Sphere"].iter().all(|path| merged.world().find_path(path).is_some()));
+    assert_eq!(merged.text(), folder.read(MAIN));
+}

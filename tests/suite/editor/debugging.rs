@@ -1,0 +1,144 @@
+//! Breaking, stepping, the live inspector and the profile.
+
+use super::timeline::coin_game;
+use super::*;
+use crate::support::{assert_has, script};
+
+fn held(app: &App) -> String {
+    app.run().hold.as_ref().map(|hold| format!("{} {}", app.run().frame, hold.reason)).unwrap_or_default()
+}
+
+fn play_until_held(app: &mut App) -> String {
+    app.key(Key::F5);
+    app.until(|app| app.run().pace == Pace::Paused);
+    held(app)
+}
+
+#[test]
+fn stepping_goes_by_callback_physics_step_and_frame_and_shows_the_state_between() {
+    let folder = coin_game();
+    let mut app = App::open(&folder);
+    app.select("Player");
+    app.click("Step one callback");
+    assert_eq!(held(&app), "0 before Player.onInit");
+    app.click("Step one physics step");
+    assert_eq!(held(&app), "1 after a physics step");
+    (0..2).for_each(|_| app.click("Step one frame"));
+    app.sees("Paused after frame 2");
+    app.click("Step one callback");
+    assert_eq!((held(&app), app.value("Position X")), ("3 before Player.onUpdate".into(), "0.0333".into()));
+    app.click("Step one callback");
+    assert_eq!((held(&app), app.value("Position X")), ("3 before Coin.onDisable".into(), "0.05".into()));
+    app.click("Step one callback");
+    assert_eq!(app.texts(Role::TreeItem), ["Level", "Player", "Eye", "Bullet"]);
+    app.click("Breakpoints tab");
+    app.sees("Held before Bullet.onAwake, inside Player.onUpdate");
+    app.key(Key::F8);
+    assert!(app.work().is_editing());
+}
+
+#[test]
+fn it_breaks_on_a_callback_an_entity_a_field_and_an_error() {
+    let folder = coin_game().with("bullet.luau", script("function S:onStart() error('jam') end"));
+    let mut app = App::open(&folder);
+    app.click("Breakpoints tab");
+    app.choose("Any entity", "Coin");
+    app.click("Add breakpoint");
+    assert_eq!(play_until_held(&mut app), "1 before Coin.onLateUpdate");
+    app.click_on(Role::CheckBox, "Any callback of Coin");
+    app.select("Player");
+    app.context_menu(None, "player.luau Bag label", "Break on change");
+    assert_has(&play_until_held(&mut app), r#"3 after Player.onUpdate: Player.bag changed from {"coins": 0.0"#);
+    app.choose("Any callback", "onDestroy");
+    app.choose("Any entity", "Any entity");
+    app.click("Add breakpoint");
+    assert_eq!(play_until_held(&mut app), "3 before Coin.onDestroy");
+    app.click("Pause on errors");
+    assert_eq!(play_until_held(&mut app), "4 on an error");
+}
+
+#[test]
+fn live_edits_reach_nested_tables_and_the_ticked_ones_are_kept_as_one_step() {
+    let folder = coin_game();
+    let mut app = App::open(&folder);
+    let original = app.text();
+    app.select("Player");
+    app.play_past(10);
+    app.fill("Position Y", "7");
+    app.fill("Scale X", "4");
+    app.fill("player.luau Speed", "60");
+    app.click("player.luau Bag");
+    app.click("player.luau Bag deep");
+    app.fill("player.luau Bag deep word", "b");
+    let x = app.props("Level/Player").position.x;
+    app.click("Step one frame");
+    assert!((app.props("Level/Player").position - Vec3::new(x + 1.0, 7.0, 0.0)).length() < 1e-4);
+    assert_eq!(
+        (app.value("player.luau Bag deep word"), app.value("player.luau Bag coins"), app.text()),
+        ("b".into(), "1".into(), original.clone())
+    );
+    app.key(Key::F8);
+    assert!(app.shows(r#"bag.deep.word = "b"  (not a property)"#) && !app.shows("position.x"));
+    app.click("scale.x = 4.0");
+    app.click("Keep ticked");
+    let kept = app.props("Level/Player");
+    assert_eq!(
+        (kept.position, kept.scale, app.value("player.luau Speed"), app.steps()),
+        (Vec3::Y * 7.0, Vec3::ONE, "60".into(), 1)
+    );
+    app.chord(CTRL, Key::Z);
+    assert_eq!(app.text(), original);
+}
+
+#[test]
+fn the_scene_view_picks_in_the_live_world_and_has_its_contacts() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    app.play_past(150);
+    app.click("Scene tab");
+    let ball = app.props("Ball").position;
+    app.click_at(app.on_screen(ball), PointerButton::Primary);
+    assert_eq!(app.selected(), ["Ball"]);
+    assert!(app.run().mirror.contacts[0].distance(ball.with_y(0.0)) < 0.02);
+}
+
+#[test]
+fn inspecting_holding_and_profiling_never_change_the_run() {
+    let folder = Folder::with_script(crate::mirror::CHAOS);
+    let mut app = App::open(&folder);
+    app.click("Profile tab");
+    app.click("Time each call");
+    app.select("Hero");
+    app.play_past(5);
+    (0..25).for_each(|_| app.key(Key::F11));
+    [Key::F10, Key::F11, Key::F9, Key::F9].into_iter().for_each(|key| app.key(key));
+    let frames = app.run().frame;
+    app.key(Key::F8);
+    app.menu("Run", "Save trace…");
+    app.key(Key::Enter);
+    folder.cuelight(&format!("run game --headless --frames {frames} --trace plain")).succeeds();
+    assert_eq!(folder.cuelight("diff plain game-trace.jsonl").out, "The traces are the same.\n");
+}
+
+#[test]
+fn the_profile_ranks_scripts_and_exports_their_times() {
+    let folder = coin_game();
+    let mut app = App::open(&folder);
+    app.click("Profile tab");
+    app.click("Time each call");
+    app.play_past(10);
+    let ranking = app.run().profile.ranking();
+    let calls = |name: &str| ranking.iter().find(|it| it.1.name() == name).unwrap().2.calls;
+    assert_eq!([calls("onAwake"), calls("onUpdate")], [5, app.run().frame.into()]);
+    assert!(
+        ranking.is_sorted_by(|a, b| a.2.own >= b.2.own)
+            && ranking.iter().any(|it| it.1.name() == "onUpdate" && it.2.own < it.2.total)
+    );
+    assert_eq!(app.texts(Role::ListItem).iter().filter(|row| row.ends_with(".luau")).count(), 3);
+    let took = app.run().profile.time_of(0).unwrap();
+    app.click_on(Role::Button, "Save Chrome trace…");
+    app.key(Key::Enter);
+    let trace: serde_json::Value = serde_json::from_str(&folder.read_beside("game-profile.json")).unwrap();
+    let slice = trace["traceEvents"].as_array().unwrap().iter().find(|it| it["name"] == "Player.onInit").unwrap();
+    assert_eq!((slice["dur"].as_f64().unwrap() * 1000.0).round() as u128, took.as_nanos());
+}

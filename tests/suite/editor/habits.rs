@@ -1,0 +1,86 @@
+//! Menus, shortcuts, the palette, the history, scale, other scripts of writing, and idling.
+
+use super::*;
+use cuelight::ui::commands;
+
+#[test]
+fn every_command_is_in_a_menu_and_no_shortcut_is_used_twice() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    for (title, groups) in commands::menus() {
+        app.click_on(Role::Button, title);
+        assert_eq!(app.texts(Role::MenuItem), groups.concat().iter().map(|it| it.label()).collect::<Vec<_>>());
+        app.key(Key::Escape);
+    }
+    let shortcuts: Vec<_> = commands::all().flat_map(|it| it.shortcuts()).collect();
+    assert!(shortcuts.iter().enumerate().all(|(index, it)| !shortcuts[..index].contains(it)));
+}
+
+#[test]
+fn the_palette_finds_commands_and_the_history_goes_to_any_step() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    for typed in ["add sph", "point light", "show hist"] {
+        app.chord(CTRL, Key::K);
+        app.type_over(typed);
+        app.key(Key::Enter);
+    }
+    assert_eq!(app.texts(Role::ListItem), ["As opened", "Add Sphere", "Add Point light"]);
+    for (step, count) in [("As opened", 0), ("Add Point light", 2), ("Add Sphere", 1)] {
+        app.click(step);
+        assert_eq!(app.paths().len(), count);
+    }
+}
+
+#[test]
+fn the_interface_scales_and_remembers_it() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    app.chord(CTRL, Key::Plus);
+    app.chord(CTRL, Key::Plus);
+    assert_eq!([app.harness.ctx.zoom_factor(), App::open(&folder).harness.ctx.zoom_factor()], [1.2; 2]);
+}
+
+#[test]
+fn a_chinese_name_is_typed_through_an_input_method_and_saved() {
+    let folder = Folder::with_scene(r#"(name: "Hero")"#);
+    // The harness has none of the system's fonts.
+    let mut app = App::build(Harness::builder().allow_missing_glyphs(), &folder, true);
+    app.select("Hero");
+    app.key(Key::F2);
+    app.send(Event::Ime(eframe::egui::ImeEvent::Commit("勇者".into())));
+    app.key(Key::Enter);
+    app.chord(CTRL, Key::S);
+    assert!(app.texts(Role::TreeItem) == ["勇者"] && folder.read(crate::support::MAIN).contains("\"勇者\""));
+}
+
+#[test]
+fn long_work_shows_its_progress_and_can_be_cancelled() {
+    let folder = Folder::with_script("function S:onUpdate() for _ = 1, 1e7 do end end");
+    folder.cuelight("run game --headless --frames 1 --record game.cuerec").succeeds();
+    let (mut recording, _) = cuelight_runtime::replay::Recording::open(&folder.beside("game.cuerec")).unwrap();
+    recording.frames.resize(200_000, recording.frames[1].clone());
+    recording.frames.iter_mut().for_each(|frame| frame.checksum = None);
+    folder.write("../game.cuerec", recording.to_bytes().unwrap());
+    let mut app = App::open(&folder);
+    app.menu("Run", "Open recording…");
+    app.harness.key_press(Key::Enter);
+    app.until(|app| app.texts(Role::ProgressIndicator) == ["Replaying"]);
+    app.click_on(Role::Button, "Cancel");
+    assert!(app.work().is_editing() && app.run().frame < 199_000);
+}
+
+#[test]
+fn an_idle_editor_asks_for_no_frames() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    let is_idle = |app: &App| app.harness.output().viewport_output.values().all(|it| it.repaint_delay == Duration::MAX);
+    app.select("Cube");
+    app.click("Find entities");
+    app.until(is_idle);
+    app.play_past(5);
+    app.send(Event::PointerGone);
+    app.until(is_idle);
+    app.step();
+    assert!(is_idle(&app));
+}

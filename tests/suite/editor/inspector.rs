@@ -1,0 +1,119 @@
+use super::*;
+use crate::support::{assert_has, script};
+use eframe::egui::vec2;
+
+const PROPERTIES: &str = r##"S.properties = {
+    power = Property.number(1, { min = 0, max = 10, tooltip = "How hard it hits" }), lives = Property.integer(3), loud = false,
+    word = "hi", mode = Property.choice({ "Easy", "Hard" }), tint = Property.color("#ffffff"), target = Property.entity(),
+    file = Property.asset(), stops = Property.list(Property.number()),
+}"##;
+
+fn opened() -> (Folder, App) {
+    let scene = r#"(id: "a", name: "A", position: (1, 2, 3), components: [Mesh(shape: Capsule), Script(source: "s.luau")]),
+                   (id: "b", name: "B", position: (4, 5.12345, 3), components: [Light(), Mesh(shape: Sphere)])"#;
+    let folder = Folder::with_scene(scene).with("s.luau", script(PROPERTIES));
+    let mut app = App::open(&folder);
+    app.select("A");
+    (folder, app)
+}
+
+#[test]
+fn numbers_take_sums_and_commas_and_refuse_nonsense() {
+    let (_folder, mut app) = opened();
+    for (typed, wanted) in
+        [("2*1.5", 3.0), ("0,5", 0.5), ("-(1+2)/4", -0.75), ("1/0", -0.75), ("abc", -0.75), ("1e99", -0.75)]
+    {
+        app.fill("Position X", typed);
+        assert_eq!(app.props("A").position.x, wanted, "{typed}");
+    }
+    app.select("B");
+    app.click("Position Y");
+    app.key(Key::Enter);
+    assert_eq!((app.props("B").position.y, app.steps()), (5.12345, 3));
+}
+
+#[test]
+fn each_kind_of_property_has_its_widget() {
+    let (_folder, mut app) = opened();
+    app.click_at(app.rect(None, "s.luau Power slider").right_center() - vec2(1.0, 0.0), PointerButton::Primary);
+    app.fill("s.luau Lives", "4.4");
+    app.click("s.luau Loud");
+    app.fill("s.luau Word", "bye");
+    app.choose("s.luau Mode", "Hard");
+    app.fill("s.luau Tint", "f00");
+    app.choose("s.luau Target", "A");
+    app.choose("s.luau File", "s.luau");
+    (0..2).for_each(|_| app.click("Add to s.luau Stops"));
+    app.fill("s.luau Stops 2", "8");
+    app.click("Remove s.luau Stops 1");
+    let wanted = [
+        r#""power": 10.0"#,
+        r#""lives": 4,"#,
+        r#""loud": true"#,
+        r#""word": "bye""#,
+        r#""mode": "Hard""#,
+        r##""tint": "#ff0000""##,
+        r#""target": Entity(["a"])"#,
+        r#""file": Asset("s.luau")"#,
+        r#""stops": [8.0]"#,
+    ];
+    wanted.iter().for_each(|part| assert_has(&app.text(), part));
+    app.drag(app.row("B"), app.rect(None, "s.luau Target").center());
+    assert_has(&app.text(), r#""target": Entity(["b"])"#);
+    app.click("Mesh Color swatch");
+    app.click("Hue");
+    let square = app.rect(None, "Saturation and brightness");
+    app.drag(square.center(), square.right_top() + vec2(9.0, -9.0));
+    assert_eq!(app.value("Mesh Color"), "#00ffff");
+}
+
+#[test]
+fn a_drag_goes_on_when_the_reset_button_appears() {
+    let (_folder, mut app) = opened();
+    let grip = app.rect(None, "Rotation X").center();
+    app.drag(grip, grip + vec2(80.0, 0.0));
+    assert_eq!(app.props("A").rotation.x, 40.0);
+}
+
+#[test]
+fn a_field_has_a_tooltip_and_resets_to_its_default() {
+    let (_folder, mut app) = opened();
+    let original = app.text();
+    app.send(Event::PointerMoved(app.rect(None, "s.luau Power label").center()));
+    app.sees("How hard it hits");
+    app.fill("s.luau Power", "99");
+    assert_eq!(app.value("s.luau Power"), "10");
+    app.click("Reset s.luau Power");
+    assert!(app.text() == original && !app.shows("Reset s.luau Power"));
+}
+
+#[test]
+fn many_are_edited_at_once_and_each_collider_fits_its_mesh() {
+    let (_folder, mut app) = opened();
+    app.holding(CTRL, |app| app.select("B"));
+    assert_eq!([app.value("Position X"), app.value("Position Z"), app.value("Mesh Shape")], ["—", "3", "—"]);
+    assert!(!app.shows("Light Kind") && !app.shows("s.luau Power"));
+    app.fill("Position X", "4");
+    assert_eq!(
+        [app.props("A").position, app.props("B").position],
+        [Vec3::new(4.0, 2.0, 3.0), Vec3::new(4.0, 5.12345, 3.0)]
+    );
+    app.click("Add component");
+    app.type_over("coll");
+    app.key(Key::Enter);
+    ["shape: Capsule()", "shape: Sphere()"].iter().for_each(|part| assert_has(&app.text(), part));
+    assert_eq!(app.steps(), 2);
+}
+
+#[test]
+fn typing_is_committed_by_selecting_another_entity_and_by_saving() {
+    let (folder, mut app) = opened();
+    app.click_on(Role::TextInput, "Name");
+    app.type_over("First");
+    app.select("B");
+    app.click("Position X");
+    app.type_over("42");
+    app.chord(CTRL, Key::S);
+    assert_eq!(app.paths(), ["First", "B"]);
+    assert_has(&folder.read(crate::support::MAIN), "(42.0, ");
+}

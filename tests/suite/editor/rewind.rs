@@ -1,0 +1,125 @@
+//! Scrubbing, resuming, replaying with changes, and recordings.
+
+use super::timeline::coin_game;
+use super::*;
+use crate::support::assert_has;
+use cuelight::play::history::StateHistory;
+
+fn scrub(app: &mut App, frame: u32) {
+    let (ruler, frames) = (app.rect(Role::Canvas, "Playhead"), app.run().log.frames.len() as f32);
+    app.drag(ruler.center(), ruler.lerp_inside([((frame as f32 + 0.5) / frames + 0.012) / 1.024, 0.5]));
+    assert_eq!(app.run().shown_frame(), frame);
+}
+
+fn played(folder: &Folder) -> App {
+    let mut app = App::open(folder);
+    app.select("Player");
+    app.play_past(30);
+    app.click("player.luau Bag");
+    app
+}
+
+#[test]
+fn scrubbing_shows_destroyed_entities_script_fields_and_why_not_for_that_frame() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    app.click("Why not?");
+    app.choose("Choose an entity", "Level/Coin");
+    app.choose("Choose a callback", "onLateUpdate");
+    app.sees("was destroyed in frame 3");
+    scrub(&mut app, 2);
+    assert_eq!(app.texts(Role::TreeItem), ["Level", "Player", "Coin", "Eye"]);
+    assert_eq!((app.value("Position X"), app.value("player.luau Bag coins")), ("0.0333".into(), "0".into()));
+    app.sees("fired 2 times, last in frame 2");
+    app.fill("Position X", "9");
+    app.sees("an earlier frame cannot be edited");
+    app.click_on(Role::Button, "Back to the present");
+    assert_eq!(app.value("player.luau Bag coins"), "1");
+}
+
+#[test]
+fn a_frame_that_has_left_the_history_is_reached_by_replaying() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    app.key(Key::F8);
+    app.harness.state_mut().workspace.as_mut().unwrap().run.as_mut().unwrap().history = StateHistory::new(0);
+    scrub(&mut app, 6);
+    assert_eq!((app.value("Position X"), app.value("player.luau Bag coins")), ("0.1".into(), "1".into()));
+}
+
+#[test]
+fn a_number_is_plotted_under_its_lane() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    app.context_menu(None, "player.luau Bag coins label", "Plot on the timeline");
+    app.context_menu(None, "Position label", "Plot X");
+    app.click("Step one frame");
+    assert_eq!(app.texts(Role::ListItem)[1..4], ["Lane Player", "Lane bag.coins", "Lane position.x"]);
+    let plots = &app.run().plots;
+    assert_eq!(
+        (&plots[0].points[..], plots[1].points.len()),
+        (&[(0, 0.0), (3, 1.0)][..], app.run().frame as usize + 1)
+    );
+    app.click("Remove plot bag.coins");
+    assert!(!app.shows("Lane bag.coins"));
+}
+
+#[test]
+fn resuming_replays_live_edits_and_hands_control_back() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    let edited_in = app.run().frame + 1;
+    app.key(Key::F11);
+    app.fill("player.luau Speed", "60");
+    (0..5).for_each(|_| app.key(Key::F9));
+    scrub(&mut app, edited_in + 1);
+    let then = app.props("Level/Player").position.x;
+    assert!(then > 2.0);
+    app.click_on(Role::Button, "Resume from here");
+    assert_eq!(
+        (app.run().pace, app.run().frame, app.props("Level/Player").position.x),
+        (Pace::Paused, edited_in + 1, then)
+    );
+    app.key(Key::F9);
+    assert!(app.run().difference.is_none() && (app.props("Level/Player").position.x - then - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn replaying_with_changes_marks_the_first_frame_whose_callbacks_differ() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    let frames = app.run().frame;
+    app.key(Key::F8);
+    app.fill("player.luau Speed", "6");
+    app.choose("Add entity", "Empty");
+    app.click_on(Role::Button, "Replay with my changes");
+    assert!(
+        app.run().difference.is_none() && (app.props("Level/Player").position.x - frames as f32 / 10.0).abs() < 1e-3
+    );
+    folder.replace("coin.luau", "S:onLateUpdate()", "S:onLateUpdate() self.enabled = Time.frame < 2");
+    app.click_on(Role::Button, "Replay with my changes");
+    assert!(app.shows("First difference, frame 2") && app.shows("The callbacks first differ in frame 2."));
+}
+
+#[test]
+fn recordings_pass_between_the_editor_and_the_command_line() {
+    let folder = coin_game();
+    folder.replace("player.luau", "print('taken')", "print(math.random(1e6), Save.get('n')) Save.set('n', 1)");
+    folder.replace(
+        "player.luau",
+        "function S:onInit()",
+        "function S:onDisable() print(self.entity.transform.position) end function S:onInit()",
+    );
+    let printed = folder.cuelight("run game --headless --frames 9 --seed 5 --record tester.cuerec").succeeds();
+    let mut app = App::open(&folder);
+    app.menu("Run", "Open recording…");
+    app.type_over(&folder.beside("tester.cuerec").display().to_string());
+    app.key(Key::Enter);
+    assert!(app.run().frame == 9 && app.shows("Lane Coin") && printed.starts_with(app.said()[0]));
+    app.select("Player");
+    app.fill("Position Y", "7");
+    app.key(Key::F9);
+    app.menu("Run", "Save recording…");
+    app.key(Key::Enter);
+    assert_has(&folder.cuelight("run game --headless --replay game.cuerec").succeeds(), ", 7, 0");
+}

@@ -1,0 +1,127 @@
+//! No work is lost.
+
+use super::*;
+use crate::support::{MAIN, assert_has, script};
+use eframe::egui::vec2;
+
+fn edited(folder: &Folder) -> App {
+    let mut app = App::open(folder);
+    app.select("Cube");
+    app.fill("Name", "Die");
+    app
+}
+
+#[test]
+fn one_drag_is_one_step_and_escape_cancels_it() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    app.select("Cube");
+    for handle in ["Rotation Y", "Move Y handle"] {
+        let (before, steps, grip) = (app.text(), app.steps(), app.rect(None, handle).center());
+        app.drag(grip, grip + vec2(40.0, -40.0));
+        assert!(app.text() != before && app.steps() == steps + 1);
+        app.chord(CTRL, Key::Z);
+        app.pull(grip, grip + vec2(40.0, -40.0), PointerButton::Primary);
+        assert_ne!(app.text(), before);
+        app.key(Key::Escape);
+        app.send(Event::PointerMoved(grip + vec2(60.0, -60.0)));
+        app.button(grip + vec2(60.0, -60.0), PointerButton::Primary, false);
+        app.settle();
+        assert!(
+            app.text() == before
+                && app.steps() == steps
+                && app.work().next_redo().is_some()
+                && app.selected() == ["Cube"]
+        );
+    }
+}
+
+#[test]
+fn closing_with_changes_asks() {
+    let folder = Folder::sample("hello");
+    let mut app = edited(&folder);
+    app.harness.input_mut().viewports.values_mut().for_each(|it| it.events.push(eframe::egui::ViewportEvent::Close));
+    app.sees("Save your changes?");
+    app.click("Cancel");
+    app.menu("File", "Close project");
+    app.click("Close without saving");
+    assert!(app.shows("New project") && !folder.read(MAIN).contains("Die"));
+    let mut app = edited(&folder);
+    app.chord(CTRL, Key::Q);
+    app.click("Save and close");
+    assert_has(&folder.read(MAIN), "Die");
+}
+
+#[test]
+fn a_failed_save_says_so_and_keeps_the_editor_open() {
+    let folder = Folder::sample("hello");
+    let (mut app, original) = (edited(&folder), folder.read(MAIN));
+    // A file in the folder's place stops any user from writing there, even root.
+    std::fs::rename(folder.root().join("scenes"), folder.root().join("moved")).unwrap();
+    folder.write("scenes", "");
+    app.chord(CTRL, Key::Q);
+    app.click("Save and close");
+    assert!(app.shows("the scene was not saved") && app.work().document().is_modified());
+    assert_eq!(folder.read("moved/main.ron"), original);
+}
+
+fn recovery_copy(folder: &Folder) -> Option<String> {
+    let project = std::fs::read_dir(folder.beside("home/recovery")).ok()?.next()?.ok()?;
+    std::fs::read_to_string(project.path().join(MAIN)).ok()
+}
+
+#[test]
+fn unsaved_work_is_offered_after_a_kill() {
+    let folder = Folder::sample("hello");
+    let mut app = edited(&folder);
+    app.until(|_| recovery_copy(&folder).is_some_and(|text| text.contains("Die")));
+    app.fill("Name", "Dice");
+    app.key(Key::F9);
+    assert_has(&recovery_copy(&folder).unwrap(), "Dice");
+    std::mem::forget(app);
+    let mut app = App::open(&folder);
+    app.click_on(Role::Button, "Recover");
+    assert!(app.paths().contains(&"Dice".into()) && app.work().document().is_modified());
+    app.chord(CTRL, Key::S);
+    app.until(|_| recovery_copy(&folder).is_none());
+}
+
+#[test]
+fn a_file_changed_on_disk_reloads_or_asks() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    folder.replace(MAIN, "\"Floor\"", "\"Ground\"");
+    app.until(|app| app.paths()[2] == "Ground" && !app.work().document().is_modified());
+    app.select("Cube");
+    app.fill("Name", "Die");
+    folder.replace(MAIN, "\"Ground\"", "\"Soil\"");
+    app.sees("The file has changed");
+    app.click("Reload from disk");
+    assert_eq!(app.paths()[2..4], ["Soil", "Cube"]);
+    app.chord(CTRL, Key::Z);
+    folder.replace(MAIN, "\"Soil\"", "\"Dirt\"");
+    app.sees("The file has changed");
+    app.click("Keep my version");
+    app.chord(CTRL, Key::S);
+    ["Ground", "Die"].iter().for_each(|name| assert_has(&folder.read(MAIN), name));
+}
+
+#[test]
+fn breaking_a_script_saving_reopening_and_mending_it_loses_no_value() {
+    let folder = Folder::sample("hello");
+    let sound = folder.read("scripts/rotate.luau");
+    let mut app = edited(&folder);
+    app.fill("rotate.luau Speed", "7");
+    folder.write("scripts/rotate.luau", script("function ("));
+    app.sees("does not compile");
+    app.chord(CTRL, Key::S);
+    drop(app);
+    let mut app = App::open(&folder);
+    app.select("Die");
+    app.fill("Position X", "1");
+    app.chord(CTRL, Key::S);
+    folder.write("scripts/rotate.luau", sound);
+    app.until(|app| !app.shows("does not compile"));
+    assert_eq!(app.value("rotate.luau Speed"), "7");
+    assert_has(&folder.read(MAIN), r#""speed": 7.0"#);
+}

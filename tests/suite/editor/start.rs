@@ -1,0 +1,104 @@
+//! The welcome screen, settings, scene tabs and the layout.
+
+use super::*;
+use crate::support::{assert_has, scene};
+use cuelight::ui::dock::Tab;
+
+fn welcome(folder: &Folder) -> App {
+    App::build(Harness::builder(), folder, false)
+}
+
+fn create_in(app: &mut App, folder: &std::path::Path) {
+    app.type_over(&folder.display().to_string());
+    app.click_on(Role::Button, "Create");
+}
+
+#[test]
+fn a_new_project_has_a_camera_a_sun_and_a_floor_and_is_remembered() {
+    let folder = Folder::empty().with("../taken/file", "");
+    let mut app = welcome(&folder);
+    app.click("New project…");
+    create_in(&mut app, &folder.beside("taken"));
+    app.sees("not empty");
+    create_in(&mut app, &folder.beside("fresh"));
+    assert_eq!(app.paths()[..3], ["Camera", "Sun", "Floor"]);
+    let mut app = welcome(&folder);
+    app.click_on(Role::ListItem, "fresh");
+    assert_eq!(app.work().project.settings.name, "fresh");
+}
+
+#[test]
+fn a_sample_opens_as_a_copy() {
+    let folder = Folder::empty();
+    let mut app = welcome(&folder);
+    app.click("playground");
+    create_in(&mut app, &folder.root());
+    assert!(app.paths().contains(&"Player".into()) && folder.root().join("scripts/player.luau").exists());
+}
+
+#[test]
+fn settings_are_edited_written_and_undone() {
+    let folder =
+        Folder::with_scene("").with("project.ron", "// Mine.\nProject(version: 1)").with("music.ron", scene("()"));
+    let mut app = App::open(&folder);
+    app.click("Settings tab");
+    app.fill("Project Width", "800");
+    app.fill("Project Gravity Y", "-3");
+    app.click("Add to Project Layers");
+    app.fill("Project Layers 1", "Ghost");
+    app.click("Default meets Ghost");
+    app.fill("Add to Project Actions", "jump");
+    app.click("Add to Project Actions jump");
+    app.choose("Project Actions jump 1", "KeyJ");
+    app.click("Add to Project Autoload");
+    app.choose("Project Main scene", "music.ron");
+    let text = folder.read("project.ron");
+    let parts = [
+        "// Mine.",
+        "width: 800",
+        "(0.0, -3.0, 0.0)",
+        r#"{"Default": ["Ghost"]}"#,
+        r#""jump": ["KeyJ"]"#,
+        r#"autoload: ["music.ron"]"#,
+        r#"main_scene: "music.ron""#,
+    ];
+    parts.iter().for_each(|part| assert_has(&text, part));
+    app.chord(CTRL, Key::Z);
+    assert!(!folder.read("project.ron").contains("main_scene"));
+}
+
+#[test]
+fn scenes_open_in_tabs_with_one_document_each() {
+    let folder = Folder::with_scene(r#"(name: "One")"#).with("two.ron", scene(r#"(name: "Two")"#));
+    let mut app = App::open(&folder);
+    app.choose("Open a scene", "two.ron");
+    app.choose("Add entity", "Cube");
+    app.click_on(Role::Tab, "scenes/main.ron");
+    assert_eq!((app.paths(), app.steps()), (vec!["One".into()], 0));
+    app.choose("Open a scene", "two.ron");
+    assert_eq!((app.paths(), app.work().documents.len()), (vec!["Two".into(), "Cube".into()], 2));
+    app.chord(CTRL, Key::N);
+    app.type_over("levels/three");
+    app.key(Key::Enter);
+    app.menu("File", "Save all");
+    assert!(folder.read("two.ron").contains("Cube") && folder.read("levels/three.ron").starts_with("Scene("));
+    app.click("Close two.ron");
+    assert_eq!(app.work().documents.len(), 2);
+}
+
+#[test]
+fn the_layout_is_remembered_and_can_be_reset() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    let width = |app: &App| app.rect(Role::Canvas, "Scene view").width();
+    let (usual, edge) = (width(&app), app.rect(Role::Canvas, "Scene view").right_center());
+    app.drag(edge, edge - eframe::egui::vec2(150.0, 0.0));
+    let changed = width(&app);
+    app.menu("File", "Quit");
+    let mut app = App::open(&folder);
+    assert!(changed < usual - 50.0 && (width(&app) - changed).abs() < 1.0);
+    app.menu("View", "Reset layout");
+    assert_eq!(width(&app), usual);
+    folder.write("../home/layout.ron", "(damaged");
+    assert!(App::open(&folder).harness.state().dock.find_tab(&Tab::Timeline).is_some());
+}

@@ -1,0 +1,113 @@
+//! Plays the recorded cases through real scripts, and compares both what they saw and the trace.
+
+use crate::support::{Folder, MAIN, scene};
+use serde_json::{Value, json};
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn lua(value: &Value) -> String {
+    match value {
+        Value::Object(map) => {
+            format!("{{{}}}", map.iter().map(|(key, it)| format!("[{key:?}] = {},", lua(it))).collect::<String>())
+        }
+        Value::Array(list) => format!("{{{}}}", list.iter().map(|it| lua(it) + ",").collect::<String>()),
+        Value::Null => "false".into(),
+        other => other.to_string(),
+    }
+}
+
+fn entity(spec: &Value) -> String {
+    let triple = |value: &Value| {
+        format!("{:?}", <(f64, f64, f64)>::from([0, 1, 2].map(|axis| value[axis].as_f64().unwrap_or(0.0))))
+    };
+    let (flag, collider) = (|name: &str, default| spec[name].as_bool().unwrap_or(default), &spec["collider"]);
+    let shape = match &collider["sphere"] {
+        Value::Null => format!("Box(size: {})", triple(&collider["box"])),
+        radius => format!("Sphere(radius: {radius})"),
+    };
+    let components = [
+        flag("camera", false).then(|| "Camera(),".to_owned()),
+        spec["body"].as_str().map(|kind| format!("RigidBody(kind: {}{}),", kind[..1].to_uppercase(), &kind[1..])),
+        collider.is_object().then(|| format!("Collider(shape: {shape}, trigger: {}),", flag("trigger", false))),
+        Some(format!(r#"Script(source: "probe.luau", enabled: {})"#, flag("enabled", true))),
+    ];
+    format!(
+        "(name: {}, active: {}, position: {}, components: [{}], children: [{}]),",
+        spec["name"],
+        flag("active", true),
+        triple(&spec["position"]),
+        components.into_iter().flatten().collect::<String>(),
+        items(&spec["children"]).map(entity).collect::<String>()
+    )
+}
+
+fn project(case: &Value) -> Folder {
+    let ruled = items(&case["rules"]).map(|rule| &rule["on"]);
+    let callbacks: Value = items(&case["watch"]).chain(ruled).cloned().chain([json!("onInit")]).collect();
+    let probe = format!(
+        "local CALLBACKS = {}\nlocal RULES = {}\n{}",
+        lua(&callbacks),
+        lua(&case["rules"]),
+        include_str!("../data/probe.luau")
+    );
+    let presses = items(&case["input"])
+        .map(|it| format!("{}\n", json!({"frame": it["frame"], "key": it["key"], "pressed": true})));
+    let folder = Folder::empty()
+        .with(
+            "project.ron",
+            format!(
+                "Project(version: 1, physics: (steps_per_second: {:.0}))",
+                1.0 / case["physics_dt"].as_f64().unwrap()
+            ),
+        )
+        .with(MAIN, scene(&items(&case["entities"]).map(entity).collect::<String>()))
+        .with("probe.luau", probe)
+        .with("input.jsonl", presses.collect::<String>());
+    for action in items(&case["rules"]).flat_map(|rule| items(&rule["do"])).filter(|action| action[0] == "spawn") {
+        folder.write(&format!("spawn-{}.ron", action[2]["name"].as_str().unwrap()), scene(&entity(&action[2])));
+    }
+    folder
+}
+
+fn words(row: &Value) -> String {
+    let word = |it: &Value| it.as_str().map_or(it.to_string(), |text| text.rsplit('/').next().unwrap().to_owned());
+    items(row).filter(|it| !it.is_null()).map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn every_recorded_case_gives_its_order() {
+    let cases: Vec<_> =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/lifecycle")).unwrap().collect();
+    assert_eq!(cases.len(), 69);
+    for file in cases {
+        let case: Value = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+        let (folder, frames) = (project(&case), case["frames"].as_u64().unwrap());
+        let line =
+            format!("run game --headless --frames {frames} --dt {} --input game/input.jsonl --trace trace", case["dt"]);
+        let printed: Vec<String> =
+            folder.cuelight(&line).succeeds().lines().map(|line| line[2..].trim().to_owned()).collect();
+        let trace = std::fs::read_to_string(folder.beside("trace")).unwrap();
+        let calls = trace
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|it| it["callback"].is_string());
+        let traced = calls.map(|it| words(&json!([it["frame"], it["entity"], it["callback"], it["other"]]))).collect();
+        for mut rows in [printed, traced] {
+            rows.retain(|row| {
+                let row: Vec<&str> = row.split(' ').collect();
+                items(&case["watch"]).any(|it| it == row[2])
+                    && (row[0].parse::<u64>().unwrap() <= frames || case["log_shutdown"] == true)
+            });
+            assert_eq!(rows, items(&case["expect"]).map(words).collect::<Vec<_>>(), "{}", case["id"]);
+        }
+    }
+}
+
+#[test]
+fn the_callback_order_sample_prints_the_three_orders() {
+    let out = Folder::sample("callback-order").cuelight("run game --headless --frames 1").succeeds();
+    let order = |word| out.lines().filter_map(|line| line.strip_prefix(word)).collect::<String>();
+    assert_eq!([order("enter "), order("ready "), order("exit ")], ["ACDBEFGH", "CDAFGHEB", "HGFEBDCA"]);
+}

@@ -1,0 +1,73 @@
+//! The editor's copy of a running world, and its history.
+
+use crate::document::describe;
+use crate::support::{Folder, Played};
+use cuelight::play::history::{BUDGET_BYTES, StateHistory};
+use cuelight::play::mirror::{Differ, Mirror};
+use cuelight_runtime::game::Setup;
+
+/// Changes the tree at random, from inside callbacks too.
+pub const CHAOS: &str = r#"
+local all = {}
+local function any() local it = all[math.random(#all)] return if it and not it.isDestroyed then it else nil end
+function S:onInit() table.insert(all, self.entity) self.age = 0 end
+function S:onEnable() if math.random() < 0.2 then pcall(function() any():setActive(true) end) end end
+function S:onDisable() end
+function S:onDestroy() end
+function S:onLateUpdate() self.age += 1 end
+function S:onUpdate()
+    local roll = math.random(14)
+    pcall(function()
+        if self.entity.name == "Hero" then
+            for _ = 1, 2 do Scene.create(`E{math.random(5)}`):addComponent("hero.luau") end
+        elseif roll == 1 then self.entity:destroy()
+        elseif roll == 2 then self.entity:setParent(any())
+        elseif roll == 3 then self.entity:setSiblingIndex(math.random(4))
+        elseif roll == 4 then self.entity:setActive(false)
+        elseif roll == 5 then any():setActive(true)
+        elseif roll == 6 then self.entity.transform:rotate(5, 6, 7)
+        elseif roll == 7 then self.entity:addComponent("Mesh").color = vector.one * math.random()
+        elseif roll == 8 then self.entity:getComponent("Mesh"):destroy()
+        elseif roll == 9 then self.entity.name = `N{math.random(5)}` end
+    end)
+end"#;
+
+#[test]
+fn the_mirror_and_its_history_match_the_world_in_every_frame() {
+    let folder = Folder::with_script(CHAOS);
+    for seed in 0..6 {
+        let mut played = Played::start(Setup { seed, ..Setup::new(folder.project()) });
+        let (mut differ, mut mirror, mut history, mut truth) =
+            (Differ::default(), Mirror::default(), StateHistory::new(BUDGET_BYTES), Vec::new());
+        for frame in 0..50 {
+            let change = differ.diff(&played.game, |_| false);
+            mirror.apply(&change);
+            history.push(frame, change, (frame % 16 == 0).then(|| Differ::default().diff(&played.game, |_| false)));
+            truth.push(describe(&played.game.world()));
+            assert_eq!(describe(&mirror.stage.world), truth[frame as usize], "seed {seed}, frame {frame}");
+            played.frames(1).said();
+        }
+        assert!(truth[49].len() > 15);
+        for frame in (0..50).step_by(3) {
+            let past = history.at(frame).unwrap();
+            assert_eq!(describe(&past.stage.world), truth[frame as usize], "seed {seed}, frame {frame}");
+            let hero = &past.stage.world[past.stage.world.find_by_name(past.stage.world.root, "Hero").unwrap()];
+            assert_eq!(past.script_fields(&hero.id, 0).unwrap()[0].default.as_number(), Some(frame.into()));
+        }
+    }
+}
+
+#[test]
+fn a_minute_of_the_playground_fits_the_budget_and_a_small_budget_drops_the_oldest() {
+    let mut played = Folder::sample("playground").start();
+    let (mut differ, mut roomy, mut tight) =
+        (Differ::default(), StateHistory::new(BUDGET_BYTES), StateHistory::new(300_000));
+    for frame in 0..3600 {
+        let change = differ.diff(&played.frames(1).game, |_| false);
+        let whole = (frame % 100 == 0).then(|| Differ::default().diff(&played.game, |_| false));
+        roomy.push(frame, change.clone(), whole.clone());
+        tight.push(frame, change, whole);
+    }
+    assert!(roomy.first_frame() == Some(0) && roomy.bytes() < BUDGET_BYTES / 10);
+    assert!(tight.bytes() <= 300_000 && tight.at(100).is_none() && tight.at(3599).is_some());
+}

@@ -1,0 +1,110 @@
+//! Reading the log, without the widgets.
+
+use crate::mirror::CHAOS;
+use crate::support::{Folder, Played, script};
+use cuelight::job::Progress;
+use cuelight::timeline::export::{write_chrome_trace, write_trace};
+use cuelight::timeline::{Explanation, Filter, FrameReader, Lanes, ListRow, Log, Pick, What};
+use cuelight_runtime::Callback;
+use serde_json::Value;
+
+fn log_of(played: &mut Played, frames: usize) -> Log {
+    let mut log = Log::default();
+    (0..frames).for_each(|_| log.append(played.frames(1).game.take_trace()));
+    log
+}
+
+#[test]
+fn frames_read_in_any_order_hold_every_call_of_the_trace() {
+    let log = log_of(&mut Folder::with_script(CHAOS).start(), 200);
+    let mut bytes = Vec::new();
+    write_trace(&log, &mut bytes, &Progress::default()).unwrap();
+    let lines: Vec<Value> =
+        String::from_utf8(bytes).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let (mut frames, mut reader, mut seen): (Vec<u32>, _, _) = ((0..=200).collect(), FrameReader::default(), 0);
+    fastrand::Rng::with_seed(1).shuffle(&mut frames);
+    let scripts: Vec<Vec<u32>> =
+        (0..=200).map(|frame| reader.read(&log, frame).spans.iter().map(|it| it.script).collect()).collect();
+    for frame in frames {
+        let spans = &reader.read(&log, frame).spans;
+        assert!(spans.iter().map(|it| it.script).eq(scripts[frame as usize].iter().copied()));
+        for span in spans {
+            let What::Call { callback, seq, .. } = span.what else { continue };
+            assert!(lines[seq as usize]["callback"] == callback.name() && lines[seq as usize]["frame"] == frame);
+            seen += 1;
+        }
+    }
+    assert!(seen == lines.len() && seen as u64 == log.calls && seen > 3000, "{seen} of {}", lines.len());
+}
+
+#[test]
+fn the_index_is_the_same_read_in_sips_and_folds_all_that_it_does_not_mark() {
+    let log = log_of(&mut Folder::with_script(CHAOS).start(), 60);
+    let filters = [
+        Filter::default(),
+        Filter { callback: Some(Callback::Destroy), ..Filter::default() },
+        Filter { text: "enable".into(), ..Filter::default() },
+    ];
+    for filter in filters {
+        let (mut gulped, mut sipped) = (Lanes::new(filter.clone()), Lanes::new(filter.clone()));
+        gulped.follow(&log, usize::MAX);
+        (0..log.events.len()).step_by(7).for_each(|_| sipped.follow(&log, 7));
+        let picture = |it: &Lanes| format!("{:?} {:?}", it.list, it.rows(&log, &Default::default(), &[], u32::MAX));
+        assert_eq!(picture(&gulped), picture(&sipped));
+        let marks: Vec<u32> = gulped
+            .list
+            .iter()
+            .filter_map(|row| if let ListRow::Mark(event) = row { Some(*event) } else { None })
+            .collect();
+        let is_mark =
+            |&event: &u32| log.what_is(event).is_some_and(|what| filter.admits(&log, what, log.script_of(event)));
+        assert!(marks.len() > 10 && marks.iter().copied().eq((0..log.events.len() as u32).filter(is_mark)));
+    }
+}
+
+fn explained(log: &Log, title: &str) -> String {
+    let is_it = |&event: &u32| log.what_is(event).is_some_and(|what| log.title(what, log.script_of(event)) == title);
+    let event = (0..log.events.len() as u32).find(is_it).unwrap();
+    Explanation::of(log, Pick { event, offset: 0 }, 0.0).unwrap().sentence()
+}
+
+#[test]
+fn a_chain_of_causes_leads_through_deferred_calls_tasks_and_signals() {
+    let entities = r#"(name: "Player", components: [RigidBody(), Collider(), Script(source: "scripts/player.luau")]),
+                      (name: "Coin", components: [Collider(trigger: true), Script(source: "coin.luau")])"#;
+    let player = "function S:onTriggerEnter(coin)\ncoin:destroy()\ntask.delay(self, 0.05, function()\nself.enabled = false\nend)\nend
+                  function S:onDisable() local s = Signal.new() s:connect(self, function() print('heard') end) s:emit() end";
+    let folder = Folder::with_scene(entities)
+        .with("scripts/player.luau", script(player))
+        .with("coin.luau", script("function S:onDestroy() end"));
+    let log = log_of(&mut folder.start(), 10);
+    let first = "Player.onTriggerEnter(Coin), frame 1, because Player and Coin began to overlap";
+    assert_eq!(
+        explained(&log, "Coin.onDestroy"),
+        format!("Coin.onDestroy, because Coin:destroy() at player.luau:3, in {first}")
+    );
+    let disabled = format!("because enabled = false on Player at player.luau:5, in a task begun by {first}");
+    assert_eq!(
+        explained(&log, "print: heard"),
+        format!("print: heard, in handler of Player, frame 4, in Player.onDisable, frame 4, {disabled}")
+    );
+}
+
+#[test]
+fn a_chrome_trace_nests_its_slices() {
+    let log = log_of(&mut Folder::with_script(CHAOS).start(), 20);
+    let mut bytes = Vec::new();
+    write_chrome_trace(&log, &Default::default(), &mut bytes, &Progress::default()).unwrap();
+    let trace: Value = serde_json::from_slice(&bytes).unwrap();
+    let (slices, mut open) = (&trace["traceEvents"].as_array().unwrap()[1..], Vec::<i64>::new());
+    for slice in slices {
+        let [start, length] = ["ts", "dur"].map(|name| (slice[name].as_f64().unwrap() * 1000.0).round() as i64);
+        open.retain(|&end| end > start);
+        assert!(
+            open.last().is_none_or(|&end| start + length <= end) && open.is_empty() == (slice["cat"] == "frame"),
+            "{slice}"
+        );
+        open.push(start + length);
+    }
+    assert_eq!(slices.iter().filter(|it| it["cat"] == "hero.luau").count() as u64, log.calls);
+}
