@@ -10,7 +10,7 @@ use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
 
 const ENTITIES: usize = 100_000;
-const FRAME_MS: f64 = 1000.0 / 60.0;
+const FRAME_MS: f64 = 16.7;
 
 fn id(round: usize) -> Id {
     format!("e{}", (round * 7919 + 11) % ENTITIES).into()
@@ -43,6 +43,9 @@ fn main() -> std::process::ExitCode {
         work.set_fields("Set", vec![FieldEdit::new(&id(round), None, field, value)])
     };
     time(&mut bench, "Move one", |work, round| set(work, round, "position", Value::Vector(Vec3::Y)));
+    let alone =
+        (0..21).map(|round| milliseconds(|| set(bench.work(), round, "scale", Value::Vector(Vec3::Y)))).collect();
+    bench.report("The same edit alone, without the frame", median(alone) * 1e3, "µs", None);
     time(&mut bench, "Rename one", |work, round| set(work, round, "name", Value::Text("Box".into())));
     time(&mut bench, "Add one", |work, _| {
         work.edit(|it| it.create(&PRESETS[1], &Destination::Under(None), Vec3::ZERO))

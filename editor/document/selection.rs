@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Entities in the order in which they were chosen. It may name some that are not in the world on show.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection(Arc<(Vec<Id>, FxHashSet<Id>)>);
 
 impl FromIterator<Id> for Selection {

@@ -58,30 +58,35 @@ pub fn tidy(vector: Vec3) -> Vec3 {
     vector.map(|it| ((f64::from(it) * 1e4).round() / 1e4) as f32 + 0.0)
 }
 
-/// Gives out names that the siblings do not have: Cube, Cube 2, Cube 3.
-struct Namer {
-    taken: FxHashSet<String>,
-    last: FxHashMap<String, u32>,
-}
-
-impl Namer {
-    fn name(&mut self, wanted: &str) -> String {
-        let numbered = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
-        let (stem, mut name) = (numbered.map_or(wanted, |(stem, _)| stem), wanted.to_owned());
-        let last = self.last.entry(stem.to_owned()).or_insert(1);
-        while !self.taken.insert(name.clone()) {
-            *last += 1;
-            name = format!("{stem} {last}");
-        }
-        name
-    }
+/// "Cube 2" gives "Cube" and 2. A name with no number is the first of its kind.
+fn split_number(name: &str) -> (&str, u64) {
+    let numbered = name.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?.into())));
+    numbered.unwrap_or((name, 1))
 }
 
 impl Document {
-    fn namer(&self, parent: &Id) -> Namer {
+    /// Each name as it is if no sibling has it, or else numbered past them all: Cube, Cube 2, Cube 3.
+    fn free_names(&self, parent: &Id, wanted: &[String]) -> Vec<String> {
         let world = self.world();
-        let siblings = world.children(world.by_id(parent).unwrap_or(world.scene));
-        Namer { taken: siblings.map(|key| world[key].name.to_string()).collect(), last: FxHashMap::default() }
+        let mut is_taken: FxHashMap<&str, bool> = wanted.iter().map(|name| (name.as_str(), false)).collect();
+        let mut highest: FxHashMap<&str, u64> = FxHashMap::default();
+        for (stem, number) in wanted.iter().map(|name| split_number(name)) {
+            highest.entry(stem).and_modify(|it| *it = number.max(*it)).or_insert(number);
+        }
+        for name in world.children(world.by_id(parent).unwrap_or(world.scene)).map(|key| &*world[key].name) {
+            let (stem, number) = split_number(name);
+            highest.get_mut(stem).into_iter().for_each(|it| *it = number.max(*it));
+            is_taken.get_mut(name).into_iter().for_each(|it| *it = true);
+        }
+        let mut names = Vec::new();
+        for name in wanted {
+            let stem = split_number(name).0;
+            names.push(match is_taken.insert(name, true) {
+                Some(true) => format!("{stem} {}", highest.entry(stem).and_modify(|it| *it += 1).or_default()),
+                _ => name.clone(),
+            });
+        }
+        names
     }
 
     /// The topmost of the entities, none of which may be a prefab's own.
@@ -114,7 +119,7 @@ impl Document {
             _ => Vec3::ZERO,
         };
         let fields = vec![
-            ("name".into(), Value::Text(self.namer(&slot.parent).name(preset.name))),
+            ("name".into(), Value::Text(self.free_names(&slot.parent, &[preset.name.into()]).concat())),
             ("position".into(), Value::Vector(tidy(position.unwrap_or_default()))),
             ("rotation".into(), Value::Vector(rotation)),
         ];
@@ -221,13 +226,18 @@ impl Document {
             }
         });
         scene.for_each_entity(&mut |entity| redirect_references(entity, &fresh));
-        let mut namers: FxHashMap<Id, Namer> = FxHashMap::default();
-        for (entity, slot) in
-            scene.entities.iter_mut().zip(&places).filter(|(it, _)| it.fields.iter().any(|it| it.0 == "name"))
-        {
-            let name =
-                namers.entry(slot.parent.clone()).or_insert_with(|| self.namer(&slot.parent)).name(&entity.name());
-            store(&mut entity.fields, "name", Some(Value::Text(name)));
+        let mut families: FxHashMap<&Id, Vec<&mut EntityDef>> = FxHashMap::default();
+        for (entity, slot) in scene.entities.iter_mut().zip(&places) {
+            // An instance with no name of its own follows its prefab's.
+            let is_named = entity.instance.is_none() || entity.fields.iter().any(|it| it.0 == "name");
+            families.entry(&slot.parent).or_default().extend(is_named.then_some(entity));
+        }
+        for (parent, family) in families {
+            let names = self.free_names(parent, &family.iter().map(|entity| entity.name()).collect::<Vec<_>>());
+            family
+                .into_iter()
+                .zip(names)
+                .for_each(|(entity, name)| _ = store(&mut entity.fields, "name", Some(Value::Text(name))));
         }
         let selection = scene.entities.iter().filter_map(|entity| entity.id.clone()).collect();
         self.commit(

@@ -38,7 +38,7 @@ pub struct Log {
     /// The events of warnings and errors.
     pub problems: Vec<u32>,
     /// For each script, the events of its life. The first made it.
-    lives: Vec<SmallVec<[u32; 4]>>,
+    lives: Vec<SmallVec<[u32; 6]>>,
     file_ids: FxHashMap<u32, Label>,
     lists: Lists,
     /// The lists as they were before certain events. A frame is read from the copy before it.

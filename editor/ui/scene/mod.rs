@@ -25,6 +25,7 @@ use gizmo::{Drag, Gizmo};
 use lucide_icons::Icon;
 use overlay::Overlay;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
 /// Each kind of overlay is drawn for at most this many entities.
 const MAX_OVERLAID: usize = 200;
@@ -44,6 +45,28 @@ pub struct SceneView {
     drag: Option<Drag>,
     /// Where a selection box began.
     band: Option<Pos2>,
+    movable: Movable,
+}
+
+/// The entities that the gizmo moves. Finding them is too slow to do in each frame for a large selection.
+#[derive(Default)]
+struct Movable {
+    made_from: (Selection, (u64, u64), FxHashSet<Id>),
+    keys: Arc<[EntityKey]>,
+}
+
+impl Movable {
+    fn of(&mut self, work: &Workspace) -> Arc<[EntityKey]> {
+        let (stage, locked) = (work.stage(), &work.document().locked);
+        if (work.selection(), stage.outline_revision(), locked)
+            != (&self.made_from.0, self.made_from.1, &self.made_from.2)
+        {
+            self.made_from = (work.selection().clone(), stage.outline_revision(), locked.clone());
+            let tops = topmost(&stage.world, work.selection().ids()).into_iter();
+            self.keys = tops.filter(|&key| !is_under(&stage.world, key, locked)).collect();
+        }
+        if work.is_in_past() { Arc::default() } else { self.keys.clone() }
+    }
 }
 
 /// What is drawn, gathered once for each change of the world.
@@ -210,8 +233,7 @@ impl SceneView {
     /// Returns whether the pointer is the gizmo's.
     fn use_gizmo(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue, view: &Response, lens: &Lens) -> bool {
         let (world, modifiers) = (&work.stage().world, ui.input(|input| input.modifiers));
-        let mut keys = topmost(world, work.selection().ids());
-        keys.retain(|&key| !is_under(world, key, &work.document().locked) && !work.is_in_past());
+        let keys = self.movable.of(work);
         self.drag.take_if(|_| !view.dragged_by(PointerButton::Primary));
         let Some(gizmo) = Gizmo::new(self.tool, self.options.is_local, world, &keys) else { return false };
         let pressed = ui
