@@ -34,6 +34,8 @@ pub struct Document {
     pub has_conflict: bool,
     tree: Tree,
     preview: Preview,
+    /// What Duplicate made last, each with the position of its original.
+    latest_copies: Vec<(Id, cuelight_runtime::glam::Vec3)>,
     files: Files,
     /// The file's text when it was last read or written.
     on_disk: Option<String>,
@@ -55,6 +57,7 @@ impl Document {
             tree: Tree::new(SceneDef { source: Source::new(path, ""), ..SceneDef::default() }),
             preview: Preview::new(files.clone()),
             files: files.clone(),
+            latest_copies: Vec::new(),
             on_disk: None,
             saved: None,
         }

@@ -149,6 +149,7 @@ impl Document {
     /// They stay where they are in the world.
     pub fn reparent(&mut self, addresses: &[Id], destination: &Destination) -> Result {
         let edits = self.moves(addresses, self.slot(destination)?)?;
+        self.latest_copies.clear();
         self.commit("Move in hierarchy", edits)
     }
 
@@ -189,7 +190,8 @@ impl Document {
         edits.and_then(|edits| self.commit("Add Group", edits)).inspect_err(|_| self.cancel_gesture())
     }
 
-    /// The copies go after the last of their originals under each parent.
+    /// The copies go after the last of their originals under each parent. If these are the latest copies, and have been
+    /// moved, the new ones go as far again: that lays out a row.
     pub fn duplicate(&mut self, addresses: &[Id]) -> Result {
         let (originals, mut slots) = (self.movable(addresses)?, FxHashMap::default());
         let parent_of = |key: EntityKey| self.world().parent(key);
@@ -197,7 +199,18 @@ impl Document {
             slots.entry(parent_of(*key)).or_insert_with(|| self.tree.slot_of(id).unwrap_or_default());
         }
         let places = originals.iter().map(|&(_, key)| slots[&parent_of(key)].clone()).collect();
-        self.insert_copies("Duplicate", self.tree.scene_of(originals.iter().map(|(id, _)| id), Vec::new()), places)
+        let mut scene = self.tree.scene_of(originals.iter().map(|(id, _)| id), Vec::new());
+        let positions: Vec<Vec3> = originals.iter().map(|&(_, key)| self.world().transform(key).position()).collect();
+        if originals.iter().map(|it| &it.0).eq(self.latest_copies.iter().map(|it| &it.0)) {
+            for ((entity, &now), (_, source)) in scene.entities.iter_mut().zip(&positions).zip(&self.latest_copies) {
+                if let Some(next) = Some(tidy(now * 2.0 - *source)).filter(|it| now != *source && it.is_finite()) {
+                    store(&mut entity.fields, "position", Some(Value::Vector(next)));
+                }
+            }
+        }
+        self.insert_copies("Duplicate", scene, places)?;
+        self.latest_copies = self.selection.ids().iter().cloned().zip(positions).collect();
+        Ok(())
     }
 
     /// The entities as the text of a scene.

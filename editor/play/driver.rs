@@ -26,7 +26,7 @@ const FRAMES_A_BATCH: usize = 60;
 pub(super) enum Command {
     /// Goes on to the end of the frame, unless something holds the game. A held game ignores the input.
     Advance(FrameInput, Option<Stride>),
-    Edit(FieldEdit),
+    Edit(Vec<FieldEdit>),
     Want(Wishes, Selection),
     Stop,
 }
@@ -176,9 +176,10 @@ impl Driver {
                     self.debugger.borrow_mut().stride = stride;
                     return Some(input);
                 }
-                Command::Edit(edit) => {
-                    live_edit::resolve(engine, &edit).into_iter().for_each(|it| self.edit(engine, position, it))
-                }
+                Command::Edit(edits) => edits
+                    .iter()
+                    .filter_map(|edit| live_edit::resolve(engine, edit))
+                    .for_each(|it| self.edit(engine, position, it)),
                 Command::Want(wishes, inspected) => {
                     self.debugger.borrow_mut().set_wishes(wishes, engine);
                     self.inspected.replace(inspected);

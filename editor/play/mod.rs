@@ -31,6 +31,7 @@ use driver::{Channels, Command, Update};
 use history::{Plot, StateHistory};
 use mirror::{Delta, Mirror};
 use profile::Profile;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel, sync_channel};
@@ -54,7 +55,7 @@ pub struct LiveEdit {
     pub edit: FieldEdit,
     /// A component's place may differ in the document.
     pub component_id: Option<Id>,
-    pub entity_name: String,
+    pub entity_path: String,
     pub frame: u32,
 }
 
@@ -165,14 +166,19 @@ impl Run {
         self.return_to_present();
     }
 
-    pub fn edit(&mut self, edit: FieldEdit) {
+    pub fn edit(&mut self, edits: Vec<FieldEdit>) {
+        let mut by_entity: FxHashMap<&Id, Vec<&FieldEdit>> = FxHashMap::default();
+        edits.iter().for_each(|edit| by_entity.entry(&edit.entity).or_default().push(edit));
+        self.edits.retain(|old| {
+            !by_entity.get(&old.edit.entity).is_some_and(|all| all.iter().any(|it| it.replaces(&old.edit)))
+        });
         let world = &self.mirror.stage.world;
-        let Some(key) = world.by_id(&edit.entity) else { return };
-        let component = edit.component.and_then(|index| world[key].components().get(index));
-        let (component_id, entity_name) = (component.and_then(|&it| world[it].id.clone()), world[key].name.to_string());
-        _ = self.commands.send(Command::Edit(edit.clone()));
-        self.edits.retain(|earlier| !edit.replaces(&earlier.edit));
-        self.edits.push(LiveEdit { edit, component_id, entity_name, frame: self.frame });
+        self.edits.extend(edits.iter().filter_map(|edit| {
+            let key = world.by_id(&edit.entity)?;
+            let component_id = edit.component.and_then(|index| world[*world[key].components().get(index)?].id.clone());
+            Some(LiveEdit { edit: edit.clone(), component_id, entity_path: world.path(key), frame: self.frame })
+        }));
+        _ = self.commands.send(Command::Edit(edits));
     }
 
     pub fn want(&mut self, wishes: &Wishes, inspected: &Selection) {

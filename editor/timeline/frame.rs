@@ -20,6 +20,12 @@ pub enum What {
     Note(u32),
 }
 
+impl What {
+    pub fn is_per_frame(self) -> bool {
+        matches!(self, Self::Call { callback, .. } if callback.is_per_frame())
+    }
+}
+
 /// Names a span for good: its event, and its place among the calls of a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pick {
@@ -35,9 +41,9 @@ pub struct Span {
     /// 0 for a step, 1 for what the step itself called.
     pub level: u8,
     pub step: Step,
-    /// Each span that has none inside it is one wide.
-    pub start: f32,
-    pub end: f32,
+    /// A span that has none inside it is one wide, or less for a per-frame callback.
+    pub start: f64,
+    pub end: f64,
 }
 
 /// Spans are in the order in which they began.
@@ -45,7 +51,7 @@ pub struct Span {
 pub struct FrameView {
     pub frame: u32,
     pub spans: Vec<Span>,
-    pub width: f32,
+    pub width: f64,
 }
 
 impl FrameView {
@@ -91,9 +97,15 @@ impl FrameReader {
         let mut layout = Layout { spans: std::mem::take(&mut self.view.spans), ..Layout::default() };
         layout.spans.clear();
         let mut seq = log.frames.get(frame as usize).map_or(0, |row| row.first_seq);
-        let calls = log.frames.get(frame as usize + 1).map_or(log.calls, |row| row.first_seq) - seq;
-        // Steps stay readable beside a pass of thousands of calls.
-        layout.least_step = (calls as f32 / 20.0).max(0.4);
+        let (mut routine, mut rare) = (0.0f64, 0.0f64);
+        for event in &log.events[events.start as usize..events.end as usize] {
+            let is_routine =
+                matches!(event, Event::Run { pass: it, .. } | Event::Call { callback: it, .. } if it.is_per_frame());
+            *(if is_routine { &mut routine } else { &mut rare }) += event.call_count() as f64;
+        }
+        // Steps and rare calls stay readable beside a pass of thousands.
+        (layout.least_step, layout.routine_width) =
+            ((rare / 16.0).max(0.45), ((rare / 2.0).max(3.0) / routine).min(1.0));
         for index in events.clone() {
             let (event, pick) = (&log.events[index as usize], Pick { event: index, offset: 0 });
             self.lists.follow(event);
@@ -131,9 +143,10 @@ struct Layout {
     spans: Vec<Span>,
     /// The spans that are running, by level.
     open: Vec<usize>,
-    x: f32,
+    x: f64,
     step: Step,
-    least_step: f32,
+    least_step: f64,
+    routine_width: f64,
 }
 
 impl Layout {
@@ -155,7 +168,12 @@ impl Layout {
         while self.open.len() > level
             && let Some(span) = self.open.pop().map(|index| &mut self.spans[index])
         {
-            self.x = self.x.max(span.start + if span.level == 0 { self.least_step } else { 1.0 });
+            let least = match span.what {
+                What::Step(_) => self.least_step,
+                what if what.is_per_frame() => self.routine_width,
+                _ => 1.0,
+            };
+            self.x = self.x.max(span.start + least);
             span.end = self.x;
         }
     }

@@ -2,6 +2,7 @@
 //! per-frame callback. The index reads the log a little at a time, so that no frame of the editor waits for it.
 
 use super::{Filter, Log, What};
+use cuelight_runtime::Callback;
 use cuelight_runtime::trace::{Event, Label, NOBODY, Seq};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -67,6 +68,8 @@ struct ScriptLane {
     marks: SmallVec<[u32; 4]>,
     next: Option<std::num::NonZeroU32>,
     has_lane: bool,
+    /// A bit for each pass that it has joined.
+    passes: u8,
 }
 
 #[derive(Default)]
@@ -107,6 +110,9 @@ impl Lanes {
     pub fn follow(&mut self, log: &Log, budget: usize) {
         let end = log.events.len().min(self.cursor.saturating_add(budget));
         for (index, event) in (self.cursor as u32..).zip(&log.events[self.cursor..end]) {
+            if let Event::Join { pass, script, .. } = *event {
+                self.scripts[script as usize].passes |= pass.pass().map_or(0, |bit| 1 << bit);
+            }
             match *event {
                 Event::Frame { .. } => self.folded.1 = true,
                 Event::Entity { entity, parent, name } => self.place(entity, parent, name),
@@ -209,6 +215,15 @@ impl Lanes {
     pub fn scripts_of(&self, entity: u32) -> impl Iterator<Item = u32> {
         let first = self.entities.get(entity as usize).map(|lane| lane.first_script).filter(|&it| it != NOBODY);
         std::iter::successors(first, |&script| self.scripts[script as usize].next.map(|next| next.get() - 1))
+    }
+
+    /// The per-frame callbacks that are folded into a script's bar.
+    pub fn folded_into(&self, script: u32) -> impl Iterator<Item = Callback> {
+        let passes = self.scripts[script as usize].passes;
+        (0..)
+            .zip(Callback::PASSES)
+            .filter(move |(bit, pass)| passes & 1 << bit != 0 && pass.is_per_frame())
+            .map(|it| it.1)
     }
 
     pub fn members_of(&self, group: u32) -> &[u32] {

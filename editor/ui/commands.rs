@@ -53,8 +53,10 @@ pub enum Command {
     SaveChromeTrace,
     UseTool(Tool),
     Focus,
+    AlignWithView,
     LookFrom(Side),
     Show(Tab),
+    Maximize,
     ResetLayout,
     /// By this many tenths; 0 resets it.
     Scale(i8),
@@ -91,8 +93,9 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
             vec![
                 vec![Palette],
                 Tool::ALL.map(UseTool).into(),
-                [Focus].into_iter().chain(Side::ALL.map(LookFrom)).collect(),
-                vec![Scale(1), Scale(-1), Scale(0), ResetLayout],
+                [Focus, AlignWithView].into_iter().chain(Side::ALL.map(LookFrom)).collect(),
+                vec![Scale(1), Scale(-1), Scale(0)],
+                vec![Maximize, ResetLayout],
             ],
         ),
         (
@@ -170,9 +173,11 @@ impl Command {
             UseTool(Tool::Rotate) => ("Rotate tool", Icon::RotateCw),
             UseTool(Tool::Scale) => ("Scale tool", Icon::Scaling),
             Focus => ("Focus on selection", Icon::Focus),
+            AlignWithView => ("Align with the view", Icon::ScanEye),
             LookFrom(side) => return (format!("{side:?} view"), Icon::Axis3d),
             Show(Tab::Settings) => ("Project settings", Tab::Settings.icon()),
             Show(tab) => return (format!("Show {}", tab.title()), tab.icon()),
+            Maximize => ("Maximize or restore panel", Icon::Maximize2),
             ResetLayout => ("Reset layout", Icon::LayoutDashboard),
             Scale(1..) => ("Larger interface", Icon::ZoomIn),
             Scale(0) => ("Usual interface size", Icon::Scan),
@@ -216,12 +221,14 @@ impl Command {
             UseTool(Tool::Rotate) => &[(NONE, Key::E)],
             UseTool(Tool::Scale) => &[(NONE, Key::R)],
             Focus => &[(NONE, Key::F)],
+            AlignWithView => &[(BOTH, Key::F)],
             LookFrom(Side::Front) => &[(NONE, Key::Num1)],
             LookFrom(Side::Right) => &[(NONE, Key::Num3)],
             LookFrom(Side::Top) => &[(NONE, Key::Num7)],
             Scale(1..) => &[(CTRL, Key::Plus), (CTRL, Key::Equals)],
             Scale(0) => &[(CTRL, Key::Num0)],
             Scale(_) => &[(CTRL, Key::Minus)],
+            Maximize => &[(CTRL, Key::M)],
             Palette => &[(CTRL, Key::K), (BOTH, Key::P)],
             _ => &[],
         };
@@ -234,7 +241,7 @@ impl Command {
 
     /// Whether its key is left to a text box or to the game, when one of those has the keyboard.
     pub fn yields_keyboard(&self) -> bool {
-        !matches!(self, Save | SaveAll | Quit | Play | Pause | Stop | Step(_) | Palette | Scale(_))
+        !matches!(self, Save | SaveAll | Quit | Play | Pause | Stop | Step(_) | Palette | Maximize | Scale(_))
     }
 
     pub fn is_enabled(&self, work: &Workspace) -> bool {
@@ -246,7 +253,7 @@ impl Command {
             Redo => work.is_editing() && work.next_redo().is_some(),
             Cut | Copy | Duplicate | Delete | Group | AddChild(_) => work.is_editing() && has_selection,
             Paste | Add(_) | NewScene | OpenScene(_) | CloseScene(_) | OpenRecording => work.is_editing(),
-            Rename | ToggleActive | Hide | Lock => has_selection,
+            Rename | AlignWithView | ToggleActive | Hide | Lock => has_selection,
             Play => is_steerable && run.is_none_or(|run| run.pace != Pace::Running),
             Pause => is_steerable && work.is_playing(),
             Stop => !work.is_editing(),

@@ -1,11 +1,12 @@
 //! The panels, and how they are laid out.
 
 use super::canvas::Painter;
-use super::commands::Queue;
+use super::commands::{Command, Queue};
 use super::{
     breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, settings, theme, timeline,
 };
 use crate::console::Level;
+use crate::home::Home;
 use crate::workspace::Workspace;
 use eframe::egui::text::{LayoutJob, TextFormat};
 use eframe::egui::{self, Align, Color32, Ui};
@@ -55,24 +56,57 @@ impl Tab {
     }
 }
 
-pub const LAYOUT_FILE: &str = "layout.ron";
+const LAYOUT_FILE: &str = "layout.ron";
 
-pub fn usual_layout() -> DockState<Tab> {
-    let mut dock = DockState::new(vec![Scene, Game]);
-    let tree = dock.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Inspector, Settings]);
-    let [top, _] = tree.split_below(rest, 0.61, vec![Timeline, Console, Problems, Breakpoints, Profile]);
-    tree.split_left(top, 0.23, vec![Hierarchy, History]);
-    dock
+pub struct Layout {
+    usual: DockState<Tab>,
+    /// One group of tabs that fills the window for now.
+    maximized: Option<DockState<Tab>>,
 }
 
-/// A layout from another release may lack a panel.
-pub fn is_whole(dock: &DockState<Tab>) -> bool {
-    dock.iter_all_tabs().count() == Tab::ALL.len() && Tab::ALL.iter().all(|tab| dock.find_tab(tab).is_some())
+impl Default for Layout {
+    fn default() -> Self {
+        let mut usual = DockState::new(vec![Scene, Game]);
+        let tree = usual.main_surface_mut();
+        let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Inspector, Settings]);
+        let [top, _] = tree.split_below(rest, 0.61, vec![Timeline, Console, Problems, Breakpoints, Profile]);
+        tree.split_left(top, 0.23, vec![Hierarchy, History]);
+        Self { usual, maximized: None }
+    }
 }
 
-pub fn show(dock: &mut DockState<Tab>, tab: Tab) {
-    dock.find_tab(&tab).into_iter().for_each(|path| _ = dock.set_active_tab(path));
+impl Layout {
+    /// One from another release may lack a panel, and is not used then.
+    pub fn remembered(home: &Home) -> Self {
+        let is_whole = |dock: &DockState<Tab>| {
+            dock.iter_all_tabs().count() == Tab::ALL.len() && Tab::ALL.iter().all(|tab| dock.find_tab(tab).is_some())
+        };
+        home.read(LAYOUT_FILE).filter(is_whole).map_or_else(Self::default, |usual| Self { usual, maximized: None })
+    }
+
+    pub fn remember(&self, home: &Home) {
+        home.write(LAYOUT_FILE, &self.usual);
+    }
+
+    pub fn show(&mut self, tab: Tab) {
+        self.maximized.take_if(|dock| dock.find_tab(&tab).is_none());
+        for dock in self.maximized.iter_mut().chain([&mut self.usual]) {
+            dock.find_tab(&tab).into_iter().for_each(|path| _ = dock.set_active_tab(path));
+        }
+    }
+
+    /// Fills the window with the group of tabs at this place, or else goes back to the usual layout.
+    pub fn toggle_maximized(&mut self, place: Option<egui::Pos2>) {
+        if self.maximized.take().is_some() {
+            return;
+        }
+        let leaves = || self.usual.iter_leaves().map(|(_, leaf)| leaf);
+        let pointed = leaves().find(|leaf| place.is_some_and(|place| leaf.rect.contains(place)));
+        let Some(leaf) = pointed.or_else(|| leaves().find(|leaf| leaf.tabs.contains(&Scene))) else { return };
+        let active = leaf.tabs.get(leaf.active.0).copied();
+        self.maximized = Some(DockState::new(leaf.tabs.clone()));
+        active.into_iter().for_each(|tab| self.show(tab));
+    }
 }
 
 /// What each panel keeps between frames, for one project.
@@ -95,7 +129,8 @@ pub struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    pub fn show(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>) {
+    pub fn show(&mut self, ui: &mut Ui, layout: &mut Layout) {
+        let dock = layout.maximized.as_mut().unwrap_or(&mut layout.usual);
         let area =
             DockArea::new(dock).style(theme::dock(ui.style())).tab_context_menus(false).show_close_buttons(false);
         let area = area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false);
@@ -125,6 +160,7 @@ impl TabViewer for Viewer<'_> {
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
         super::widgets::name(response, egui::accesskit::Role::Tab, &format!("{} tab", tab.title()));
+        self.queue.commands.extend(response.double_clicked().then_some(Command::Maximize));
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {

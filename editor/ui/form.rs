@@ -73,7 +73,8 @@ pub fn parse_number(text: &str) -> Option<f64> {
 }
 
 fn short(number: f64) -> String {
-    let text = format!("{:.*}", if number.abs() < 0.1 { 4 } else { 3 }, number);
+    let decimals = 1 + [1000.0, 100.0, 0.1].iter().filter(|&&limit| number.abs() < limit).count();
+    let text = format!("{number:.decimals$}");
     Some(text.trim_end_matches('0').trim_end_matches('.')).filter(|&it| it != "-0").unwrap_or("0").to_owned()
 }
 

@@ -130,7 +130,8 @@ impl Hierarchy {
                 .map(|(index, it)| Choice::new(Command::Add(index), it.name).icon(Command::Add(index).icon()))
         };
         queue.commands.extend(picker::popup(&add, 200.0, presets));
-        if widgets::search_box(bar, &mut self.search, Icon::Search, "Find entities", bar.available_width()).changed() {
+        let search = widgets::search_box(bar, &mut self.search, Icon::Search, "Find entities", bar.available_width());
+        if search.changed() {
             (self.made_from, self.revealed) = (None, None);
         }
     }
@@ -140,7 +141,7 @@ impl Hierarchy {
         let rect = ui.available_rect_before_wrap();
         let background = ui.interact(rect, ui.make_persistent_id("background"), Sense::CLICK);
         widgets::name(&background, Role::Tree, "Entities");
-        if background.clicked() {
+        if background.clicked() && ui.input(|input| input.modifiers.is_none()) {
             queue.select(Selection::default());
         }
         background.context_menu(|ui| {
@@ -259,7 +260,7 @@ impl Hierarchy {
                 vec![
                     vec![Rename, Duplicate, Group, Delete],
                     vec![Cut, Copy, Paste],
-                    vec![Focus, ToggleActive, Hide, Lock],
+                    vec![Focus, AlignWithView, ToggleActive, Hide, Lock],
                 ],
             );
             ui.add(egui::Separator::default().spacing(9.0));

@@ -7,7 +7,7 @@ mod color_picker;
 pub mod commands;
 mod console;
 mod dialogs;
-pub mod dock;
+mod dock;
 mod form;
 mod game;
 mod hierarchy;
@@ -33,16 +33,17 @@ use canvas::Painter;
 use commands::{Command, Queue};
 use cuelight_runtime::problem::Problem;
 use dialogs::{Dialog, Leaving};
-use dock::{Panels, Tab, Viewer};
+use dock::{Layout, Panels, Tab, Viewer};
 use eframe::egui::{self, Key, ViewportCommand};
-use egui_dock::DockState;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+const VIEW_FILE: &str = "scene-view.ron";
 
 pub struct Editor {
     pub workspace: Option<Workspace>,
     pub panels: Panels,
-    pub dock: DockState<Tab>,
+    layout: Layout,
     home: Home,
     preferences: Preferences,
     painter: Option<Painter>,
@@ -81,7 +82,7 @@ impl Editor {
         let mut editor = Self {
             workspace: None,
             panels: Panels::default(),
-            dock: home.read(dock::LAYOUT_FILE).filter(dock::is_whole).unwrap_or_else(dock::usual_layout),
+            layout: Layout::remembered(&home),
             preferences: home.read(Preferences::FILE).unwrap_or_default(),
             painter: creation.wgpu_render_state.clone().map(Painter::new),
             dialog: None,
@@ -102,11 +103,12 @@ impl Editor {
         let repainter = ctx.clone();
         let wake: Wake = Arc::new(move || repainter.request_repaint());
         (self.workspace, self.panels, self.failure) = Default::default();
+        self.panels.scene.options = self.home.read(VIEW_FILE).unwrap_or_default();
         match Workspace::open(path, &self.home, wake) {
             Ok(work) => {
                 self.preferences.remember(work.project.files.root().unwrap_or(path));
                 self.workspace = Some(work);
-                dock::show(&mut self.dock, Tab::Scene);
+                self.layout.show(Tab::Scene);
                 self.remember();
             }
             Err(problem) => self.failure = Some(problem),
@@ -121,7 +123,10 @@ impl Editor {
 
     fn remember(&self) {
         self.home.write(Preferences::FILE, &self.preferences);
-        self.home.write(dock::LAYOUT_FILE, &self.dock);
+        self.layout.remember(&self.home);
+        if self.workspace.is_some() {
+            self.home.write(VIEW_FILE, &self.panels.scene.options);
+        }
     }
 
     /// Asks first, if that would lose changes.
@@ -136,8 +141,8 @@ impl Editor {
         if let (Leaving::Scene(path), Some(work)) = (&leaving, &mut self.workspace) {
             return work.close_scene(path);
         }
-        self.workspace.take().into_iter().for_each(|mut work| work.give_up_changes());
         self.remember();
+        self.workspace.take().into_iter().for_each(|mut work| work.give_up_changes());
         match leaving {
             Leaving::Project(Some(next)) => self.open_project(ctx, &next),
             Leaving::Editor => {
@@ -165,7 +170,7 @@ impl Editor {
         }
         work.tick(is_dragging).into_iter().for_each(|wait| ctx.request_repaint_after(wait));
         if std::mem::replace(&mut self.was_playing, work.is_playing()) && !work.is_playing() {
-            dock::show(&mut self.dock, Tab::Scene);
+            self.layout.show(Tab::Scene);
         }
     }
 
@@ -200,7 +205,7 @@ impl eframe::App for Editor {
             bars::status(ui, work, &mut self.queue);
             let mut viewer =
                 Viewer { panels: &mut self.panels, work, queue: &mut self.queue, painter: self.painter.as_mut() };
-            egui::CentralPanel::no_frame().show(ui, |ui| viewer.show(ui, &mut self.dock));
+            egui::CentralPanel::no_frame().show(ui, |ui| viewer.show(ui, &mut self.layout));
             prompts::show(ctx, work, &mut self.queue);
         } else {
             self.welcome(ui);

@@ -3,7 +3,7 @@
 use super::Editor;
 use super::commands::{self, Command};
 use super::dialogs::{Dialog, Leaving, Purpose};
-use super::dock::{self, Tab};
+use super::dock::{Layout, Tab};
 use crate::document::{Destination, PRESETS};
 use crate::field_edit::FieldEdit;
 use crate::play::Pace;
@@ -62,8 +62,9 @@ impl Editor {
             Command::CloseProject => self.leave(ctx, Leaving::Project(None)),
             Command::CloseScene(path) => self.leave(ctx, Leaving::Scene(path)),
             Command::Quit => self.leave(ctx, Leaving::Editor),
-            Command::ResetLayout => self.dock = dock::usual_layout(),
-            Command::Show(tab) => dock::show(&mut self.dock, tab),
+            Command::ResetLayout => self.layout = Layout::default(),
+            Command::Maximize => self.layout.toggle_maximized(ctx.pointer_hover_pos()),
+            Command::Show(tab) => self.layout.show(tab),
             Command::Scale(tenths) => {
                 let scale = if tenths == 0 { 1.0 } else { self.preferences.ui_scale + f32::from(tenths) / 10.0 };
                 self.set_ui_scale(ctx, scale);
@@ -104,7 +105,7 @@ impl Editor {
             Command::Delete => work.edit(|document| document.delete(ids)),
             Command::Group => work.edit(|document| document.group(ids)),
             Command::Rename => {
-                dock::show(&mut self.dock, Tab::Hierarchy);
+                self.layout.show(Tab::Hierarchy);
                 self.panels.hierarchy.rename(selection.primary().cloned());
             }
             Command::SelectAll => {
@@ -128,6 +129,7 @@ impl Editor {
             }
             Command::UseTool(tool) => scene.tool = tool,
             Command::Focus => scene.focus(work),
+            Command::AlignWithView => work.set_fields("Align with the view", scene.alignment(work)),
             Command::LookFrom(side) => scene.look_from(work, side),
             _ => self.steer(work, command),
         }
@@ -149,7 +151,7 @@ impl Editor {
         }
         if command == Command::Play && work.is_playing() {
             if pace == Pace::Ended {
-                dock::show(&mut self.dock, Tab::Game);
+                self.layout.show(Tab::Game);
             }
             self.panels.game.take_keyboard();
         }

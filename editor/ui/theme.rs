@@ -127,7 +127,7 @@ fn style_visuals(visuals: &mut egui::Visuals) {
         (widget.fg_stroke, widget.corner_radius, widget.expansion) = (Stroke::new(1.3, text), RADIUS.into(), 0.0);
     }
     (widgets.noninteractive.bg_stroke, widgets.inactive.weak_bg_fill) = (Stroke::new(1.0, HOVER), RAISED);
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT, Stroke::new(1.0, ACCENT_TEXT));
+    (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT, Stroke::new(1.0, rgb(0xe3eeff)));
     (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, BAR, PANEL);
     (visuals.text_edit_bg_color, visuals.weak_text_color) = (Some(RAISED), Some(SUBDUED));
     (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) = (WARNING, ERROR, ACCENT_TEXT);
@@ -145,7 +145,7 @@ pub fn dock(style: &egui::Style) -> egui_dock::Style {
     dock.main_surface_border_stroke = Stroke::NONE;
     let (separator, bar, tab) = (&mut dock.separator, &mut dock.tab_bar, &mut dock.tab);
     (separator.color_idle, separator.color_hovered, separator.color_dragged) = (SEPARATOR, FAINT, ACCENT);
-    (separator.width, separator.extra) = (1.0, 120.0);
+    (separator.width, separator.extra) = (1.0, 60.0);
     (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) = (RAISED, RAISED, 26.0, CornerRadius::ZERO);
     for (state, bg_fill, text_color) in [
         (&mut tab.active, PANEL, TEXT),

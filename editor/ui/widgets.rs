@@ -144,7 +144,22 @@ fn line_edit(text: &mut String, width: f32) -> TextEdit<'_> {
 /// Text that is used as it is typed.
 pub fn search_box(ui: &mut Ui, text: &mut String, icon: Icon, label: &str, width: f32) -> Response {
     let prefix = RichText::new(icon.unicode()).font(theme::icons(12.0)).color(theme::SUBDUED);
-    ui.add(line_edit(text, width).prefix(prefix).hint_text(label.to_owned())).accessible_name(label)
+    let mut response = ui.add(line_edit(text, width).prefix(prefix).hint_text(label.to_owned())).accessible_name(label);
+    if !text.is_empty() {
+        let clear = ui.interact(
+            response.rect.with_min_x(response.rect.right() - CONTROL).shrink(2.0),
+            response.id.with("clear"),
+            Sense::CLICK,
+        );
+        name(&clear, Role::Button, &format!("Clear {label}"));
+        ui.painter().rect_filled(clear.rect, RADIUS, theme::RAISED);
+        paint_icon(ui, clear.rect.center(), Icon::X, if clear.hovered() { theme::STRONG } else { theme::SUBDUED });
+        if clear.clicked() {
+            text.clear();
+            response.mark_changed();
+        }
+    }
+    response
 }
 
 pub fn text_box(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Response {
@@ -275,6 +290,11 @@ pub fn count(number: u64, noun: &str) -> String {
 
 /// `max_slope` and `maxSlope` both give "Max slope".
 pub fn sentence_case(name: &str) -> String {
+    let name = match name {
+        "fov" => "field of view",
+        "msaa" => "MSAA",
+        name => name,
+    };
     let mut text = String::new();
     for (letter, before) in name.chars().zip([' '].into_iter().chain(name.chars())) {
         match letter {

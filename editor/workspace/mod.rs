@@ -178,7 +178,7 @@ impl Workspace {
             Some(run) if run.past.is_some() => {
                 self.refuse("an earlier frame cannot be edited; choose Resume from here")
             }
-            Some(run) if run.is_live() => edits.into_iter().for_each(|edit| run.edit(edit)),
+            Some(run) if run.is_live() => run.edit(edits),
             _ => match self.documents[self.current].set_fields(label, &edits, &self.catalog) {
                 Ok(()) => self.notice = None,
                 Err(error) => self.refuse(error),

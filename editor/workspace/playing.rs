@@ -87,9 +87,13 @@ impl Workspace {
     }
 
     pub fn replay_with_changes(&mut self) {
-        let Some(recording) = self.run.as_ref().map(|run| run.recording.clone()) else { return };
+        let Some(run) = &mut self.run else { return };
+        let (recording, edits) = (run.recording.clone(), std::mem::take(&mut run.edits));
         self.open_scene(&recording.start.scene);
         self.launch(self.project_for_run(), Origin::WithChanges(recording));
+        if let Some(run) = &mut self.run {
+            run.edits = edits;
+        }
     }
 
     pub fn open_recording(&mut self, path: &Path) {
@@ -147,8 +151,8 @@ impl Workspace {
     }
 
     fn keepable_of(&self, live: LiveEdit) -> Keepable {
-        let (world, LiveEdit { edit, component_id, entity_name, .. }) = (self.document().world(), live);
-        let label = format!("{entity_name}  ·  {} = {}", edit.field_path(), edit.value);
+        let (world, LiveEdit { edit, component_id, entity_path, .. }) = (self.document().world(), live);
+        let label = format!("{entity_path}  ·  {} = {}", edit.field_path(), edit.value);
         let translate = || {
             let key = world.by_id(&edit.entity).filter(|_| !edit.entity.starts_with('#')).ok_or("not in this scene")?;
             if edit.component.is_none() {

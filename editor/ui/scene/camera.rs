@@ -44,6 +44,11 @@ impl Orbit {
         euler_to_quat(self.angles.extend(0.0))
     }
 
+    /// Where it stands and how it is turned, without an axis view's great distance.
+    pub fn pose(&self) -> (Vec3, Quat) {
+        (self.pivot + self.rotation() * Vec3::Z * self.distance, self.rotation())
+    }
+
     pub fn view(&self) -> View {
         let fov = if self.is_flat { FLAT_FOV } else { FOV };
         let (rotation, distance) = (self.rotation(), self.distance * half_height(FOV) / half_height(fov));
@@ -100,7 +105,7 @@ impl Orbit {
     fn fly(&mut self, ui: &Ui, drag: Vec2, haste: f32) {
         let axis = |less, more| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
         let way = Vec3::new(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::W, Key::S));
-        let eye = self.pivot + self.rotation() * Vec3::Z * self.distance;
+        let (eye, _) = self.pose();
         self.turn(drag * 0.7);
         let step = way * haste * self.distance.max(4.0) * 0.7 * ui.input(|input| input.stable_dt.min(0.1));
         self.pivot = eye + self.rotation() * (step - Vec3::Z * self.distance);

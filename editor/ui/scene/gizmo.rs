@@ -38,7 +38,7 @@ pub enum Handle {
 }
 
 /// Metres, degrees and parts of one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Steps {
     pub grid: f32,
     pub angle: f32,

@@ -11,14 +11,15 @@ pub use gizmo::Tool;
 use super::canvas::{Canvas, Painter, Shot};
 use super::commands::Queue;
 use super::{icons, theme, widgets};
-use crate::document::{Preset, Selection};
+use crate::document::{Preset, Selection, tidy};
+use crate::field_edit::FieldEdit;
 use crate::stage::{next_serial, topmost};
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{Camera, Component, Mesh};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::render::{DrawList, View};
-use cuelight_runtime::schema::Id;
-use cuelight_runtime::world::{EntityKey, World};
+use cuelight_runtime::schema::{Id, Value};
+use cuelight_runtime::world::{EntityKey, World, quat_to_euler};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Align2, PointerButton, Pos2, Rect, Response, Sense, Ui, vec2};
 use gizmo::{Drag, Gizmo};
@@ -38,7 +39,7 @@ pub struct SceneView {
     pub cameras: FxHashMap<String, Orbit>,
     /// As it was last drawn.
     pub lens: Option<Lens>,
-    options: toolbar::Options,
+    pub options: toolbar::Options,
     contents: Contents,
     canvas: Canvas,
     preview: Canvas,
@@ -133,6 +134,19 @@ impl SceneView {
 
     pub fn look_from(&mut self, work: &Workspace, side: Side) {
         self.camera(work).look_from(side);
+    }
+
+    /// The edits that put the selection where this view's camera is, looking the same way.
+    pub fn alignment(&mut self, work: &Workspace) -> Vec<FieldEdit> {
+        let (world, (eye, rotation)) = (&work.stage().world, self.camera(work).pose());
+        let edits = |key: EntityKey| {
+            let (parent, id) = (world.parent(key).unwrap_or(world.scene), &world[key].id);
+            let position = world.matrix(parent).inverse().transform_point3(eye);
+            let angles = quat_to_euler(world.world_rotation(parent).inverse() * rotation);
+            [("position", position), ("rotation", angles)]
+                .map(|(field, it)| FieldEdit::new(id, None, field, Value::Vector(tidy(it))))
+        };
+        topmost(world, work.selection().ids()).into_iter().flat_map(edits).collect()
     }
 
     /// Where a new entity goes: on whatever is in the middle of the view.

@@ -13,7 +13,9 @@ use lucide_icons::Icon;
 
 const CONTROLS: &str = "Orbit: middle button, or Alt and drag\nPan: the same with Shift\nFly: hold the right button, with W, A, S, D, Q and E\nZoom: wheel\nSnap or not, for one drag: Ctrl";
 
-pub(super) struct Options {
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Options {
     pub is_local: bool,
     pub snaps: bool,
     pub snaps_to_surface: bool,

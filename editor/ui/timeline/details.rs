@@ -18,9 +18,11 @@ pub(super) struct Details {
     is_asking: bool,
     explanation: Option<Explanation>,
     /// With none, the selected entity is asked about.
-    entity: Option<u32>,
+    pub entity: Option<u32>,
     callback: Option<Callback>,
     other: Option<u32>,
+    /// The question that was asked last.
+    asked: Option<Question>,
 }
 
 impl Details {
@@ -127,7 +129,7 @@ impl Timeline {
 
     fn why_not(&mut self, ui: &mut Ui, scope: &mut Scope) {
         let (log, details) = (scope.log, &mut self.details);
-        let before = (details.entity, details.callback, details.other);
+
         let selected = || scope.work.selection().primary().and_then(|id| log.entity_with(id));
         let entity = details.entity.or_else(selected);
         let row = |ui: &mut Ui, label: &str| {
@@ -167,10 +169,11 @@ impl Timeline {
             &format!("Answer for frame {}", scope.run.shown_frame()),
             Look::Filled,
         );
-        if ask.clicked() || before != (details.entity, details.callback, details.other) {
+        let other = details.other.filter(|_| callback.is_contact()).map(Subject::Serial);
+        let question = Question { entity: Subject::Serial(entity), callback, other };
+        if details.asked.replace(question.clone()).as_ref() != Some(&question) || ask.clicked() {
             details.entity = Some(entity);
-            let other = details.other.filter(|_| callback.is_contact()).map(Subject::Serial);
-            scope.queue.later(move |work| work.ask(Question { entity: Subject::Serial(entity), callback, other }));
+            scope.queue.later(|work| work.ask(question));
         }
         ui.add_enabled_ui(scope.work.inquiry.job.is_none(), |ui| padded(ui, |ui| answer(ui, scope)));
     }

@@ -73,7 +73,7 @@ fn add_life(mesh: &mut Mesh, log: &Log, script: u32, axis: Axis, band: Rect) {
             Life::Awake => (stretch, theme::LIFE_AWAKE),
             Life::Live => (stretch, theme::LIFE_LIVE),
             Life::Disabled => (stretch, theme::LIFE_DISABLED),
-            Life::Destroyed if left > band.left() => (stretch.with_max_x(left + 2.0), theme::SUBDUED),
+            Life::Destroyed if left > band.left() => (stretch.with_max_x(left + 3.0), theme::SUBDUED),
             Life::Destroyed => return,
         };
         mesh.add_colored_rect(rect, color);
@@ -99,6 +99,7 @@ fn paint_plot(ui: &Ui, plot: &Plot, scope: &Scope, axis: Axis, band: Rect) {
 fn legend(ui: &Ui, rect: Rect) {
     let bars = [("awake", theme::LIFE_AWAKE), ("live", theme::LIFE_LIVE), ("disabled", theme::LIFE_DISABLED)];
     let marks = [
+        ("destroyed", theme::SUBDUED),
         ("lifecycle", theme::MARK_LIFECYCLE),
         ("contact", theme::MARK_CONTACT),
         ("input", theme::MARK_INPUT),
@@ -241,7 +242,8 @@ impl Timeline {
             self.tree.made_from = None;
             _ = self.tree.toggled.remove(&row.lane) || self.tree.toggled.insert(row.lane);
             ui.ctx().request_repaint();
-        } else if label.clicked() {
+        } else if label.clicked() && entity != NOBODY {
+            self.details.entity = self.details.entity.map(|_| entity);
             select(scope, entity);
         }
         let band = rect.with_min_x(axis.across.min).shrink2(vec2(0.0, 3.0));
@@ -266,10 +268,31 @@ impl Timeline {
             add_life(&mut mesh, scope.log, script, axis, strip);
         }
         chart.painter().add(mesh);
-        self.marks(chart, scope, row, axis, field);
+        let free = self.marks(chart, scope, row, axis, field);
+        if let [script] = scripts[..] {
+            self.name_folded(chart, scope.log, script, axis, free);
+        }
     }
 
-    fn marks(&mut self, ui: &Ui, scope: &mut Scope, row: LaneRow, axis: Axis, field: &Response) {
+    /// Says what the last live stretch in view stands for, if there is room to the right of `free`.
+    fn name_folded(&self, ui: &Ui, log: &Log, script: u32, axis: Axis, free: f32) {
+        let (band, life) = (ui.max_rect(), log.life_of(script));
+        let seen = &life[..life.partition_point(|&it| it < log.event_at(axis.to))];
+        let Some(index) = seen.iter().rposition(|&it| log.stage_at(it) == Life::Live) else { return };
+        let right =
+            life.get(index + 1).map_or(axis.x(log.frames.len() as f64), |&it| axis.x_of(log, it)).min(band.right())
+                - 8.0;
+        let text = self.index.folded_into(script).map(|it| it.name()).collect::<Vec<_>>().join(", ");
+        let text = format!("{text} throughout");
+        let left = right - widgets::text_width(ui, &text, theme::small());
+        if self.index.folded_into(script).next().is_some() && left > free.max(axis.x_of(log, life[index])) + 12.0 {
+            paint_text(ui, band.with_min_x(left), &text, theme::small(), theme::SUBDUED);
+        }
+    }
+
+    /// Returns where the marks and their labels end.
+    fn marks(&mut self, ui: &Ui, scope: &mut Scope, row: LaneRow, axis: Axis, field: &Response) -> f32 {
+        let mut free = ui.max_rect().left();
         let (log, band, lists) = (scope.log, ui.max_rect(), self.index.marks_of(row));
         let (found, mut mesh) = (clusters(log, &lists, axis), Mesh::default());
         let pointer: Option<Pos2> =
@@ -289,19 +312,20 @@ impl Timeline {
                 mesh.add_colored_rect(tick.expand(1.5), theme::PANEL);
             }
             mesh.add_colored_rect(tick, color_of(log, what));
-            let room = band.with_min_x(cluster.x + 7.0).with_max_x(
+            let room = band.with_min_x(cluster.x + 10.0).with_max_x(
                 found
                     .get(index + 1)
                     .map_or(band.right().min(axis.x(log.frames.len() as f64)) - 4.0, |next| next.x - 6.0),
             );
+            free = cluster.x;
             if room.width() > 44.0 {
                 let more =
                     if cluster.count > 1 { format!("  +{}", grouped(cluster.count as u64 - 1)) } else { String::new() };
-                paint_text(ui, room, &(log.action_text(what) + &more), theme::small(), theme::TEXT);
+                free = paint_text(ui, room, &(log.action_text(what) + &more), theme::small(), theme::TEXT);
             }
         }
         ui.painter().add(mesh);
-        let Some(cluster) = hovered else { return };
+        let Some(cluster) = hovered else { return free };
         let inside = |list: &&[u32]| {
             list[list.partition_point(|&it| it < cluster.events.start)..].iter().copied().take(10).collect::<Vec<_>>()
         };
@@ -314,6 +338,7 @@ impl Timeline {
                 self.details.picked().and_then(|pick| events.get(events.iter().position(|&it| it == pick.event)? + 1));
             self.pick(scope, Pick { event: next.copied().unwrap_or(cluster.event), offset: 0 });
         }
+        free
     }
 }
 

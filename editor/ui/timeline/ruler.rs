@@ -63,13 +63,17 @@ impl Timeline {
         for frame in axis.ticks() {
             let x = axis.x(frame.into());
             painter.vline(x, rect.center().y..=rect.bottom(), (1.0, theme::FAINT));
-            painter.text(
-                pos2(x + 4.0, rect.center().y),
-                Align2::LEFT_CENTER,
-                grouped(frame.into()),
-                theme::small(),
-                theme::SUBDUED,
-            );
+            let (label, playhead) = (grouped(frame.into()), axis.playhead(scope));
+            let right = x + 4.0 + widgets::text_width(ui, &label, theme::small());
+            if right < rect.right() && !(x - 18.0..right + 18.0).contains(&playhead) {
+                painter.text(
+                    pos2(x + 4.0, rect.center().y),
+                    Align2::LEFT_CENTER,
+                    label,
+                    theme::small(),
+                    theme::SUBDUED,
+                );
+            }
         }
         // The stretch that the history holds. Frames before it are reached by replaying.
         let held = axis.x(scope.run.history.first_frame().unwrap_or(0).into())..=axis.x(scope.log.frames.len() as f64);
@@ -107,7 +111,11 @@ impl Timeline {
             self.frame = None;
             scope.queue.later(move |work| work.run.iter_mut().for_each(|run| run.scrub_to(frame)));
         }
-        response.on_hover_text("Drag to rewind. Scroll to zoom.")
+        if scope.run.past.is_some() {
+            response
+        } else {
+            response.on_hover_text_at_pointer("Drag to rewind. Scroll to zoom.")
+        }
     }
 
     /// The header of the views of one frame: which it is, and a ruler of the whole run.

@@ -41,6 +41,8 @@ fn renaming_in_place_searching_and_the_arrow_keys() {
     assert_eq!(app.texts(Role::TreeItem), ["A", "Bookend", "C", "Shelf"]);
     app.fill("Find entities", "book");
     assert_eq!(app.texts(Role::TreeItem), ["Bookend", "Book"]);
+    app.click("Clear Find entities");
+    assert_eq!(app.texts(Role::TreeItem).len(), 4);
 }
 
 #[test]
@@ -53,6 +55,16 @@ fn duplicating_and_grouping() {
     app.context_menu(Role::TreeItem, "C", "Group");
     assert_eq!(app.paths(), ["A", "Group", "Group/B", "Group/C", "Shelf", "Shelf/Book", "Shelf 2", "Shelf 2/Book"]);
     assert_eq!((app.props("Group").position.x, app.props("Group/C").position.x, app.steps()), (4.0, 2.0, 2));
+}
+
+#[test]
+fn duplicating_a_moved_copy_repeats_the_move() {
+    let (_folder, mut app) = opened();
+    app.select("A");
+    app.chord(CTRL, Key::D);
+    app.fill("Position X", "3");
+    (0..2).for_each(|_| app.chord(CTRL, Key::D));
+    assert_eq!(["A 2", "A 3", "A 4"].map(|name| app.props(name).position.x), [3.0, 5.0, 7.0]);
 }
 
 #[test]

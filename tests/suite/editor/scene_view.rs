@@ -115,6 +115,11 @@ fn a_box_selects_icons_are_clicked_and_a_camera_has_a_preview() {
     app.select("Table");
     app.click_at(app.on_screen(Vec3::Y * 4.0), PointerButton::Primary);
     assert!(app.selected() == ["Eye"] && app.shows("Camera preview"));
+    app.menu("View", "Align with the view");
+    assert!(
+        app.props("Eye").position.abs_diff_eq(view(&app).position, 1e-3)
+            && app.props("Eye").rotation.abs_diff_eq(Vec3::new(-25.0, 35.0, 0.0), 1e-2)
+    );
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::support::{assert_has, scene};
-use cuelight::ui::dock::Tab;
 
 fn welcome(folder: &Folder) -> App {
     App::build(Harness::builder(), folder, false)
@@ -100,5 +99,9 @@ fn the_layout_is_remembered_and_can_be_reset() {
     app.menu("View", "Reset layout");
     assert_eq!(width(&app), usual);
     folder.write("../home/layout.ron", "(damaged");
-    assert!(App::open(&folder).harness.state().dock.find_tab(&Tab::Timeline).is_some());
+    let mut app = App::open(&folder);
+    app.menu("View", "Maximize or restore panel");
+    assert!(width(&app) > 1400.0 && !app.shows("Timeline tab"));
+    app.chord(CTRL, Key::M);
+    assert_eq!(width(&app), usual);
 }

@@ -142,4 +142,6 @@ fn why_not_names_the_culprit_and_leaves_the_run_alone() {
     assert!(app.shows("Neither Lane 3/Goal 3 nor Lane 3/Ball 3 has a body") && app.shows("Add a RigidBody"));
     app.click("Select Ball 3");
     assert_eq!((app.selected(), app.run().log.events.len()), (vec!["Ball 3".to_owned()], events));
+    app.click("Lane Goal 2");
+    app.sees("The callback is misspelt");
 }
