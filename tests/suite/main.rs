@@ -14,6 +14,7 @@ mod native;
 mod physics;
 mod reload;
 mod replay;
+mod rewind;
 mod support;
 mod timeline;
 mod why;
