@@ -56,6 +56,7 @@ pub enum Command {
     AlignWithView,
     LookFrom(Side),
     Show(Tab),
+    Fold,
     Maximize,
     ResetLayout,
     /// By this many tenths; 0 resets it.
@@ -95,7 +96,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
                 Tool::ALL.map(UseTool).into(),
                 [Focus, AlignWithView].into_iter().chain(Side::ALL.map(LookFrom)).collect(),
                 vec![Scale(1), Scale(-1), Scale(0)],
-                vec![Maximize, ResetLayout],
+                vec![Fold, Maximize, ResetLayout],
             ],
         ),
         (
@@ -177,6 +178,7 @@ impl Command {
             LookFrom(side) => return (format!("{side:?} view"), Icon::Axis3d),
             Show(Tab::Settings) => ("Project settings", Tab::Settings.icon()),
             Show(tab) => return (format!("Show {}", tab.title()), tab.icon()),
+            Fold => ("Fold or unfold bottom panel", Icon::PanelBottom),
             Maximize => ("Maximize or restore panel", Icon::Maximize2),
             ResetLayout => ("Reset layout", Icon::LayoutDashboard),
             Scale(1..) => ("Larger interface", Icon::ZoomIn),
@@ -228,6 +230,7 @@ impl Command {
             Scale(1..) => &[(CTRL, Key::Plus), (CTRL, Key::Equals)],
             Scale(0) => &[(CTRL, Key::Num0)],
             Scale(_) => &[(CTRL, Key::Minus)],
+            Fold => &[(CTRL, Key::J)],
             Maximize => &[(CTRL, Key::M)],
             Palette => &[(CTRL, Key::K), (BOTH, Key::P)],
             _ => &[],
@@ -241,7 +244,7 @@ impl Command {
 
     /// Whether its key is left to a text box or to the game, when one of those has the keyboard.
     pub fn yields_keyboard(&self) -> bool {
-        !matches!(self, Save | SaveAll | Quit | Play | Pause | Stop | Step(_) | Palette | Maximize | Scale(_))
+        !matches!(self, Save | SaveAll | Quit | Play | Pause | Stop | Step(_) | Palette | Fold | Maximize | Scale(_))
     }
 
     pub fn is_enabled(&self, work: &Workspace) -> bool {

@@ -62,6 +62,8 @@ pub struct Layout {
     usual: DockState<Tab>,
     /// One group of tabs that fills the window for now.
     maximized: Option<DockState<Tab>>,
+    /// While the Timeline's group is folded down to its tabs, the share of the height that was above it.
+    folded: Option<f32>,
 }
 
 impl Default for Layout {
@@ -71,7 +73,16 @@ impl Default for Layout {
         let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Inspector, Settings]);
         let [top, _] = tree.split_below(rest, 0.61, vec![Timeline, Console, Problems, Breakpoints, Profile]);
         tree.split_left(top, 0.23, vec![Hierarchy, History]);
-        Self { usual, maximized: None }
+        Self { usual, maximized: None, folded: None }
+    }
+}
+
+fn share_above_timeline(dock: &mut DockState<Tab>) -> Option<&mut f32> {
+    let (node, _) = dock.find_main_surface_tab(&Timeline).filter(|(node, _)| node.is_right())?;
+    if let egui_dock::Node::Vertical(split) = &mut dock.main_surface_mut()[node.parent()?] {
+        Some(&mut split.fraction)
+    } else {
+        None
     }
 }
 
@@ -81,14 +92,37 @@ impl Layout {
         let is_whole = |dock: &DockState<Tab>| {
             dock.iter_all_tabs().count() == Tab::ALL.len() && Tab::ALL.iter().all(|tab| dock.find_tab(tab).is_some())
         };
-        home.read(LAYOUT_FILE).filter(is_whole).map_or_else(Self::default, |usual| Self { usual, maximized: None })
+        home.read(LAYOUT_FILE).filter(is_whole).map_or_else(Self::default, |usual| Self {
+            usual,
+            maximized: None,
+            folded: None,
+        })
     }
 
     pub fn remember(&self, home: &Home) {
-        home.write(LAYOUT_FILE, &self.usual);
+        let mut unfolded = self.usual.clone();
+        share_above_timeline(&mut unfolded).zip(self.folded).into_iter().for_each(|(share, old)| *share = old);
+        home.write(LAYOUT_FILE, &unfolded);
+    }
+
+    pub fn toggle_folded(&mut self) {
+        let Some(share) = share_above_timeline(&mut self.usual) else { return };
+        match self.folded.take() {
+            Some(old) => *share = old,
+            None => self.folded = Some(std::mem::replace(share, 1.0)),
+        }
+    }
+
+    /// Unfolds the bottom group, if this tab is in it.
+    pub fn unfold(&mut self, tab: Tab) {
+        let group_of = |tab| self.usual.find_main_surface_tab(&tab).map(|(node, _)| node);
+        if self.folded.is_some() && group_of(tab) == group_of(Timeline) {
+            self.toggle_folded();
+        }
     }
 
     pub fn show(&mut self, tab: Tab) {
+        self.unfold(tab);
         self.maximized.take_if(|dock| dock.find_tab(&tab).is_none());
         for dock in self.maximized.iter_mut().chain([&mut self.usual]) {
             dock.find_tab(&tab).into_iter().for_each(|path| _ = dock.set_active_tab(path));
@@ -160,6 +194,7 @@ impl TabViewer for Viewer<'_> {
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
         super::widgets::name(response, egui::accesskit::Role::Tab, &format!("{} tab", tab.title()));
+        self.queue.commands.extend(response.clicked().then_some(Command::Show(*tab)));
         self.queue.commands.extend(response.double_clicked().then_some(Command::Maximize));
     }
 

@@ -63,6 +63,7 @@ impl Editor {
             Command::CloseScene(path) => self.leave(ctx, Leaving::Scene(path)),
             Command::Quit => self.leave(ctx, Leaving::Editor),
             Command::ResetLayout => self.layout = Layout::default(),
+            Command::Fold => self.layout.toggle_folded(),
             Command::Maximize => self.layout.toggle_maximized(ctx.pointer_hover_pos()),
             Command::Show(tab) => self.layout.show(tab),
             Command::Scale(tenths) => {
@@ -152,6 +153,7 @@ impl Editor {
         if command == Command::Play && work.is_playing() {
             if pace == Pace::Ended {
                 self.layout.show(Tab::Game);
+                self.layout.unfold(Tab::Timeline);
             }
             self.panels.game.take_keyboard();
         }

@@ -145,7 +145,7 @@ pub fn dock(style: &egui::Style) -> egui_dock::Style {
     dock.main_surface_border_stroke = Stroke::NONE;
     let (separator, bar, tab) = (&mut dock.separator, &mut dock.tab_bar, &mut dock.tab);
     (separator.color_idle, separator.color_hovered, separator.color_dragged) = (SEPARATOR, FAINT, ACCENT);
-    (separator.width, separator.extra) = (1.0, 60.0);
+    (separator.width, separator.extra) = (1.0, 27.0);
     (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) = (RAISED, RAISED, 26.0, CornerRadius::ZERO);
     for (state, bg_fill, text_color) in [
         (&mut tab.active, PANEL, TEXT),

@@ -44,14 +44,16 @@ fn on_every_sample_rewinding_and_resuming_equals_the_straight_run() {
         for frame in 0..=FRAMES {
             // Stepping by hand gives frames of one length.
             let dt = if frame <= turn { random.f64() * 0.06 } else { DT };
-            let input = (frame > 0).then(|| FrameInput { events: random_events(&mut random), ..FrameInput::lasting(dt) });
+            let input =
+                (frame > 0).then(|| FrameInput { events: random_events(&mut random), ..FrameInput::lasting(dt) });
             frames.push(RecordedFrame::perform(&game, input).unwrap());
             worlds.push(describe(&game.world()));
             log.append(game.take_trace());
         }
         folder.write("../tape", Recording { start, frames: frames.clone() }.to_bytes().unwrap());
 
-        let mut work = Workspace::open(&folder.root(), &Home(folder.beside("home")), std::sync::Arc::new(|| ())).unwrap();
+        let mut work =
+            Workspace::open(&folder.root(), &Home(folder.beside("home")), std::sync::Arc::new(|| ())).unwrap();
         work.open_recording(&folder.beside("tape"));
         settle(&mut work).scrub_to(turn);
         assert_eq!(describe(&work.stage().world), worlds[turn as usize], "{name}, seed {seed}");
@@ -62,7 +64,10 @@ fn on_every_sample_rewinding_and_resuming_equals_the_straight_run() {
         }
         let run = settle(&mut work);
         assert!(run.log.events == log.events && run.difference.is_none(), "{name}, seed {seed}");
-        assert!(run.recording.frames.iter().map(|it| it.checksum).eq(frames.iter().map(|it| it.checksum)), "{name}, seed {seed}");
+        assert!(
+            run.recording.frames.iter().map(|it| it.checksum).eq(frames.iter().map(|it| it.checksum)),
+            "{name}, seed {seed}"
+        );
         assert_eq!(describe(&work.stage().world), worlds[FRAMES as usize], "{name}, seed {seed}");
     }
 }

@@ -71,6 +71,36 @@ fn long_work_shows_its_progress_and_can_be_cancelled() {
 }
 
 #[test]
+fn every_panel_survives_a_tiny_window() {
+    let folder = Folder::sample("playground");
+    let mut app = App::open(&folder);
+    app.select("Camera");
+    app.play_past(5);
+    for tab in [
+        "Scene",
+        "Frame",
+        "List",
+        "Lanes",
+        "Game",
+        "Console",
+        "Problems",
+        "Breakpoints",
+        "Profile",
+        "History",
+        "Settings",
+    ] {
+        app.click(&if app.shows(&format!("{tab} tab")) { format!("{tab} tab") } else { tab.into() });
+        for size in [[1.0, 1.0], [60.0, 130.0], [300.0, 900.0], [900.0, 150.0], [1440.0, 1000.0]] {
+            app.harness.set_size(size.into());
+            (0..2).for_each(|_| app.step());
+        }
+        app.menu("View", "Reset layout");
+        app.harness.check_accessibility();
+    }
+    assert_eq!(app.run().pace, Pace::Paused);
+}
+
+#[test]
 fn an_idle_editor_asks_for_no_frames() {
     let folder = Folder::sample("hello");
     let mut app = App::open(&folder);

@@ -103,5 +103,11 @@ fn the_layout_is_remembered_and_can_be_reset() {
     app.menu("View", "Maximize or restore panel");
     assert!(width(&app) > 1400.0 && !app.shows("Timeline tab"));
     app.chord(CTRL, Key::M);
+    let height = |app: &App| app.rect(Role::Canvas, "Scene view").height();
+    let before = height(&app);
+    app.chord(CTRL, Key::J);
+    assert!(height(&app) > before + 250.0);
+    app.click("Console tab");
+    assert_eq!(height(&app), before);
     assert_eq!(width(&app), usual);
 }
