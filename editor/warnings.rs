@@ -2,7 +2,8 @@
 
 use crate::catalog::Catalog;
 use crate::document::Document;
-use cuelight_runtime::components::{Collider, Component, Mesh, RigidBody, Script, Shape};
+use cuelight_runtime::art::Art;
+use cuelight_runtime::components::{Collider, Component, RigidBody, Script, Shape};
 use cuelight_runtime::format::Settings;
 use cuelight_runtime::problem::suggest;
 use cuelight_runtime::schema::{EntityRef, Name, Value};
@@ -12,7 +13,14 @@ pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, setting
     let world = document.world();
     let mut found = document.faults(&world[key].id).to_vec();
     for data in world[key].components().iter().map(|&component| &world[component].data) {
+        found.extend(
+            data.layers().iter().filter_map(|layer| Some(settings.physics.layer_bit(layer).err()?.to_string())),
+        );
+        found.extend(document.art().problems_of(data).iter().map(|it| format!("{}: {}", it.place(), it.message)));
         match data {
+            Component::Animator(animator) => {
+                found.extend(animator.fault(world, document.art(), key).map(|it| it.to_string()))
+            }
             Component::Script(script) => {
                 found.extend(of_script(script, catalog));
                 found.extend(script.properties.iter().filter_map(|(name, value)| dangling(world, name, value)));
@@ -23,16 +31,10 @@ pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, setting
                     found.push("A Joint needs a RigidBody on the same entity; add one.".into());
                 }
             }
-            Component::Collider(collider) => {
-                found.extend(settings.physics.layer_bit(&collider.layer).err().map(|error| error.to_string()));
-                if matches!(collider.shape, Shape::Convex | Shape::Mesh)
-                    && world.components_of::<Mesh>(key).next().is_none()
-                {
-                    found.push("This Collider takes its form from a Mesh, and there is none; add one.".into());
-                }
-            }
-            Component::CharacterController(character) => {
-                found.extend(settings.physics.layer_bit(&character.layer).err().map(|error| error.to_string()));
+            Component::Collider(Collider { shape: Shape::Convex | Shape::Mesh, .. })
+                if Art::form_of(world, key).is_none() =>
+            {
+                found.push("This Collider takes its form from a Mesh or a Model, and there is none; add one.".into());
             }
             Component::RigidBody(_)
                 if world.subtree(key).all(|it| world.components_of::<Collider>(it).next().is_none()) =>

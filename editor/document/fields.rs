@@ -1,11 +1,12 @@
 //! Edits to an entity's fields and components. Inside a prefab instance they become its differences from the prefab.
 
 use super::tree::{addition_to, owner_of};
-use super::{Document, Edit};
+use super::{Document, Edit, tidy};
 use crate::catalog::Catalog;
 use crate::field_edit::FieldEdit;
 use cuelight_runtime::Result;
-use cuelight_runtime::components::{Collider, Component, EntityProps, Mesh, Primitive, Shape};
+use cuelight_runtime::art::{Art, Form, shape::bounds_of};
+use cuelight_runtime::components::{Collider, Component, EntityProps, Primitive, Shape};
 use cuelight_runtime::format::{ComponentDef, EntityDef, Override, Removal, new_id};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Field, Id, Record, Value, lookup, store};
@@ -56,12 +57,12 @@ impl<'a> Drafts<'a> {
 }
 
 fn set_override(def: &mut EntityDef, target: &str, component: Option<&Id>, field: &str, value: Option<Value>) {
-    let Some(instance) = &mut def.instance else { return };
+    let (offset, instance) = (def.offset, def.differences());
     let is_same = |it: &Override| *it.target == *target && it.component.as_ref() == component && it.field == field;
     match (instance.overrides.iter_mut().rfind(|it| is_same(it)), value) {
         (Some(old), Some(value)) => old.value = value,
         (None, Some(value)) => {
-            let (offset, component) = (def.offset, component.cloned());
+            let component = component.cloned();
             instance.overrides.push(Override { offset, target: target.into(), component, field: field.into(), value });
         }
         (_, None) => instance.overrides.retain(|it| !is_same(it)),
@@ -191,19 +192,30 @@ impl Document {
         self.commit("Change script", drafts.into_edits())
     }
 
-    /// A collider is fitted to each entity's mesh.
+    fn collider_around(&self, form: &Form) -> Collider {
+        match (form, bounds_of(self.art().solid(form).0)) {
+            (&Form::Primitive(shape), _) => collider_for(shape),
+            (_, None) => Collider::default(),
+            (_, Some([least, greatest])) => {
+                let size = tidy(greatest - least).max(Vec3::splat(0.01));
+                Collider { shape: Shape::Box { size }, offset: tidy((least + greatest) / 2.0), ..Collider::default() }
+            }
+        }
+    }
+
+    /// A collider is fitted to each entity's mesh or model.
     pub fn add_component(&mut self, addresses: &[Id], component: &Component) -> Result {
         let mut drafts = Drafts::new(self);
         for address in addresses {
-            let added = match (component, self.world().components_of::<Mesh>(self.key_of(address)?).next()) {
-                (Component::Collider(_), Some((_, mesh))) => {
-                    component_def(&Component::Collider(collider_for(mesh.shape)))
+            let added = match (component, Art::form_of(self.world(), self.key_of(address)?)) {
+                (Component::Collider(_), Some(form)) => {
+                    component_def(&Component::Collider(self.collider_around(&form)))
                 }
                 _ => component_def(component),
             };
             match drafts.of(address)? {
                 (def, "") => def.components.push(added),
-                (def, target) => addition_to(def, target).ok_or(NO_IDS)?.components.push(added),
+                (def, target) => addition_to(def, target).components.push(added),
             }
         }
         self.commit(&format!("Add {}", component.kind()), drafts.into_edits())
@@ -216,12 +228,9 @@ impl Document {
             let ((def, target), id) = (drafts.of(address)?, id.as_ref().ok_or(NO_IDS)?);
             if own_component(def, target, id).is_some() {
                 own_lists(def, target).for_each(|list| list.retain(|it| it.id.as_ref() != Some(id)));
-            } else if let Some(instance) = &mut def.instance {
-                instance.removed.push(Removal {
-                    offset: def.offset,
-                    target: target.into(),
-                    component: Some(id.clone()),
-                });
+            } else {
+                let removal = Removal { offset: def.offset, target: target.into(), component: Some(id.clone()) };
+                def.differences().removed.push(removal);
             }
         }
         self.commit("Remove component", drafts.into_edits())

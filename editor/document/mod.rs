@@ -13,6 +13,7 @@ pub use structure::{Destination, PRESETS, Preset, tidy};
 pub use tree::{Edit, Slot, Tree};
 
 use crate::stage::Stage;
+use cuelight_runtime::art::Art;
 use cuelight_runtime::files::{Files, write_atomically};
 use cuelight_runtime::format::{SceneDef, read_scene, write_scene};
 use cuelight_runtime::problem::{Problem, Source};
@@ -45,7 +46,8 @@ pub struct Document {
 
 impl Document {
     /// A scene that has no file yet.
-    pub fn empty(files: &Files, path: &str) -> Self {
+    pub fn empty(art: impl Into<Art>, path: &str) -> Self {
+        let art = art.into();
         Self {
             path: path.to_owned(),
             selection: Selection::default(),
@@ -55,16 +57,16 @@ impl Document {
             unreadable: None,
             has_conflict: false,
             tree: Tree::new(SceneDef { source: Source::new(path, ""), ..SceneDef::default() }),
-            preview: Preview::new(files.clone()),
-            files: files.clone(),
+            files: art.files().clone(),
+            preview: Preview::new(art),
             latest_copies: Vec::new(),
             on_disk: None,
             saved: None,
         }
     }
 
-    pub fn open(files: &Files, path: &str) -> Self {
-        let mut document = Self { saved: Some(0), ..Self::empty(files, path) };
+    pub fn open(art: impl Into<Art>, path: &str) -> Self {
+        let mut document = Self { saved: Some(0), ..Self::empty(art, path) };
         match document.read() {
             Ok(tree) => {
                 document.on_disk = Some(tree.source.text.clone());
@@ -87,6 +89,10 @@ impl Document {
     fn rebuild_preview(&mut self) {
         self.preview.rebuild(&self.tree);
         self.preview.stage.settle();
+    }
+
+    pub fn art(&self) -> &Art {
+        &self.preview.library.art
     }
 
     pub fn tree(&self) -> &Tree {
@@ -152,19 +158,17 @@ impl Document {
         Ok(())
     }
 
-    /// Takes up a change to a file of the project, which may be this scene or a prefab in it.
-    pub fn notice_change(&mut self, path: &str) -> Result<(), Problem> {
-        if path != self.path {
-            self.preview.library.forget(path);
-            if self.preview.has_instances() {
-                self.rebuild_preview();
-            }
-            return Ok(());
+    /// Takes up changes to files of the project, which may be this scene, or prefabs and models in it.
+    pub fn notice_changes(&mut self, paths: &[String]) -> Result<(), Problem> {
+        paths.iter().for_each(|path| self.preview.library.forget(path));
+        if self.preview.has_instances() && paths.iter().any(|path| *path != self.path) {
+            self.rebuild_preview();
         }
+        let Some(path) = paths.iter().find(|path| **path == self.path) else { return Ok(()) };
         match self.files.read_text(path).ok() {
             now if now == self.on_disk => {}
             _ if self.unreadable.is_some() => {
-                *self = Self::open(&self.files, path);
+                *self = Self::open(self.art(), path);
                 return self.unreadable.clone().map_or(Ok(()), Err);
             }
             None => (self.on_disk, self.saved) = (None, None),

@@ -2,7 +2,8 @@
 
 use super::tree::{Edit, Slot, Tree};
 use crate::stage::{Part, Stage};
-use cuelight_runtime::files::Files;
+use cuelight_runtime::art::Art;
+use cuelight_runtime::components::Component;
 use cuelight_runtime::format::{Blueprint, Library, Planned};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::EntityKey;
@@ -13,7 +14,7 @@ pub(super) struct Preview {
     pub library: Library,
     /// Missing prefabs, unknown components and overrides that have lost their targets.
     pub faults: FxHashMap<Id, Vec<String>>,
-    /// The entities of each instance, as its prefab gives them.
+    /// The entities of each instance or model, as its file gives them.
     parts: FxHashMap<Id, Vec<Option<EntityKey>>>,
 }
 
@@ -30,11 +31,16 @@ fn presence(blueprint: &Blueprint) -> Vec<bool> {
     present
 }
 
+fn has_parts(tree: &Tree, id: &str, blueprint: &Blueprint) -> bool {
+    let mut own = blueprint.entities.iter().take(1).flat_map(|it| &it.components);
+    tree.get(id).is_some_and(|def| def.prefab().is_some()) || own.any(|it| matches!(it.data, Component::Model(_)))
+}
+
 impl Preview {
-    pub fn new(files: Files) -> Self {
+    pub fn new(art: Art) -> Self {
         Self {
             stage: Stage::default(),
-            library: Library::new(files),
+            library: Library::new(art),
             faults: Default::default(),
             parts: Default::default(),
         }
@@ -76,12 +82,17 @@ impl Preview {
     }
 
     fn expand(&mut self, tree: &Tree, id: &Id) -> Option<Blueprint> {
-        let blueprint = self.library.expand_entity(tree.get(id)?, &tree.source).unwrap_or_else(|problem| Blueprint {
-            entities: vec![Planned { address: Some(id.clone()), ..Planned::default() }],
-            problems: vec![problem],
-            ..Blueprint::default()
-        });
+        let mut blueprint =
+            self.library.expand_entity(tree.get(id)?, &tree.source).unwrap_or_else(|problem| Blueprint {
+                entities: vec![Planned { address: Some(id.clone()), ..Planned::default() }],
+                problems: vec![problem],
+                ..Blueprint::default()
+            });
         self.faults.remove(id);
+        // Each entity shows those of its own art.
+        let components = blueprint.entities.iter().flat_map(|it| &it.components);
+        let of_art: Vec<_> = components.flat_map(|it| self.library.art.problems_of(&it.data)).collect();
+        blueprint.problems.retain(|problem| !of_art.contains(problem));
         if !blueprint.problems.is_empty() {
             let describe = |it: &cuelight_runtime::problem::Problem| match it.file == tree.source.path {
                 true => it.message.clone(),
@@ -94,7 +105,7 @@ impl Preview {
 
     fn build(&mut self, tree: &Tree, id: &Id, parent: EntityKey) -> Option<EntityKey> {
         let blueprint = self.expand(tree, id)?;
-        let mut keys: Vec<Option<EntityKey>> = Vec::new();
+        let (mut keys, has_parts): (Vec<Option<EntityKey>>, _) = (Vec::new(), has_parts(tree, id, &blueprint));
         for planned in blueprint.entities {
             let parent = planned.parent.map_or(Some(parent), |index| keys[index]).filter(|_| !planned.removed);
             let key = parent.map(|parent| self.stage.world.create(parent, planned.address.clone(), &planned.props));
@@ -109,16 +120,24 @@ impl Preview {
         }
         let top = (*keys.first()?)?;
         tree.children(id).iter().for_each(|child| _ = self.build(tree, child, top));
-        if tree.get(id)?.instance.is_some() {
-            self.parts.insert(id.clone(), keys);
-        }
+        _ = if has_parts { self.parts.insert(id.clone(), keys) } else { self.parts.remove(id) };
         Some(top)
     }
 
     fn refresh(&mut self, tree: &Tree, id: &Id) -> Option<()> {
         let (top, blueprint) = (self.stage.world.by_id(id)?, self.expand(tree, id)?);
         let keys = self.parts.get(id).cloned().unwrap_or_else(|| vec![Some(top)]);
-        if keys.iter().map(Option::is_some).eq(presence(&blueprint)) {
+        let is_same = |(key, planned): (&Option<EntityKey>, &Planned)| {
+            let (world, parent) = (&self.stage.world, planned.parent.and_then(|index| keys[index]));
+            key.is_none_or(|key| {
+                planned.address.as_ref().is_none_or(|it| *it == world[key].id)
+                    && (parent.is_none() || world.parent(key) == parent)
+            })
+        };
+        if keys.iter().map(Option::is_some).eq(presence(&blueprint))
+            && keys.iter().zip(&blueprint.entities).all(is_same)
+            && has_parts(tree, id, &blueprint) == self.parts.contains_key(id)
+        {
             for (key, planned) in keys.into_iter().zip(blueprint.entities).filter_map(|(key, it)| Some((key?, it))) {
                 self.stage.set_props(key, &planned.props);
                 self.stage.set_parts(key, parts_of(planned));

@@ -51,6 +51,7 @@ pub static PRESETS: &[Preset] = &[
     Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) },
     Preset { name: "Point light", components: || light(LightKind::Point, 4.0) },
     Preset { name: "Spot light", components: || light(LightKind::Spot, 8.0) },
+    Preset { name: "Environment", components: || vec![Component::Environment(Default::default())] },
 ];
 
 /// Rounds away the noise of arithmetic, which would otherwise reach the file.
@@ -93,19 +94,36 @@ impl Document {
     fn movable(&self, addresses: &[Id]) -> Result<Vec<(Id, EntityKey)>> {
         let own = |key: EntityKey| match &self.world()[key] {
             entity if self.tree.get(&entity.id).is_some() => Ok((entity.id.clone(), key)),
-            entity => Err(format!("`{}` is part of a prefab; open the prefab to move or copy it", entity.name).into()),
+            entity => {
+                Err(format!("`{}` is part of a prefab or a model; open its file to move or copy it", entity.name)
+                    .into())
+            }
         };
         topmost(self.world(), addresses).into_iter().map(own).collect()
     }
 
     fn slot(&self, destination: &Destination) -> Result<Slot> {
-        let beside =
-            |id: &Id| self.tree.slot_of(id).ok_or("nothing can go between a prefab's own entities; drop it onto one");
+        let beside = |id: &Id| {
+            self.tree.slot_of(id).ok_or("nothing can go between a prefab's or a model's own entities; drop it onto one")
+        };
         Ok(match destination {
             Destination::Under(parent) => Slot { parent: parent.clone().unwrap_or_default(), before: None },
             Destination::Before(id) => Slot { before: Some(id.clone()), ..beside(id)? },
             Destination::After(id) => beside(id)?,
         })
+    }
+
+    /// A new scene, with a camera and a sun.
+    pub fn starter(art: &cuelight_runtime::art::Art, path: &str) -> Result<Self> {
+        let mut document = Self::empty(art, path);
+        for (name, position) in [("Camera", Vec3::new(0.0, 1.5, 6.0)), ("Sun", Vec3::Y * 6.0)] {
+            PRESETS
+                .iter()
+                .filter(|it| it.name == name)
+                .try_for_each(|it| document.create(it, &Destination::Under(None), position).map(drop))?;
+        }
+        (document.history, document.selection) = Default::default();
+        Ok(document)
     }
 
     /// `position` is in the world.
@@ -136,8 +154,10 @@ impl Document {
         for address in topmost(self.world(), addresses).into_iter().rev().map(|key| &self.world()[key].id) {
             if self.tree.get(address).is_some() {
                 removals.push(Edit::Remove(address.clone()));
-            } else if let (EntityDef { instance: Some(instance), offset, .. }, target) = drafts.of(address)? {
-                instance.removed.push(Removal { offset: *offset, target: target.into(), component: None });
+            } else {
+                let (def, target) = drafts.of(address)?;
+                let removal = Removal { offset: def.offset, target: target.into(), component: None };
+                def.differences().removed.push(removal);
             }
         }
         removals.extend(drafts.into_edits());
@@ -242,7 +262,7 @@ impl Document {
         let mut families: FxHashMap<&Id, Vec<&mut EntityDef>> = FxHashMap::default();
         for (entity, slot) in scene.entities.iter_mut().zip(&places) {
             // An instance with no name of its own follows its prefab's.
-            let is_named = entity.instance.is_none() || entity.fields.iter().any(|it| it.0 == "name");
+            let is_named = entity.prefab().is_none() || entity.fields.iter().any(|it| it.0 == "name");
             families.entry(&slot.parent).or_default().extend(is_named.then_some(entity));
         }
         for (parent, family) in families {

@@ -4,7 +4,7 @@ use cuelight_runtime::Result;
 use cuelight_runtime::format::{Addition, EntityDef, MAX_DEPTH, SceneDef};
 use cuelight_runtime::problem::Source;
 use cuelight_runtime::schema::Id;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,6 +45,8 @@ pub struct Tree {
     nodes: FxHashMap<Id, Node>,
     /// By the parent's address. No list is empty.
     children: BTreeMap<Id, Vec<Id>>,
+    /// The entities that have had children added inside them.
+    hosts: FxHashSet<Id>,
 }
 
 /// The scene's own entity that an address is, or lies inside.
@@ -72,6 +74,7 @@ impl Tree {
                 instance.added.retain(|it| !it.components.is_empty() || !it.children.is_empty());
                 instance.added.sort_by(|a, b| a.target.cmp(&b.target));
             }
+            entity.instance.take_if(|instance| instance.is_empty());
         });
         scene
     }
@@ -86,7 +89,7 @@ impl Tree {
 
     /// The children that have been added inside an instance, by the address of their parent.
     pub fn grafts(&self, id: &str) -> Vec<(&Id, &[Id])> {
-        if self.get(id).is_none_or(|def| def.instance.is_none()) {
+        if !self.hosts.contains(id) {
             return Vec::new();
         }
         let prefix = Id::from(format!("{id}/"));
@@ -111,7 +114,7 @@ impl Tree {
         let all = |ids: &[Id]| ids.iter().filter_map(|child| self.assemble(child)).collect();
         def.children = all(self.children(id));
         for (address, ids) in self.grafts(id) {
-            addition_to(&mut def, &address[id.len() + 1..])?.children = all(ids);
+            addition_to(&mut def, &address[id.len() + 1..]).children = all(ids);
         }
         Some(def)
     }
@@ -183,6 +186,7 @@ impl Tree {
     }
 
     fn link(&mut self, id: &Id, slot: &Slot) {
+        self.hosts.extend(slot.parent.split_once('/').map(|(owner, _)| owner.into()));
         let siblings = self.children.entry(slot.parent.clone()).or_default();
         let index = slot.before.as_ref().and_then(|next| siblings.iter().rposition(|it| it == next));
         siblings.insert(index.unwrap_or(siblings.len()), id.clone());
@@ -211,15 +215,11 @@ fn height_of(def: &EntityDef) -> usize {
 }
 
 /// What an instance adds to one of its prefab's entities, made empty if need be.
-pub fn addition_to<'a>(def: &'a mut EntityDef, target: &str) -> Option<&'a mut Addition> {
-    let added = &mut def.instance.as_mut()?.added;
-    if added.iter().all(|it| *it.target != *target) {
-        added.push(Addition {
-            offset: def.offset,
-            target: target.into(),
-            components: Vec::new(),
-            children: Vec::new(),
-        });
-    }
-    added.iter_mut().find(|it| *it.target == *target)
+pub fn addition_to<'a>(def: &'a mut EntityDef, target: &str) -> &'a mut Addition {
+    let (offset, added) = (def.offset, &mut def.differences().added);
+    let index = added.iter().position(|it| *it.target == *target).unwrap_or_else(|| {
+        added.push(Addition { offset, target: target.into(), components: Vec::new(), children: Vec::new() });
+        added.len() - 1
+    });
+    &mut added[index]
 }

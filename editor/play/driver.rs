@@ -104,10 +104,11 @@ pub(super) fn run(launch: Launch, wishes: Wishes, channels: Channels) {
 }
 
 fn play(driver: &Rc<Driver>, launch: Launch, wishes: Wishes) -> Result<(), Problem> {
-    let (setup, catch_up) = launch.prepare()?;
+    let (art, (setup, catch_up)) = (launch.art.clone(), launch.prepare()?);
     driver.outbox.borrow_mut().start = Some(Start::of(&setup));
     let game = Game::new(setup)?;
     game.set_observer(driver.clone());
+    game.draw_with(art);
     let mut played =
         catch_up.map_or(Ok(0), |(recording, with_changes)| driver.catch_up(&game, &recording, with_changes))?;
     driver.debugger.borrow_mut().set_wishes(wishes, &game);

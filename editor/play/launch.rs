@@ -24,6 +24,8 @@ pub struct Launch {
     /// It remembers its files, so that the run can be played again after they have changed.
     pub project: Arc<Project>,
     pub origin: Origin,
+    /// What the game is drawn with, so that changes to art show in Play.
+    pub art: cuelight_runtime::art::Art,
     /// The first scene, if it has edits that are not in its file.
     pub unsaved: Option<Tree>,
     /// No script runs until this has a message: the recovery copies are written then.

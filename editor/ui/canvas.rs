@@ -25,6 +25,7 @@ impl Painter {
 pub struct Shot {
     /// Stands for the draw list.
     pub revision: u64,
+    /// With none, the scene's own cameras.
     pub view: Option<View>,
     pub grid: bool,
     pub msaa: u32,
@@ -64,7 +65,10 @@ impl Canvas {
             Picture { target, texture, shot, size, state: state.clone() }
         });
         if !is_current {
-            renderer.draw(&picture.target, list, shot.view, shot.grid);
+            match &shot.view {
+                Some(view) => renderer.draw_from(&mut picture.target, list, view, shot.grid),
+                None => renderer.draw(&mut picture.target, list),
+            }
             picture.shot = shot;
         }
         ui.painter().image(

@@ -328,8 +328,8 @@ impl Queue {
         let response = ui.add_enabled_ui(command.is_enabled(work), item).inner;
         widgets::name(&response, egui::accesskit::Role::MenuItem, &command.label());
         let tip = match command {
-            Undo => work.next_undo().map(|it| it.0),
-            Redo => work.next_redo().map(|it| it.0),
+            Undo => work.next_undo(),
+            Redo => work.next_redo(),
             ToggleRepeatable => Some("Frames of 1/60 s, seed 0 and an empty saved game, as in a headless run"),
             _ => None,
         };

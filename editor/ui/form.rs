@@ -5,6 +5,7 @@ use super::picker::{self, Choice, picker};
 use super::theme::{self, CONTROL, INDENT, PADDING, ROW};
 use super::widgets::{self, Look, from_left, from_right, paint_text, sentence_case};
 use crate::field_edit::{Inner, inner_value};
+use cuelight_runtime::files::has_extension;
 use cuelight_runtime::schema::{Color, EntityRef, Field, Fields, Kind, Value, Variant};
 use cuelight_runtime::world::World;
 use eframe::egui::accesskit::Role;
@@ -103,7 +104,12 @@ pub fn labelled_row(ui: &mut Ui, label: &str, name: &str, depth: usize) -> (Resp
     (response, rect.with_min_x(split).with_max_x((rect.right() - 26.0).max(split + 30.0)).shrink2(vec2(0.0, 2.0)))
 }
 
-impl Form<'_> {
+impl<'a> Form<'a> {
+    /// For fields that are not an entity's.
+    pub fn plain(work: &'a crate::workspace::Workspace, owner: &'a str) -> Self {
+        Self { world: &work.stage().world, files: &work.catalog.files, offers: (false, false), owner }
+    }
+
     /// `values` is not empty. With `may_reset`, a value that is not the field's default gets a button to reset it.
     pub fn field(&self, ui: &mut Ui, field: &Field, values: Vec<Value>, may_reset: bool) -> Option<Act> {
         let label = sentence_case(&field.name);
@@ -187,16 +193,16 @@ impl Form<'_> {
                     .1
                     .map(Value::Text)
             }
-            (Kind::Choice(options), Value::Text(text)) => choose(ui, text, &mut options.iter().map(text_choice)),
-            (Kind::Path(extension), Value::Text(path)) => choose(
+            (Kind::Choice(options), Value::Text(text)) => choose(
                 ui,
-                path,
-                &mut self
-                    .files
-                    .iter()
-                    .filter(|it| it.ends_with(extension) && !it.ends_with(".d.luau"))
-                    .map(text_choice),
+                options.first().filter(|_| text.is_empty()).unwrap_or(text),
+                &mut options.iter().map(text_choice),
             ),
+            (Kind::Path(extension), Value::Text(path)) => {
+                let files = self.files.iter().filter(|it| has_extension(it, extension)).map(text_choice);
+                let none = Choice::new(Value::Text(String::new()), "None");
+                choose(ui, if path.is_empty() { "None" } else { path }, &mut [none].into_iter().chain(files))
+            }
             (Kind::Asset, value) => {
                 let files = self.files.iter().map(|path| Choice::new(Value::Asset(path.clone()), path));
                 choose(

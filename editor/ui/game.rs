@@ -19,8 +19,10 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 #[derive(Default)]
 pub struct GameView {
     canvas: Canvas,
-    /// The draw list of a world that is not running, and its revision.
-    still: (u64, DrawList),
+    /// The draw list of a world that is not running, and the revisions of it and its art.
+    still: ([u64; 2], DrawList),
+    /// Stands for the draw list that is shown.
+    revision: u64,
     events: Vec<Event>,
     /// Keys and buttons that went down in the game. Only these come up there.
     held: Vec<Control>,
@@ -67,21 +69,22 @@ impl GameView {
         let rect = Rect::from_center_size(all.center(), size * (all.size() / size).min_elem().max(0.0));
         let running = work.run.as_ref().filter(|run| run.past.is_none() && run.shown().is_some());
         let stage = work.stage();
-        if running.is_none() && self.still.0 != stage.revision() {
-            self.still = (stage.revision(), DrawList::collect(&stage.world, |key| Some(stage.world.matrix(key))));
+        let revisions = [stage.revision(), work.art.revision()];
+        if std::mem::replace(&mut self.still.0, revisions) != revisions {
+            self.still.1 = if running.is_none() {
+                DrawList::collect(&stage.world, &work.art, &stage.world)
+            } else {
+                DrawList::default()
+            };
+            self.revision += 1;
         }
         let list = running.map_or(&self.still.1, |run| &run.draw_list);
-        match list.camera {
-            None => {
-                widgets::empty_state(ui, Icon::VideoOff, "The scene has no active camera. Choose Add, then Add camera.")
-            }
-            view => self.canvas.show(
-                ui,
-                painter,
-                rect,
-                list,
-                Shot { revision: stage.revision(), view, grid: false, msaa: work.project.settings.render.msaa },
-            ),
+        if list.cameras.is_empty() {
+            widgets::empty_state(ui, Icon::VideoOff, "The scene has no active camera. Choose Add, then Add camera.");
+        } else {
+            let shot =
+                Shot { revision: self.revision, view: None, grid: false, msaa: work.project.settings.render.msaa };
+            self.canvas.show(ui, painter, rect, list, shot);
         }
         let response = ui.interact(rect, egui::Id::unique("game view"), Sense::click_and_drag());
         widgets::name(&response, Role::Canvas, "Game view");

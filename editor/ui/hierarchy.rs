@@ -9,7 +9,7 @@ use crate::document::{Destination, PRESETS, Selection};
 use crate::field_edit::FieldEdit;
 use crate::warnings;
 use crate::workspace::Workspace;
-use cuelight_runtime::components::Script;
+use cuelight_runtime::components::{Model, Script};
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::accesskit::Role;
@@ -23,7 +23,7 @@ pub struct Dragged(pub Vec<Id>);
 #[derive(Default)]
 pub struct Hierarchy {
     search: String,
-    /// Entities are open and prefab instances closed, unless they are in here.
+    /// Entities are open and prefab instances and models closed, unless they are in here.
     toggled: FxHashSet<Id>,
     rows: Vec<EntityKey>,
     /// The outline that the rows were made from.
@@ -40,7 +40,12 @@ pub struct Hierarchy {
 }
 
 fn is_instance(work: &Workspace, id: &str) -> bool {
-    work.document().tree().get(id).is_some_and(|def| def.instance.is_some())
+    work.document().tree().get(id).is_some_and(|def| def.prefab().is_some())
+}
+
+fn starts_closed(work: &Workspace, id: &str) -> bool {
+    let world = &work.stage().world;
+    is_instance(work, id) || world.by_id(id).is_some_and(|key| world.components_of::<Model>(key).next().is_some())
 }
 
 impl Hierarchy {
@@ -49,7 +54,7 @@ impl Hierarchy {
     }
 
     fn is_open(&self, work: &Workspace, id: &Id) -> bool {
-        self.toggled.contains(id) == is_instance(work, id)
+        self.toggled.contains(id) == starts_closed(work, id)
     }
 
     fn set_open(&mut self, work: &Workspace, id: &Id, is_open: bool) {

@@ -17,9 +17,10 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
             if steps > history.done.len() { (Icon::CircleDashed, "undone") } else { (Icon::CircleDot, "") };
         if widgets::item(ui, Some((icon, theme::SUBDUED)), labels[steps], remark, steps == history.done.len()).clicked()
         {
-            queue.edit(move |document| {
-                document.travel(steps);
-                Ok(())
+            queue.later(move |work| {
+                if work.is_editing() {
+                    work.travel(steps)
+                }
             });
         }
     });

@@ -13,6 +13,10 @@ pub fn of_component(component: &Component) -> Icon {
             Primitive::Cylinder => Icon::Cylinder,
             Primitive::Capsule => Icon::Pill,
         },
+        Component::Model(_) => Icon::Shapes,
+        Component::ModelPart(_) => Icon::Triangle,
+        Component::Animator(_) => Icon::Film,
+        Component::Environment(_) => Icon::CloudSun,
         Component::Camera(_) => Icon::Video,
         Component::Light(light) => match light.kind {
             LightKind::Directional => Icon::Sun,
@@ -31,7 +35,7 @@ pub fn of_component(component: &Component) -> Icon {
 pub fn of_components<'a>(components: impl Iterator<Item = &'a Component>) -> Icon {
     let rank = |component: &&Component| match component {
         Component::Camera(_) | Component::Light(_) | Component::CharacterController(_) => 0,
-        Component::Mesh(_) => 1,
+        Component::Mesh(_) | Component::Model(_) | Component::ModelPart(_) => 1,
         Component::Collider(_) => 2,
         _ => 3,
     };

@@ -13,6 +13,7 @@ use crate::play::{Breakpoint, Trigger};
 use crate::timeline::file_name;
 use crate::warnings;
 use crate::workspace::Workspace;
+use cuelight_runtime::animation::model_of;
 use cuelight_runtime::components::{COMPONENTS, Component, ComponentInfo, EntityProps, Script};
 use cuelight_runtime::schema::{Field, Id, Kind, Record, Value};
 use cuelight_runtime::world::{EntityKey, World};
@@ -180,10 +181,8 @@ impl<'a> Inspector<'a> {
         for (field, value) in changes.into_iter().filter_map(|(name, value)| described(name).zip(value)) {
             self.queue_act(None, field, Some(Act::Set(Vec::new(), value)));
         }
-        if let Some(instance) =
-            self.work.document().tree().get(&self.world[primary].id).and_then(|def| def.instance.as_ref())
-        {
-            widgets::callout(ui, Icon::Package, theme::ACCENT_TEXT, &format!("An instance of {}", instance.prefab));
+        if let Some(prefab) = self.work.document().tree().get(&self.world[primary].id).and_then(|def| def.prefab()) {
+            widgets::callout(ui, Icon::Package, theme::ACCENT_TEXT, &format!("An instance of {prefab}"));
         }
         for field in ["position", "rotation", "scale", "groups", "runs_when_paused"].into_iter().filter_map(described) {
             let values = props.iter().filter_map(|it| it.get(&field.name)).collect();
@@ -221,14 +220,29 @@ impl<'a> Inspector<'a> {
         if !scripts.is_empty() {
             return self.script(ui, title, likeness, found, &scripts);
         }
-        for mut field in fields[1..].iter().cloned() {
-            if field.name == "layer" {
-                field.kind =
-                    Kind::Choice(self.work.project.settings.physics.layer_names().map(str::to_owned).collect());
-            }
+        let is_own = |field: &&Field| likeness.0 != "ModelPart" || field.name == "weights";
+        for mut field in fields[1..].iter().filter(is_own).cloned() {
+            field.kind = self.choices_for(found[0].0, &field.name).unwrap_or(field.kind);
             let values = all.iter().filter_map(|it| it.record().get(&field.name)).collect();
             self.field(ui, title, Some(likeness), field, values, true);
         }
+        let mut materials = all.iter().filter_map(|it| it.record().get("material"));
+        if let Some(Value::Text(path)) = materials.next().filter(|first| materials.all(|it| it == *first)) {
+            super::material::ui(ui, self.work, self.queue, &path, || components(self.work, likeness));
+        }
+    }
+
+    /// For a field that names something of the project's.
+    fn choices_for(&self, key: EntityKey, field: &str) -> Option<Kind> {
+        let layers = || Kind::Choice(self.work.project.settings.physics.layer_names().map(str::to_owned).collect());
+        Some(match field {
+            "layer" => layers(),
+            "layers" => Kind::List(Box::new(layers())),
+            "clip" => Kind::Choice(
+                model_of(self.world, &self.work.art, key)?.clips.iter().map(|clip| clip.name.clone()).collect(),
+            ),
+            _ => return None,
+        })
     }
 
     fn script(
@@ -311,8 +325,10 @@ impl<'a> Inspector<'a> {
         let button =
             ui.vertical_centered(|ui| widgets::button(ui, Some(Icon::Plus), "Add component", Look::Filled)).inner;
         ui.add_space(14.0);
-        let built_in =
-            COMPONENTS.iter().filter(|info| info.name != "Script").map(|info| Choice::new((info.create)(), info.name));
+        let built_in = COMPONENTS
+            .iter()
+            .filter(|info| !matches!(info.name, "Script" | "ModelPart"))
+            .map(|info| Choice::new((info.create)(), info.name));
         let scripts = self.work.catalog.scripts.keys().map(|path| {
             let script = Component::Script(Script { source: path.clone(), ..Script::default() });
             Choice::new(script, file_name(path)).remark(path.strip_suffix(file_name(path)).unwrap_or_default())

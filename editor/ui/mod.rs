@@ -14,6 +14,7 @@ mod hierarchy;
 mod history;
 mod icons;
 mod inspector;
+mod material;
 mod perform;
 mod picker;
 mod problems;

@@ -14,8 +14,7 @@ use lucide_icons::Icon;
 
 pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
     let mut settings = work.project.settings.clone();
-    let form =
-        Form { world: &work.stage().world, files: &work.catalog.scenes, offers: (false, false), owner: "Project" };
+    let form = Form { files: &work.catalog.scenes, ..Form::plain(work, "Project") };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if work.is_playing() {
@@ -52,7 +51,7 @@ fn name_new_items(settings: &mut Settings, work: &Workspace) {
         .for_each(|path| *path = prefab.cloned().unwrap_or_default());
 }
 
-fn fields(ui: &mut Ui, form: &Form, record: &mut dyn Record, names: &[&str]) {
+pub fn fields(ui: &mut Ui, form: &Form, record: &mut dyn Record, names: &[&str]) {
     for field in names.iter().filter_map(|name| Field::find(record.fields(), name).ok()).collect::<Vec<_>>() {
         let kind = match &*field.name {
             "autoload" => Kind::List(Box::new(Kind::Path("ron"))),

@@ -4,12 +4,16 @@ use super::{Outcome, Workspace};
 use crate::catalog::Catalog;
 use crate::export::export;
 use crate::job::{Job, Progress};
+use crate::timeline::file_name;
+use cuelight_runtime::art::{is_art_file, material};
 use cuelight_runtime::check::check;
+use cuelight_runtime::files::has_extension;
 use cuelight_runtime::files::watch::SETTLE_TIME;
-use cuelight_runtime::format::PROJECT_FILE;
+use cuelight_runtime::format::{PROJECT_FILE, Project};
 use cuelight_runtime::problem::Problem;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(3);
@@ -31,7 +35,7 @@ impl Workspace {
     pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
         if !is_dragging {
             self.documents.iter_mut().for_each(|document| document.end_gesture());
-            self.finish_settings();
+            self.finish_draft();
         }
         let changed: Vec<String> = self.watcher.iter_mut().flat_map(|watcher| watcher.changed()).collect();
         if !changed.is_empty() {
@@ -64,18 +68,24 @@ impl Workspace {
         self.checking = Some(Job::start("Checking the project", &self.wake, move |_| check(&checked)));
     }
 
-    fn notice_changes(&mut self, paths: Vec<String>) {
-        for path in paths.iter().filter(|path| path.ends_with(".ron")) {
-            let failures: Vec<Problem> = match path.as_str() {
-                PROJECT_FILE => self.reload_settings().err().into_iter().collect(),
-                _ => self.documents.iter_mut().filter_map(|document| document.notice_change(path).err()).collect(),
-            };
-            failures.iter().for_each(|problem| self.report(problem));
-        }
+    pub(super) fn notice_changes(&mut self, mut paths: Vec<String>) {
+        // The end of the drag finds out whether its file has changed.
+        paths.retain(|path| self.draft.as_ref().is_none_or(|draft| draft.path != *path));
         // A folder that has been moved or renamed is reported without its files.
-        if paths.iter().any(|path| path.ends_with(".ron") || path.ends_with(".luau") || !path.contains('.')) {
-            self.survey();
+        let is_folder = |path: &String| !file_name(path).contains('.');
+        paths.iter().filter(|path| is_art_file(path) || is_folder(path)).for_each(|path| self.art.forget(path));
+        let mut failures = Vec::new();
+        if paths.iter().any(|path| path == PROJECT_FILE) {
+            failures.extend(Project::load(self.project.files.clone()).map(|it| self.project = Arc::new(it)).err());
         }
+        let structural = paths.iter().filter(|it| {
+            is_folder(it) || has_extension(it, "ron|glb|gltf|bin") && !has_extension(it, material::EXTENSION)
+        });
+        let structural: Vec<String> = structural.cloned().collect();
+        failures.extend(self.documents.iter_mut().filter_map(|document| document.notice_changes(&structural).err()));
+        failures.iter().for_each(|problem| self.report(problem));
+        self.revision += 1;
+        self.survey();
         if let Some(run) = self.run.as_mut().filter(|run| run.is_live()) {
             run.input.reloaded.extend(self.project.files.read_changed(paths));
         }

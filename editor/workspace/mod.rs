@@ -1,8 +1,9 @@
 //! An open project: its documents, its run, and the work that goes on in the background.
 
 mod background;
+mod drafts;
 mod playing;
-mod settings;
+mod undo;
 
 pub use playing::{Inquiry, Keepable};
 
@@ -16,6 +17,7 @@ use crate::play::mirror::Mirror;
 use crate::play::{Run, Wishes};
 use crate::recovery::Recovery;
 use crate::stage::Stage;
+use cuelight_runtime::art::Art;
 use cuelight_runtime::files::normalize;
 use cuelight_runtime::files::watch::Watcher;
 use cuelight_runtime::format::Project;
@@ -38,6 +40,8 @@ pub struct Notice {
 pub struct Workspace {
     pub project: Arc<Project>,
     pub catalog: Catalog,
+    /// Shared by the documents, and drawn in Play too.
+    pub art: Art,
     /// Never empty.
     pub documents: Vec<Document>,
     pub current: usize,
@@ -60,7 +64,8 @@ pub struct Workspace {
     /// Goes up when the catalog or the settings change.
     pub revision: u64,
     cataloguing: Option<Job<Catalog>>,
-    settings: settings::SettingsHistory,
+    file_history: undo::FileHistory,
+    draft: Option<drafts::Draft>,
     recovery: Recovery,
     /// The state of each document's history that its recovery copy holds.
     recovered: FxHashMap<String, u64>,
@@ -91,7 +96,9 @@ impl Workspace {
             checking: None,
             revision: 0,
             cataloguing: None,
-            settings: Default::default(),
+            file_history: Default::default(),
+            draft: None,
+            art: Art::from(&project.files),
             recovery,
             recovered: FxHashMap::default(),
             last_recovery: Instant::now(),
@@ -110,6 +117,10 @@ impl Workspace {
         workspace.open_scene(&project.settings.main_scene);
         workspace.survey();
         Ok(workspace)
+    }
+
+    pub fn root(&self) -> &Path {
+        self.project.files.root().unwrap_or(Path::new("."))
     }
 
     pub fn document(&self) -> &Document {
@@ -190,7 +201,7 @@ impl Workspace {
     pub fn open_scene(&mut self, path: &str) {
         let path = normalize(path).unwrap_or_else(|_| path.to_owned());
         self.current = self.documents.iter().position(|it| it.path == path).unwrap_or_else(|| {
-            self.documents.push(Document::open(&self.project.files, &path));
+            self.documents.push(Document::open(&self.art, &path));
             self.documents.len() - 1
         });
         self.document().unreadable.clone().iter().for_each(|problem| self.report(problem));
@@ -206,7 +217,7 @@ impl Workspace {
         if self.project.files.list().iter().chain(self.documents.iter().map(|it| &it.path)).any(is_same) {
             return Err(format!("`{path}` exists already; choose another name").into());
         }
-        self.documents.push(Document::empty(&self.project.files, &path));
+        self.documents.push(Document::starter(&self.art, &path)?);
         self.current = self.documents.len() - 1;
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Workspace {
         let document = self.document();
         // A hand-written file may lack the ids by which the panels know its entities.
         let unsaved = (document.is_modified() || document.has_unsaved_ids()).then(|| document.tree().clone());
-        let launch = Launch { project, origin, unsaved, go_ahead: self.recovery.confirmation() };
+        let launch = Launch { project, origin, unsaved, art: self.art.clone(), go_ahead: self.recovery.confirmation() };
         self.run = None;
         (self.inquiry, self.console, self.notice) = Default::default();
         self.run = Some(Run::start(launch, &self.wishes, &self.wake));

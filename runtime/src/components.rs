@@ -1,5 +1,6 @@
 //! The fields of an entity, and every built-in component. Released defaults never change: files leave them out.
 
+use crate::art::{material, model};
 use crate::schema::{Color, EntityRef, Fields, Record, record, variants};
 use glam::Vec3;
 
@@ -54,9 +55,9 @@ variants! {
             /// Along Y.
             height: f64 = 1.0, at_least(0.001);
         },
-        /// The convex hull of the entity's mesh.
+        /// The convex hull of the entity's mesh or model.
         Convex,
-        /// The triangles of the entity's mesh.
+        /// The triangles of the entity's mesh or model.
         Mesh,
     }
 }
@@ -87,6 +88,29 @@ record! {
         y: bool = false;
         /// The world's Z axis.
         z: bool = false;
+    }
+}
+
+variants! {
+    Projection {
+        Perspective,
+        Orthographic {
+            /// How many metres are seen from top to bottom.
+            height: f64 = 10.0, at_least(0.001);
+        },
+    }
+}
+
+record! {
+    Viewport {
+        /// Of its left edge.
+        x: f64 = 0.0, range(0.0, 1.0);
+        /// Of its top edge.
+        y: f64 = 0.0, range(0.0, 1.0);
+        /// 1 is the whole window.
+        width: f64 = 1.0, range(0.0, 1.0);
+        /// 1 is the whole window.
+        height: f64 = 1.0, range(0.0, 1.0);
     }
 }
 
@@ -162,10 +186,50 @@ components! {
     Mesh {
         /// One metre across before scaling.
         shape: Primitive = Primitive::Cube;
-        /// The colour of the surface.
+        /// The colour of the surface, if it has no material. Below full alpha, it is see-through.
         color: Color = Color::from_bytes([204, 204, 204, 255]);
+        /// A material's file, which other meshes may share.
+        material: String = String::new(), path(material::EXTENSION);
+        /// One of the project's layers, for cameras to choose by.
+        layer: String = DEFAULT_LAYER.to_owned();
     }
-    /// Shows the game from here, looking along -Z. Of several, the last in the tree is seen.
+
+    /// Draws a glTF or GLB file. Its nodes are children of this entity.
+    Model {
+        /// The model's file.
+        source: String = String::new(), path(model::EXTENSIONS);
+        /// A material's file, to use in place of all the model's own.
+        material: String = String::new(), path(material::EXTENSION);
+        /// Multiplies its colours.
+        tint: Color = Color::WHITE;
+        /// One of the project's layers, for cameras to choose by.
+        layer: String = DEFAULT_LAYER.to_owned();
+    }
+
+    /// One node of a Model above it. The Model adds these.
+    ModelPart {
+        /// The model's file.
+        source: String = String::new(), path(model::EXTENSIONS);
+        /// The node's name in it.
+        node: String = String::new();
+        /// How much of each morph target is applied.
+        weights: Vec<f64> = Vec::new();
+    }
+
+    /// Plays the clips of this entity's Model.
+    Animator {
+        /// With no name, the first.
+        clip: String = String::new();
+        /// A clip that does not loop turns this off at its end.
+        playing: bool = true;
+        /// Starts again at the end.
+        looping: bool = true;
+        /// Below 0, it plays backwards.
+        speed: f64 = 1.0;
+        /// Seconds into the clip.
+        time: f64 = 0.0, at_least(0.0);
+    }
+    /// Shows the game from here, looking along -Z. Several are drawn by their order, each over the last.
     Camera {
         /// The vertical field of view in degrees.
         fov: f64 = 60.0, range(1.0, 179.0);
@@ -173,6 +237,34 @@ components! {
         near: f64 = 0.1, at_least(0.001);
         /// Nothing farther than this is drawn.
         far: f64 = 1000.0, at_least(0.01);
+        /// In an orthographic view, things do not shrink with distance.
+        projection: Projection = Projection::Perspective;
+        /// Higher ones are drawn later. Equal ones go in tree order.
+        order: f64 = 0.0;
+        /// Its part of the window, from the top left.
+        viewport: Viewport = Viewport::default();
+        /// The layers that it sees. With none, it sees all.
+        layers: Vec<String> = Vec::new();
+    }
+
+    /// The sky, and how light becomes a picture. Of several, the last in the tree counts.
+    Environment {
+        /// Straight up.
+        sky: Color = Color::from_bytes([88, 142, 214, 255]);
+        /// Where the sky meets the ground.
+        horizon: Color = Color::from_bytes([205, 222, 236, 255]);
+        /// Below the horizon.
+        ground: Color = Color::from_bytes([118, 130, 146, 255]);
+        /// How much the sky lights what no lamp reaches.
+        ambient: f64 = 0.6, range(0.0, 4.0);
+        /// The share of the view that fog takes away in each metre.
+        fog: f64 = 0.0, range(0.0, 0.5);
+        /// What distant things fade to.
+        fog_color: Color = Color::from_bytes([205, 222, 236, 255]);
+        /// Multiplies all light.
+        exposure: f64 = 1.0, range(0.0, 8.0);
+        /// The glow around what is brighter than sunlit white.
+        bloom: f64 = 0.4, range(0.0, 2.0);
     }
     /// Lights the scene. Directional and spot lights shine along -Z.
     Light {
@@ -216,7 +308,7 @@ components! {
     }
     /// A shape that touches others. With no body on it or above it, it is static.
     Collider {
-        /// Scaled with the entity. Convex and Mesh take their form from the entity's Mesh.
+        /// Scaled with the entity. Convex and Mesh take their form from the entity's Mesh or Model.
         shape: Shape = Shape::Box { size: Vec3::ONE };
         /// The shape's centre, in the entity's space.
         offset: Vec3 = Vec3::ZERO;
@@ -277,6 +369,23 @@ impl ComponentInfo {
 }
 
 impl Component {
+    /// Whether the world keeps a list of its kind, so that a frame finds them without a search.
+    pub fn is_watched(&self) -> bool {
+        matches!(self, Self::Camera(_) | Self::Animator(_))
+    }
+
+    /// The project's layers that it names.
+    pub fn layers(&self) -> &[String] {
+        match self {
+            Self::Mesh(Mesh { layer, .. })
+            | Self::Model(Model { layer, .. })
+            | Self::Collider(Collider { layer, .. })
+            | Self::CharacterController(CharacterController { layer, .. }) => std::slice::from_ref(layer),
+            Self::Camera(camera) => &camera.layers,
+            _ => &[],
+        }
+    }
+
     pub fn is_physical(&self) -> bool {
         matches!(self, Self::RigidBody(_) | Self::Collider(_) | Self::CharacterController(_) | Self::Joint(_))
     }

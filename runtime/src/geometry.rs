@@ -11,6 +11,8 @@ const RINGS_PER_HALF: u32 = 8;
 pub struct Geometry {
     /// Position and normal.
     pub vertices: Vec<[Vec3; 2]>,
+    /// One for each vertex. V runs down a picture.
+    pub uvs: Vec<Vec2>,
     /// Anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
 }
@@ -39,12 +41,21 @@ impl Primitive {
                 Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).for_each(|normal| geometry.square(normal, 0.5))
             }
             Self::Plane => geometry.square(Vec3::Y, 0.0),
-            Self::Sphere => geometry.revolve(dome(-1.0, 0.0).chain(dome(1.0, 0.0).skip(1))),
-            Self::Capsule => geometry.revolve(dome(-1.0, -0.5).chain(dome(1.0, 0.5))),
+            Self::Sphere => geometry.revolve(dome(-1.0, 0.0).chain(dome(1.0, 0.0).skip(1)), |[_, normal], turn| {
+                Vec2::new(turn, normal.y.clamp(-1.0, 1.0).acos() / FRAC_PI_2 / 2.0)
+            }),
+            Self::Capsule => geometry.revolve(dome(-1.0, -0.5).chain(dome(1.0, 0.5)), |[point, _], turn| {
+                Vec2::new(turn, 0.5 - point.y / 2.0)
+            }),
             Self::Cylinder => {
                 let corners = [(0.0, -0.5), (0.5, -0.5), (0.5, 0.5), (0.0, 0.5)].map(Vec2::from);
                 for (edge, normal) in corners.windows(2).zip([Vec2::NEG_Y, Vec2::X, Vec2::Y]) {
-                    geometry.revolve(edge.iter().map(|&point| [point, normal]));
+                    geometry.revolve(edge.iter().map(|&point| [point, normal]), |[point, normal], turn| {
+                        match normal.y {
+                            0.0 => Vec2::new(turn, 0.5 - point.y),
+                            side => Vec2::new(point.x, point.z * side) + 0.5,
+                        }
+                    });
                 }
             }
         }
@@ -54,24 +65,29 @@ impl Primitive {
 
 impl Geometry {
     fn square(&mut self, normal: Vec3, distance: f32) {
-        let (first, u) = (self.vertices.len() as u32, Vec3::new(normal.y, normal.z, normal.x));
+        // Pictures stand upright on the sides.
+        let (first, u) = (self.vertices.len() as u32, Vec3::Y.cross(normal).normalize_or(Vec3::X));
         let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
         self.vertices.extend(corners.map(|(a, b)| [normal * distance + u * a + normal.cross(u) * b, normal]));
+        self.uvs.extend(corners.map(|(a, b)| Vec2::new(0.5 + a, 0.5 - b)));
         self.triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|index| first + index)));
     }
 
-    /// Turns a profile of points and normals, given from bottom to top, about Y.
-    fn revolve(&mut self, profile: impl Iterator<Item = [Vec2; 2]>) {
+    /// Turns a profile of points and normals, given from bottom to top, about Y. `uv` gets a vertex and its share of the turn.
+    fn revolve(&mut self, profile: impl Iterator<Item = [Vec2; 2]>, uv: fn([Vec3; 2], f32) -> Vec2) {
         let mut below: Option<f32> = None;
         for point in profile {
             let ring = self.vertices.len() as u32;
-            for segment in 0..SEGMENTS {
-                let around = Vec2::from_angle(segment as f32 / SEGMENTS as f32 * TAU);
-                self.vertices.push(point.map(|it| Vec3::new(it.x * around.x, it.y, -it.x * around.y)));
-                let Some(radius_below) = below else { continue };
-                let (a, b) = (ring + segment, ring + (segment + 1) % SEGMENTS);
-                self.triangles.extend((radius_below > 1e-6).then_some([a - SEGMENTS, b - SEGMENTS, b]));
-                self.triangles.extend((point[0].x > 1e-6).then_some([a - SEGMENTS, b, a]));
+            // The seam has two vertices, for the two edges of a picture.
+            for segment in 0..=SEGMENTS {
+                let around = Vec2::from_angle((segment % SEGMENTS) as f32 / SEGMENTS as f32 * TAU);
+                let vertex = point.map(|it| Vec3::new(it.x * around.x, it.y, -it.x * around.y));
+                self.uvs.push(uv(vertex, segment as f32 / SEGMENTS as f32));
+                self.vertices.push(vertex);
+                let Some(radius_below) = below.filter(|_| segment < SEGMENTS) else { continue };
+                let (a, b, down) = (ring + segment, ring + segment + 1, SEGMENTS + 1);
+                self.triangles.extend((radius_below > 1e-6).then_some([a - down, b - down, b]));
+                self.triangles.extend((point[0].x > 1e-6).then_some([a - down, b, a]));
             }
             below = Some(point[0].x);
         }
@@ -85,7 +101,7 @@ mod tests {
     #[test]
     fn triangles_face_the_way_that_their_normals_point() {
         for primitive in Primitive::ALL {
-            let Geometry { vertices, triangles } = primitive.geometry();
+            let Geometry { vertices, triangles, .. } = primitive.geometry();
             for [a, b, c] in triangles.iter().map(|triangle| triangle.map(|index| vertices[index as usize])) {
                 assert!((b[0] - a[0]).cross(c[0] - a[0]).normalize().dot(a[1]) > 0.9, "{primitive:?} at {a:?}");
             }

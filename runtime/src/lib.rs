@@ -27,6 +27,10 @@
 //! What these pages show is stable. The hidden modules serve the editor, and may change in any release.
 
 #[doc(hidden)]
+pub mod animation;
+#[doc(hidden)]
+pub mod art;
+#[doc(hidden)]
 pub mod callback;
 #[doc(hidden)]
 pub mod check;

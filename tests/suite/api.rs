@@ -9,6 +9,7 @@ fn every_name_of_the_api_is_used_by_a_test() {
     let tests = [
         include_str!("api.rs"),
         include_str!("physics.rs"),
+        include_str!("animation.rs"),
         include_str!("character.rs"),
         include_str!("input.rs"),
         include_str!("errors.rs"),

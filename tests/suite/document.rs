@@ -44,8 +44,10 @@ pub fn describe(world: &World) -> Vec<String> {
 fn random_value(kind: &Kind, ids: &[Id], random: &mut Rng) -> Value {
     match kind {
         Kind::Bool => Value::Bool(random.bool()),
-        &Kind::Number { min, max } => Value::Number((random.f64() * 50.0).clamp(min, max)),
+        &Kind::Number { min, max } => Value::Number((random.f64() * max.min(50.0)).max(min)),
         Kind::Text => Value::Text(random.choice(["Box", "a \"b\"\n", "箱"]).unwrap().into()),
+        Kind::Path(_) => Value::Text(random.choice(["m.glb", "gone.glb", ""]).unwrap().into()),
+        &Kind::Integer { min, max } => Value::Integer((random.f64() * 50.0).clamp(min, max) as i64),
         Kind::Vector => Value::Vector(Vec3::from([(); 3].map(|()| random.f32() + 0.5))),
         Kind::Color => Value::Color(Color::from_bytes([random.u8(..), random.u8(..), 7, 255])),
         Kind::Entity => Value::Entity(EntityRef::Address(random.choice(ids).unwrap().clone())),
@@ -107,8 +109,8 @@ fn random_edit(document: &mut Document, catalog: &Catalog, random: &mut Rng) -> 
 fn any_run_of_edits_undoes_to_the_same_bytes_and_previews_what_it_saves() {
     let folder = with_prefabs(
         r#"(id: "a", prefab: "turret.ron", added: [(target: ["arm", "sight"], children: [(id: "x")])]),
-                                 (id: "b", components: [Mesh(), Script(source: "gun.luau")], children: [(id: "c", prefab: "gun.ron"), (id: "d")])"#,
-    );
+                                 (id: "b", components: [Mesh(), Script(source: "gun.luau")], children: [(id: "c", prefab: "gun.ron"), (id: "d", components: [Model(source: "m.glb")])])"#,
+ ).with("m.glb", crate::gltf::Gltf::tile().glb());
     let (catalog, mut applied) = (Catalog::read(&folder.project()), 0);
     for seed in 0..60 {
         let (mut document, mut random) = (open(&folder), Rng::with_seed(seed));

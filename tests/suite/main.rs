@@ -1,5 +1,6 @@
 //! One test binary, since each would be linked with the whole engine.
 
+mod animation;
 mod api;
 mod character;
 mod cli;
@@ -7,11 +8,14 @@ mod document;
 mod editor;
 mod errors;
 mod format;
+mod gltf;
 mod input;
 mod lifecycle;
 mod mirror;
+mod models;
 mod native;
 mod physics;
+mod pictures;
 mod reload;
 mod replay;
 mod rewind;

@@ -58,6 +58,8 @@ impl Orbit {
             rotation,
             fov,
             near,
+            flat_height: None,
+            viewport: View::WHOLE,
             far: distance * 100.0 + 5000.0,
         }
     }

@@ -1,6 +1,7 @@
 //! The Scene view: a free camera on the document, or on the run that is shown.
 
 mod camera;
+mod contents;
 mod gizmo;
 mod overlay;
 mod toolbar;
@@ -13,11 +14,12 @@ use super::commands::Queue;
 use super::{icons, theme, widgets};
 use crate::document::{Preset, Selection, tidy};
 use crate::field_edit::FieldEdit;
-use crate::stage::{next_serial, topmost};
+use crate::stage::topmost;
 use crate::workspace::Workspace;
-use cuelight_runtime::components::{Camera, Component, Mesh};
+use contents::{Contents, bounds};
+use cuelight_runtime::components::{Camera, Component};
 use cuelight_runtime::glam::Vec3;
-use cuelight_runtime::render::{DrawList, View};
+use cuelight_runtime::render::View;
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::world::{EntityKey, World, quat_to_euler};
 use eframe::egui::accesskit::Role;
@@ -40,6 +42,8 @@ pub struct SceneView {
     /// As it was last drawn.
     pub lens: Option<Lens>,
     pub options: toolbar::Options,
+    /// How many seconds clips have been previewed for, if they are.
+    pub preview_time: Option<f64>,
     contents: Contents,
     canvas: Canvas,
     preview: Canvas,
@@ -70,53 +74,13 @@ impl Movable {
     }
 }
 
-/// What is drawn, gathered once for each change of the world.
-#[derive(Default)]
-struct Contents {
-    made_from: (u64, FxHashSet<Id>),
-    revision: u64,
-    list: DrawList,
-    /// Cameras and lights.
-    marked: Vec<EntityKey>,
-    /// Each with whether it has a mesh too.
-    solid: Vec<(EntityKey, bool)>,
-}
-
 fn is_under(world: &World, key: EntityKey, ids: &FxHashSet<Id>) -> bool {
     !ids.is_empty() && world.lineage(key).any(|key| ids.contains(&world[key].id))
 }
 
-/// The corners of a box around entities and all that is under them.
-fn bounds(world: &World, tops: &[EntityKey]) -> Option<[Vec3; 2]> {
-    let corners = tops.iter().flat_map(|&top| world.subtree(top)).flat_map(|key| {
-        let half = world.components_of::<Mesh>(key).next().map_or(Vec3::ZERO, |(_, mesh)| mesh.shape.half_extents());
-        overlay::corners(half).map(|corner| world.matrix(key).transform_point3(corner))
-    });
-    corners.map(|it| [it; 2]).reduce(|[least, greatest], [it, _]| [least.min(it), greatest.max(it)])
-}
-
-impl Contents {
-    fn refresh(&mut self, work: &Workspace) {
-        let (stage, hidden) = (work.stage(), &work.document().hidden);
-        if (stage.revision(), hidden) == (self.made_from.0, &self.made_from.1) {
-            return;
-        }
-        let (world, mut marked, mut solid) = (&stage.world, Vec::new(), Vec::new());
-        self.list = DrawList::collect(world, |key| {
-            let has = |test: fn(&Component) -> bool| world[key].components().iter().any(|&it| test(&world[it].data));
-            let matrix = (!is_under(world, key, hidden)).then(|| world.matrix(key))?;
-            marked.extend(has(|it| matches!(it, Component::Camera(_) | Component::Light(_))).then_some(key));
-            solid.extend(world[key].is_physical().then(|| (key, has(|it| matches!(it, Component::Mesh(_))))));
-            Some(matrix)
-        });
-        (self.made_from, self.revision, self.marked, self.solid) =
-            ((stage.revision(), hidden.clone()), next_serial(), marked, solid);
-    }
-}
-
 impl SceneView {
     fn camera(&mut self, work: &Workspace) -> &mut Orbit {
-        self.contents.refresh(work);
+        self.contents.refresh(work, self.preview_time);
         self.cameras.entry(work.document().path.clone()).or_insert_with(|| {
             let mut orbit = Orbit::default();
             self.contents.list.bounds.into_iter().for_each(|bounds| orbit.frame(bounds));
@@ -128,7 +92,7 @@ impl SceneView {
     /// With nothing selected, it shows everything.
     pub fn focus(&mut self, work: &Workspace) {
         let world = &work.stage().world;
-        let bounds = bounds(world, &topmost(world, work.selection().ids())).or(self.contents.list.bounds);
+        let bounds = bounds(work, &topmost(world, work.selection().ids()), true).or(self.contents.list.bounds);
         bounds.into_iter().for_each(|bounds| self.camera(work).frame(bounds));
     }
 
@@ -180,6 +144,11 @@ impl SceneView {
             );
         }
         self.toolbar(ui, work, queue);
+        self.preview_time.take_if(|_| !work.is_editing());
+        if let Some(time) = &mut self.preview_time {
+            *time += f64::from(ui.input(|input| input.unstable_dt.min(0.25)));
+            ui.ctx().request_repaint();
+        }
         let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         widgets::name(&response, Role::Canvas, "Scene view");
         let camera = self.camera(work);
@@ -203,7 +172,8 @@ impl SceneView {
 
     fn paint_overlays(&self, ui: &Ui, work: &Workspace, lens: Lens) {
         let (world, painter, window) = (&work.stage().world, &ui.painter_at(lens.rect), &work.project.settings.window);
-        let overlay = Overlay { painter, lens, world, aspect: window.width as f32 / window.height as f32 };
+        let overlay =
+            Overlay { painter, lens, world, art: &work.art, aspect: window.width as f32 / window.height as f32 };
         let is_in_view = |key: EntityKey| {
             lens.project(world.world_position(key)).is_some_and(|it| lens.rect.expand(300.0).contains(it))
         };
@@ -216,7 +186,9 @@ impl SceneView {
         let selected = work.selection().ids().iter().rev().filter_map(|id| world.by_id(id));
         for (top, key) in selected.flat_map(|top| world.subtree(top).map(move |key| (top, key))).take(MAX_OVERLAID) {
             overlay.colliders(key, if key == top { 0.9 } else { 0.4 });
-            overlay.outline(key, theme::OUTLINE.gamma_multiply(if key == top { 1.0 } else { 0.6 }));
+            if self.preview_time.is_none() {
+                overlay.outline(key, theme::OUTLINE.gamma_multiply(if key == top { 1.0 } else { 0.6 }));
+            }
         }
         for (key, centre) in self.icons(world, &lens) {
             let is_selected = work.selection().contains(&world[key].id);
@@ -255,7 +227,7 @@ impl SceneView {
             .filter(|_| view.drag_started_by(PointerButton::Primary) && !modifiers.alt);
         if let Some((at, handle)) = pressed.and_then(|at| Some((at, gizmo.handle_at(lens, at)?))) {
             self.drag =
-                Some(Drag::new(gizmo, handle, at, world, &keys, bounds(world, &keys).map_or(0.0, |it| it[0].y)));
+                Some(Drag::new(gizmo, handle, at, world, &keys, bounds(work, &keys, false).map_or(0.0, |it| it[0].y)));
         }
         let hovered = view.hover_pos().filter(|_| self.band.is_none()).and_then(|at| gizmo.handle_at(lens, at));
         gizmo.paint(ui, lens, self.drag.as_ref().map(|drag| drag.handle).or(hovered));

@@ -2,12 +2,15 @@
 
 use super::camera::Lens;
 use crate::ui::theme;
-use cuelight_runtime::components::{Collider, Component, LightKind, Mesh, Primitive, Shape};
+use cuelight_runtime::art::{Art, Form, shape::bounds_of};
+use cuelight_runtime::components::{Camera, Collider, Component, LightKind, Primitive, Projection, Shape};
 use cuelight_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
 use cuelight_runtime::world::{EntityKey, World, pose_of};
 use eframe::egui::{self, Color32, Painter, Pos2};
 use std::f32::consts::{PI, TAU};
-use std::sync::LazyLock;
+
+/// A larger mesh is outlined as a box.
+const MAX_OUTLINED_VERTICES: usize = 5000;
 
 type Lines = Vec<Vec<Vec3>>;
 
@@ -43,20 +46,58 @@ fn round(radius: f32, half_length: f32, caps: bool) -> Lines {
     lines
 }
 
-fn collider_lines(collider: &Collider, mesh: Option<Primitive>) -> Lines {
-    match (collider.shape, mesh) {
+fn box_between([least, greatest]: [Vec3; 2]) -> Lines {
+    let mut lines = cuboid((greatest - least) / 2.0);
+    lines.iter_mut().flatten().for_each(|point| *point += (least + greatest) / 2.0);
+    lines
+}
+
+/// Each of an entity's colliders: its lines, their matrix, and whether it is a trigger.
+pub fn collider_shapes(world: &World, art: &Art, key: EntityKey) -> Vec<(Lines, Affine3A, bool)> {
+    let shape = |component: &Component| {
+        let (collider, matrix) = match component {
+            Component::Collider(it) => (it.clone(), world.matrix(key) * Affine3A::from_translation(it.offset)),
+            Component::CharacterController(it) => (
+                it.collider(),
+                Affine3A::from_scale_rotation_translation(
+                    world.world_scale(key),
+                    Quat::IDENTITY,
+                    world.world_position(key),
+                ),
+            ),
+            _ => return None,
+        };
+        Some((collider_lines(&collider, art, Art::form_of(world, key)), matrix, collider.trigger))
+    };
+    world[key]
+        .components()
+        .iter()
+        .filter(|&&it| world.is_in_effect(it))
+        .filter_map(|&it| shape(&world[it].data))
+        .collect()
+}
+
+fn collider_lines(collider: &Collider, art: &Art, form: Option<Form>) -> Lines {
+    match (collider.shape, form) {
         (Shape::Box { size }, _) => cuboid(size / 2.0),
         (Shape::Sphere { radius }, _) => round(radius as f32, 0.0, true),
         (Shape::Capsule { radius, height }, _) => round(radius as f32, (height / 2.0 - radius).max(0.0) as f32, true),
         (Shape::Cylinder { radius, height }, _) => round(radius as f32, height as f32 / 2.0, false),
-        (_, Some(Primitive::Sphere)) => round(0.5, 0.0, true),
-        (_, Some(shape @ (Primitive::Capsule | Primitive::Cylinder))) => round(0.5, 0.5, shape == Primitive::Capsule),
-        (_, mesh) => mesh.map(|shape| cuboid(shape.half_extents())).unwrap_or_default(),
+        (_, Some(Form::Primitive(Primitive::Sphere))) => round(0.5, 0.0, true),
+        (_, Some(Form::Primitive(shape @ (Primitive::Capsule | Primitive::Cylinder)))) => {
+            round(0.5, 0.5, shape == Primitive::Capsule)
+        }
+        (_, form) => form.and_then(|form| bounds_of(art.solid(&form).0)).map(box_between).unwrap_or_default(),
     }
 }
 
-fn frustum(fov: f32, aspect: f32) -> Lines {
-    let spread = Vec2::new(aspect, 1.0) * (fov.min(140.0).to_radians() / 2.0).tan();
+fn frustum(camera: &Camera, aspect: f32) -> Lines {
+    let aspect = aspect * (camera.viewport.width / camera.viewport.height.max(0.01)) as f32;
+    if let Projection::Orthographic { height } = camera.projection {
+        let half = Vec2::new(aspect, 1.0) * height as f32 / 2.0;
+        return box_between([(-half).extend(-1.0), half.extend(0.0)]);
+    }
+    let spread = Vec2::new(aspect, 1.0) * ((camera.fov as f32).min(140.0).to_radians() / 2.0).tan();
     let rim = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
         .map(|it| (Vec2::from(it) * spread).extend(-1.0));
     rim[..4].iter().map(|&corner| vec![Vec3::ZERO, corner]).chain([rim.into()]).collect()
@@ -91,6 +132,7 @@ pub struct Overlay<'a> {
     pub painter: &'a Painter,
     pub lens: Lens,
     pub world: &'a World,
+    pub art: &'a Art,
     /// Of the game's window.
     pub aspect: f32,
 }
@@ -103,42 +145,26 @@ impl Overlay<'_> {
         self.painter.extend(segments.map(|ends| egui::Shape::line_segment(ends, (1.0, color))));
     }
 
-    /// Every primitive is convex, so its silhouette is the hull of its points.
+    /// The hull of each mesh, which for a convex one is its silhouette.
     pub fn outline(&self, key: EntityKey, color: Color32) {
-        static POINTS: LazyLock<[Vec<Vec3>; 5]> = LazyLock::new(|| {
-            Primitive::ALL.map(|shape| shape.geometry().vertices.iter().map(|vertex| vertex[0]).collect())
-        });
         let matrix = self.world.matrix(key);
-        for (_, mesh) in self.world.components_of::<Mesh>(key) {
+        for shape in self.art.shapes_of(self.world, key) {
             let points =
-                POINTS[mesh.shape as usize].iter().map(|&point| self.lens.project(matrix.transform_point3(point)));
-            match points.collect() {
+                shape.vertices.iter().map(|vertex| self.lens.project(matrix.transform_point3(vertex.position)));
+            match (shape.vertices.len() <= MAX_OUTLINED_VERTICES).then(|| points.collect()).flatten() {
                 Some(points) => _ = self.painter.add(egui::Shape::closed_line(hull(points), (1.5, color))),
-                None => self.lines(cuboid(mesh.shape.half_extents()), matrix, color),
+                None => self.lines(box_between(shape.bounds), matrix, color),
             }
         }
     }
 
     pub fn colliders(&self, key: EntityKey, opacity: f32) {
-        let (world, matrix) = (self.world, self.world.matrix(key));
-        let mesh = world.components_of::<Mesh>(key).next().map(|(_, mesh)| mesh.shape);
-        for component in world[key].components().iter().filter(|&&it| world.is_in_effect(it)) {
-            let (collider, matrix) = match &world[*component].data {
-                Component::Collider(collider) => {
-                    (collider.clone(), matrix * Affine3A::from_translation(collider.offset))
-                }
-                Component::CharacterController(it) => (
-                    it.collider(),
-                    Affine3A::from_scale_rotation_translation(
-                        world.world_scale(key),
-                        Quat::IDENTITY,
-                        world.world_position(key),
-                    ),
-                ),
-                _ => continue,
-            };
-            let color = if collider.trigger { theme::TRIGGER } else { theme::COLLIDER };
-            self.lines(collider_lines(&collider, mesh), matrix, color.gamma_multiply(opacity));
+        for (lines, matrix, is_trigger) in collider_shapes(self.world, self.art, key) {
+            self.lines(
+                lines,
+                matrix,
+                if is_trigger { theme::TRIGGER } else { theme::COLLIDER }.gamma_multiply(opacity),
+            );
         }
     }
 
@@ -146,7 +172,7 @@ impl Overlay<'_> {
         let (_, rotation, position) = pose_of(self.world.matrix(key));
         for &component in self.world[key].components() {
             let (lines, color) = match &self.world[component].data {
-                Component::Camera(camera) => (frustum(camera.fov as f32, self.aspect), theme::STRONG),
+                Component::Camera(camera) => (frustum(camera, self.aspect), theme::STRONG),
                 Component::Light(light) => match light.kind {
                     LightKind::Directional => (
                         vec![

@@ -89,6 +89,15 @@ impl Files {
         std::fs::read(real).map_err(unreadable)
     }
 
+    /// In bytes, without reading it.
+    pub fn size(&self, path: &str) -> Option<u64> {
+        match self {
+            Self::Folder(root) => Some(root.join(normalize(path).ok()?).metadata().ok()?.len()),
+            Self::Packed(files) => Some(files.get(path)?.len() as u64),
+            Self::Remembering(inner) => inner.0.size(path),
+        }
+    }
+
     pub fn read_text(&self, path: &str) -> Result<String> {
         decode(&self.read(path)?).ok_or_else(|| Error(format!("`{path}` is not UTF-8 text; save it again as UTF-8")))
     }
@@ -121,6 +130,12 @@ impl Files {
 pub fn relative_path(root: &Path, file: &Path) -> Option<String> {
     let parts: Option<Vec<&str>> = file.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
+}
+
+/// `extensions` are parted by `|`, and match in any case.
+pub fn has_extension(path: &str, extensions: &str) -> bool {
+    let path = path.to_lowercase();
+    extensions.split('|').any(|it| path.strip_suffix(it).is_some_and(|stem| stem.ends_with('.')))
 }
 
 /// Resolves `.`, `..` and backslashes, and refuses a path that leaves the project.

@@ -44,7 +44,7 @@ fn literal_length(text: &str) -> Option<usize> {
     Some(at + 1)
 }
 
-pub(super) fn find_all(text: &str) -> Vec<Range<usize>> {
+fn find_all(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(ahead) = text[at..].find(['/', '"', '\'', 'r']) {
         at += ahead;
@@ -53,6 +53,11 @@ pub(super) fn find_all(text: &str) -> Vec<Range<usize>> {
         at += comment.or_else(|| literal_length(&text[at..])).unwrap_or(1);
     }
     found
+}
+
+/// All the comments of a file, one after another.
+pub(crate) fn comment_lines(text: &str) -> String {
+    find_all(text).into_iter().flat_map(|it| [text[it].trim_end(), "\n"]).collect()
 }
 
 pub(super) fn attach(scene: &mut SceneDef) {

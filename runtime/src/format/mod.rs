@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod comments;
+mod expand;
 mod project;
 mod read;
 mod read_scene;
@@ -9,6 +10,7 @@ mod scene;
 mod write;
 
 pub use blueprint::{Blueprint, Library, Planned, PlannedComponent};
+pub(crate) use comments::comment_lines;
 pub use project::{PROJECT_FILE, PhysicsSettings, Project, Settings};
 pub(crate) use read::read_record;
 pub use read_scene::{is_scene, read_scene};

@@ -18,7 +18,7 @@ record! {
         steps_per_second: u32 = 60, range(1.0, 1000.0);
         /// Metres a second, each second.
         gravity: Vec3 = Vec3::new(0.0, -9.81, 0.0);
-        /// Names for colliders to use besides "Default".
+        /// Names for colliders and meshes to use besides "Default".
         layers: Vec<String> = Vec::new();
         /// For each layer, the layers that it neither hits nor triggers.
         ignore: BTreeMap<String, Vec<String>> = BTreeMap::new();
@@ -129,8 +129,7 @@ impl Project {
 
     /// The project with other settings. Its [`Self::text`] keeps the comments of the old one, at the top.
     pub fn with_settings(&self, settings: &Settings) -> Result<Self, Problem> {
-        let comments = super::comments::find_all(self.text()).into_iter().map(|it| self.text()[it].trim_end());
-        Self::parse(self.files.clone(), comments.flat_map(|it| [it, "\n"]).collect::<String>() + &settings.to_ron())
+        Self::parse(self.files.clone(), super::comment_lines(self.text()) + &settings.to_ron())
     }
 
     /// What `project.ron` holds.
@@ -138,7 +137,7 @@ impl Project {
         &self.source.text
     }
 
-    fn parse(files: Files, text: String) -> Result<Self, Problem> {
+    pub fn parse(files: Files, text: String) -> Result<Self, Problem> {
         let source = Source::new(PROJECT_FILE, text);
         let settings = Settings::from_value(read_record(&source, "Project", Settings::schema())?).unwrap_or_default();
         let project = Self { files, settings, source };

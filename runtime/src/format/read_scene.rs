@@ -123,11 +123,7 @@ impl<'de> Visitor<'de> for EntityVisitor<'de> {
             }
         }
         entity.offset = at.offset_of(seen.first());
-        if !instance.prefab.is_empty() {
-            entity.instance = Some(Box::new(instance));
-        } else if !(instance.overrides.is_empty() && instance.added.is_empty() && instance.removed.is_empty()) {
-            return Err(A::Error::custom("this entity has differences from a prefab, but no `prefab`; add its path"));
-        }
+        entity.instance = (!instance.is_empty()).then(|| Box::new(instance));
         Ok(entity)
     }
 }

@@ -35,9 +35,10 @@ pub struct ComponentDef {
     pub fields: Fields,
 }
 
-/// How an entity differs from the prefab that it is a copy of. Targets are addresses inside the prefab.
+/// How an entity differs from its prefab or its model. Targets are addresses inside those.
 #[derive(Clone, Debug, Default)]
 pub struct Instance {
+    /// Empty if the entity only has a model.
     pub prefab: String,
     pub overrides: Vec<Override>,
     pub added: Vec<Addition>,
@@ -100,7 +101,22 @@ impl SceneDef {
     }
 }
 
+impl Instance {
+    pub fn is_empty(&self) -> bool {
+        self.prefab.is_empty() && self.overrides.is_empty() && self.added.is_empty() && self.removed.is_empty()
+    }
+}
+
 impl EntityDef {
+    pub fn prefab(&self) -> Option<&str> {
+        Some(&*self.instance.as_ref()?.prefab).filter(|path| !path.is_empty())
+    }
+
+    /// Its differences, made empty if need be.
+    pub fn differences(&mut self) -> &mut Instance {
+        self.instance.get_or_insert_default()
+    }
+
     pub fn for_each(&mut self, visit: &mut dyn FnMut(&mut EntityDef)) {
         visit(self);
         let added = self.instance.iter_mut().flat_map(|instance| &mut instance.added);

@@ -84,7 +84,8 @@ impl Writer {
         self.block("(", "),", |out| {
             out.id("id", &entity.id);
             // What an instance leaves out comes from its prefab, so its defaults mean something.
-            out.fields(EntityProps::schema(), &entity.fields, entity.instance.is_some());
+            out.fields(EntityProps::schema(), &entity.fields, entity.prefab().is_some());
+            entity.prefab().iter().for_each(|path| out.field("prefab", format_args!("{path:?}")));
             entity.instance.iter().for_each(|instance| out.instance(instance));
             out.list("components", &entity.components, Self::component);
             out.list("children", &entity.children, Self::entity);
@@ -92,7 +93,6 @@ impl Writer {
     }
 
     fn instance(&mut self, instance: &Instance) {
-        self.field("prefab", format_args!("{:?}", instance.prefab));
         self.list("overrides", &instance.overrides, |out, it| {
             out.block("(", "),", |out| {
                 out.target(&it.target);

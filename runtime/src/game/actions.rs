@@ -225,14 +225,12 @@ impl Engine {
                 self.bring_to_life(&[entity], &[entity]);
             });
         }
+        self.refresh_art(key, None);
         Ok(key)
     }
 
     fn check_layer(&self, data: &Component) -> Result {
-        match data.record().get("layer") {
-            Some(Value::Text(layer)) => self.project.settings.physics.layer_bit(&layer).map(drop),
-            _ => Ok(()),
-        }
+        data.layers().iter().try_for_each(|layer| self.project.settings.physics.layer_bit(layer).map(drop))
     }
 
     pub(crate) fn set_active(&self, key: EntityKey, active: bool) -> Result {
@@ -281,7 +279,11 @@ impl Engine {
             return self.set_enabled(key, data.is_enabled());
         }
         if data != self.world()[key].data {
-            self.world.borrow_mut().change(key, |it| it.data = data);
+            if matches!(data, Component::Model(_)) && name == "source" {
+                self.check_may_add(self.world()[key].entity, 0)?;
+            }
+            let old = self.world.borrow_mut().change(key, |it| std::mem::replace(&mut it.data, data));
+            self.refresh_art(key, Some(&old));
         }
         Ok(())
     }
@@ -388,6 +390,8 @@ impl Engine {
                 self.disable(key);
                 self.doom_component(key);
             });
+            let old = self.world()[key].data.clone();
+            self.refresh_art(key, Some(&old));
         });
         Ok(())
     }

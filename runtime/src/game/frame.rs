@@ -139,6 +139,7 @@ impl Engine {
         self.begin_step(Step::Update);
         self.run_pass(Callback::Update, None, (delta, total));
         self.resume_due_tasks();
+        self.run_animation();
         self.begin_step(Step::LateUpdate);
         self.run_pass(Callback::LateUpdate, None, (delta, total));
         self.begin_step(Step::Render);

@@ -4,6 +4,7 @@
 //! each part of it sits in a cell, and no borrow lasts across a call into a script.
 
 mod actions;
+mod animation;
 mod calls;
 mod contacts;
 mod frame;
@@ -15,6 +16,7 @@ mod save;
 mod scenes;
 mod scripts;
 mod tasks;
+mod tweens;
 mod walks;
 pub mod why;
 
@@ -25,7 +27,9 @@ pub use frame::{Clock, Edit, FrameInput};
 pub use report::Output;
 pub use save::SaveSlot;
 pub(crate) use scripts::Instance;
+pub(crate) use tweens::{Easing, Glide, Tween};
 
+use crate::art::Art;
 use crate::format::{Library, Project, SceneDef};
 use crate::input::InputState;
 use crate::physics::Physics;
@@ -84,6 +88,12 @@ pub struct Engine {
     pub(crate) scene: RefCell<scenes::SceneState>,
     pub(crate) natives: Natives,
     pub(crate) random_mark: Cell<u32>,
+    /// As the run first read it, so that a replay is exact.
+    pub(crate) art: Art,
+    /// What is drawn, which may be newer.
+    looks: RefCell<Art>,
+    playbacks: RefCell<SecondaryMap<ComponentKey, animation::Playback>>,
+    tweens: RefCell<Vec<Tween>>,
     library: RefCell<Library>,
     walks: RefCell<walks::Walks>,
     passes: RefCell<passes::Passes>,
@@ -134,10 +144,17 @@ impl Engine {
 
     /// What the scene looks like now, with bodies placed between their last two physics steps.
     pub fn draw_list(&self) -> crate::render::DrawList {
-        crate::render::DrawList::collect(&self.world(), |key| Some(self.drawn_matrix(key)))
+        crate::render::DrawList::collect(&self.world(), &self.looks.borrow(), self)
     }
 
-    pub fn drawn_matrix(&self, key: crate::world::EntityKey) -> glam::Affine3A {
+    /// Changes how models and materials look. Nodes, clips and colliders stay as the run first read them.
+    pub fn draw_with(&self, art: Art) {
+        self.looks.replace(art);
+    }
+}
+
+impl crate::render::Staging for Engine {
+    fn matrix(&self, key: crate::world::EntityKey) -> glam::Affine3A {
         let world = self.world();
         let blend = self.physics.borrow().blend(&world, key, self.clock().between_steps());
         blend.map_or(world.matrix(key), |blend| blend * world.matrix(key))
@@ -159,12 +176,13 @@ impl Game {
         let Setup { project, scene, unsaved, seed, save, natives, trace, checksums } = setup;
         let no_luau = |error: mlua::Error| Problem::error("Luau", format!("scripts cannot start: {error}"));
         let project = Arc::new(project.remembering());
-        let mut library = Library::new(project.files.clone());
+        let art = Art::from(&project.files);
+        let mut library = Library::new(art.clone());
         unsaved.into_iter().for_each(|scene| library.provide(scene));
         let vm = Vm::new().map_err(no_luau)?;
         let engine = Rc::new(Engine {
             world: RefCell::default(),
-            physics: RefCell::new(Physics::new(&project.settings.physics)),
+            physics: RefCell::new(Physics::new(&project.settings.physics, art.clone())),
             input: RefCell::default(),
             clock: Cell::new(Clock::new(&project.settings)),
             classes: RefCell::default(),
@@ -174,6 +192,10 @@ impl Game {
             scene: RefCell::new(scenes::SceneState::new(scene)),
             natives,
             random_mark: Cell::default(),
+            looks: RefCell::new(art.clone()),
+            art,
+            playbacks: RefCell::default(),
+            tweens: RefCell::default(),
             library: RefCell::new(library),
             walks: RefCell::default(),
             passes: RefCell::new(passes::Passes::new(&vm.lua).map_err(no_luau)?),

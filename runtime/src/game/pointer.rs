@@ -59,12 +59,19 @@ impl Engine {
         }
     }
 
-    /// The origin, direction and length of the ray under the pointer. A captured pointer aims at the centre.
-    pub(crate) fn pointer_ray(&self) -> Option<(Vec3, Vec3, f32)> {
+    /// The pointer's pixel, and the topmost camera there. A captured pointer aims at the centre.
+    fn pointer_view(&self) -> Option<(Vec2, View)> {
         let (world, size) = (self.world(), self.clock().view_size);
         let position = if self.is_pointer_captured() { size / 2.0 } else { self.pointer.borrow().position? };
-        let view = View::of_camera(&world, *world.cameras().last()?)?;
-        let (origin, direction) = view.ray(position, size);
+        let mut views = world.cameras().into_iter().rev().filter_map(|key| View::of_camera(&world, key));
+        // A drag may leave the window.
+        Some((position, views.find(|view| view.shows_pixel(position.clamp(Vec2::ZERO, size), size))?))
+    }
+
+    /// The origin, direction and length of the ray under the pointer.
+    pub(crate) fn pointer_ray(&self) -> Option<(Vec3, Vec3, f32)> {
+        let (position, view) = self.pointer_view()?;
+        let (origin, direction) = view.ray(position, self.clock().view_size);
         Some((origin, direction, view.far / direction.dot(view.forward())))
     }
 
@@ -119,13 +126,7 @@ impl Engine {
 
     fn press(&self, button: Control) {
         let Some(hit) = self.hover() else { return };
-        let world = self.world();
-        let facing = world
-            .cameras()
-            .last()
-            .and_then(|&camera| View::of_camera(&world, camera))
-            .map_or(Vec3::Z, |view| view.forward());
-        drop(world);
+        let facing = self.pointer_view().map_or(Vec3::Z, |(_, view)| view.forward());
         self.pointer.borrow_mut().drags.retain(|drag| drag.button != button);
         self.pointer.borrow_mut().drags.push(Drag { button, hit, facing });
         self.send(hit.receiver, Callback::PointerDown, Some(button), Some(hit), None);

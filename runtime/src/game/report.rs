@@ -60,6 +60,13 @@ impl Engine {
         self.report_from(self.running_script(), problem);
     }
 
+    /// A warning at a field of a component, or in the scene if a script made the component.
+    pub(super) fn warn_at(&self, key: ComponentKey, field: &str, error: &crate::problem::Error) {
+        let place = self.world()[key].place.clone();
+        let nowhere = || Problem::error(self.scene_path(), error);
+        self.report(place.map_or_else(nowhere, |place| place.problem_at(field, error)).into_warning());
+    }
+
     pub(super) fn report_from(&self, script: Option<ComponentKey>, problem: Problem) {
         let reports = &mut *self.reports.borrow_mut();
         reports.had_error |= problem.is_error();

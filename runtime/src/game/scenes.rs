@@ -55,7 +55,11 @@ impl Engine {
         let blueprint = self.library.borrow_mut().blueprint(path, |error| self.project.problem_with(path, error));
         let Ok(blueprint) = blueprint.map_err(|problem| self.report(problem)) else { return };
         let top = self.world().scene;
-        self.build(&blueprint, top, false).into_iter().for_each(|key| self.instantiate_scripts(key, &[]));
+        for key in self.build(&blueprint, top, false) {
+            self.instantiate_scripts(key, &[]);
+            let components = self.world()[key].components().to_vec();
+            components.into_iter().for_each(|component| self.check_names(component));
+        }
         self.sync_physics();
     }
 

@@ -1,5 +1,6 @@
 use super::Physics;
-use crate::components::{CharacterController, Collider, Mesh, Primitive, RigidBody, Shape};
+use crate::art::{Art, Form};
+use crate::components::{CharacterController, Collider, Primitive, RigidBody, Shape};
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{
@@ -16,7 +17,7 @@ const LARGEST: f32 = 1e6;
 struct Recipe {
     component: ComponentKey,
     fields: Collider,
-    mesh: Option<Primitive>,
+    mesh: Option<Form>,
     body: Option<RigidBodyHandle>,
     party: EntityKey,
 }
@@ -55,31 +56,38 @@ impl CharacterController {
     }
 }
 
-fn build_shape(recipe: &Recipe, scale: Vec3) -> Result<SharedShape, &'static str> {
+fn build_shape(art: &Art, recipe: &Recipe, scale: Vec3) -> Result<SharedShape, &'static str> {
     let size = |length: f64| (length as f32).clamp(SMALLEST, LARGEST);
     let cuboid = |size: Vec3| {
         let half = (size.abs() * scale / 2.0).clamp(Vec3::splat(SMALLEST), Vec3::splat(LARGEST));
         Ok(SharedShape::cuboid(half.x, half.y, half.z))
     };
     let unusable = "this collider is too thin or too large to have a shape; change its size or its entity's scale";
-    let round = match (recipe.fields.shape, recipe.mesh) {
+    let round = match (recipe.fields.shape, &recipe.mesh) {
         (Shape::Box { size }, _) => return cuboid(size),
         (Shape::Sphere { radius }, _) => SharedShape::ball(size(radius)),
         (Shape::Capsule { radius, height }, _) => SharedShape::capsule_y(size(height / 2.0 - radius), size(radius)),
         (Shape::Cylinder { radius, height }, _) => SharedShape::cylinder(size(height / 2.0), size(radius)),
         (_, None) => {
-            return Err("a Convex or Mesh collider takes its form from the entity's Mesh, and there is none; add one");
+            return Err(
+                "a Convex or Mesh collider takes its form from the entity's Mesh or Model, and there is none; add one",
+            );
         }
-        (Shape::Convex, Some(flat @ (Primitive::Plane | Primitive::Cube))) => return cuboid(flat.half_extents() * 2.0),
+        (Shape::Convex, Some(Form::Primitive(flat @ (Primitive::Plane | Primitive::Cube)))) => {
+            return cuboid(flat.half_extents() * 2.0);
+        }
         (shape, Some(mesh)) => {
-            let geometry = mesh.geometry();
-            let points: Vec<Vec3> = geometry.vertices.iter().map(|vertex| vertex[0] * scale).collect();
+            let (mut points, triangles) = art.solid(mesh);
+            points.iter_mut().for_each(|point| *point *= scale);
+            if !crate::art::shape::bounds_of(points.iter().copied()).is_some_and(|[least, greatest]| {
+                least.distance(greatest) > SMALLEST && least.abs().max(greatest.abs()).max_element() < LARGEST
+            }) {
+                return Err(unusable);
+            }
             return match shape {
                 Shape::Convex => SharedShape::convex_hull(&points).ok_or(unusable),
-                _ => {
-                    SharedShape::trimesh_with_flags(points, geometry.triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
-                        .map_err(|_| unusable)
-                }
+                _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
+                    .map_err(|_| unusable),
             };
         }
     };
@@ -95,17 +103,9 @@ impl Physics {
         }
         let carrier = world.lineage(key).find_map(|key| Some((key, self.bodies.get(&key)?)));
         let recipe = |component, fields: Collider| {
-            let mesh = matches!(fields.shape, Shape::Convex | Shape::Mesh)
-                .then(|| world.components_of::<Mesh>(key).next())
-                .flatten();
+            let mesh = matches!(fields.shape, Shape::Convex | Shape::Mesh).then(|| Art::form_of(world, key)).flatten();
             let party = carrier.filter(|_| !fields.trigger).map_or(key, |(key, _)| key);
-            Recipe {
-                component,
-                mesh: mesh.map(|(_, mesh)| mesh.shape),
-                body: carrier.map(|(_, body)| body.handle),
-                party,
-                fields,
-            }
+            Recipe { component, mesh, body: carrier.map(|(_, body)| body.handle), party, fields }
         };
         let capsule = world.in_effect::<CharacterController>(key).take(1).map(|(component, it)| {
             // A character stays upright however its entity tilts.
@@ -163,7 +163,7 @@ impl Physics {
         let mut report =
             |message: &dyn std::fmt::Display| self.problems.push(Self::problem(world, recipe.component, message));
         let fields = &recipe.fields;
-        let shape = build_shape(&recipe, scale).inspect_err(|message| report(message)).ok()?;
+        let shape = build_shape(&self.art, &recipe, scale).inspect_err(|message| report(message)).ok()?;
         let member = self.settings.layer_bit(&fields.layer).inspect_err(|error| report(error)).unwrap_or(1);
         let [member, touches] = [member, self.settings.layer_mask(&fields.layer)].map(Group::from_bits_retain);
         let builder = ColliderBuilder::new(shape)

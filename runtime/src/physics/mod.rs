@@ -45,6 +45,7 @@ pub struct Touch {
 pub struct Physics {
     sim: PhysicsWorld,
     settings: PhysicsSettings,
+    art: crate::art::Art,
     bodies: FxHashMap<EntityKey, bodies::Body>,
     shapes: FxHashMap<EntityKey, Vec<colliders::Placed>>,
     joints: FxHashMap<ComponentKey, joints::Tie>,
@@ -59,7 +60,7 @@ pub struct Physics {
 }
 
 impl Physics {
-    pub fn new(settings: &PhysicsSettings) -> Self {
+    pub fn new(settings: &PhysicsSettings, art: crate::art::Art) -> Self {
         let mut sim = PhysicsWorld::new();
         sim.gravity = settings.gravity;
         sim.integration_parameters.dt = 1.0 / settings.steps_per_second as f32;
@@ -67,6 +68,7 @@ impl Physics {
             ground: sim.insert_body(RigidBodyBuilder::fixed()),
             sim,
             settings: settings.clone(),
+            art,
             bodies: FxHashMap::default(),
             shapes: FxHashMap::default(),
             joints: FxHashMap::default(),

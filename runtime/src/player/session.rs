@@ -148,12 +148,12 @@ impl Session {
                 &mut own
             }
         };
-        let (target, list) =
+        let (mut target, list) =
             (renderer.target(UVec2::new(settings.window.width, settings.window.height)), self.game.draw_list());
-        if list.camera.is_none() {
+        if list.cameras.is_empty() {
             complain(failed("the scene has no active Camera, so the picture is black; add one".into()).into_warning());
         }
-        renderer.draw(&target, &list, list.camera, false);
+        renderer.draw(&mut target, &list);
         write_atomically(path, &target.to_png(renderer.gpu()).map_err(failed)?).map_err(|error| unwritable(path, error))
     }
 

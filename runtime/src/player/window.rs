@@ -1,6 +1,7 @@
 //! The game in a window of its own.
 
 use super::{Options, Session};
+use crate::art::{Art, is_art_file};
 use crate::files::watch::Watcher;
 use crate::game::{FrameInput, Setup};
 use crate::input::gamepad::{self, Gamepads};
@@ -110,7 +111,7 @@ impl Screen {
             _ => return self.surface.configure(&gpu.device, &self.config),
         };
         let list = session.game.draw_list();
-        self.renderer.draw(&self.target, &list, list.camera, false);
+        self.renderer.draw(&mut self.target, &list);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.blitter.copy(
             &gpu.device,
@@ -141,7 +142,11 @@ impl App {
             .map_or(super::FIXED_DT, |last| FrameInput::measured(last.elapsed()));
         input.view_size = Some(screen.size().as_vec2()).filter(|&size| size != self.session.game.clock().view_size);
         self.gamepads.iter_mut().for_each(|pads| pads.poll(&mut input.events));
-        input.reloaded = self.files.read_changed(self.watcher.iter_mut().flat_map(Watcher::changed));
+        let changed: Vec<String> = self.watcher.iter_mut().flat_map(Watcher::changed).collect();
+        if changed.iter().any(|path| is_art_file(path)) {
+            self.session.game.draw_with(Art::from(&self.files));
+        }
+        input.reloaded = self.files.read_changed(changed);
         self.session.frame(input)?;
         let captured = self.session.game.is_pointer_captured() && !self.session.is_replay();
         if std::mem::replace(&mut self.captured, captured) != captured {

@@ -1,9 +1,13 @@
 use super::View;
-use crate::components::{Component, Light, Primitive};
+use crate::animation::entities_of;
+use crate::art::{Art, Shape, Surface};
+use crate::components::{Component, DEFAULT_LAYER, Environment, Light, Mesh, Model, ModelPart, Primitive};
+use crate::schema::Color;
 use crate::world::{EntityKey, World, pose_of};
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec3};
-use rapier3d::prelude::{Ray, SharedShape};
+use glam::{Affine3A, Mat4, Vec3};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -11,13 +15,27 @@ pub(super) struct Instance {
     /// Three axes and the origin.
     pub matrix: [f32; 12],
     /// Linear.
-    pub color: [f32; 3],
+    pub tint: [f32; 4],
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    pub instance: Instance,
+    /// Of a box around it in the world.
+    pub centre: Vec3,
+    pub reach: Vec3,
+    entity: EntityKey,
+}
+
+/// What can be drawn with one call.
+#[derive(Clone, Debug)]
 pub(super) struct Batch {
-    pub instances: Vec<Instance>,
-    entities: Vec<EntityKey>,
+    pub shape: Arc<Shape>,
+    pub surface: Arc<Surface>,
+    pub layer: String,
+    /// Its triangles are wound the other way.
+    pub is_mirrored: bool,
+    pub placed: Vec<Placed>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,80 +45,217 @@ pub(super) struct Lamp {
     pub direction: Vec3,
 }
 
+#[derive(Clone, Debug)]
+pub struct Eye {
+    pub view: View,
+    /// With none, it sees all.
+    pub layers: Vec<String>,
+    order: f64,
+}
+
 /// What a scene looks like at one moment.
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
-    /// By primitive.
-    pub(super) batches: [Batch; Primitive::ALL.len()],
+    pub(super) batches: Vec<Batch>,
     pub(super) lamps: Vec<Lamp>,
+    pub(super) environment: Environment,
     /// The least and greatest corners of a box around every mesh.
     pub bounds: Option<[Vec3; 2]>,
-    /// The camera that is seen.
-    pub camera: Option<View>,
+    /// In the order of drawing.
+    pub cameras: Vec<Eye>,
+}
+
+/// Where things are drawn, which need not be where the world has them.
+pub trait Staging {
+    fn matrix(&self, key: EntityKey) -> Affine3A;
+
+    fn shows(&self, _: EntityKey) -> bool {
+        true
+    }
+
+    /// Morph weights to use in place of the entity's own.
+    fn weights(&self, _: EntityKey) -> Option<Vec<f32>> {
+        None
+    }
+}
+
+impl Staging for World {
+    fn matrix(&self, key: EntityKey) -> Affine3A {
+        self.matrix(key)
+    }
+}
+
+struct Collector<'a, S> {
+    list: DrawList,
+    world: &'a World,
+    art: &'a Art,
+    staging: &'a S,
+    batches: FxHashMap<(u64, u64, &'a str, bool), usize>,
+    /// Neighbours often share a colour, and converting it is dear.
+    last_tint: (Color, [f32; 4]),
 }
 
 impl DrawList {
-    /// Leaves out an entity for which there is no matrix.
-    pub fn collect(world: &World, mut matrix_of: impl FnMut(EntityKey) -> Option<Affine3A>) -> Self {
-        let mut list = Self::default();
-        let mut last_color = None;
-        let drawn = world.all().filter(|&key| world[key].in_play() && !world[key].components().is_empty());
-        for (key, matrix) in drawn.filter_map(|key| Some((key, matrix_of(key)?))) {
-            for component in
-                world[key].components().iter().map(|&it| &world[it]).filter(|it| !it.destroyed && it.data.is_enabled())
-            {
-                match &component.data {
-                    Component::Mesh(mesh) => {
-                        // Neighbours often share a colour, and converting it is the dearest step here.
-                        last_color = last_color.filter(|(color, _)| *color == mesh.color);
-                        let color = last_color.get_or_insert_with(|| (mesh.color, mesh.color.to_linear())).1;
-                        list.add_mesh(key, mesh.shape, matrix, color);
-                    }
-                    Component::Light(light) => {
-                        let (_, rotation, position) = pose_of(matrix);
-                        list.lamps.push(Lamp { light: light.clone(), position, direction: rotation * Vec3::NEG_Z });
-                    }
-                    Component::Camera(camera) => list.camera = Some(View::new(camera, matrix)),
-                    _ => {}
-                }
-            }
+    pub fn collect(world: &World, art: &Art, staging: &impl Staging) -> Self {
+        let mut collector = Collector {
+            list: Self::default(),
+            world,
+            art,
+            staging,
+            batches: FxHashMap::default(),
+            last_tint: (Color::WHITE, [1.0; 4]),
+        };
+        for key in
+            world.all().filter(|&key| world[key].in_play() && !world[key].components().is_empty() && staging.shows(key))
+        {
+            let components =
+                world[key].components().iter().map(|&it| &world[it]).filter(|it| !it.destroyed && it.data.is_enabled());
+            components.for_each(|component| collector.add(key, &component.data));
         }
-        list
+        collector.list.cameras.sort_by(|a, b| a.order.total_cmp(&b.order));
+        collector.list
     }
 
-    fn add_mesh(&mut self, key: EntityKey, shape: Primitive, matrix: Affine3A, color: Vec3) {
-        if !matrix.is_finite() {
-            return;
-        }
-        let (centre, reach) = (Vec3::from(matrix.translation), matrix.matrix3.abs() * shape.half_extents());
-        let [least, greatest] = self.bounds.unwrap_or([centre; 2]);
-        self.bounds = Some([least.min(centre - reach), greatest.max(centre + reach)]);
-        let batch = &mut self.batches[shape as usize];
-        batch.instances.push(Instance { matrix: matrix.to_cols_array(), color: color.into() });
-        batch.entities.push(key);
-    }
-
-    pub fn mesh_count(&self) -> usize {
-        self.batches.iter().map(|batch| batch.instances.len()).sum()
+    /// Adds a sun if there is no light, as in a prefab by itself.
+    pub fn light_if_dark(&mut self) {
+        let sun = || Lamp {
+            light: Light::default(),
+            position: Vec3::ZERO,
+            direction: Vec3::new(-0.2, -0.8, -0.55).normalize(),
+        };
+        self.lamps.extend(self.lamps.is_empty().then(sun));
     }
 
     /// The nearest mesh along a ray, and how far away it is.
     pub fn pick(&self, origin: Vec3, direction: Vec3, may_hit: impl Fn(EntityKey) -> bool) -> Option<(EntityKey, f32)> {
-        let hits = Primitive::ALL.into_iter().zip(&self.batches).flat_map(|(primitive, batch)| {
-            let shape = match primitive {
-                Primitive::Cube => SharedShape::cuboid(0.5, 0.5, 0.5),
-                Primitive::Sphere => SharedShape::ball(0.5),
-                Primitive::Plane => SharedShape::cuboid(0.5, 1e-4, 0.5),
-                Primitive::Cylinder => SharedShape::cylinder(0.5, 0.5),
-                Primitive::Capsule => SharedShape::capsule_y(0.5, 0.5),
-            };
-            batch.instances.iter().zip(&batch.entities).filter_map(move |(instance, &key)| {
-                let inverse =
-                    Some(Affine3A::from_cols_array(&instance.matrix).inverse()).filter(Affine3A::is_finite)?;
-                let ray = Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
-                Some((key, shape.cast_local_ray(&ray, f32::MAX, false)?))
-            })
+        let all = self.batches.iter().flat_map(|batch| batch.placed.iter().map(move |placed| (&batch.shape, placed)));
+        let near = all.filter(|(_, it)| {
+            (it.centre - origin).cross(direction).length() <= it.reach.length() + 1e-3 && may_hit(it.entity)
         });
-        hits.filter(|&(key, _)| may_hit(key)).min_by(|a, b| a.1.total_cmp(&b.1))
+        let hits = near.filter_map(|(shape, placed)| {
+            let inverse =
+                Some(Affine3A::from_cols_array(&placed.instance.matrix).inverse()).filter(Affine3A::is_finite)?;
+            Some((placed.entity, shape.cast(inverse.transform_point3(origin), inverse.transform_vector3(direction))?))
+        });
+        hits.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+/// One thing to draw.
+struct Item<'a, 'b> {
+    shape: &'b Arc<Shape>,
+    surface: &'b Arc<Surface>,
+    layer: &'a str,
+    tint: Color,
+    matrix: Affine3A,
+    is_mirrored: bool,
+}
+
+impl<'a, S: Staging> Collector<'a, S> {
+    fn add(&mut self, key: EntityKey, component: &'a Component) {
+        match component {
+            Component::Mesh(Mesh { shape, color, material, layer, .. }) => match self.surface_of(material) {
+                Some(surface) => self.add_primitive(key, *shape, &surface, layer, Color::WHITE),
+                None => self.add_primitive(key, *shape, Surface::plain(color.0[3] < 1.0), layer, *color),
+            },
+            Component::Model(model) if !model.source.is_empty() && self.art.model(&model.source).is_missing => {
+                self.add_primitive(key, Primitive::Cube, Surface::placeholder(), &model.layer, Color::WHITE);
+            }
+            Component::ModelPart(part) if !part.source.is_empty() => self.add_part(key, part),
+            Component::Light(light) => {
+                let (_, rotation, position) = pose_of(self.staging.matrix(key));
+                self.list.lamps.push(Lamp { light: light.clone(), position, direction: rotation * Vec3::NEG_Z });
+            }
+            Component::Camera(camera) => {
+                let view = View::new(camera, self.staging.matrix(key));
+                self.list.cameras.push(Eye { view, layers: camera.layers.clone(), order: camera.order });
+            }
+            Component::Environment(environment) => self.list.environment = environment.clone(),
+            _ => {}
+        }
+    }
+
+    fn surface_of(&self, material: &str) -> Option<Arc<Surface>> {
+        (!material.is_empty()).then(|| self.art.material(material).surface.clone())
+    }
+
+    fn add_primitive(&mut self, key: EntityKey, shape: Primitive, surface: &Arc<Surface>, layer: &'a str, tint: Color) {
+        let matrix = self.staging.matrix(key);
+        self.place(
+            key,
+            Item {
+                shape: shape.shape(),
+                surface,
+                layer,
+                tint,
+                matrix,
+                is_mirrored: matrix.matrix3.determinant() < 0.0,
+            },
+        );
+    }
+
+    fn add_part(&mut self, key: EntityKey, part: &ModelPart) {
+        let (world, file) = (self.world, self.art.model(&part.source));
+        let owner = world
+            .lineage(key)
+            .find_map(|it| Some((it, world.components_of::<Model>(it).find(|(_, it)| it.source == part.source)?.1)));
+        let Some(node) =
+            file.node(&part.node).filter(|it| !it.pieces.is_empty() && owner.is_none_or(|(_, model)| model.enabled))
+        else {
+            return;
+        };
+        let entities =
+            owner.filter(|_| !node.skin.is_empty()).map(|(it, _)| entities_of(world, it, &file)).unwrap_or_default();
+        let own = self.staging.matrix(key);
+        let joint = |&(node, unbind): &(Option<usize>, Mat4)| {
+            node.and_then(|it| *entities.get(it)?).map_or(own.into(), |it| self.staging.matrix(it) * unbind)
+        };
+        let joints: Vec<Mat4> = node.skin.iter().map(joint).collect();
+        let weights = self.staging.weights(key).unwrap_or_else(|| part.weights.iter().map(|&it| it as f32).collect());
+        let (layer, tint) = owner.map_or((DEFAULT_LAYER, Color::WHITE), |(_, model)| (&model.layer, model.tint));
+        let replacement = owner.and_then(|(_, model)| self.surface_of(&model.material));
+        for piece in node.pieces.iter() {
+            let shape = &piece.deformed(&weights, &joints).map_or_else(|| piece.shape.clone(), Arc::new);
+            // Its joints have put a skinned shape in the world already.
+            let first_joint = joints.first().filter(|_| piece.is_skinned());
+            let is_mirrored = first_joint.map_or(own.matrix3.determinant(), Mat4::determinant) < 0.0;
+            let matrix = if first_joint.is_some() { Affine3A::IDENTITY } else { own };
+            self.place(
+                key,
+                Item {
+                    shape,
+                    surface: replacement.as_ref().unwrap_or(&piece.surface),
+                    layer,
+                    tint,
+                    matrix,
+                    is_mirrored,
+                },
+            );
+        }
+    }
+
+    fn place(&mut self, entity: EntityKey, Item { shape, surface, layer, tint, matrix, is_mirrored }: Item<'a, '_>) {
+        let (centre, reach) = shape.box_under(&matrix);
+        if !(centre + reach).is_finite() {
+            return;
+        }
+        if self.last_tint.0 != tint {
+            self.last_tint = (tint, tint.to_linear().extend(tint.0[3]).into());
+        }
+        let list = &mut self.list;
+        let [least, greatest] = list.bounds.unwrap_or([centre; 2]);
+        list.bounds = Some([least.min(centre - reach), greatest.max(centre + reach)]);
+        let index = *self.batches.entry((shape.id, surface.id, layer, is_mirrored)).or_insert_with(|| {
+            list.batches.push(Batch {
+                shape: shape.clone(),
+                surface: surface.clone(),
+                layer: layer.into(),
+                is_mirrored,
+                placed: Vec::new(),
+            });
+            list.batches.len() - 1
+        });
+        let instance = Instance { matrix: matrix.to_cols_array(), tint: self.last_tint.1 };
+        list.batches[index].placed.push(Placed { instance, centre, reach, entity });
     }
 }

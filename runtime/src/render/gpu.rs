@@ -1,11 +1,13 @@
 //! The device, and the textures that are drawn into.
 
 use crate::problem::{Error, Result};
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 use wgpu::{TextureFormat, TextureUsages};
 
 /// The shader encodes sRGB itself, since egui and window surfaces both take these bytes as they are.
 pub(super) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+/// Light before tone mapping, which may be brighter than white.
+pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Clone)]
@@ -43,9 +45,19 @@ impl Gpu {
         samples: u32,
         usage: TextureUsages,
     ) -> wgpu::TextureView {
+        self.layered_texture(size.extend(1), format, samples, usage)
+    }
+
+    pub(super) fn layered_texture(
+        &self,
+        size: UVec3,
+        format: TextureFormat,
+        samples: u32,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
             mip_level_count: 1,
             sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
@@ -54,6 +66,41 @@ impl Gpu {
             view_formats: &[],
         });
         texture.create_view(&Default::default())
+    }
+
+    /// Bindings are numbered in order.
+    pub(super) fn layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entries: Vec<_> = (0..)
+            .zip(types)
+            .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+            .collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub(super) fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub(super) fn smooth_sampler(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+        let smooth = wgpu::FilterMode::Linear;
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: smooth,
+            min_filter: smooth,
+            compare,
+            ..Default::default()
+        })
+    }
+
+    pub(super) fn filled(&self, items: &[impl bytemuck::Pod], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(items), usage };
+        wgpu::util::DeviceExt::create_buffer_init(&self.device, &descriptor)
     }
 
     pub(super) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -67,21 +114,35 @@ impl Gpu {
     }
 }
 
+/// With `resolve`, the samples themselves are not kept.
+pub(super) fn attachment<'a>(
+    view: &'a wgpu::TextureView,
+    resolve: Option<&'a wgpu::TextureView>,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> Option<wgpu::RenderPassColorAttachment<'a>> {
+    let store = if resolve.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+    Some(wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: resolve,
+        ops: wgpu::Operations { load, store },
+    })
+}
+
 pub struct Target {
     /// The finished picture.
     pub color: wgpu::TextureView,
     pub size: UVec2,
-    pub(super) multisampled: Option<wgpu::TextureView>,
-    pub(super) depth: wgpu::TextureView,
+    /// One for each camera.
+    pub(super) films: Vec<super::post::Film>,
 }
 
 impl Target {
-    pub(super) fn new(gpu: &Gpu, size: UVec2, samples: u32) -> Self {
+    pub(super) fn new(gpu: &Gpu, size: UVec2) -> Self {
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
         Self {
             color: gpu.texture(size, COLOR_FORMAT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
-            multisampled: (samples > 1).then(|| gpu.texture(size, COLOR_FORMAT, samples, TextureUsages::empty())),
-            depth: gpu.texture(size, DEPTH_FORMAT, samples, TextureUsages::empty()),
+            films: Vec::new(),
             size,
         }
     }

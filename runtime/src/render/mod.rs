@@ -3,10 +3,14 @@
 mod draw_list;
 mod gpu;
 mod pipelines;
+mod plan;
+mod post;
 mod renderer;
+mod shadows;
+mod uploads;
 mod view;
 
-pub use draw_list::DrawList;
+pub use draw_list::{DrawList, Staging};
 pub use gpu::{Gpu, Target};
 pub use renderer::Renderer;
 pub use view::View;

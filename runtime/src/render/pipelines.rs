@@ -1,101 +1,158 @@
-use super::draw_list::Instance;
-use super::gpu::{COLOR_FORMAT, DEPTH_FORMAT};
-use wgpu::{BindGroupLayout, BindingType, CompareFunction, RenderPipeline, ShaderStages};
+//! The scene's pipelines, each made when it is first needed.
 
-pub(super) struct Pipelines {
-    pub frame_layout: BindGroupLayout,
-    pub shadow_layout: BindGroupLayout,
-    pub shadow: RenderPipeline,
-    pub sky: RenderPipeline,
-    pub mesh: RenderPipeline,
-    pub grid: RenderPipeline,
+use super::draw_list::{Batch, Instance};
+use super::gpu::{DEPTH_FORMAT, Gpu, LIGHT_FORMAT};
+use crate::art::material::Alpha;
+use crate::art::shape::Vertex;
+use rustc_hash::FxHashMap;
+use wgpu::{BindGroupLayout, BindingType, RenderPipeline, SamplerBindingType, TextureSampleType, TextureViewDimension};
+
+pub(super) const UNIFORM: BindingType =
+    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+pub(super) const PICTURE: BindingType = BindingType::Texture {
+    sample_type: TextureSampleType::Float { filterable: true },
+    view_dimension: TextureViewDimension::D2,
+    multisampled: false,
+};
+pub(super) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Job {
+    Sky,
+    Grid,
+    Mesh(Style),
+    Shadow(Style),
 }
 
-fn layout(device: &wgpu::Device, types: &[BindingType]) -> BindGroupLayout {
-    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: ShaderStages::VERTEX_FRAGMENT,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+/// What a plain surface need not pay for is left out of its shader.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Style {
+    has_color_map: bool,
+    has_other_maps: bool,
+    is_masked: bool,
+    is_clear: bool,
+    is_double_sided: bool,
+    is_mirrored: bool,
+}
+
+impl Style {
+    pub fn of(Batch { surface, is_mirrored, .. }: &Batch) -> Self {
+        Self {
+            has_color_map: surface.maps[0].is_some(),
+            has_other_maps: surface.maps[1..].iter().any(Option::is_some),
+            is_masked: matches!(surface.alpha, Alpha::Mask { .. }),
+            is_clear: surface.alpha == Alpha::Blend,
+            is_double_sided: surface.double_sided,
+            is_mirrored: *is_mirrored,
+        }
+    }
+}
+
+pub(super) struct Pipelines {
+    /// The frame, a surface, and the shadow maps.
+    pub layouts: [BindGroupLayout; 3],
+    gpu: Gpu,
+    module: wgpu::ShaderModule,
+    samples: u32,
+    made: FxHashMap<Job, RenderPipeline>,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, samples: u32) -> Self {
-        let module = &device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let uniform = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
+    pub fn new(gpu: &Gpu, samples: u32) -> Self {
+        let source = concat!(include_str!("frame.wgsl"), include_str!("surface.wgsl"), include_str!("backdrop.wgsl"));
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        let maps = BindingType::Texture {
+            sample_type: TextureSampleType::Depth,
+            view_dimension: TextureViewDimension::D2Array,
+            multisampled: false,
         };
-        let (sample_type, view_dimension) = (wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2);
-        let shadow_map = BindingType::Texture { sample_type, view_dimension, multisampled: false };
-        let frame_layout = layout(device, &[uniform]);
-        let shadow_layout = layout(device, &[shadow_map, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]);
-        let per_vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3];
-        let per_instance =
-            wgpu::vertex_attr_array![2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3];
-        let mesh_buffers = [
-            Some(wgpu::VertexBufferLayout {
-                array_stride: 24,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &per_vertex,
-            }),
-            Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Instance>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &per_instance,
-            }),
+        let layouts = [
+            gpu.layout(&[UNIFORM; 2]),
+            gpu.layout(&[&[UNIFORM][..], [[PICTURE, SAMPLER]; 5].as_flattened()].concat()),
+            gpu.layout(&[maps, BindingType::Sampler(SamplerBindingType::Comparison)]),
         ];
-        let pipeline = |vertex: &str, fragment: Option<&str>| {
-            let (is_mesh, is_grid) = (vertex != "screen_vertex", fragment == Some("grid_fragment"));
-            let bind_group_layouts =
-                &[Some(&frame_layout), Some(&shadow_layout)][..1 + usize::from(fragment.is_some())];
-            let layout = device
-                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-            let blend = is_grid.then_some(wgpu::BlendState::ALPHA_BLENDING);
-            let targets =
-                [Some(wgpu::ColorTargetState { format: COLOR_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: fragment.or(Some(vertex)),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(vertex),
-                    compilation_options: Default::default(),
-                    buffers: if is_mesh { &mesh_buffers } else { &[] },
-                },
-                primitive: wgpu::PrimitiveState {
-                    cull_mode: is_mesh.then_some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(is_mesh),
-                    depth_compare: Some(CompareFunction::GreaterEqual),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState { count: fragment.map_or(1, |_| samples), ..Default::default() },
-                fragment: fragment.map(|entry| wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry),
-                    compilation_options: Default::default(),
-                    targets: &targets,
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        };
-        Self {
-            shadow: pipeline("shadow_vertex", None),
-            sky: pipeline("screen_vertex", Some("sky_fragment")),
-            mesh: pipeline("mesh_vertex", Some("mesh_fragment")),
-            grid: pipeline("screen_vertex", Some("grid_fragment")),
-            frame_layout,
-            shadow_layout,
+        Self { layouts, gpu: gpu.clone(), module, samples, made: FxHashMap::default() }
+    }
+
+    pub fn get(&mut self, job: Job) -> &RenderPipeline {
+        if !self.made.contains_key(&job) {
+            self.made.insert(job, self.make(job));
         }
+        &self.made[&job]
+    }
+
+    fn make(&self, job: Job) -> RenderPipeline {
+        let (vertex, fragment, groups, style) = match job {
+            Job::Sky => ("screen_vertex", Some("sky_fragment"), 1, None),
+            Job::Grid => ("screen_vertex", Some("grid_fragment"), 1, None),
+            Job::Mesh(style) => ("mesh_vertex", Some("mesh_fragment"), 3, Some(style)),
+            Job::Shadow(style) => ("shadow_vertex", style.is_masked.then_some("shadow_fragment"), 2, Some(style)),
+        };
+        let (is_mesh, is_shadow, style) = (style.is_some(), matches!(job, Job::Shadow(_)), style.unwrap_or_default());
+        let per_vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4];
+        let per_instance =
+            wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x4];
+        let buffer = |stride: usize, step_mode, attributes| {
+            Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+        };
+        let buffers = [
+            buffer(size_of::<Vertex>(), wgpu::VertexStepMode::Vertex, &per_vertex[..]),
+            buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &per_instance),
+        ];
+        let flags = [
+            ("COLOR_MAP", style.has_color_map),
+            ("OTHER_MAPS", style.has_other_maps),
+            ("MASKED", style.is_masked),
+            ("CLEAR", style.is_clear),
+        ];
+        let constants = flags.map(|(name, is_on)| (name, f64::from(is_on)));
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let blend = (style.is_clear || job == Job::Grid).then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let targets =
+            [Some(wgpu::ColorTargetState { format: LIGHT_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
+        let (device, module, bind_group_layouts) =
+            (&self.gpu.device, &self.module, &self.layouts.each_ref().map(Some)[..groups]);
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: fragment.or(Some(vertex)),
+            layout: Some(
+                &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                }),
+            ),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: options.clone(),
+                buffers: if is_mesh { &buffers } else { &[] },
+            },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (is_mesh && !style.is_double_sided).then_some(wgpu::Face::Back),
+                front_face: if style.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(is_mesh && !style.is_clear),
+                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState {
+                count: if is_shadow { 1 } else { self.samples },
+                ..Default::default()
+            },
+            fragment: fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets: if is_shadow { &[] } else { &targets },
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
     }
 }

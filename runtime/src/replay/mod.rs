@@ -26,7 +26,7 @@ pub struct Start {
     pub unsaved: Option<String>,
     pub seed: u64,
     pub save: Fields,
-    /// A checksum of each scene and script, to name the one that has changed.
+    /// A checksum of each scene, script and model, to name the one that has changed.
     pub fingerprints: BTreeMap<String, u32>,
 }
 
@@ -57,7 +57,10 @@ fn this_build() -> String {
 fn fingerprints(project: &Project) -> BTreeMap<String, u32> {
     let texts = project.files.read_changed(project.files.list().into_iter().filter(|path| !path.ends_with(".d.luau")));
     // Git may have changed the line endings.
-    texts.into_iter().map(|(path, text)| (path, crc32fast::hash(text.replace('\r', "").as_bytes()))).collect()
+    let texts = texts.into_iter().map(|(path, text)| (path, crc32fast::hash(text.replace('\r', "").as_bytes())));
+    // Models go by their sizes, since reading them all would hold up Play.
+    let models = project.files.list().into_iter().filter(|path| crate::files::has_extension(path, "glb|bin"));
+    texts.chain(models.filter_map(|path| project.files.size(&path).map(|size| (path, size as u32)))).collect()
 }
 
 impl Start {

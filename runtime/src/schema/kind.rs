@@ -14,7 +14,7 @@ pub enum Kind {
         max: f64,
     },
     Text,
-    /// The path of a project file with this extension, written as plain text.
+    /// The path of a project file with one of these extensions, parted by `|`. It is written as plain text.
     Path(&'static str),
     /// One of these texts.
     Choice(Vec<String>),
@@ -135,6 +135,16 @@ impl Kind {
         })
     }
 
+    /// The kind of a named part of its values.
+    pub fn inner(&self, name: &str) -> &Self {
+        let field = match self {
+            Self::Record(fields) => fields.iter().find(|it| it.name == name),
+            Self::Variant(variants) => variants.iter().flat_map(|it| &it.fields).find(|it| it.name == name),
+            _ => None,
+        };
+        field.map_or(&Self::Any, |field| &field.kind)
+    }
+
     /// A coerced value without the inner fields that hold their defaults.
     pub fn without_defaults(&self, value: Value) -> Value {
         let changed = |fields: &[Field], values: Fields| {
@@ -158,7 +168,9 @@ impl Kind {
             Self::Number { .. } => "a number, such as 1.5".into(),
             Self::Integer { .. } => "a whole number".into(),
             Self::Text => "text in double quotes".into(),
-            Self::Path(extension) => format!("the path of a .{extension} file, in double quotes"),
+            Self::Path(extension) => {
+                format!("the path of a .{} file, in double quotes", extension.replace('|', " or ."))
+            }
             Self::Choice(options) => format!("one of {options:?}"),
             Self::Vector => "a vector of three numbers, such as (1.0, 2.0, 3.0)".into(),
             Self::Color => "a colour, such as \"#e8a33d\"".into(),

@@ -78,6 +78,10 @@ field_type!(
     Value::List(items) => items.into_iter().filter_map(String::from_value).collect()
 );
 field_type!(
+    Vec<f64>, Kind::List(Box::new(Kind::NUMBER)), |it| Value::List(it.iter().map(f64::to_value).collect()),
+    Value::List(items) => items.into_iter().filter_map(f64::from_value).collect()
+);
+field_type!(
     BTreeMap<String, Vec<String>>, Kind::Map(Box::new(Vec::<String>::kind())),
     |it| Value::Map(it.iter().map(|(key, list)| (key.clone().into(), list.to_value())).collect()),
     Value::Map(entries) => entries.into_iter().filter_map(|(key, list)| Some((key.into(), Vec::from_value(list)?))).collect()

@@ -46,6 +46,14 @@ function Prelude.thenYield(schedule: Function): Function
     end
 end
 
+function Prelude.yieldUntil(isDone: Function): Function
+    return function(...)
+        while not isDone(...) do
+            coroutine.yield()
+        end
+    end
+end
+
 function Prelude.indexer(methods: { [any]: any }, get: Function): Function
     return function(handle: any, key: any)
         local method = methods[key]

@@ -124,7 +124,9 @@ pub fn manual_page() -> String {
     out += HEAD;
     out.extend(Callback::ALL.iter().map(|it| row(it.name(), &format!("({})", it.parameters()), it.about())));
     for section in own_sections() {
-        let title = if section.name == "Signal" && section.form == Form::Type { "A signal" } else { section.name };
+        let is_made_by_library =
+            section.form == Form::Type && own_sections().filter(|it| it.name == section.name).count() > 1;
+        let title = if is_made_by_library { format!("A {}", section.name.to_lowercase()) } else { section.name.into() };
         out +=
             &format!("\n## {title}\n\n{}{}{HEAD}", section.about, if section.about.is_empty() { "" } else { "\n\n" });
         out.extend(section.members.iter().map(member_row));

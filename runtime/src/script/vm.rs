@@ -25,6 +25,7 @@ pub(super) struct Shared {
     pub engine: Weak<Engine>,
     pub color: Table,
     pub signal: Table,
+    pub tween: Table,
     pub connection: Table,
     pub input_event: Table,
     pub destroy_script: Function,

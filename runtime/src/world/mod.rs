@@ -94,7 +94,8 @@ pub struct World {
     stale: Vec<EntityKey>,
     by_id: FxHashMap<Id, EntityKey>,
     groups: FxHashMap<String, FxHashSet<EntityKey>>,
-    cameras: Vec<ComponentKey>,
+    /// The components that are visited in each frame, in the order in which they came.
+    watched: Vec<ComponentKey>,
     dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
     dead_order: VecDeque<EntityKey>,
     dead_components: VecDeque<(ComponentKey, EntityKey)>,
@@ -130,7 +131,7 @@ impl Default for World {
             stale: Vec::new(),
             by_id: FxHashMap::default(),
             groups: FxHashMap::default(),
-            cameras: Vec::new(),
+            watched: Vec::new(),
             dead: FxHashMap::default(),
             dead_order: VecDeque::new(),
             dead_components: VecDeque::new(),
@@ -316,11 +317,11 @@ impl World {
     }
 
     pub fn attach(&mut self, entity: EntityKey, id: Option<Id>, data: Component, place: Option<Place>) -> ComponentKey {
-        let is_camera = matches!(data, Component::Camera(_));
+        let is_watched = data.is_watched();
         self.entities[entity].physical |= data.is_physical();
         let key = self.components.insert(Attached { entity, id, data, place, destroyed: false });
         self.entities[entity].components.push(key);
-        self.cameras.extend(is_camera.then_some(key));
+        self.watched.extend(is_watched.then_some(key));
         self.outline_revision += 1;
         self.component_changed(key);
         key
@@ -358,7 +359,9 @@ impl World {
     fn component_changed(&mut self, key: ComponentKey) {
         let Attached { entity, data, .. } = &self.components[key];
         // Convex and mesh colliders take their form from the mesh.
-        if data.is_physical() || self.entities[*entity].physical && matches!(data, Component::Mesh(_)) {
+        if data.is_physical()
+            || self.entities[*entity].physical && matches!(data, Component::Mesh(_) | Component::Model(_))
+        {
             self.physics_changes.rebuilt.push(*entity);
         }
     }
@@ -370,8 +373,8 @@ impl World {
         if let Some(entity) = self.entities.get_mut(component.entity) {
             entity.components.retain(|&other| other != key);
         }
-        if matches!(component.data, Component::Camera(_)) {
-            self.cameras.retain(|&other| other != key);
+        if component.data.is_watched() {
+            self.watched.retain(|&other| other != key);
         }
         self.outline_revision += 1;
     }
@@ -397,11 +400,18 @@ impl World {
         self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
     }
 
-    /// The cameras that are in effect, in tree order.
+    /// All that are in effect, in tree order, of a type for which [`Component::is_watched`] holds.
+    pub fn every<T: ComponentType>(&self) -> Vec<(ComponentKey, &T)> {
+        let typed = self.watched.iter().filter_map(|&key| Some((key, T::of(&self[key].data)?)));
+        let mut found: Vec<_> = typed.filter(|(key, _)| self.is_in_effect(*key)).collect();
+        found.sort_by(|a, b| self.tree_order(self[a.0].entity, self[b.0].entity));
+        found
+    }
+
+    /// The cameras that are in effect, in the order of drawing.
     pub fn cameras(&self) -> Vec<ComponentKey> {
-        let mut cameras: Vec<ComponentKey> =
-            self.cameras.iter().copied().filter(|&key| self.is_in_effect(key)).collect();
-        cameras.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity));
-        cameras
+        let mut cameras = self.every::<crate::components::Camera>();
+        cameras.sort_by(|a, b| a.1.order.total_cmp(&b.1.order));
+        cameras.into_iter().map(|(key, _)| key).collect()
     }
 }

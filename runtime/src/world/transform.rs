@@ -53,6 +53,11 @@ impl Transform {
         self.scale
     }
 
+    /// From its own space to its parent's.
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+
     pub fn euler(&self) -> Vec3 {
         self.euler.unwrap_or_else(|| quat_to_euler(self.rotation))
     }
@@ -66,8 +71,7 @@ impl World {
     pub fn matrix(&self, key: EntityKey) -> Affine3A {
         let transform = &self.transforms[key];
         if transform.stale.replace(false) {
-            let local =
-                Affine3A::from_scale_rotation_translation(transform.scale, transform.rotation, transform.position);
+            let local = transform.matrix();
             transform.world.set(self.parent(key).map_or(local, |parent| self.matrix(parent) * local));
         }
         transform.world.get()
@@ -145,7 +149,7 @@ impl World {
         }
     }
 
-    pub(super) fn set_local(&mut self, key: EntityKey, position: Vec3, rotation: Quat, scale: Vec3) {
+    pub(crate) fn set_local(&mut self, key: EntityKey, position: Vec3, rotation: Quat, scale: Vec3) {
         self.set_position(key, position);
         self.set_scale(key, scale);
         // Rounding alone should not cost an entity the angles that it was given.

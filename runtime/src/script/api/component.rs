@@ -59,7 +59,8 @@ pub(super) static CAMERA: Section = Section {
 };
 
 /// What only one kind of component has, by the kind's name.
-pub(super) static SPECIFIC: &[&Section] = &[&CAMERA, &physics::RIGID_BODY, &physics::CHARACTER];
+pub(super) static SPECIFIC: &[&Section] =
+    &[&CAMERA, &super::animation::ANIMATOR, &physics::RIGID_BODY, &physics::CHARACTER];
 
 fn view(c: &Call) -> Outcome<View> {
     Ok(View::of_camera(&c.world(), c.component).ok_or(Error::from("this is not a camera"))?)

@@ -2,6 +2,7 @@
 //! are written from the same tables.
 #![allow(clippy::unit_arg, reason = "`nothing(effect())` keeps a short member on one line")]
 
+mod animation;
 mod call;
 mod component;
 mod entity;
@@ -96,6 +97,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &transform::TRANSFORM,
     &component::COMPONENT,
     &component::CAMERA,
+    &animation::ANIMATOR,
     &physics::RIGID_BODY,
     &physics::CHARACTER,
     &scene::SCENE,
@@ -110,6 +112,8 @@ pub(super) static SECTIONS: &[&Section] = &[
     &signal::SIGNAL,
     &signal::CONNECTION,
     &globals::TASK,
+    &animation::TWEEN_LIBRARY,
+    &animation::TWEEN,
     &globals::SAVE,
     &property::PROPERTY,
     &globals::OS,
@@ -183,7 +187,10 @@ pub(super) fn install(engine: &Rc<Engine>) -> mlua::Result<Shared> {
     let metatable =
         |section| Ok(frozen(lua.create_table_from([("__index", frozen(functions(section, lua.create_table()?)?))])?));
     let color = [("__eq", vm.helper("sameColor")?), ("__tostring", bind("tostring", globals::color_to_string)?)];
+    let tween = functions(&animation::TWEEN, lua.create_table()?)?;
+    tween.raw_set("wait", vm.helper("yieldUntil")?.call::<Function>(tween.get::<Function>("wait")?)?)?;
     mlua::Result::Ok(Shared {
+        tween: frozen(lua.create_table_from([("__index", frozen(tween))])?),
         color: frozen(lua.create_table_from(color)?),
         signal: (metatable(&signal::SIGNAL) as mlua::Result<Table>)?,
         connection: metatable(&signal::CONNECTION)?,

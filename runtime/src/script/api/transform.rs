@@ -32,7 +32,7 @@ pub(super) static TRANSFORM: Section = Section {
             "visualPosition",
             "vector",
             "Where it is drawn, between two physics steps. A camera that follows a body should use this.",
-            |c| Ok(vector(c.drawn_matrix(c.key).translation.into())),
+            |c| Ok(vector(crate::render::Staging::matrix(&**c, c.key).translation.into())),
         ),
         field("forward", "vector", "Its -Z axis in the world. Turn it with `lookAt`.", |c| axis(c, Vec3::NEG_Z)),
         field("right", "vector", "Its X axis in the world.", |c| axis(c, Vec3::X)),

@@ -1,0 +1,116 @@
+//! What the Scene view draws, gathered once for each change of the world.
+
+use super::{is_under, overlay};
+use crate::stage::next_serial;
+use crate::workspace::Workspace;
+use cuelight_runtime::animation::{entities_of, model_of};
+use cuelight_runtime::art::Art;
+use cuelight_runtime::art::model::NodePose;
+use cuelight_runtime::art::shape::bounds_of;
+use cuelight_runtime::components::{Animator, Component};
+use cuelight_runtime::glam::{Affine3A, Vec3};
+use cuelight_runtime::render::{DrawList, Staging};
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::world::{EntityKey, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub(super) struct Contents {
+    made_from: ([u64; 2], Option<f64>, FxHashSet<Id>),
+    pub revision: u64,
+    pub list: DrawList,
+    /// Cameras and lights.
+    pub marked: Vec<EntityKey>,
+    /// Each with whether it is drawn too.
+    pub solid: Vec<(EntityKey, bool)>,
+}
+
+/// The world with some entities hidden, and with the poses of a preview, which the document never gets.
+struct Posed<'a> {
+    world: &'a World,
+    hidden: &'a FxHashSet<Id>,
+    poses: FxHashMap<EntityKey, NodePose>,
+}
+
+impl Staging for Posed<'_> {
+    fn matrix(&self, key: EntityKey) -> Affine3A {
+        let Some(parent) = self.world.parent(key).filter(|_| !self.poses.is_empty()) else {
+            return self.world.matrix(key);
+        };
+        self.matrix(parent) * self.poses.get(&key).map_or_else(|| self.world.transform(key).matrix(), NodePose::matrix)
+    }
+
+    fn shows(&self, key: EntityKey) -> bool {
+        !is_under(self.world, key, self.hidden)
+    }
+
+    fn weights(&self, key: EntityKey) -> Option<Vec<f32>> {
+        Some(self.poses.get(&key)?.weights.clone())
+    }
+}
+
+/// With no `preview`, only Animators whose time has been set give a pose.
+fn poses(world: &World, art: &Art, preview: Option<f64>) -> FxHashMap<EntityKey, NodePose> {
+    let mut poses = FxHashMap::default();
+    for (key, animator) in world.every::<Animator>().into_iter().filter(|(_, it)| preview.is_some() || it.time > 0.0) {
+        let (owner, mut animator) = (world[key].entity, Animator { playing: true, looping: true, ..animator.clone() });
+        let Some(model) = model_of(world, art, owner) else { continue };
+        model.clip(&animator.clip).zip(preview).into_iter().for_each(|(clip, seconds)| animator.advance(clip, seconds));
+        poses.extend(
+            entities_of(world, owner, &model)
+                .into_iter()
+                .zip(animator.sample(&model))
+                .filter_map(|(it, pose)| it.zip(pose)),
+        );
+    }
+    poses
+}
+
+/// The corners of a box around entities and all that is under them.
+pub(super) fn bounds(work: &Workspace, tops: &[EntityKey], with_colliders: bool) -> Option<[Vec3; 2]> {
+    let world = &work.stage().world;
+    let points = |key: EntityKey| {
+        let (matrix, shapes) = (world.matrix(key), work.art.shapes_of(world, key));
+        let mut points: Vec<Vec3> = shapes
+            .iter()
+            .map(|it| it.box_under(&matrix))
+            .flat_map(|(centre, reach)| [centre - reach, centre + reach])
+            .collect();
+        for (lines, matrix, _) in
+            with_colliders.then(|| overlay::collider_shapes(world, &work.art, key)).into_iter().flatten()
+        {
+            points.extend(lines.into_iter().flatten().map(|point| matrix.transform_point3(point)));
+        }
+        if points.is_empty() { vec![matrix.translation.into()] } else { points }
+    };
+    bounds_of(tops.iter().flat_map(|&top| world.subtree(top)).flat_map(points))
+}
+
+impl Contents {
+    /// `preview` is how many seconds the preview has been playing.
+    pub fn refresh(&mut self, work: &Workspace, preview: Option<f64>) {
+        let (stage, hidden) = (work.stage(), &work.document().hidden);
+        let revisions = [stage.revision(), work.art.revision()];
+        if (revisions, preview, hidden) == (self.made_from.0, self.made_from.1, &self.made_from.2) {
+            return;
+        }
+        let world = &stage.world;
+        let staging = Posed {
+            world,
+            hidden,
+            poses: if work.mirror().is_none() { poses(world, &work.art, preview) } else { FxHashMap::default() },
+        };
+        *self = Self {
+            made_from: (revisions, preview, hidden.clone()),
+            revision: next_serial(),
+            list: DrawList::collect(world, &work.art, &staging),
+            ..Self::default()
+        };
+        self.list.light_if_dark();
+        for key in world.all().filter(|&key| world[key].in_play() && staging.shows(key)) {
+            let has = |test: fn(&Component) -> bool| world[key].components().iter().any(|&it| test(&world[it].data));
+            self.marked.extend(has(|it| matches!(it, Component::Camera(_) | Component::Light(_))).then_some(key));
+            self.solid.extend(world[key].is_physical().then(|| (key, Art::form_of(world, key).is_some())));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Triangles, as they are drawn and picked.
+
+use crate::components::Primitive;
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::Triangle;
+use std::sync::{Arc, LazyLock};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: Vec3,
+    /// Zero asks for flat shading.
+    pub normal: Vec3,
+    pub uvs: [Vec2; 2],
+    /// Linear.
+    pub color: [f32; 4],
+}
+
+#[derive(Debug)]
+pub struct Shape {
+    pub(crate) id: u64,
+    pub vertices: Vec<Vertex>,
+    /// Anticlockwise from outside. A deformed copy shares them.
+    pub triangles: Arc<[[u32; 3]]>,
+    /// The least and greatest corners.
+    pub bounds: [Vec3; 2],
+}
+
+/// The corners of a box around the points.
+pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+    points.into_iter().map(|it| [it; 2]).reduce(|[least, greatest], [it, _]| [least.min(it), greatest.max(it)])
+}
+
+impl Shape {
+    pub fn new(vertices: Vec<Vertex>, triangles: Arc<[[u32; 3]]>) -> Self {
+        let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
+        Self { id: super::unique_id(), vertices, triangles, bounds }
+    }
+
+    /// The centre and half the size of a box around it in the world.
+    pub fn box_under(&self, matrix: &Affine3A) -> (Vec3, Vec3) {
+        let [least, greatest] = self.bounds;
+        (matrix.transform_point3((least + greatest) / 2.0), matrix.matrix3.abs() * ((greatest - least) / 2.0))
+    }
+
+    /// How many times `direction` it is to the nearest triangle.
+    pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let ray = Ray::new(origin, direction);
+        Aabb::new(self.bounds[0] - 1e-4, self.bounds[1] + 1e-4).cast_local_ray(&ray, f32::MAX, true)?;
+        let corners =
+            self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].position));
+        corners
+            .filter_map(|[a, b, c]| Triangle::new(a, b, c).cast_local_ray(&ray, f32::MAX, false))
+            .min_by(f32::total_cmp)
+    }
+}
+
+impl Primitive {
+    pub fn shape(self) -> &'static Arc<Shape> {
+        static SHAPES: LazyLock<[Arc<Shape>; Primitive::ALL.len()]> = LazyLock::new(|| {
+            Primitive::ALL.map(|primitive| {
+                let geometry = primitive.geometry();
+                let vertex = |(&[position, normal], &uv): (&[Vec3; 2], &Vec2)| Vertex {
+                    position,
+                    normal,
+                    uvs: [uv; 2],
+                    color: [1.0; 4],
+                };
+                Arc::new(Shape::new(
+                    geometry.vertices.iter().zip(&geometry.uvs).map(vertex).collect(),
+                    geometry.triangles.into(),
+                ))
+            })
+        });
+        &SHAPES[self as usize]
+    }
+}

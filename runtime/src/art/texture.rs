@@ -1,0 +1,97 @@
+//! Pictures, and how a surface samples them.
+
+use crate::problem::{Problem, Result};
+use glam::Affine2;
+use image::{ImageReader, Limits, Rgba, RgbaImage};
+use std::sync::{Arc, LazyLock};
+
+const MAX_SIDE: u32 = 8192;
+
+#[derive(Debug)]
+pub struct Image {
+    pub(crate) id: u64,
+    pub pixels: RgbaImage,
+}
+
+impl Image {
+    fn new(pixels: RgbaImage) -> Arc<Self> {
+        Arc::new(Self { id: super::unique_id(), pixels })
+    }
+
+    /// `name` is what a problem blames. The size in the header is checked before anything is allocated.
+    pub(super) fn decode(name: &str, bytes: Result<Vec<u8>>) -> Result<Arc<Self>, Problem> {
+        let failed = |error: &dyn std::fmt::Display| {
+            Problem::error(name, format!("this texture is shown as pink squares: {error}"))
+        };
+        let reader =
+            ImageReader::new(std::io::Cursor::new(bytes.map_err(|error| failed(&error))?)).with_guessed_format();
+        let (mut reader, mut limits) = (reader.map_err(|error| failed(&error))?, Limits::default());
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        reader.limits(limits);
+        let remedy = format!("save it again as a PNG or a JPEG of at most {MAX_SIDE} pixels a side");
+        reader.decode().map(|it| Self::new(it.into_rgba8())).map_err(|error| failed(&format_args!("{error}; {remedy}")))
+    }
+
+    pub fn placeholder() -> Arc<Self> {
+        static SQUARES: LazyLock<Arc<Image>> = LazyLock::new(|| {
+            Image::new(RgbaImage::from_fn(64, 64, |x, y| {
+                Rgba(if (x / 8 + y / 8) % 2 == 0 { [255, 0, 255, 255] } else { [110, 0, 110, 255] })
+            }))
+        });
+        SQUARES.clone()
+    }
+
+    pub(crate) fn white() -> Arc<Self> {
+        static WHITE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4]))));
+        WHITE.clone()
+    }
+}
+
+/// The next smaller mipmap. Colours are averaged as light, or distant things would darken.
+pub(crate) fn halved(image: &RgbaImage, is_color: bool) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
+        let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(dx, dy)| image[((x * 2 + dx).min(width - 1), (y * 2 + dy).min(height - 1))]);
+        Rgba(std::array::from_fn(|channel| {
+            let values = four.map(|pixel| f32::from(pixel[channel]));
+            let mean = if is_color && channel < 3 {
+                values.map(|it| it * it / 4.0).iter().sum::<f32>().sqrt()
+            } else {
+                values.iter().sum::<f32>() / 4.0
+            };
+            mean.round() as u8
+        }))
+    })
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub(crate) wrap: [Wrap; 2],
+    /// Blocky when magnified.
+    pub is_nearest: bool,
+    pub skips_mipmaps: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub image: Arc<Image>,
+    pub sampling: Sampling,
+    /// Which of a vertex's two pairs of coordinates it uses.
+    pub uv_set: usize,
+    pub transform: Affine2,
+}
+
+impl Map {
+    pub fn plain(image: Arc<Image>) -> Self {
+        Self { image, sampling: Sampling::default(), uv_set: 0, transform: Affine2::IDENTITY }
+    }
+}
