@@ -27,6 +27,8 @@ pub struct Line {
     /// With none, the editor said it.
     pub frame: Option<u32>,
     pub count: u64,
+    /// The file and line that it is about.
+    pub place: Option<(String, u32)>,
     /// The game's number for the problem.
     number: Option<usize>,
 }
@@ -34,6 +36,10 @@ pub struct Line {
 #[derive(Default)]
 pub struct Console {
     pub lines: VecDeque<Line>,
+}
+
+fn place_of(problem: &Problem) -> Option<(String, u32)> {
+    Some((problem.file.clone(), problem.line?))
 }
 
 impl Console {
@@ -47,15 +53,22 @@ impl Console {
     }
 
     pub fn report(&mut self, problem: &Problem) {
-        self.push(Line { level: Level::of(problem), text: problem.to_string(), frame: None, count: 1, number: None });
+        self.push(Line {
+            level: Level::of(problem),
+            text: problem.to_string(),
+            frame: None,
+            count: 1,
+            place: place_of(problem),
+            number: None,
+        });
     }
 
     pub fn hear(&mut self, output: Output, frame: u32) {
-        let line = |level, text, number| Line { level, text, frame: Some(frame), count: 1, number };
+        let line = |level, text, place, number| Line { level, text, place, frame: Some(frame), count: 1, number };
         match output {
-            Output::Print(text) => self.push(line(Level::Print, text, None)),
+            Output::Print(text, place) => self.push(line(Level::Print, text, place, None)),
             Output::Problem { number, problem } => {
-                self.push(line(Level::of(&problem), problem.to_string(), Some(number)))
+                self.push(line(Level::of(&problem), problem.to_string(), place_of(&problem), Some(number)))
             }
             Output::Repeat { number, count } => {
                 self.lines

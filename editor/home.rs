@@ -34,11 +34,13 @@ pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub ui_scale: f32,
+    /// The command line of the editor for scripts. With none, they open in the built-in one.
+    pub script_editor: String,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { recent: Vec::new(), ui_scale: 1.0 }
+        Self { recent: Vec::new(), ui_scale: 1.0, script_editor: String::new() }
     }
 }
 

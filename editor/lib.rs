@@ -3,6 +3,7 @@
 //! Only `ui` has widgets in it. Its panels read the `workspace`, and queue changes to it.
 #![doc(hidden)]
 
+pub mod assets;
 pub mod catalog;
 pub mod cli;
 pub mod console;
@@ -12,8 +13,10 @@ pub mod export;
 pub mod field_edit;
 pub mod home;
 pub mod job;
+pub mod outside;
 pub mod play;
 pub mod recovery;
+pub mod scripts;
 pub mod stage;
 pub mod templates;
 pub mod timeline;

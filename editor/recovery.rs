@@ -1,16 +1,18 @@
-//! Copies of unsaved scenes, for after a crash or a kill. They are written on a thread, so that editing never waits.
+//! Copies of unsaved scenes and scripts, for after a crash or a kill. They are written on a thread, so that editing never waits.
 
-use crate::document::Tree;
 use crate::home::Home;
 use crate::job;
 use cuelight_runtime::files::{Files, write_atomically};
-use cuelight_runtime::format::write_scene;
+
 use cuelight_runtime::problem::Problem;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+/// Writing out a large scene takes a while, so that is left to the thread too.
+pub type LazyText = Box<dyn FnOnce() -> String + Send>;
+
 enum Order {
-    Write(PathBuf, Tree),
+    Write(PathBuf, LazyText),
     Remove(PathBuf),
     Confirm(Sender<()>),
 }
@@ -26,9 +28,9 @@ fn stable_hash(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-fn write(file: &Path, tree: &Tree) -> std::io::Result<()> {
+fn write(file: &Path, text: &str) -> std::io::Result<()> {
     file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    write_atomically(file, write_scene(&tree.to_scene()).as_bytes())
+    write_atomically(file, text.as_bytes())
 }
 
 impl Recovery {
@@ -37,8 +39,8 @@ impl Recovery {
         job::spawn("recovery", move || {
             for order in inbox {
                 match order {
-                    Order::Write(file, tree) => {
-                        if let Err(error) = write(&file, &tree) {
+                    Order::Write(file, text) => {
+                        if let Err(error) = write(&file, &text()) {
                             let message = format!("no recovery copy could be written: {error}; save your work often");
                             _ = report.send(Problem::error(file.display(), message).into_warning());
                         }
@@ -57,8 +59,8 @@ impl Recovery {
         Files::folder(&self.folder).map(|files| files.read_changed(files.list())).unwrap_or_default()
     }
 
-    pub fn keep(&self, scene: &str, tree: Tree) {
-        _ = self.orders.send(Order::Write(self.folder.join(scene), tree));
+    pub fn keep(&self, scene: &str, text: LazyText) {
+        _ = self.orders.send(Order::Write(self.folder.join(scene), text));
     }
 
     pub fn discard(&self, scene: &str) {

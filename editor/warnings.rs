@@ -1,13 +1,15 @@
 //! What is wrong with one entity of a document, found without playing.
 
+use crate::assets::AssetKind;
 use crate::catalog::Catalog;
 use crate::document::Document;
 use cuelight_runtime::art::Art;
 use cuelight_runtime::components::{Collider, Component, RigidBody, Script, Shape};
 use cuelight_runtime::format::Settings;
 use cuelight_runtime::problem::suggest;
-use cuelight_runtime::schema::{EntityRef, Name, Value};
+use cuelight_runtime::schema::{EntityRef, Kind, Name, Value};
 use cuelight_runtime::world::{EntityKey, World};
+use std::collections::BTreeSet;
 
 pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, settings: &Settings) -> Vec<String> {
     let world = document.world();
@@ -82,4 +84,35 @@ pub fn of_script(script: &Script, catalog: &Catalog) -> Vec<String> {
         }
     };
     script.properties.iter().filter_map(fault).collect()
+}
+
+/// The files that an entity needs and the project lacks.
+pub fn missing_files(document: &Document, key: EntityKey, catalog: &Catalog) -> BTreeSet<String> {
+    let (world, mut paths) = (document.world(), BTreeSet::new());
+    paths.extend(document.tree().get(&world[key].id).and_then(|def| def.prefab()).map(str::to_owned));
+    for data in world[key].components().iter().map(|&it| &world[it].data) {
+        let named = data
+            .record()
+            .fields()
+            .iter()
+            .filter(|it| matches!(it.kind, Kind::Path(_)))
+            .filter_map(|it| data.record().get(&it.name));
+        paths.extend(
+            named
+                .filter_map(|it| Some(it.as_text()?.to_owned()))
+                .chain(document.art().problems_of(data).into_iter().map(|it| it.file)),
+        );
+        if let Component::Script(script) = data {
+            paths.extend(
+                script
+                    .properties
+                    .iter()
+                    .filter_map(|it| if let Value::Asset(path) = &it.1 { Some(path.clone()) } else { None }),
+            );
+        }
+    }
+    let is_missing = |path: &String| {
+        catalog.is_ready && AssetKind::of(path) != AssetKind::Other && document.art().files().size(path).is_none()
+    };
+    paths.iter().filter_map(|path| cuelight_runtime::files::normalize(path).ok()).filter(is_missing).collect()
 }

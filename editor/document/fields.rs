@@ -56,7 +56,13 @@ impl<'a> Drafts<'a> {
     }
 }
 
-fn set_override(def: &mut EntityDef, target: &str, component: Option<&Id>, field: &str, value: Option<Value>) {
+pub(super) fn set_override(
+    def: &mut EntityDef,
+    target: &str,
+    component: Option<&Id>,
+    field: &str,
+    value: Option<Value>,
+) {
     let (offset, instance) = (def.offset, def.differences());
     let is_same = |it: &Override| *it.target == *target && it.component.as_ref() == component && it.field == field;
     match (instance.overrides.iter_mut().rfind(|it| is_same(it)), value) {
@@ -70,17 +76,20 @@ fn set_override(def: &mut EntityDef, target: &str, component: Option<&Id>, field
 }
 
 /// The components that the scene itself gives to an entity.
-fn own_lists<'a>(def: &'a mut EntityDef, target: &'a str) -> impl Iterator<Item = &'a mut Vec<ComponentDef>> {
+pub(super) fn own_lists<'a>(
+    def: &'a mut EntityDef,
+    target: &'a str,
+) -> impl Iterator<Item = &'a mut Vec<ComponentDef>> {
     let added = def.instance.iter_mut().flat_map(|instance| &mut instance.added);
     let added = added.filter(move |it| *it.target == *target).map(|it| &mut it.components);
     added.chain(target.is_empty().then_some(&mut def.components))
 }
 
-fn own_component<'a>(def: &'a mut EntityDef, target: &'a str, id: &Id) -> Option<&'a mut ComponentDef> {
+pub(super) fn own_component<'a>(def: &'a mut EntityDef, target: &'a str, id: &Id) -> Option<&'a mut ComponentDef> {
     own_lists(def, target).flatten().find(|it| it.id.as_ref() == Some(id))
 }
 
-fn store_property(component: &mut ComponentDef, name: &str, value: Option<Value>) {
+pub(super) fn store_property(component: &mut ComponentDef, name: &str, value: Option<Value>) {
     let mut properties = match lookup(&component.fields, "properties") {
         Some(Value::Map(properties)) => properties.clone(),
         _ => Vec::new(),
@@ -123,7 +132,7 @@ impl Document {
         Ok(&self.world()[*key.ok_or("that component is no longer there")?])
     }
 
-    fn value_of(&self, edit: &FieldEdit, catalog: &Catalog) -> Result<Option<Value>> {
+    pub(super) fn value_of(&self, edit: &FieldEdit, catalog: &Catalog) -> Result<Option<Value>> {
         let Some(index) = edit.component else {
             return Ok(self.world().props(self.key_of(&edit.entity)?).get(&edit.field));
         };

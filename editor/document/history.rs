@@ -11,6 +11,8 @@ const MAX_FOLLOWED: usize = 32;
 
 pub struct Step {
     pub label: String,
+    /// What it was done to.
+    pub subject: String,
     /// Names the state after this step. Later steps have higher ones.
     pub serial: u64,
     /// To be applied last to first.
@@ -35,6 +37,10 @@ struct Gesture {
 }
 
 impl History {
+    pub(super) fn edits_mut(&mut self) -> impl Iterator<Item = &mut Edit> {
+        self.done.iter_mut().chain(&mut self.undone).flat_map(|step| &mut step.edits)
+    }
+
     pub fn state(&self) -> u64 {
         self.done.last().map_or(0, |step| step.serial)
     }
@@ -74,12 +80,14 @@ impl Document {
         if edits.is_empty() {
             return Ok(());
         }
+        let subject = self.subject_of(&edits);
         let (inverses, history) = (self.apply(edits)?, &mut self.history);
         if history.gesture.is_none() || history.done.last().is_none_or(|step| step.label != label) {
             history.gesture =
                 Some(Gesture { replaced: FxHashSet::default(), undone: std::mem::take(&mut history.undone) });
             history.done.push(Step {
                 label: label.into(),
+                subject,
                 serial: 0,
                 edits: Vec::new(),
                 selection: self.selection.clone(),
@@ -97,6 +105,18 @@ impl Document {
             }
         }
         Ok(())
+    }
+
+    fn subject_of(&self, edits: &[Edit]) -> String {
+        let name = match edits.first() {
+            Some(Edit::Insert(_, def)) => def.name(),
+            Some(Edit::Remove(id) | Edit::Move(id, _) | Edit::Replace(id, _)) => {
+                self.world().by_id(id).map(|key| self.world()[key].name.to_string()).unwrap_or_default()
+            }
+            _ => String::new(),
+        };
+        let is_one = edits.len() == 1 || matches!(edits, [Edit::Move(a, _), Edit::Replace(b, _)] if a == b);
+        if is_one { name } else { format!("{name} and more") }
     }
 
     pub fn end_gesture(&mut self) {

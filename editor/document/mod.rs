@@ -2,12 +2,16 @@
 
 mod fields;
 mod history;
+mod overrides;
+mod paths;
+mod prefabs;
 mod preview;
 mod selection;
 mod structure;
 mod tree;
 
 pub use history::History;
+pub use overrides::{Difference, Heritage, Spot};
 pub use selection::Selection;
 pub use structure::{Destination, PRESETS, Preset, tidy};
 pub use tree::{Edit, Slot, Tree};
@@ -161,6 +165,7 @@ impl Document {
     /// Takes up changes to files of the project, which may be this scene, or prefabs and models in it.
     pub fn notice_changes(&mut self, paths: &[String]) -> Result<(), Problem> {
         paths.iter().for_each(|path| self.preview.library.forget(path));
+        self.preview.borrowed.retain(|path, _| self.preview.library.has(path));
         if self.preview.has_instances() && paths.iter().any(|path| *path != self.path) {
             self.rebuild_preview();
         }
@@ -176,6 +181,25 @@ impl Document {
             Some(_) => self.reload()?,
         }
         Ok(())
+    }
+
+    /// Shows the unsaved edits of the prefabs that are open in other tabs.
+    pub fn borrow_from<'a>(&mut self, others: impl Iterator<Item = &'a Self>) {
+        let (preview, unsaved): (_, Vec<&Self>) = (&mut self.preview, others.filter(|it| it.is_modified()).collect());
+        let states = unsaved
+            .iter()
+            .filter(|it| preview.library.has(&it.path))
+            .map(|it| (it.path.clone(), it.history.state()))
+            .collect();
+        let old = std::mem::replace(&mut preview.borrowed, states);
+        if old != preview.borrowed {
+            old.keys().for_each(|path| preview.library.forget(path));
+            unsaved
+                .iter()
+                .filter(|it| preview.borrowed.contains_key(&it.path))
+                .for_each(|it| preview.library.provide(it.tree.to_scene().into()));
+            self.rebuild_preview();
+        }
     }
 
     /// Takes the file's version, as a step that can be undone.

@@ -4,7 +4,7 @@ use super::tree::{Edit, Slot, Tree};
 use crate::stage::{Part, Stage};
 use cuelight_runtime::art::Art;
 use cuelight_runtime::components::Component;
-use cuelight_runtime::format::{Blueprint, Library, Planned};
+use cuelight_runtime::format::{Blueprint, Instance, Library, Planned};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::EntityKey;
 use rustc_hash::FxHashMap;
@@ -14,8 +14,37 @@ pub(super) struct Preview {
     pub library: Library,
     /// Missing prefabs, unknown components and overrides that have lost their targets.
     pub faults: FxHashMap<Id, Vec<String>>,
+    /// For each instance, what those of its differences' targets that exist have turned out to be.
+    pub targets: FxHashMap<Id, FxHashMap<Id, Target>>,
+    /// The prefabs that the library has from other tabs, each with the state of its history.
+    pub borrowed: FxHashMap<String, u64>,
     /// The entities of each instance or model, as its file gives them.
     parts: FxHashMap<Id, Vec<Option<EntityKey>>>,
+}
+
+pub(super) struct Target {
+    pub address: Id,
+    pub name: String,
+    /// Ids and kinds.
+    pub components: Vec<(Id, &'static str)>,
+}
+
+fn targets_of(id: &Id, instance: &Instance, blueprint: &Blueprint) -> FxHashMap<Id, Target> {
+    let all = instance
+        .overrides
+        .iter()
+        .map(|it| &it.target)
+        .chain(instance.added.iter().map(|it| &it.target))
+        .chain(instance.removed.iter().map(|it| &it.target));
+    let resolve = |target: &Id| {
+        let planned = &blueprint.entities[*blueprint.addresses.get(format!("{id}/{target}").trim_end_matches('/'))?];
+        let components = planned.components.iter().filter_map(|it| Some((it.id.clone()?, it.data.kind()))).collect();
+        Some((
+            target.clone(),
+            Target { address: planned.address.clone()?, name: planned.props.name.clone(), components },
+        ))
+    };
+    all.filter_map(resolve).collect()
 }
 
 fn parts_of(planned: Planned) -> Vec<Part> {
@@ -43,6 +72,8 @@ impl Preview {
             library: Library::new(art),
             faults: Default::default(),
             parts: Default::default(),
+            targets: Default::default(),
+            borrowed: Default::default(),
         }
     }
 
@@ -51,7 +82,7 @@ impl Preview {
     }
 
     pub fn rebuild(&mut self, tree: &Tree) {
-        (self.stage, self.faults, self.parts) = Default::default();
+        (self.stage, self.faults, self.parts, self.targets) = Default::default();
         let top = self.stage.world.scene;
         tree.children("").iter().for_each(|id| _ = self.build(tree, id, top));
     }
@@ -89,6 +120,7 @@ impl Preview {
                 ..Blueprint::default()
             });
         self.faults.remove(id);
+        self.targets.extend(tree.get(id)?.instance.as_ref().map(|it| (id.clone(), targets_of(id, it, &blueprint))));
         // Each entity shows those of its own art.
         let components = blueprint.entities.iter().flat_map(|it| &it.components);
         let of_art: Vec<_> = components.flat_map(|it| self.library.art.problems_of(&it.data)).collect();

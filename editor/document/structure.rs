@@ -67,7 +67,7 @@ fn split_number(name: &str) -> (&str, u64) {
 
 impl Document {
     /// Each name as it is if no sibling has it, or else numbered past them all: Cube, Cube 2, Cube 3.
-    fn free_names(&self, parent: &Id, wanted: &[String]) -> Vec<String> {
+    pub(super) fn free_names(&self, parent: &Id, wanted: &[String]) -> Vec<String> {
         let world = self.world();
         let mut is_taken: FxHashMap<&str, bool> = wanted.iter().map(|name| (name.as_str(), false)).collect();
         let mut highest: FxHashMap<&str, u64> = FxHashMap::default();
@@ -102,7 +102,7 @@ impl Document {
         topmost(self.world(), addresses).into_iter().map(own).collect()
     }
 
-    fn slot(&self, destination: &Destination) -> Result<Slot> {
+    pub(super) fn slot(&self, destination: &Destination) -> Result<Slot> {
         let beside = |id: &Id| {
             self.tree.slot_of(id).ok_or("nothing can go between a prefab's or a model's own entities; drop it onto one")
         };
@@ -128,24 +128,15 @@ impl Document {
 
     /// `position` is in the world.
     pub fn create(&mut self, preset: &Preset, destination: &Destination, position: Vec3) -> Result<Id> {
-        let (slot, id, components) = (self.slot(destination)?, new_id(), (preset.components)());
-        let to_parent = self.world().by_id(&slot.parent).map(|parent| self.world().matrix(parent).inverse());
-        let position = Some(to_parent.map_or(position, |it| it.transform_point3(position))).filter(|it| it.is_finite());
+        let components = (preset.components)();
         let rotation = match components.first() {
             Some(Component::Light(light)) if light.kind == LightKind::Spot => Vec3::X * -90.0,
             Some(Component::Light(light)) if light.kind == LightKind::Directional => Vec3::new(-50.0, 35.0, 0.0),
             _ => Vec3::ZERO,
         };
-        let fields = vec![
-            ("name".into(), Value::Text(self.free_names(&slot.parent, &[preset.name.into()]).concat())),
-            ("position".into(), Value::Vector(tidy(position.unwrap_or_default()))),
-            ("rotation".into(), Value::Vector(rotation)),
-        ];
-        let components = components.iter().map(component_def).collect();
-        let def = EntityDef { id: Some(id.clone()), fields, components, ..EntityDef::default() };
-        self.commit(&format!("Add {}", preset.name), vec![Edit::Insert(slot, def)])?;
-        self.selection = Selection::of(&id);
-        Ok(id)
+        let (fields, components) =
+            (vec![("rotation".into(), Value::Vector(rotation))], components.iter().map(component_def).collect());
+        self.insert_new(EntityDef { fields, components, ..EntityDef::default() }, preset.name, destination, position)
     }
 
     pub fn delete(&mut self, addresses: &[Id]) -> Result {
@@ -245,6 +236,7 @@ impl Document {
         }
         let mut scene = read_scene(Source::new("the clipboard", text)).map_err(|problem| problem.to_string())?;
         scene.add_missing_ids();
+        scene.entities.iter().try_for_each(|entity| self.check_cycles(entity))?;
         let slot = self.selection.primary().and_then(|id| self.tree.slot_of(id)).unwrap_or_default();
         let places = vec![slot; scene.entities.len()];
         self.insert_copies("Paste", scene, places)
@@ -258,7 +250,15 @@ impl Document {
                 *id = fresh.entry(id.clone()).or_insert_with(new_id).clone();
             }
         });
-        scene.for_each_entity(&mut |entity| redirect_references(entity, &fresh));
+        let moved = |address: &Id| {
+            let owner = super::tree::owner_of(address);
+            Some(
+                fresh
+                    .get(owner)
+                    .map_or_else(|| address.clone(), |new| format!("{new}{}", &address[owner.len()..]).into()),
+            )
+        };
+        scene.for_each_entity(&mut |entity| redirect_references(entity, &mut |address| moved(address)));
         let mut families: FxHashMap<&Id, Vec<&mut EntityDef>> = FxHashMap::default();
         for (entity, slot) in scene.entities.iter_mut().zip(&places) {
             // An instance with no name of its own follows its prefab's.
@@ -282,12 +282,10 @@ impl Document {
     }
 }
 
-fn redirect_references(entity: &mut EntityDef, fresh: &FxHashMap<Id, Id>) {
+/// Of the entity itself. One that is given no address is cleared.
+pub(super) fn redirect_references(entity: &mut EntityDef, moved: &mut dyn FnMut(&Id) -> Option<Id>) {
     let mut redirect = |reference: &EntityRef| {
-        let EntityRef::Address(address) = reference else { return None };
-        let owner = super::tree::owner_of(address);
-        let moved = fresh.get(owner).map(|new| format!("{new}{}", &address[owner.len()..]).into());
-        Some(EntityRef::Address(moved.unwrap_or_else(|| address.clone())))
+        if let EntityRef::Address(address) = reference { moved(address).map(EntityRef::Address) } else { None }
     };
     let mut components: Vec<_> = entity.components.iter_mut().collect();
     if let Some(instance) = &mut entity.instance {

@@ -83,6 +83,10 @@ impl Tree {
         self.nodes.get(id).map(|node| &node.def)
     }
 
+    pub(super) fn defs_mut(&mut self) -> impl Iterator<Item = &mut EntityDef> {
+        self.nodes.values_mut().map(|node| Arc::make_mut(&mut node.def))
+    }
+
     pub fn children(&self, address: &str) -> &[Id] {
         self.children.get(address).map_or(&[], |ids| ids)
     }

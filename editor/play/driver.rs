@@ -152,6 +152,7 @@ impl Driver {
                         .then(|| format!("The callbacks first differ in frame {number}.")),
                     false => recording.drift(number, now, game.project()),
                 });
+            let difference = difference.or_else(|| recording.early_end(number, game).filter(|_| !has_differed));
             has_differed |= difference.is_some();
             self.frame.replace((number, RecordedFrame { checksum, ..frame.clone() }));
             played += 1;

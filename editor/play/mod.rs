@@ -84,6 +84,8 @@ pub struct Run {
     pub project: Arc<Project>,
     /// The replay that is fetching the playhead's frame.
     pub seeking: Option<Job<(u32, Result<Delta, String>)>>,
+    /// What it set out to replay, until it has played all of that or has gone its own way.
+    unplayed: Option<Recording>,
     is_repeatable: bool,
     is_advancing: bool,
     last_advance: Option<Instant>,
@@ -97,9 +99,11 @@ pub struct Run {
 
 impl Run {
     pub fn start(launch: Launch, wishes: &Wishes, wake: &Wake) -> Self {
-        let (pace, is_repeatable) = match &launch.origin {
-            Origin::Fresh { is_repeatable, .. } => (Pace::Running, *is_repeatable),
-            Origin::Resume(it) | Origin::WithChanges(it) => (Pace::CatchingUp(it.frames.len()), false),
+        let (pace, is_repeatable, unplayed) = match &launch.origin {
+            Origin::Fresh { is_repeatable, .. } => (Pace::Running, *is_repeatable, None),
+            Origin::Resume(it) | Origin::WithChanges(it) => {
+                (Pace::CatchingUp(it.frames.len()), false, Some(it.clone()))
+            }
         };
         // Catching up must not outrun the editor without bound.
         let ((commands, inbox), (outbox, updates)) = (channel(), sync_channel(64));
@@ -127,6 +131,7 @@ impl Run {
             input: FrameInput::default(),
             project,
             seeking: None,
+            unplayed,
             is_repeatable,
             last_advance: None,
             wanted: (wishes.clone(), Selection::default()),
@@ -136,6 +141,11 @@ impl Run {
             thread: job::spawn("game", move || driver::run(launch, first_wishes, channels)),
             wake: wake.clone(),
         }
+    }
+
+    /// A replay that has failed or been cancelled still has all that it was given.
+    pub fn whole_recording(&self) -> &Recording {
+        self.unplayed.as_ref().filter(|it| it.frames.len() > self.recording.frames.len()).unwrap_or(&self.recording)
     }
 
     pub fn is_live(&self) -> bool {
@@ -213,7 +223,7 @@ impl Run {
         let mut input = if begins_frame { std::mem::take(&mut self.input) } else { FrameInput::default() };
         let last = self.last_advance.replace(Instant::now()).filter(|_| stride.is_none() && !self.is_repeatable);
         input.dt = last.filter(|_| self.frame > 0).map_or(FIXED_DT, |last| FrameInput::measured(last.elapsed()));
-        (self.is_advancing, self.hold) = (true, None);
+        (self.is_advancing, self.hold, self.unplayed) = (true, None, None);
         _ = self.commands.send(Command::Advance(input, stride));
     }
 

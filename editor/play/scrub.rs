@@ -68,7 +68,9 @@ impl Run {
 
     pub fn recording_to_playhead(&self) -> Recording {
         let frames = self.recording.frames.iter().take(self.shown_frame() as usize + 1).cloned().collect();
-        Recording { start: self.recording.start.clone(), frames }
+        let mut recording = Recording { start: self.recording.start.clone(), frames };
+        recording.keep_originals(self.recording.frames.iter().flat_map(|frame| frame.originals.clone()));
+        recording
     }
 
     /// The run up to the moment that is shown.

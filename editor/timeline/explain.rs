@@ -11,6 +11,8 @@ const MAX_LINKS: usize = 24;
 pub struct Link {
     /// Such as "because Coin:destroy() at player.luau:31".
     pub because: Option<String>,
+    /// The file and line that it names.
+    pub site: Option<(String, u32)>,
     /// Such as "in Player.onTriggerEnter(Coin), frame 212", and that call.
     pub within: Option<(String, Pick)>,
 }
@@ -66,8 +68,8 @@ fn cause_of(log: &Log, reader: &mut FrameReader, pick: Pick) -> Option<Link> {
         return Some(cause_in_action(log, reader, action));
     }
     Some(match view.parent_of(index).map(|parent| &view.spans[parent]).filter(|parent| parent.level > 0) {
-        Some(parent) => Link { because: None, within: Some(within(log, view, parent, "in")) },
-        None => Link { because: Some(format!("because {}", occasion(log, &span))), within: None },
+        Some(parent) => Link { site: None, because: None, within: Some(within(log, view, parent, "in")) },
+        None => Link { site: None, because: Some(format!("because {}", occasion(log, &span))), within: None },
     })
 }
 
@@ -84,7 +86,8 @@ fn cause_in_action(log: &Log, reader: &mut FrameReader, action: &Action) -> Link
         let span = view.spans.iter().find(|span| matches!(span.what, What::Call { seq, .. } if seq == by))?;
         Some(within(log, view, span, if action.in_task { "in a task begun by" } else { "in" }))
     });
-    Link { because: Some(because), within }
+    let site = (action.site != NOBODY).then(|| log.names.label(action.site).rsplit_once(':')).flatten();
+    Link { because: Some(because), site: site.and_then(|(file, line)| Some((file.into(), line.parse().ok()?))), within }
 }
 
 /// Why the frame loop itself ran something.

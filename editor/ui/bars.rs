@@ -140,6 +140,7 @@ fn underway(work: &Workspace) -> Option<Underway> {
         _ => of(&run.seeking, |work| work.run.iter_mut().for_each(Run::return_to_present)),
     });
     (replaying.or_else(|| of(&work.writing, |work| work.writing = None)))
+        .or_else(|| of(&work.importing, |work| work.importing = None))
         .or_else(|| of(&work.inquiry.job, |work| work.inquiry = Default::default()))
         .or_else(|| of(&work.checking, |work| work.checking = None))
 }
@@ -170,7 +171,11 @@ pub fn status(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         }
         let last_error = work.console.lines.iter().rfind(|line| line.level == Level::Error && line.frame.is_some());
         let difference = work.run.as_ref().and_then(|run| run.difference.as_ref());
-        let (text, color) = match (&work.notice, last_error, difference) {
+        let (text, color) = match (
+            &work.notice,
+            last_error.filter(|_| !work.is_editing()),
+            difference.filter(|_| !work.is_editing()),
+        ) {
             (Some(notice), ..) => (&notice.text, if notice.is_error { theme::ERROR } else { theme::SUBDUED }),
             (_, _, Some((_, difference))) => (difference, theme::WARNING),
             (_, Some(line), _) => (&line.text, theme::ERROR),

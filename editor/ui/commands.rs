@@ -18,6 +18,22 @@ pub enum Command {
     NewScene,
     OpenScene(String),
     CloseScene(String),
+    NewScript,
+    /// The same, and adds it to the selection.
+    AttachNewScript,
+    NewFolder,
+    Import,
+    /// A script, at a line.
+    OpenSource(String, Option<u32>),
+    CloseScript(String),
+    OpenOutside(String),
+    ChooseEditor,
+    PlaceAsset(String),
+    CopyPath(String),
+    MoveAsset(String),
+    DeleteAsset(String),
+    MakePrefab,
+    Unpack,
     Save,
     SaveAll,
     Export,
@@ -73,9 +89,10 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
         (
             "File",
             vec![
-                vec![NewScene, Save, SaveAll],
+                vec![NewScene, NewScript, Import],
+                vec![Save, SaveAll],
                 vec![NewProject, OpenProject, CloseProject],
-                vec![Show(Tab::Settings), Export],
+                vec![Show(Tab::Settings), ChooseEditor, Export],
                 vec![Quit],
             ],
         ),
@@ -85,6 +102,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
                 vec![Undo, Redo],
                 vec![Cut, Copy, Paste, Duplicate, Delete],
                 vec![SelectAll, Rename, Group],
+                vec![MakePrefab, Unpack],
                 vec![ToggleActive, Hide, Lock],
             ],
         ),
@@ -132,6 +150,19 @@ impl Command {
             NewScene => ("New scene…", Icon::FilePlus),
             OpenScene(path) => return (format!("Open {path}"), Icon::Clapperboard),
             CloseScene(path) => return (format!("Close {path}"), Icon::X),
+            NewScript | AttachNewScript => ("New script…", Icon::FileCode),
+            NewFolder => ("New folder…", Icon::FolderPlus),
+            Import => ("Import…", Icon::Import),
+            OpenSource(..) => ("Edit script", Icon::Pencil),
+            CloseScript(_) => ("Close this script", Icon::X),
+            OpenOutside(_) => ("Open in another program", Icon::ExternalLink),
+            ChooseEditor => ("Choose my editor…", Icon::SquareTerminal),
+            PlaceAsset(_) => ("Place in the scene", Icon::MapPin),
+            CopyPath(_) => ("Copy path", Icon::Copy),
+            MoveAsset(_) => ("Rename or move…", Icon::FolderInput),
+            DeleteAsset(_) => ("Delete…", Icon::Trash),
+            MakePrefab => ("Make prefab", Icon::PackagePlus),
+            Unpack => ("Unpack prefab", Icon::PackageOpen),
             Save => ("Save", Icon::Save),
             SaveAll => ("Save all", Icon::SaveAll),
             Export => ("Export game…", Icon::Package),
@@ -199,6 +230,8 @@ impl Command {
             OpenProject => &[(CTRL, Key::O)],
             Save => &[(CTRL, Key::S)],
             SaveAll => &[(BOTH, Key::S)],
+            Import => &[(CTRL, Key::I)],
+            MakePrefab => &[(CTRL, Key::P)],
             Export => &[(CTRL, Key::E)],
             Quit => &[(CTRL, Key::Q)],
             Undo => &[(CTRL, Key::Z)],
@@ -249,13 +282,20 @@ impl Command {
 
     pub fn is_enabled(&self, work: &Workspace) -> bool {
         let (has_selection, run) = (work.selection().primary().is_some(), work.run.as_ref());
-        let has_frames = run.is_some_and(|run| !run.recording.frames.is_empty());
+        let has_frames = run.is_some_and(|run| !run.whole_recording().frames.is_empty());
         let is_steerable = run.is_none_or(|run| !matches!(run.pace, Pace::CatchingUp(_) | Pace::Stopping));
         match self {
             Undo => work.is_editing() && work.next_undo().is_some(),
             Redo => work.is_editing() && work.next_redo().is_some(),
-            Cut | Copy | Duplicate | Delete | Group | AddChild(_) => work.is_editing() && has_selection,
-            Paste | Add(_) | NewScene | OpenScene(_) | CloseScene(_) | OpenRecording => work.is_editing(),
+            Cut | Copy | Duplicate | Delete | Group | AddChild(_) | MakePrefab | AttachNewScript => {
+                work.is_editing() && has_selection
+            }
+            Unpack => {
+                work.is_editing()
+                    && work.selection().primary().and_then(|id| work.document().tree().get(id)?.prefab()).is_some()
+            }
+            PlaceAsset(_) | MoveAsset(_) | DeleteAsset(_) | Paste | Add(_) | NewScene | OpenScene(_)
+            | CloseScene(_) | OpenRecording => work.is_editing(),
             Rename | AlignWithView | ToggleActive | Hide | Lock => has_selection,
             Play => is_steerable && run.is_none_or(|run| run.pace != Pace::Running),
             Pause => is_steerable && work.is_playing(),

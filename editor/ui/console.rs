@@ -1,9 +1,10 @@
 //! Prints, warnings and errors.
 
-use super::commands::Queue;
+use super::commands::{Command, Queue};
 use super::theme;
 use super::widgets::{self, Look, from_left, from_right, grouped};
 use crate::console::{Level, Line};
+use crate::timeline::file_name;
 use crate::workspace::Workspace;
 use eframe::egui::{self, Color32, ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -64,7 +65,14 @@ impl ConsolePanel {
             let times = if line.count > 1 { format!("{} times, from ", grouped(line.count)) } else { String::new() };
             let remark = line.frame.map(|frame| format!("{times}frame {frame}")).unwrap_or_default();
             let is_open = self.opened.as_ref() == Some(&line.text);
-            if widgets::item(ui, Some(look_of(line.level)), &line.text, &remark, is_open).clicked() {
+            let place =
+                line.place.as_ref().map(|(file, number)| format!("{}:{number}", file_name(file))).unwrap_or_default();
+            let (row, is_followed) =
+                widgets::linked_item(ui, Some(look_of(line.level)), &line.text, &remark, &place, is_open);
+            if let Some((file, number)) = line.place.clone().filter(|_| is_followed || row.double_clicked() && is_open)
+            {
+                queue.commands.push(Command::OpenSource(file, Some(number)));
+            } else if row.clicked() {
                 self.opened = (!is_open).then(|| line.text.clone());
             }
         });

@@ -20,6 +20,12 @@ pub enum Purpose {
     NewProject(Option<&'static str>),
     OpenProject,
     NewScene,
+    /// And whether to add it to the selection.
+    NewScript(bool),
+    NewFolder,
+    Import,
+    Move,
+    Editor,
     Export,
     OpenRecording,
     SaveRecording,
@@ -41,6 +47,25 @@ impl Purpose {
             Self::NewScene => {
                 ["New scene", "Its path inside the project. The file is made when you save.", "File", "Create"]
             }
+            Self::NewScript(_) => {
+                ["New script", "Its path inside the project. It begins as a small template.", "File", "Create"]
+            }
+            Self::NewFolder => ["New folder", "Its path inside the project.", "Folder", "Create"],
+            Self::Import => [
+                "Import",
+                "Copies a file or a folder into the folder that Assets shows. Models bring their textures. Dropping files on the window does the same.",
+                "File or folder",
+                "Import",
+            ],
+            Self::Move => {
+                ["Rename or move", "Scenes, prefabs, materials and models that use it are updated.", "New path", "Move"]
+            }
+            Self::Editor => [
+                "Choose my editor",
+                "The command that opens scripts, such as code -g {file}:{line}. Leave it empty for the built-in editor.",
+                "Command",
+                "Use it",
+            ],
             Self::Export => [
                 "Export game",
                 "Saves your scenes, and writes one executable that holds the player and the game.",
@@ -62,6 +87,11 @@ impl Purpose {
         }
     }
 
+    /// Whether it is outside the project, where the system's own dialog helps.
+    fn can_browse(self) -> bool {
+        !matches!(self, Self::NewScene | Self::NewScript(_) | Self::NewFolder | Self::Move | Self::Editor)
+    }
+
     fn writes_a_file(self) -> bool {
         matches!(self, Self::SaveRecording | Self::SaveTrace | Self::SaveChromeTrace)
     }
@@ -78,11 +108,12 @@ impl Purpose {
         format!("{}{suffix}", work.project.files.root().unwrap_or(Path::new("game")).display())
     }
 
-    fn browse(self, start: &Path) -> Option<PathBuf> {
+    fn browse(self, start: &Path, wants_file: bool) -> Option<PathBuf> {
         let dialog =
             rfd::FileDialog::new().set_directory(start.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(".")));
         match self {
             Self::OpenRecording => dialog.add_filter("Recordings", &[EXTENSION]).pick_file(),
+            _ if wants_file => dialog.pick_file(),
             _ if self.writes_a_file() => {
                 dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file()
             }
@@ -95,23 +126,29 @@ impl Purpose {
 #[derive(Clone)]
 pub enum Leaving {
     Scene(String),
+    Script(String),
     /// With the next one to open.
     Project(Option<PathBuf>),
     Editor,
 }
 
 impl Leaving {
-    /// Indices of documents.
-    pub fn unsaved(&self, work: &Workspace) -> Vec<usize> {
-        let closes = |path: &String| !matches!(self, Self::Scene(scene) if scene != path);
-        (0..work.documents.len())
-            .filter(|&index| work.documents[index].is_modified() && closes(&work.documents[index].path))
+    /// The paths of scenes and scripts.
+    pub fn unsaved(&self, work: &Workspace) -> Vec<String> {
+        let closes = |path: &&String| !matches!(self, Self::Scene(only) | Self::Script(only) if only != *path);
+        let scenes = work.documents.iter().filter(|it| it.is_modified()).map(|it| &it.path);
+        scenes
+            .chain(work.scripts.iter().filter(|it| it.is_modified()).map(|it| &it.path))
+            .filter(closes)
+            .cloned()
             .collect()
     }
 }
 
 pub struct PathDialog {
     purpose: Purpose,
+    /// The text that it began with.
+    original: String,
     text: String,
     error: Option<String>,
     /// The system's own file dialog.
@@ -122,12 +159,20 @@ pub struct PathDialog {
 pub enum Dialog {
     Path(PathDialog),
     Unsaved(Leaving),
+    /// A file or a folder, and what uses it.
+    Delete(String, Vec<String>),
     Palette(Search),
 }
 
 impl Dialog {
     pub fn path(purpose: Purpose, text: String) -> Self {
-        Self::Path(PathDialog { purpose, text, error: None, browsing: None, is_new: true })
+        Self::Path(PathDialog { purpose, original: text.clone(), text, error: None, browsing: None, is_new: true })
+    }
+
+    pub fn delete(work: &Workspace, path: String) -> Self {
+        let scripts = crate::assets::references::script_strings(&work.project.files, &path, false);
+        let users = work.users_of(&path).into_iter().chain(scripts.iter().map(|it| it.place())).collect();
+        Self::Delete(path, users)
     }
 
     pub fn new_project(sample: Option<&'static str>) -> Self {
@@ -172,14 +217,28 @@ impl PathDialog {
             widgets::subdued(ui, about);
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
             let row = &mut widgets::from_right(ui, rect);
-            if self.purpose != Purpose::NewScene && widgets::button(row, None, "Browse…", Look::Filled).clicked() {
+            let labels: &[&str] =
+                if self.purpose == Purpose::Import { &["Folder…", "File…"] } else { &["Browse…"] };
+            if let Some(&label) = labels
+                .iter()
+                .filter(|label| self.purpose.can_browse() && widgets::button(row, None, label, Look::Filled).clicked())
+                .max()
+            {
                 let (purpose, start, repainter) = (self.purpose, self.path(), ctx.clone());
                 let wake: Wake = std::sync::Arc::new(move || repainter.request_repaint());
-                self.browsing = Some(Job::start("Browsing", &wake, move |_| purpose.browse(&start)));
+                self.browsing = Some(Job::start("Browsing", &wake, move |_| purpose.browse(&start, label == "File…")));
             }
             let field = widgets::text_box(row, &mut self.text, label, row.available_width());
             if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
-                widgets::focus_and_select(&field, &self.text);
+                // Inside the project, it is the name that is likely to change.
+                let start = self
+                    .text
+                    .rfind('/')
+                    .filter(|_| !self.purpose.can_browse() && self.purpose != Purpose::Editor)
+                    .map(|at| at + 1);
+                let name =
+                    start.map(|start| start..self.text[start..].find('.').map_or(self.text.len(), |dot| start + dot));
+                widgets::focus_on_part(&field, &self.text, name.unwrap_or(0..self.text.len()));
             }
             entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             self.error.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error));
@@ -199,6 +258,7 @@ impl Editor {
                 answer => answer.is_none(),
             },
             Dialog::Unsaved(leaving) => self.ask_to_save(ctx, leaving),
+            Dialog::Delete(path, users) => self.ask_to_delete(ctx, path, users),
             Dialog::Palette(search) => self.palette(ctx, search),
         };
         if stays {
@@ -209,6 +269,11 @@ impl Editor {
     }
 
     fn accept(&mut self, ctx: &egui::Context, dialog: &PathDialog) -> Result<(), String> {
+        if dialog.purpose == Purpose::Editor {
+            self.preferences.script_editor = dialog.text.clone();
+            self.remember();
+            return Ok(());
+        }
         let path = Some(dialog.path()).filter(|path| !path.as_os_str().is_empty()).ok_or("Type a path first.")?;
         match (dialog.purpose, &mut self.workspace) {
             (Purpose::NewProject(sample), _) => {
@@ -220,12 +285,33 @@ impl Editor {
                 self.leave(ctx, Leaving::Project(Some(path)));
             }
             (Purpose::NewScene, Some(work)) => work.new_scene(&dialog.text).map_err(|error| error.to_string())?,
+            (Purpose::NewScript(attaches), Some(work)) => {
+                let owners = if attaches { work.selection().ids().to_vec() } else { Vec::new() };
+                let path = work.new_script(&dialog.text, &owners).map_err(|error| error.to_string())?;
+                self.queue.commands.push(Command::OpenSource(path, Some(1)));
+            }
+            (Purpose::NewFolder, Some(work)) => {
+                let folder = work.new_path(&dialog.text, "").map_err(|error| error.to_string())?;
+                std::fs::create_dir_all(work.root().join(&folder))
+                    .map_err(|error| format!("{folder} cannot be made: {error}"))?;
+                work.revealed = Some(folder);
+            }
+            (Purpose::Import, _) if !path.exists() => {
+                return Err(format!("There is nothing at {}; check the path.", path.display()));
+            }
+            (Purpose::Import, Some(work)) => {
+                work.import(vec![path], self.panels.assets.folder.clone());
+                self.layout.show(Tab::Assets);
+            }
+            (Purpose::Move, Some(work)) => {
+                work.move_asset(&dialog.original, &dialog.text).map_err(|error| error.to_string())?
+            }
             (Purpose::Export, Some(work)) => work.export_game(path),
             (Purpose::OpenRecording, Some(work)) => work.open_recording(&path),
             (Purpose::SaveRecording, Some(work)) => work.save_recording(path),
             (Purpose::SaveTrace, Some(work)) => work.save_trace(path),
             (Purpose::SaveChromeTrace, Some(work)) => work.save_chrome_trace(path),
-            (_, None) => {}
+            (Purpose::Editor, _) | (_, None) => {}
         }
         Ok(())
     }
@@ -235,13 +321,26 @@ impl Editor {
         let Some(work) = &mut self.workspace else { return false };
         let unsaved = leaving.unsaved(work);
         let pressed = modal(ctx, "Save your changes?", &["Save and close", "Close without saving", "Cancel"], |ui| {
-            unsaved.iter().for_each(|&index| {
-                _ = ui.label(format!("{} has changes that are not saved.", work.documents[index].path))
-            });
+            unsaved.iter().for_each(|path| _ = ui.label(format!("{path} has changes that are not saved.")));
         });
-        if pressed == Some(1) || pressed == Some(0) && unsaved.into_iter().all(|index| work.save(index)) {
+        if pressed == Some(1) || pressed == Some(0) && unsaved.iter().all(|path| work.save_file(path)) {
             self.leave_now(ctx, leaving.clone());
         }
+        pressed.is_none()
+    }
+
+    fn ask_to_delete(&mut self, ctx: &egui::Context, path: &str, users: &[String]) -> bool {
+        let pressed = modal(ctx, "Move to the trash?", &["Move to trash", "Cancel"], |ui| {
+            ui.label(if users.is_empty() {
+                format!("Nothing uses {path}.")
+            } else {
+                format!("These use {path}, and will miss it:")
+            });
+            egui::ScrollArea::vertical()
+                .max_height(240.0)
+                .show(ui, |ui| users.iter().for_each(|user| _ = ui.colored_label(theme::WARNING, user)));
+        });
+        self.workspace.iter_mut().filter(|_| pressed == Some(0)).for_each(|work| work.delete_asset(path));
         pressed.is_none()
     }
 
@@ -252,6 +351,11 @@ impl Editor {
         let choices = all.filter(|it| it.is_enabled(work) && *it != Command::Palette);
         let choices =
             choices.map(|it| Choice::new(it.clone(), it.label()).icon(it.icon()).remark(it.shortcut_text(ctx)));
+        let script = |path: &String| {
+            Choice::new(Command::OpenSource(path.clone(), None), format!("Open {path}"))
+                .icon(lucide_icons::Icon::FileCode)
+        };
+        let choices = choices.chain(work.catalog.scripts.keys().map(script));
         let id = egui::Id::unique("palette");
         let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, vec2(0.0, 90.0));
         let shown = egui::Modal::new(id).area(area).show(ctx, |ui| {

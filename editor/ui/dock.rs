@@ -20,8 +20,10 @@ pub enum Tab {
     History,
     Scene,
     Game,
+    Script,
     Inspector,
     Settings,
+    Assets,
     Timeline,
     Console,
     Problems,
@@ -32,8 +34,21 @@ pub enum Tab {
 use Tab::*;
 
 impl Tab {
-    pub const ALL: [Self; 11] =
-        [Hierarchy, History, Scene, Game, Inspector, Settings, Timeline, Console, Problems, Breakpoints, Profile];
+    pub const ALL: [Self; 13] = [
+        Hierarchy,
+        History,
+        Scene,
+        Game,
+        Script,
+        Inspector,
+        Settings,
+        Assets,
+        Timeline,
+        Console,
+        Problems,
+        Breakpoints,
+        Profile,
+    ];
 
     pub fn title(self) -> String {
         format!("{self:?}")
@@ -45,6 +60,8 @@ impl Tab {
             History => Icon::Undo2,
             Scene => Icon::Axis3d,
             Game => Icon::Gamepad2,
+            Script => Icon::FileCode,
+            Assets => Icon::FolderOpen,
             Inspector => Icon::SlidersHorizontal,
             Settings => Icon::Settings,
             Timeline => Icon::ChartGantt,
@@ -68,10 +85,10 @@ pub struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        let mut usual = DockState::new(vec![Scene, Game]);
+        let mut usual = DockState::new(vec![Scene, Game, Script]);
         let tree = usual.main_surface_mut();
         let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Inspector, Settings]);
-        let [top, _] = tree.split_below(rest, 0.61, vec![Timeline, Console, Problems, Breakpoints, Profile]);
+        let [top, _] = tree.split_below(rest, 0.61, vec![Assets, Timeline, Console, Problems, Breakpoints, Profile]);
         tree.split_left(top, 0.23, vec![Hierarchy, History]);
         Self { usual, maximized: None, folded: None }
     }
@@ -129,6 +146,19 @@ impl Layout {
         }
     }
 
+    /// Shows a tab if another is on show.
+    pub fn replace(&mut self, shown: Tab, with: Tab) {
+        if self
+            .maximized
+            .as_ref()
+            .unwrap_or(&self.usual)
+            .iter_leaves()
+            .any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(&shown))
+        {
+            self.show(with);
+        }
+    }
+
     /// Fills the window with the group of tabs at this place, or else goes back to the usual layout.
     pub fn toggle_maximized(&mut self, place: Option<egui::Pos2>) {
         if self.maximized.take().is_some() {
@@ -150,6 +180,8 @@ pub struct Panels {
     pub scene: scene::SceneView,
     pub game: game::GameView,
     pub timeline: timeline::Timeline,
+    pub assets: super::assets::Assets,
+    pub script: super::script::ScriptPanel,
     console: console::ConsolePanel,
     problems: problems::Problems,
     breakpoints: breakpoints::Breakpoints,
@@ -205,6 +237,8 @@ impl TabViewer for Viewer<'_> {
             History => history::ui(ui, work, queue),
             Scene => panels.scene.ui(ui, work, queue, painter.as_deref_mut()),
             Game => panels.game.ui(ui, work, painter.as_deref_mut()),
+            Script => panels.script.ui(ui, work, queue),
+            Assets => panels.assets.ui(ui, work, queue, painter.as_deref_mut()),
             Inspector => inspector::ui(ui, work, queue),
             Settings => settings::ui(ui, work, queue),
             Timeline => panels.timeline.ui(ui, work, queue),

@@ -1,9 +1,12 @@
 //! A row with the right widget for each kind of value. The Inspector and the project's settings are made of these.
 
+use super::assets::DraggedAsset;
 use super::hierarchy::Dragged;
 use super::picker::{self, Choice, picker};
 use super::theme::{self, CONTROL, INDENT, PADDING, ROW};
 use super::widgets::{self, Look, from_left, from_right, paint_text, sentence_case};
+use crate::assets::AssetKind;
+use crate::document::Heritage;
 use crate::field_edit::{Inner, inner_value};
 use cuelight_runtime::files::has_extension;
 use cuelight_runtime::schema::{Color, EntityRef, Field, Fields, Kind, Value, Variant};
@@ -18,6 +21,10 @@ const MIXED: &str = "—";
 pub enum Act {
     Set(Vec<Inner>, Value),
     Reset,
+    /// Gives up an override.
+    Revert,
+    /// Hands an override to its prefab.
+    Apply,
     BreakOnChange,
     Plot(Vec<Inner>),
 }
@@ -29,6 +36,8 @@ pub struct Form<'a> {
     pub offers: (bool, bool),
     /// Goes before the names that screen readers hear.
     pub owner: &'a str,
+    /// Of the field that is being shown.
+    pub heritage: Heritage,
 }
 
 /// One value, or the same one of each selected entity. The first is shown.
@@ -107,7 +116,13 @@ pub fn labelled_row(ui: &mut Ui, label: &str, name: &str, depth: usize) -> (Resp
 impl<'a> Form<'a> {
     /// For fields that are not an entity's.
     pub fn plain(work: &'a crate::workspace::Workspace, owner: &'a str) -> Self {
-        Self { world: &work.stage().world, files: &work.catalog.files, offers: (false, false), owner }
+        Self {
+            world: &work.stage().world,
+            files: &work.catalog.files,
+            offers: (false, false),
+            owner,
+            heritage: Heritage::Own,
+        }
     }
 
     /// `values` is not empty. With `may_reset`, a value that is not the field's default gets a button to reset it.
@@ -116,7 +131,18 @@ impl<'a> Form<'a> {
         let place =
             Place { name: format!("{} {label}", self.owner).trim().to_owned(), label, path: Vec::new(), values };
         let is_changed = may_reset && place.values.iter().any(|value| *value != field.default);
-        let button = is_changed.then_some((Icon::RotateCcw, "Reset", Act::Reset));
+        let button = match self.heritage {
+            Heritage::Own => is_changed.then_some((Icon::RotateCcw, "Reset", Act::Reset)),
+            Heritage::Inherited => None,
+            Heritage::Overridden => {
+                ui.painter().rect_filled(
+                    Rect::from_min_size(ui.cursor().min + vec2(1.0, 3.0), vec2(3.0, ROW - 6.0)),
+                    1,
+                    theme::ACCENT_TEXT,
+                );
+                Some((Icon::Undo2, "Revert", Act::Revert))
+            }
+        };
         ui.push_id(&field.name, |ui| self.rows(ui, &place, &field.kind, &field.tooltip, button)).inner
     }
 
@@ -148,6 +174,15 @@ impl<'a> Form<'a> {
         let mut items = Vec::from_iter(
             self.offers.0.then(|| ("Break on change".to_owned(), Icon::OctagonPause, Act::BreakOnChange)),
         );
+        if self.heritage == Heritage::Overridden {
+            items.splice(
+                ..0,
+                [
+                    ("Apply to prefab".into(), Icon::PackageCheck, Act::Apply),
+                    ("Revert to prefab".into(), Icon::Undo2, Act::Revert),
+                ],
+            );
+        }
         let plotted = match place.value() {
             Value::Vector(_) => {
                 (0..3).filter_map(|axis| place.inner(Inner::Axis(axis), ["X", "Y", "Z"][axis].into())).collect()
@@ -198,18 +233,10 @@ impl<'a> Form<'a> {
                 options.first().filter(|_| text.is_empty()).unwrap_or(text),
                 &mut options.iter().map(text_choice),
             ),
-            (Kind::Path(extension), Value::Text(path)) => {
-                let files = self.files.iter().filter(|it| has_extension(it, extension)).map(text_choice);
-                let none = Choice::new(Value::Text(String::new()), "None");
-                choose(ui, if path.is_empty() { "None" } else { path }, &mut [none].into_iter().chain(files))
-            }
+            (Kind::Path(extensions), Value::Text(path)) => self.file(ui, place, path, extensions).map(Value::Text),
             (Kind::Asset, value) => {
-                let files = self.files.iter().map(|path| Choice::new(Value::Asset(path.clone()), path));
-                choose(
-                    ui,
-                    if let Value::Asset(path) = value { path } else { "None" },
-                    &mut [Choice::new(Value::None, "None")].into_iter().chain(files),
-                )
+                let chosen = self.file(ui, place, if let Value::Asset(path) = value { path } else { "" }, "");
+                chosen.map(|path| if path.is_empty() { Value::None } else { Value::Asset(path) })
             }
             (Kind::Variant(variants), Value::Variant(current, _)) => {
                 let current =
@@ -292,6 +319,30 @@ impl<'a> Form<'a> {
         act
     }
 
+    /// With no `extensions`, any file will do. None is an empty path.
+    fn file(&self, ui: &mut Ui, place: &Place, path: &str, extensions: &str) -> Option<String> {
+        let fits = |path: &str| extensions.is_empty() || has_extension(path, extensions);
+        let face = picker::face(
+            ui,
+            &place.name,
+            Some(place.text(if path.is_empty() { "None" } else { path })),
+            ui.available_width(),
+        );
+        let offered = face.dnd_hover_payload::<DraggedAsset>().filter(|it| fits(&it.0) && self.files.contains(&it.0));
+        if offered.is_some() {
+            ui.painter().rect_stroke(face.rect, theme::RADIUS, (1.0, theme::ACCENT_TEXT), egui::StrokeKind::Inside);
+        }
+        let files = self
+            .files
+            .iter()
+            .filter(|it| fits(it))
+            .map(|it| Choice::new(it.clone(), it).icon(super::icons::of_asset(AssetKind::of(it))));
+        let chosen = picker::popup(&face, 320.0, || {
+            [Choice::new(String::new(), "None").icon(Icon::Ban)].into_iter().chain(files)
+        });
+        chosen.or(offered.filter(|_| ui.input(|input| input.pointer.any_released())).map(|it| it.0.clone()))
+    }
+
     fn entity(&self, ui: &mut Ui, place: &Place) -> Option<Value> {
         let current = match place.value() {
             Value::Entity(EntityRef::Address(id)) => {
@@ -351,7 +402,9 @@ fn number(
     width: f32,
     shape: impl FnOnce(DragValue) -> DragValue,
 ) -> (Response, Option<f64>) {
-    let old = place.value().as_number().unwrap_or_default();
+    // While it is typed in, the box keeps the value that it had, or a running game would replace the text.
+    let id = ui.make_persistent_id(("held", &place.name));
+    let old = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(place.value().as_number().unwrap_or_default());
     let (mut value, shown) = (old, place.text(&short(old)).to_owned());
     let was_typed = std::cell::Cell::new(false);
     let drag = DragValue::new(&mut value)
@@ -363,6 +416,9 @@ fn number(
     // Leaving the box untouched must not round the value.
     let drag = drag.custom_parser(|text| parse_number(text).filter(|_| text != shown).inspect(|_| was_typed.set(true)));
     let response = ui.add_sized(vec2(width, CONTROL), shape(drag)).accessible_name(&place.name);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, value));
+    }
     (response, Some(value).filter(|&value| value != old || was_typed.get() && place.is_mixed()))
 }
 

@@ -1,5 +1,6 @@
 //! The tree of entities, of the document or of the run that is shown.
 
+use super::assets::DraggedAsset;
 use super::commands::{Command, Queue};
 use super::icons;
 use super::picker::{self, Choice};
@@ -10,6 +11,7 @@ use crate::field_edit::FieldEdit;
 use crate::warnings;
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{Model, Script};
+use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::accesskit::Role;
@@ -163,6 +165,10 @@ impl Hierarchy {
             ui.painter().hline(below.x_range(), below.top() + 1.0, (2.0, theme::ACCENT_TEXT));
             drop_at(ui, queue, Destination::Under(None));
         }
+        let is_dropped = ui.rect_contains_pointer(below) && ui.input(|input| input.pointer.any_released());
+        if let Some(asset) = DragAndDrop::payload::<DraggedAsset>(ui.ctx()).filter(|_| is_dropped) {
+            queue.edit(move |document| document.place(&asset.0, &Destination::Under(None), Vec3::ZERO));
+        }
     }
 
     fn follow_keys(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue) {
@@ -265,6 +271,7 @@ impl Hierarchy {
                 vec![
                     vec![Rename, Duplicate, Group, Delete],
                     vec![Cut, Copy, Paste],
+                    vec![MakePrefab, Unpack],
                     vec![Focus, AlignWithView, ToggleActive, Hide, Lock],
                 ],
             );
@@ -287,6 +294,7 @@ fn badges(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: EntityKey, is_h
     let (world, document) = (&work.stage().world, work.document());
     let (id, name) = (world[key].id.clone(), &world[key].name);
     ui.spacing_mut().item_spacing.x = 0.0;
+    let has_room = ui.max_rect().width() > 90.0;
     let mut badge = |icon, color, text: &str| {
         let response = ui.allocate_response(vec2(20.0, 20.0), Sense::hover());
         paint_icon(ui, response.rect.center(), icon, color);
@@ -294,7 +302,7 @@ fn badges(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: EntityKey, is_h
         response.on_hover_text(text);
     };
     let scripts: Vec<&str> = world.components_of::<Script>(key).map(|(_, script)| script.label()).collect();
-    if !scripts.is_empty() {
+    if !scripts.is_empty() && has_room {
         badge(Icon::FileCode, theme::SUBDUED, &format!("Runs {}", scripts.join(", ")));
     }
     let found = if work.mirror().is_none() {
@@ -336,15 +344,24 @@ fn drop_at(ui: &Ui, queue: &mut Queue, destination: Destination) {
     if ui.input(|input| input.pointer.any_released())
         && let Some(dragged) = DragAndDrop::take_payload::<Dragged>(ui.ctx())
     {
-        queue.edit(move |document| {
-            document.reparent(&dragged.0, &destination)?;
-            document.selection = dragged.0.iter().rev().cloned().collect();
-            Ok(())
+        queue.later(move |work| {
+            let shape = |work: &Workspace| Some(work.document().world().matrix(work.document().world().by_id(dragged.0.first()?)?).matrix3);
+            let before = shape(work);
+            work.edit(|document| document.reparent(&dragged.0, &destination).map(|()| document.selection = dragged.0.iter().rev().cloned().collect()));
+            if before.zip(shape(work)).is_some_and(|(old, new)| !old.abs_diff_eq(new, 0.01 * (old * Vec3::ONE).length())) {
+                work.refuse("its shape has changed, since a parent that is stretched unevenly skews what is turned under it; undo, and group the two instead");
+            }
         });
     }
 }
 
 fn drag_and_drop(ui: &Ui, work: &Workspace, queue: &mut Queue, row: &Response, id: &Id, is_open: bool) {
+    if let Some((asset, id)) = row.dnd_hover_payload::<DraggedAsset>().zip(Some(id.clone())) {
+        ui.painter().rect_stroke(row.rect.shrink(1.5), 2, (1.0, theme::ACCENT_TEXT), egui::StrokeKind::Outside);
+        if ui.input(|input| input.pointer.any_released()) {
+            queue.later(move |work| work.use_asset_on(&asset.0, &id));
+        }
+    }
     if row.drag_started_by(egui::PointerButton::Primary) {
         let others = work.selection().ids().iter().filter(|other| *other != id && work.selection().contains(id));
         DragAndDrop::set_payload(ui.ctx(), Dragged([id].into_iter().chain(others).cloned().collect()));
@@ -353,7 +370,7 @@ fn drag_and_drop(ui: &Ui, work: &Workspace, queue: &mut Queue, row: &Response, i
         return;
     };
     // Near an edge of the panel, the list scrolls.
-    let (seen, rect) = (ui.clip_rect(), row.rect);
+    let (world, seen, rect) = (work.document().world(), ui.clip_rect(), row.rect);
     let pull = (seen.top() + 20.0 - pointer.y).max(0.0) - (pointer.y - seen.bottom() + 20.0).max(0.0);
     if pull != 0.0 {
         ui.scroll_with_delta(vec2(0.0, pull));
@@ -361,7 +378,9 @@ fn drag_and_drop(ui: &Ui, work: &Workspace, queue: &mut Queue, row: &Response, i
     }
     let line = |y: f32| Rect::from_x_y_ranges(rect.x_range(), y..=y);
     let (destination, mark) = match (pointer.y - rect.top()) / rect.height() {
-        _ if dragged.0.contains(id) => return,
+        _ if world.by_id(id).is_some_and(|key| world.lineage(key).any(|it| dragged.0.contains(&world[it].id))) => {
+            return;
+        }
         ..0.25 => (Destination::Before(id.clone()), line(rect.top() + 1.0)),
         0.75.. if !is_open => (Destination::After(id.clone()), line(rect.bottom() - 1.0)),
         _ => (Destination::Under(Some(id.clone())), rect.shrink(1.5)),

@@ -1,5 +1,6 @@
 //! The icon for each kind of thing in a scene.
 
+use crate::assets::AssetKind;
 use cuelight_runtime::components::{Component, LightKind, Primitive};
 use cuelight_runtime::world::{EntityKey, World};
 use lucide_icons::Icon;
@@ -44,4 +45,18 @@ pub fn of_components<'a>(components: impl Iterator<Item = &'a Component>) -> Ico
 
 pub fn of_entity(world: &World, key: EntityKey) -> Icon {
     of_components(world[key].components().iter().map(|&component| &world[component].data))
+}
+
+pub fn of_asset(kind: AssetKind) -> Icon {
+    match kind {
+        AssetKind::Folder => Icon::Folder,
+        AssetKind::Scene => Icon::Package,
+        AssetKind::Model => Icon::Shapes,
+        AssetKind::Material => Icon::Palette,
+        AssetKind::Picture => Icon::Image,
+        AssetKind::Script => Icon::FileCode,
+        AssetKind::Sound => Icon::Music,
+        AssetKind::Font => Icon::Type,
+        AssetKind::Other => Icon::File,
+    }
 }

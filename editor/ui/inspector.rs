@@ -3,10 +3,12 @@
 use super::commands::{Command, Queue};
 use super::dock::Tab;
 use super::form::{Act, Form, labelled_row};
-use super::icons;
 use super::picker::{self, Choice};
 use super::theme::{self, PADDING};
 use super::widgets::{self, Look, from_left, from_right, paint_icon, paint_text};
+use super::{assets, icons, instance};
+use crate::assets::AssetKind;
+use crate::document::{Heritage, Spot};
 use crate::field_edit::FieldEdit;
 use crate::play::history::Plot;
 use crate::play::{Breakpoint, Trigger};
@@ -14,7 +16,7 @@ use crate::timeline::file_name;
 use crate::warnings;
 use crate::workspace::Workspace;
 use cuelight_runtime::animation::model_of;
-use cuelight_runtime::components::{COMPONENTS, Component, ComponentInfo, EntityProps, Script};
+use cuelight_runtime::components::{COMPONENTS, Component, ComponentInfo, EntityProps, Model, Script};
 use cuelight_runtime::schema::{Field, Id, Kind, Record, Value};
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{ScrollArea, Ui, vec2};
@@ -54,13 +56,18 @@ fn components(work: &Workspace, likeness: &Likeness) -> Vec<(Id, usize)> {
     targets(work, Some(likeness)).filter_map(|(id, index)| Some((id, index?))).collect()
 }
 
-fn carry_out(work: &mut Workspace, likeness: Option<&Likeness>, field: &Field, act: Act) {
+fn carry_out(work: &mut Workspace, targets: Vec<(Id, Option<usize>)>, field: &Field, act: Act) {
     let (name, resets) = (field.name.to_string(), matches!(act, Act::Reset));
-    let Some((entity, component)) = targets(work, likeness).next() else { return };
+    let Some((entity, component)) = targets.first().cloned() else { return };
     let owner = work.stage().world.by_id(&entity).map(|key| work.stage().world[key].name.clone()).unwrap_or_default();
     let (path, value) = match act {
         Act::Set(path, value) => (path, value),
         Act::Reset => (Vec::new(), field.default.clone()),
+        Act::Apply => return work.apply_override((&entity, component, &name)),
+        Act::Revert => {
+            let spots: Vec<Spot> = targets.iter().map(|(id, index)| (&**id, *index, &*name)).collect();
+            return work.edit(|document| document.revert("Revert", &spots));
+        }
         Act::BreakOnChange => {
             let trigger = Trigger::Change { entity, component, field: name.clone() };
             work.wishes.breakpoints.push(Breakpoint { trigger, label: format!("{owner}.{name}"), enabled: true });
@@ -83,7 +90,7 @@ fn carry_out(work: &mut Workspace, likeness: Option<&Likeness>, field: &Field, a
         resets,
         ..FieldEdit::new(&id, index, &name, value.clone())
     };
-    let edits = targets(work, likeness).map(edit).collect();
+    let edits = targets.into_iter().map(edit).collect();
     work.set_fields(
         &format!("{} {}", if resets { "Reset" } else { "Set" }, widgets::sentence_case(&name).to_lowercase()),
         edits,
@@ -123,6 +130,9 @@ impl<'a> Inspector<'a> {
         if work.mirror().is_none() && self.keys.len() == 1 {
             let found = warnings::of_entity(work.document(), primary, &work.catalog, &work.project.settings);
             found.iter().for_each(|text| widgets::callout(ui, Icon::TriangleAlert, theme::WARNING, text));
+            for path in warnings::missing_files(work.document(), primary, &work.catalog) {
+                ui.push_id(&path, |ui| assets::relink_row(ui, work, self.queue, &path));
+            }
         }
         let everyones: Vec<Vec<Likeness>> = self.keys.iter().map(|&key| likenesses(world, key)).collect();
         for (place, likeness) in everyones[0].iter().enumerate() {
@@ -135,6 +145,7 @@ impl<'a> Inspector<'a> {
         if work.is_editing() {
             self.unknown_components(ui, &world[primary].id);
             self.add_button(ui);
+            instance::differences(ui, work, self.queue, &world[primary].id);
         }
     }
 
@@ -148,15 +159,19 @@ impl<'a> Inspector<'a> {
         may_reset: bool,
     ) {
         let offers = (true, self.work.mirror().is_some());
-        let form = Form { world: self.world, files: &self.work.catalog.files, offers, owner };
+        let primary = targets(self.work, likeness).next().filter(|_| self.work.is_editing());
+        let heritage =
+            primary.map_or(Heritage::Own, |(id, index)| self.work.document().heritage((&id, index, &field.name)));
+        let form = Form { offers, heritage, ..Form::plain(self.work, owner) };
         let act = form.field(ui, &field, values, may_reset);
         self.queue_act(likeness, field, act);
     }
 
     fn queue_act(&mut self, likeness: Option<&Likeness>, field: Field, act: Option<Act>) {
-        let Some((act, likeness)) = act.map(|act| (act, likeness.cloned())) else { return };
+        // Another panel may change the selection before the queue is run.
+        let Some((act, targets)) = act.map(|act| (act, targets(self.work, likeness).collect())) else { return };
         self.queue.commands.extend(matches!(act, Act::Plot(_)).then_some(Command::Show(Tab::Timeline)));
-        self.queue.later(move |work| carry_out(work, likeness.as_ref(), &field, act));
+        self.queue.later(move |work| carry_out(work, targets, &field, act));
     }
 
     fn entity(&mut self, ui: &mut Ui, primary: EntityKey) {
@@ -181,9 +196,7 @@ impl<'a> Inspector<'a> {
         for (field, value) in changes.into_iter().filter_map(|(name, value)| described(name).zip(value)) {
             self.queue_act(None, field, Some(Act::Set(Vec::new(), value)));
         }
-        if let Some(prefab) = self.work.document().tree().get(&self.world[primary].id).and_then(|def| def.prefab()) {
-            widgets::callout(ui, Icon::Package, theme::ACCENT_TEXT, &format!("An instance of {prefab}"));
-        }
+        instance::header(ui, self.work, self.queue, &self.world[primary].id);
         for field in ["position", "rotation", "scale", "groups", "runs_when_paused"].into_iter().filter_map(described) {
             let values = props.iter().filter_map(|it| it.get(&field.name)).collect();
             self.field(ui, "", None, field, values, true);
@@ -273,6 +286,8 @@ impl<'a> Inspector<'a> {
         }
         if script.native.is_empty() {
             let (_, rect) = labelled_row(ui, "File", &format!("{title} File"), 0);
+            let end = &mut from_left(ui, rect.translate(vec2(rect.width() + 3.0, 0.0)).with_max_x(rect.right() + 23.0));
+            self.queue.icon_button(end, work, Command::OpenSource(script.source.clone(), None), Look::Plain);
             let files = || work.catalog.scripts.keys().map(|path| Choice::new(path.clone(), path));
             if let Some(source) = picker::picker(
                 &mut from_left(ui, rect),
@@ -333,10 +348,21 @@ impl<'a> Inspector<'a> {
             let script = Component::Script(Script { source: path.clone(), ..Script::default() });
             Choice::new(script, file_name(path)).remark(path.strip_suffix(file_name(path)).unwrap_or_default())
         });
-        let all = || {
-            built_in.chain(scripts).map(|choice| Choice { icon: Some(icons::of_component(&choice.value)), ..choice })
-        };
-        if let Some(component) = picker::popup(&button, 250.0, all) {
+        let models = self.work.catalog.files.iter().filter(|it| AssetKind::of(it) == AssetKind::Model);
+        let models = models.map(|path| {
+            Choice::new(Component::Model(Model { source: path.clone(), ..Model::default() }), file_name(path))
+        });
+        let known = built_in.chain(scripts).chain(models).map(|it| Choice {
+            icon: Some(icons::of_component(&it.value)),
+            value: Some(it.value),
+            label: it.label,
+            remark: it.remark,
+        });
+        let chosen = picker::popup(&button, 250.0, || {
+            [Choice::new(None, Command::AttachNewScript.label()).icon(Icon::FilePlus)].into_iter().chain(known)
+        });
+        self.queue.commands.extend(matches!(chosen, Some(None)).then_some(Command::AttachNewScript));
+        if let Some(component) = chosen.flatten() {
             let ids: Vec<Id> = targets(self.work, None).map(|it| it.0).collect();
             self.queue.edit(move |document| document.add_component(&ids, &component));
         }

@@ -1,5 +1,6 @@
 //! The editor's window. Panels read the workspace and queue changes, which are made at the end of each frame.
 
+mod assets;
 mod bars;
 mod breakpoints;
 mod canvas;
@@ -14,6 +15,7 @@ mod hierarchy;
 mod history;
 mod icons;
 mod inspector;
+mod instance;
 mod material;
 mod perform;
 mod picker;
@@ -21,6 +23,7 @@ mod problems;
 mod profile;
 mod prompts;
 pub mod scene;
+mod script;
 mod settings;
 pub mod theme;
 pub mod timeline;
@@ -53,6 +56,8 @@ pub struct Editor {
     failure: Option<Problem>,
     queue: Queue,
     deferred: Vec<Command>,
+    /// What closes once the edits from Play have been kept or discarded.
+    leaving: Option<Leaving>,
     title: String,
     was_playing: bool,
     may_close: bool,
@@ -90,6 +95,7 @@ impl Editor {
             failure: None,
             queue: Queue::default(),
             deferred: Vec::new(),
+            leaving: None,
             title: String::new(),
             was_playing: false,
             may_close: false,
@@ -132,6 +138,11 @@ impl Editor {
 
     /// Asks first, if that would lose changes.
     fn leave(&mut self, ctx: &egui::Context, leaving: Leaving) {
+        if !matches!(leaving, Leaving::Script(_)) && self.workspace.as_mut().is_some_and(Workspace::stop_for_live_edits)
+        {
+            self.leaving = Some(leaving);
+            return;
+        }
         match self.workspace.as_ref().is_some_and(|work| !leaving.unsaved(work).is_empty()) {
             true => self.dialog = Some(Dialog::Unsaved(leaving)),
             false => self.leave_now(ctx, leaving),
@@ -139,8 +150,10 @@ impl Editor {
     }
 
     fn leave_now(&mut self, ctx: &egui::Context, leaving: Leaving) {
-        if let (Leaving::Scene(path), Some(work)) = (&leaving, &mut self.workspace) {
-            return work.close_scene(path);
+        match (&leaving, &mut self.workspace) {
+            (Leaving::Scene(path), Some(work)) => return work.close_scene(path),
+            (Leaving::Script(path), Some(work)) => return work.close_script(path),
+            _ => {}
         }
         self.remember();
         self.workspace.take().into_iter().for_each(|mut work| work.give_up_changes());
@@ -155,9 +168,9 @@ impl Editor {
     }
 
     fn begin_frame(&mut self, ctx: &egui::Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.queue.commands.push(Command::Quit);
+        let has_settled = |work: &Workspace| !work.is_playing() && work.keepable.is_empty();
+        if let Some(leaving) = self.leaving.take_if(|_| self.workspace.as_ref().is_none_or(has_settled)) {
+            self.leave(ctx, leaving);
         }
         self.queue.commands.append(&mut self.deferred);
         self.read_shortcuts(ctx);
@@ -170,8 +183,21 @@ impl Editor {
             ctx.stop_dragging();
         }
         work.tick(is_dragging).into_iter().for_each(|wait| ctx.request_repaint_after(wait));
-        if std::mem::replace(&mut self.was_playing, work.is_playing()) && !work.is_playing() {
-            self.layout.show(Tab::Scene);
+        match (std::mem::replace(&mut self.was_playing, work.is_playing()), work.is_playing()) {
+            (true, false) => self.layout.replace(Tab::Game, Tab::Scene),
+            (false, true) => {
+                self.layout.unfold(Tab::Timeline);
+                self.layout.replace(Tab::Assets, Tab::Timeline);
+            }
+            _ => {}
+        }
+        self.panels.assets.begin_frame(ctx);
+        work.revealed.take().into_iter().for_each(|path| self.panels.assets.reveal(path));
+        let dropped: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            work.import(dropped, self.panels.assets.folder.clone());
+            self.layout.show(Tab::Assets);
         }
     }
 
@@ -186,7 +212,7 @@ impl Editor {
         }
         commands.into_iter().for_each(|command| self.perform(ctx, command));
         let title = self.workspace.as_ref().map_or("Cuelight".to_owned(), |work| {
-            let mark = if work.documents.iter().any(|document| document.is_modified()) { "• " } else { "" };
+            let mark = if !Leaving::Editor.unsaved(work).is_empty() { "• " } else { "" };
             format!("{mark}{} – {} – Cuelight", work.document().name(), work.project.settings.name)
         });
         if title != self.title {
@@ -197,6 +223,16 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// Unlike `ui`, this runs while the window is hidden too.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.workspace.iter_mut().flat_map(Workspace::recover_if_due).for_each(|wait| ctx.request_repaint_after(wait));
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            self.leave(ctx, Leaving::Editor);
+            let asks = [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus];
+            asks.into_iter().filter(|_| !self.may_close).for_each(|command| ctx.send_viewport_cmd(command));
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         self.begin_frame(ctx);

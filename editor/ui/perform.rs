@@ -4,8 +4,10 @@ use super::Editor;
 use super::commands::{self, Command};
 use super::dialogs::{Dialog, Leaving, Purpose};
 use super::dock::{Layout, Tab};
+use crate::assets::AssetKind;
 use crate::document::{Destination, PRESETS};
 use crate::field_edit::FieldEdit;
+use crate::outside;
 use crate::play::Pace;
 use crate::workspace::Workspace;
 use cuelight_runtime::schema::{Id, Value};
@@ -27,7 +29,10 @@ impl Editor {
             return;
         }
         let is_typing = ctx.text_edit_focused();
-        let is_taken = is_typing || self.panels.game.has_keyboard() || ctx.input(|input| input.pointer.any_down());
+        let is_taken = is_typing
+            || egui::Popup::is_any_open(ctx)
+            || self.panels.game.has_keyboard()
+            || ctx.input(|input| input.pointer.any_down());
         let offered = commands::all().filter(|command| !(is_taken && command.yields_keyboard()));
         let mut keys: Vec<_> =
             offered.flat_map(|it| it.shortcuts().into_iter().map(move |key| (key, it.clone()))).collect();
@@ -53,7 +58,20 @@ impl Editor {
     }
 
     pub(super) fn perform(&mut self, ctx: &egui::Context, command: Command) {
-        if self.workspace.as_ref().is_some_and(|work| !command.is_enabled(work)) {
+        let command = match (command, self.panels.assets.in_focus()) {
+            (Command::Delete, Some(path)) => Command::DeleteAsset(path),
+            (Command::Rename, Some(path)) => Command::MoveAsset(path),
+            (command, _) => command,
+        };
+        if let Some(work) = self.workspace.as_mut().filter(|work| !command.is_enabled(work)) {
+            if !work.is_editing()
+                && matches!(command, Command::Undo | Command::Redo | Command::Duplicate | Command::Delete)
+            {
+                work.tell(format!(
+                    "{} works on the scene, so press Stop first. Stop lets you choose which edits from Play to keep.",
+                    command.label()
+                ));
+            }
             return;
         }
         match command {
@@ -61,6 +79,10 @@ impl Editor {
             Command::OpenProject => self.dialog = Some(Dialog::path(Purpose::OpenProject, String::new())),
             Command::CloseProject => self.leave(ctx, Leaving::Project(None)),
             Command::CloseScene(path) => self.leave(ctx, Leaving::Scene(path)),
+            Command::CloseScript(path) => self.leave(ctx, Leaving::Script(path)),
+            Command::ChooseEditor => {
+                self.dialog = Some(Dialog::path(Purpose::Editor, self.preferences.script_editor.clone()))
+            }
             Command::Quit => self.leave(ctx, Leaving::Editor),
             Command::ResetLayout => self.layout = Layout::default(),
             Command::Fold => self.layout.toggle_folded(),
@@ -92,8 +114,13 @@ impl Editor {
             Command::SaveTrace => ask(Purpose::SaveTrace),
             Command::SaveChromeTrace => ask(Purpose::SaveChromeTrace),
             Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
-            Command::OpenScene(path) => work.open_scene(&path),
-            Command::Save => _ = work.save(work.current),
+            Command::OpenScene(path) => {
+                work.open_scene(&path);
+                self.layout.show(Tab::Scene);
+            }
+            Command::Save => _ = work.save(work.current) && work.save_scripts(),
+            Command::MakePrefab => work.make_prefab(""),
+            Command::Unpack => selection.primary().into_iter().for_each(|id| work.edit(|document| document.unpack(id))),
             Command::SaveAll => _ = work.save_all(),
             Command::Undo => work.undo(),
             Command::Redo => work.redo(),
@@ -132,6 +159,65 @@ impl Editor {
             Command::Focus => scene.focus(work),
             Command::AlignWithView => work.set_fields("Align with the view", scene.alignment(work)),
             Command::LookFrom(side) => scene.look_from(work, side),
+            _ => self.use_files(ctx, work, command),
+        }
+    }
+
+    fn use_files(&mut self, ctx: &egui::Context, work: &mut Workspace, command: Command) {
+        let editor = |path: &str| {
+            if AssetKind::of(path) == AssetKind::Script { self.preferences.script_editor.trim() } else { "" }
+        };
+        let name = work
+            .selection()
+            .primary()
+            .and_then(|id| work.stage().world.by_id(id))
+            .map_or("new script", |key| &work.stage().world[key].name);
+        match command {
+            Command::NewScript => {
+                self.dialog =
+                    Some(Dialog::path(Purpose::NewScript(false), work.free_path("scripts", "new script", "luau")))
+            }
+            Command::AttachNewScript => {
+                self.dialog = Some(Dialog::path(Purpose::NewScript(true), work.free_path("scripts", name, "luau")))
+            }
+            Command::NewFolder => {
+                self.dialog = Some(Dialog::path(
+                    Purpose::NewFolder,
+                    crate::assets::join(&self.panels.assets.folder, "new-folder"),
+                ))
+            }
+            Command::Import => self.dialog = Some(Dialog::path(Purpose::Import, String::new())),
+            Command::MoveAsset(path) => self.dialog = Some(Dialog::path(Purpose::Move, path)),
+            Command::DeleteAsset(path) => self.dialog = Some(Dialog::delete(work, path)),
+            Command::CopyPath(path) => ctx.copy_text(path),
+            Command::PlaceAsset(path) => {
+                work.document_mut().end_gesture();
+                super::scene::stand(work, &path, self.panels.scene.middle());
+                self.layout.show(Tab::Scene);
+            }
+            Command::OpenSource(path, _) if work.catalog.scenes.contains(&path) => {
+                self.queue.commands.push(Command::OpenScene(path))
+            }
+            Command::OpenSource(path, _)
+                if let Err(error) = work.project.files.read_text(&path)
+                    && work.scripts.iter().all(|it| it.path != path) =>
+            {
+                work.refuse(error)
+            }
+            Command::OpenSource(path, line)
+                if AssetKind::of(&path) == AssetKind::Script && editor(&path).is_empty() =>
+            {
+                work.open_script(&path);
+                self.panels.script.go_to(line);
+                self.layout.show(Tab::Script);
+            }
+            Command::OpenSource(path, line) => {
+                outside::open(editor(&path), &work.root().join(&path), line).unwrap_or_else(|error| work.refuse(error))
+            }
+            Command::OpenOutside(path) => {
+                work.save_scripts();
+                outside::open(editor(&path), &work.root().join(&path), None).unwrap_or_else(|error| work.refuse(error));
+            }
             _ => self.steer(work, command),
         }
     }
@@ -153,7 +239,6 @@ impl Editor {
         if command == Command::Play && work.is_playing() {
             if pace == Pace::Ended {
                 self.layout.show(Tab::Game);
-                self.layout.unfold(Tab::Timeline);
             }
             self.panels.game.take_keyboard();
         }

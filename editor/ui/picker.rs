@@ -3,7 +3,9 @@
 use super::theme::{self, CONTROL, ROW};
 use super::widgets::{self, paint_icon, paint_text};
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{
+    Event, Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2,
+};
 use lucide_icons::Icon;
 
 /// More than this many are reached by searching.
@@ -54,6 +56,9 @@ impl Search {
             let search = widgets::search_box(ui, &mut self.text, Icon::Search, label, ui.available_width());
             search.request_focus();
             self.cursor *= usize::from(!search.changed());
+        } else {
+            let typed = |event: &Event| if let Event::Text(text) = event { Some(text.clone()) } else { None };
+            self.text = ui.input(|input| input.events.iter().filter_map(typed).collect());
         }
         let mut chosen = Some(self.cursor).filter(|&cursor| enter && cursor < found.len());
         if found.is_empty() {

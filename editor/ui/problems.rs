@@ -14,18 +14,24 @@ use lucide_icons::Icon;
 #[derive(Default)]
 pub struct Problems {
     of_entities: Vec<(Id, String)>,
-    made_from: (u64, u64),
+    made_from: (u64, u64, bool),
 }
 
 impl Problems {
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         let (document, world) = (work.document(), work.document().world());
-        let now = (document.stage().revision(), work.revision);
+        let now = (document.stage().revision(), work.revision, work.checking.is_some());
         // This looks at every entity, so it waits for the end of a drag.
         if !ui.input(|input| input.pointer.any_down()) && std::mem::replace(&mut self.made_from, now) != now {
             let of_entity = |key| {
                 let found = warnings::of_entity(document, key, &work.catalog, &work.project.settings);
-                found.into_iter().map(move |text| (world[key].id.clone(), format!("{}: {text}", world.path(key))))
+                // A script that fails has one row of its own.
+                let is_own =
+                    |text: &String| !work.problems.iter().any(|it| text.starts_with(&format!("{}: ", it.place())));
+                found
+                    .into_iter()
+                    .filter(is_own)
+                    .map(move |text| (world[key].id.clone(), format!("{}: {text}", world.path(key))))
             };
             self.of_entities = world.all().flat_map(of_entity).collect();
         }
@@ -44,8 +50,8 @@ impl Problems {
             Some(problem) => {
                 let row =
                     widgets::item(ui, Some(look_of(Level::of(problem))), &problem.message, &problem.place(), false);
-                if row.on_hover_text(problem.to_string()).clicked() && work.catalog.scenes.contains(&problem.file) {
-                    queue.commands.push(Command::OpenScene(problem.file.clone()));
+                if row.on_hover_text(problem.to_string()).clicked() && problem.line.is_some() {
+                    queue.commands.push(Command::OpenSource(problem.file.clone(), problem.line));
                 }
             }
             None => {

@@ -1,16 +1,32 @@
 //! Questions that the workspace itself raises.
 
-use super::commands::Queue;
+use super::commands::{Command, Queue};
 use super::dialogs::modal;
 use super::widgets;
+use crate::scripts::ScriptFile;
 use crate::workspace::Workspace;
+use cuelight_runtime::problem::Problem;
 use eframe::egui::{self, ScrollArea};
 
 pub fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     if !work.recoverable.is_empty() {
         recovery(ctx, work, queue);
     } else if let Some(index) = work.documents.iter().position(|document| document.has_conflict) {
-        conflict(ctx, work, index, queue);
+        match conflict(ctx, &work.documents[index].path, "Reloading can be undone. ") {
+            Some(true) => {
+                queue.later(move |work| work.documents[index].reload().unwrap_or_else(|problem| work.report(&problem)))
+            }
+            Some(false) => queue.later(move |work| work.documents[index].keep_own_version()),
+            None => {}
+        }
+    } else if let Some(index) = work.scripts.iter().position(|script| script.has_conflict) {
+        let answer = conflict(ctx, &work.scripts[index].path, "")
+            .map(|reloads| if reloads { ScriptFile::reload } else { ScriptFile::keep_own_version });
+        answer
+            .into_iter()
+            .for_each(|answer| queue.later(move |work| answer(&mut work.scripts[index], &work.project.files)));
+    } else if !work.doubts.is_empty() {
+        doubts(ctx, work, queue);
     } else if !work.keepable.is_empty() {
         live_edits(ctx, work, queue);
     }
@@ -18,26 +34,47 @@ pub fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
 
 fn recovery(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     let pressed = modal(ctx, "Recover unsaved changes?", &["Recover", "Discard them"], |ui| {
-        widgets::subdued(ui, "The editor was closed before these scenes were saved. Recovering can be undone.");
+        widgets::subdued(
+            ui,
+            "The editor was closed before these files were saved. Recovering leaves them as they are on disk until you save.",
+        );
         work.recoverable.iter().for_each(|(path, _)| _ = ui.label(path));
     });
     pressed.into_iter().for_each(|button| queue.later(move |work| work.answer_recovery(button == 0)));
 }
 
-fn conflict(ctx: &egui::Context, work: &Workspace, index: usize, queue: &mut Queue) {
+/// Gives whether to reload.
+fn conflict(ctx: &egui::Context, path: &str, comfort: &str) -> Option<bool> {
     let pressed = modal(ctx, "The file has changed", &["Reload from disk", "Keep my version"], |ui| {
-        ui.label(format!(
-            "Another program has changed {} since it was opened or saved here.",
-            work.documents[index].path
-        ));
-        widgets::subdued(ui, "Reloading can be undone. If you keep your version, the next save replaces the file.");
+        ui.label(format!("Another program has changed {path} since it was opened or saved here."));
+        widgets::subdued(ui, format!("{comfort}If you keep your version, the next save replaces the file."));
     });
-    match pressed {
-        Some(0) => {
-            queue.later(move |work| work.documents[index].reload().unwrap_or_else(|problem| work.report(&problem)))
-        }
-        Some(_) => queue.later(move |work| work.documents[index].keep_own_version()),
-        None => {}
+    pressed.map(|button| button == 0)
+}
+
+fn doubts(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    let mut chosen = None;
+    let pressed = modal(ctx, "These strings need a look", &["Close"], |ui| {
+        widgets::subdued(
+            ui,
+            "Scripts are never rewritten, and these may name what has moved. The Console keeps the list.",
+        );
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+            chosen = work
+                .doubts
+                .iter()
+                .filter(|it| widgets::item(ui, None, &it.message, &it.place(), false).clicked())
+                .min_by_key(|it| it.line);
+        });
+    });
+    queue.commands.extend(chosen.map(|it| Command::OpenSource(it.file.clone(), it.line)));
+    if pressed.is_some() || chosen.is_some() {
+        let explained =
+            |it: Problem| Problem { message: format!("{} may name a file that has moved; check it", it.message), ..it };
+        queue.later(move |work| {
+            std::mem::take(&mut work.doubts).into_iter().for_each(|it| work.console.report(&explained(it)))
+        });
     }
 }
 

@@ -45,6 +45,16 @@ pub const MARK_PRINT: Color32 = rgb(0xe6e6e6);
 pub const MARK_RELOAD: Color32 = PLAYING;
 pub const MARK_PER_FRAME: Color32 = SUBDUED;
 
+pub const CODE_COMMENT: Color32 = rgb(0x7d8590);
+pub const CODE_TEXT: Color32 = rgb(0x9fd88b);
+pub const CODE_NUMBER: Color32 = rgb(0xffa657);
+pub const CODE_KEYWORD: Color32 = rgb(0xc79bff);
+pub const CODE_CALL: Color32 = ACCENT_TEXT;
+pub const CODE_CLASS: Color32 = rgb(0x4fd6c8);
+pub const CODE_FOUND: Color32 = rgb(0x5c4a14);
+pub const THUMBNAIL_BACKDROP: cuelight_runtime::schema::Color =
+    cuelight_runtime::schema::Color([0.17, 0.17, 0.18, 1.0]);
+
 pub const ROW: f32 = 24.0;
 /// The height of a control inside a row.
 pub const CONTROL: f32 = 20.0;
@@ -59,6 +69,14 @@ pub fn body() -> FontId {
 
 pub fn small() -> FontId {
     FontId::proportional(11.0)
+}
+
+pub fn code() -> FontId {
+    FontId::monospace(11.5)
+}
+
+pub fn script() -> FontId {
+    FontId::monospace(12.5)
 }
 
 pub fn bold(size: f32) -> FontId {
@@ -99,7 +117,7 @@ pub fn install(ctx: &egui::Context) {
             (TextStyle::Body, body()),
             (TextStyle::Button, body()),
             (TextStyle::Heading, bold(16.0)),
-            (TextStyle::Monospace, FontId::monospace(11.5)),
+            (TextStyle::Monospace, code()),
         ]
         .into();
         (style.interaction.selectable_labels, style.interaction.tooltip_delay, style.animation_time) =
@@ -146,6 +164,7 @@ pub fn dock(style: &egui::Style) -> egui_dock::Style {
     let (separator, bar, tab) = (&mut dock.separator, &mut dock.tab_bar, &mut dock.tab);
     (separator.color_idle, separator.color_hovered, separator.color_dragged) = (SEPARATOR, FAINT, ACCENT);
     (separator.width, separator.extra) = (1.0, 27.0);
+    bar.show_scroll_bar_on_overflow = false;
     (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) = (RAISED, RAISED, 26.0, CornerRadius::ZERO);
     for (state, bg_fill, text_color) in [
         (&mut tab.active, PANEL, TEXT),

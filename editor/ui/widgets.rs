@@ -71,6 +71,8 @@ pub enum Look {
     /// No fill until it is hovered.
     Plain,
     Filled,
+    /// Leads somewhere else.
+    Link,
     Primary,
     Toggle(bool),
 }
@@ -83,6 +85,7 @@ fn paint_button(ui: &Ui, response: &Response, look: Look, label: &str) -> Color3
         }
         Look::Toggle(true) => (theme::SELECTED, theme::STRONG),
         _ if is_hot => (theme::PRESSED, theme::STRONG),
+        Look::Link => (Color32::TRANSPARENT, theme::ACCENT_TEXT),
         Look::Filled => (theme::HOVER, theme::TEXT),
         _ => (Color32::TRANSPARENT, theme::TEXT),
     };
@@ -180,9 +183,13 @@ pub fn text_field(ui: &mut Ui, text: &str, label: &str, hint: &str, width: f32) 
 
 /// Gives a text box the keyboard, with all its text selected.
 pub fn focus_and_select(response: &Response, text: &str) {
+    focus_on_part(response, text, 0..text.len());
+}
+
+pub fn focus_on_part(response: &Response, text: &str, bytes: std::ops::Range<usize>) {
     response.request_focus();
     let mut state = TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
-    let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+    let ends = [bytes.start, bytes.end].map(|it| egui::text::CCursor::new(text[..it].chars().count()));
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
     state.store(&response.ctx, response.id);
 }
@@ -199,8 +206,28 @@ pub fn row(ui: &mut Ui, label: &str, is_selected: bool, sense: Sense) -> Respons
 
 /// A row with an icon, its text, and a remark at the right.
 pub fn item(ui: &mut Ui, icon: Option<(Icon, Color32)>, text: &str, remark: &str, is_selected: bool) -> Response {
+    linked_item(ui, icon, text, remark, "", is_selected).0
+}
+
+/// The same with a link at its end. Also returns whether that was clicked.
+pub fn linked_item(
+    ui: &mut Ui,
+    icon: Option<(Icon, Color32)>,
+    text: &str,
+    remark: &str,
+    link: &str,
+    is_selected: bool,
+) -> (Response, bool) {
     let response = row(ui, text, is_selected, Sense::click());
-    let mut rect = response.rect.shrink2(vec2(PADDING, 0.0));
+    let (mut rect, mut is_followed) = (response.rect.shrink2(vec2(PADDING, 0.0)), false);
+    if !link.is_empty() {
+        let end = rect.with_min_x(rect.right() - (text_width(ui, link, theme::small()) + 1.0).min(rect.width() * 0.4));
+        let anchor =
+            ui.interact(end, response.id.with("link"), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
+        name(&anchor, Role::Link, link);
+        paint_text(ui, end, link, theme::small(), if anchor.hovered() { theme::STRONG } else { theme::ACCENT_TEXT });
+        (rect.max.x, is_followed) = (end.left() - 12.0, anchor.clicked());
+    }
     if let Some((icon, color)) = icon {
         paint_icon(ui, rect.left_center() + vec2(7.0, 0.0), icon, color);
         rect.min.x += 22.0;
@@ -216,7 +243,7 @@ pub fn item(ui: &mut Ui, icon: Option<(Icon, Color32)>, text: &str, remark: &str
         theme::body(),
         if is_selected { theme::STRONG } else { theme::TEXT },
     );
-    response
+    (response, is_followed)
 }
 
 /// The arrow that opens a row of a tree. Returns whether it was clicked, and where the rest of the row begins.
@@ -239,7 +266,7 @@ pub fn callout(ui: &mut Ui, icon: Icon, color: Color32, text: &str) {
         ui.horizontal_top(|ui| {
             let (_, rect) = ui.allocate_space(vec2(14.0, 15.0));
             paint_icon(ui, rect.center(), icon, color);
-            ui.add(egui::Label::new(RichText::new(text).color(color)).wrap());
+            prose(ui, text, theme::body(), color);
         })
     });
 }
@@ -255,6 +282,23 @@ pub fn padded<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
 
 pub fn subdued(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.add(egui::Label::new(RichText::new(text).color(theme::SUBDUED)).wrap())
+}
+
+/// Wrapped text, in which what stands between backticks is set as code.
+pub fn prose(ui: &mut Ui, text: &str, font: FontId, color: Color32) {
+    let mut job = LayoutJob::default();
+    for (index, part) in text.split('`').enumerate() {
+        let font_id = if index % 2 == 1 { theme::code() } else { font.clone() };
+        job.append(part, 0.0, egui::TextFormat { font_id, color, valign: Align::Center, ..Default::default() });
+    }
+    ui.add(egui::Label::new(job).wrap());
+}
+
+/// Text that is readable over any picture.
+pub fn chip(painter: &egui::Painter, corner: Pos2, text: &str) {
+    let galley = painter.layout_no_wrap(text.to_owned(), theme::small(), theme::STRONG);
+    painter.rect_filled(Rect::from_min_size(corner, galley.size() + vec2(10.0, 6.0)), RADIUS, theme::OVERLAY);
+    painter.galley(corner + vec2(5.0, 3.0), galley, theme::STRONG);
 }
 
 /// Says why a panel is empty, and what fills it.

@@ -1,15 +1,17 @@
 //! What goes on between the designer's actions: watching files, checking them, recovery copies and exports.
 
 use super::{Outcome, Workspace};
+use crate::assets::{AssetKind, is_within};
 use crate::catalog::Catalog;
 use crate::export::export;
 use crate::job::{Job, Progress};
+use crate::recovery::LazyText;
 use crate::timeline::file_name;
 use cuelight_runtime::art::{is_art_file, material};
 use cuelight_runtime::check::check;
 use cuelight_runtime::files::has_extension;
 use cuelight_runtime::files::watch::SETTLE_TIME;
-use cuelight_runtime::format::{PROJECT_FILE, Project};
+use cuelight_runtime::format::{PROJECT_FILE, Project, write_scene};
 use cuelight_runtime::problem::Problem;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -39,6 +41,8 @@ impl Workspace {
         }
         let changed: Vec<String> = self.watcher.iter_mut().flat_map(|watcher| watcher.changed()).collect();
         if !changed.is_empty() {
+            // The change may be the remedy.
+            self.notice.take_if(|notice| notice.is_error && changed.iter().any(|path| notice.text.starts_with(path)));
             self.notice_changes(changed);
         }
         if let Some(catalog) = Job::finished(&mut self.cataloguing) {
@@ -50,6 +54,10 @@ impl Workspace {
             message.into_iter().for_each(|message| self.tell(message));
         }
         self.recovery.failure().iter().for_each(|problem| self.report(problem));
+        self.finish_import();
+        self.scripts.iter_mut().for_each(|script| script.check(&self.project, &self.wake));
+        let (before, rest) = self.documents.split_at_mut(self.current);
+        rest.split_first_mut().into_iter().for_each(|(shown, after)| shown.borrow_from(before.iter().chain(&*after)));
         self.tick_run(is_dragging);
         let settling = self.watcher.as_ref().filter(|watcher| watcher.is_settling()).map(|_| SETTLE_TIME);
         settling.into_iter().chain(self.recover_if_due()).min()
@@ -57,8 +65,14 @@ impl Workspace {
 
     /// Whether any background work has yet to answer.
     pub fn is_busy(&self) -> bool {
-        let jobs =
-            [self.cataloguing.is_some(), self.checking.is_some(), self.writing.is_some(), self.inquiry.job.is_some()];
+        let jobs = [
+            self.importing.is_some(),
+            self.scripts.iter().any(|it| it.is_checking()),
+            self.cataloguing.is_some(),
+            self.checking.is_some(),
+            self.writing.is_some(),
+            self.inquiry.job.is_some(),
+        ];
         jobs.contains(&true) || self.run.as_ref().is_some_and(|run| run.is_busy())
     }
 
@@ -74,6 +88,10 @@ impl Workspace {
         // A folder that has been moved or renamed is reported without its files.
         let is_folder = |path: &String| !file_name(path).contains('.');
         paths.iter().filter(|path| is_art_file(path) || is_folder(path)).for_each(|path| self.art.forget(path));
+        self.scripts
+            .iter_mut()
+            .filter(|it| paths.iter().any(|path| is_within(&it.path, path)))
+            .for_each(|script| script.notice_change(&self.project.files));
         let mut failures = Vec::new();
         if paths.iter().any(|path| path == PROJECT_FILE) {
             failures.extend(Project::load(self.project.files.clone()).map(|it| self.project = Arc::new(it)).err());
@@ -92,11 +110,10 @@ impl Workspace {
     }
 
     /// Returns how long it is until more copies are due.
-    fn recover_if_due(&mut self) -> Option<Duration> {
-        let is_behind = |it: &crate::document::Document| {
-            self.recovered.get(&it.path).copied() != it.is_modified().then(|| it.history.state())
-        };
-        if !self.documents.iter().any(is_behind) {
+    pub fn recover_if_due(&mut self) -> Option<Duration> {
+        let scenes = self.documents.iter().map(|it| (&it.path, it.is_modified().then(|| it.history.state())));
+        let scripts = self.scripts.iter().map(|it| (&it.path, it.is_modified().then_some(it.revision)));
+        if scenes.chain(scripts).all(|(path, state)| self.recovered.get(path).copied() == state) {
             return None;
         }
         let wait = RECOVERY_INTERVAL.checked_sub(self.last_recovery.elapsed());
@@ -108,15 +125,24 @@ impl Workspace {
 
     pub(super) fn write_recovery_copies(&mut self) {
         self.last_recovery = Instant::now();
-        for document in &self.documents {
-            let state = document.history.state();
-            match document.is_modified() {
-                true if self.recovered.insert(document.path.clone(), state) != Some(state) => {
-                    self.recovery.keep(&document.path, document.tree().clone());
-                }
-                false if self.recovered.remove(&document.path).is_some() => self.recovery.discard(&document.path),
-                _ => {}
+        let mut keep = |path: &String, state: Option<u64>, text: &dyn Fn() -> LazyText| match state {
+            Some(state) if self.recovered.insert(path.clone(), state) != Some(state) => {
+                self.recovery.keep(path, text())
             }
+            None if self.recovered.remove(path).is_some() => self.recovery.discard(path),
+            _ => {}
+        };
+        for document in &self.documents {
+            keep(&document.path, document.is_modified().then(|| document.history.state()), &|| {
+                let tree = document.tree().clone();
+                Box::new(move || write_scene(&tree.to_scene()))
+            });
+        }
+        for script in &self.scripts {
+            keep(&script.path, script.is_modified().then_some(script.revision), &|| {
+                let text = script.text.clone();
+                Box::new(|| text)
+            });
         }
     }
 
@@ -136,6 +162,12 @@ impl Workspace {
         for (path, text) in std::mem::take(&mut self.recoverable) {
             if !recover {
                 self.recovery.discard(&path);
+                continue;
+            }
+            if AssetKind::of(&path) == AssetKind::Script {
+                let index = self.open_script(&path);
+                self.scripts[index].set_text(text);
+                self.tell(format!("Recovered {path} in the Script tab; save it to keep it"));
                 continue;
             }
             self.open_scene(&path);

@@ -1,8 +1,10 @@
 //! An open project: its documents, its run, and the work that goes on in the background.
 
+mod assets;
 mod background;
 mod drafts;
 mod playing;
+mod scripts;
 mod undo;
 
 pub use playing::{Inquiry, Keepable};
@@ -45,6 +47,13 @@ pub struct Workspace {
     /// Never empty.
     pub documents: Vec<Document>,
     pub current: usize,
+    pub scripts: Vec<crate::scripts::ScriptFile>,
+    current_script: usize,
+    /// A file for Assets to bring into view.
+    pub revealed: Option<String>,
+    /// Strings in scripts that the last move may have broken.
+    pub doubts: Vec<Problem>,
+    pub importing: Option<Job<crate::assets::import::Imported>>,
     /// The game that is playing, or the last one, for its timeline.
     pub run: Option<Run>,
     pub wishes: Wishes,
@@ -54,7 +63,7 @@ pub struct Workspace {
     /// What `cuelight check` finds in the files on disk.
     pub problems: Vec<Problem>,
     pub notice: Option<Notice>,
-    /// Scenes that have a recovery copy from an earlier time, with its text.
+    /// Scenes and scripts that have a recovery copy from an earlier time, with its text.
     pub recoverable: Vec<(String, String)>,
     /// The live edits of the run that has just ended.
     pub keepable: Vec<Keepable>,
@@ -83,6 +92,11 @@ impl Workspace {
             catalog: Catalog::default(),
             documents: Vec::new(),
             current: 0,
+            scripts: Vec::new(),
+            current_script: 0,
+            revealed: None,
+            doubts: Vec::new(),
+            importing: None,
             run: None,
             wishes: Wishes::default(),
             is_repeatable: false,
@@ -208,15 +222,7 @@ impl Workspace {
     }
 
     pub fn new_scene(&mut self, path: &str) -> cuelight_runtime::Result {
-        let path = normalize(path.trim())?;
-        let path = if path.ends_with(".ron") { path } else { format!("{path}.ron") };
-        if path.split('/').any(|part| part.starts_with('.')) {
-            return Err("give the scene a name that does not begin with a dot, such as scenes/level-2.ron".into());
-        }
-        let is_same = |other: &String| other.to_lowercase() == path.to_lowercase();
-        if self.project.files.list().iter().chain(self.documents.iter().map(|it| &it.path)).any(is_same) {
-            return Err(format!("`{path}` exists already; choose another name").into());
-        }
+        let path = self.new_path(path, "ron")?;
         self.documents.push(Document::starter(&self.art, &path)?);
         self.current = self.documents.len() - 1;
         Ok(())
@@ -242,7 +248,11 @@ impl Workspace {
             return false;
         }
         self.discard_recovery(&path);
-        self.tell(format!("Saved {path}"));
+        let has_live_edits = self.run.as_ref().is_some_and(|run| run.is_live() && !run.edits.is_empty());
+        self.tell(format!(
+            "Saved {path}{}",
+            if has_live_edits { ", without the edits from Play: Stop offers those" } else { "" }
+        ));
         true
     }
 
@@ -250,6 +260,6 @@ impl Workspace {
         let modified: Vec<usize> =
             (0..self.documents.len()).filter(|&index| self.documents[index].is_modified()).collect();
         // Each is tried, even after one has failed.
-        modified.into_iter().filter(|&index| !self.save(index)).count() == 0
+        (modified.into_iter().filter(|&index| !self.save(index)).count() == 0) & self.save_scripts()
     }
 }

@@ -9,6 +9,7 @@ use cuelight_runtime::components::Component;
 use cuelight_runtime::format::{Project, write_scene};
 use cuelight_runtime::game::why::{Answer, Question};
 use cuelight_runtime::replay::Recording;
+use cuelight_runtime::schema::EntityRef;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -40,6 +41,7 @@ impl Workspace {
     }
 
     fn launch(&mut self, project: Arc<Project>, origin: Origin) {
+        self.save_scripts();
         self.write_recovery_copies();
         let document = self.document();
         // A hand-written file may lack the ids by which the panels know its entities.
@@ -61,6 +63,12 @@ impl Workspace {
         }
     }
 
+    /// Returns whether there are edits from Play to ask about first.
+    pub fn stop_for_live_edits(&mut self) -> bool {
+        let edited = self.run.as_mut().filter(|run| run.is_live() && !run.edits.is_empty());
+        edited.map(Run::stop).is_some() || !self.keepable.is_empty()
+    }
+
     /// With no game, this starts one and holds it at its first step.
     pub fn step(&mut self, stride: Stride) {
         if !self.is_playing() {
@@ -75,20 +83,26 @@ impl Workspace {
 
     /// Plays again up to the playhead, and hands control back there. What came after is dropped.
     pub fn resume_from_playhead(&mut self) {
+        self.save_scripts();
         let Some(run) = &mut self.run else { return };
         let (project, recording) = (run.project.clone(), run.recording_to_playhead());
         let (mut plots, mut edits) = (std::mem::take(&mut run.plots), std::mem::take(&mut run.edits));
         plots.iter_mut().for_each(|plot| plot.points.clear());
         edits.retain(|edit| edit.frame <= run.shown_frame());
+        let scripts = self.project.files.read_changed(self.catalog.scripts.keys().cloned());
+        let saved_since = scripts
+            .into_iter()
+            .filter(|(path, text)| recording.last_text(&project, path).as_ref() != Some(text))
+            .collect();
         self.launch(project, Origin::Resume(recording));
         if let Some(run) = &mut self.run {
-            (run.plots, run.edits) = (plots, edits);
+            (run.plots, run.edits, run.input.reloaded) = (plots, edits, saved_since);
         }
     }
 
     pub fn replay_with_changes(&mut self) {
         let Some(run) = &mut self.run else { return };
-        let (recording, edits) = (run.recording.clone(), std::mem::take(&mut run.edits));
+        let (recording, edits) = (run.whole_recording().clone(), std::mem::take(&mut run.edits));
         self.open_scene(&recording.start.scene);
         self.launch(self.project_for_run(), Origin::WithChanges(recording));
         if let Some(run) = &mut self.run {
@@ -108,7 +122,14 @@ impl Workspace {
     }
 
     pub fn save_recording(&mut self, path: PathBuf) {
-        let Some(recording) = self.run.as_ref().map(|run| run.recording.clone()) else { return };
+        let Some(run) = &self.run else { return };
+        // The run may have used unsaved prefabs, or files that have changed since.
+        let used =
+            run.project.files.read_changed(self.catalog.scenes.iter().chain(self.catalog.scripts.keys()).cloned());
+        let mut recording = run.whole_recording().clone();
+        recording.keep_originals(
+            used.into_iter().filter(|(path, text)| self.project.files.read_text(path).ok().as_ref() != Some(text)),
+        );
         self.write_file(path, move |out, _| out.write_all(&recording.to_bytes()?));
     }
 
@@ -146,6 +167,8 @@ impl Workspace {
         if was_live && !run.is_live() {
             let edits = std::mem::take(&mut run.edits);
             self.keepable = edits.into_iter().map(|edit| self.keepable_of(edit)).collect();
+            let last_error = self.console.lines.iter().rfind(|line| line.level == crate::console::Level::Error);
+            last_error.map(|line| line.text.clone()).into_iter().for_each(|text| self.refuse(text));
         }
         again.into_iter().for_each(|(question, _)| self.ask(question));
     }
@@ -155,6 +178,15 @@ impl Workspace {
         let label = format!("{entity_path}  ·  {} = {}", edit.field_path(), edit.value);
         let translate = || {
             let key = world.by_id(&edit.entity).filter(|_| !edit.entity.starts_with('#')).ok_or("not in this scene")?;
+            let mut is_known = true;
+            edit.value.clone().map_entities(&mut |reference| {
+                is_known &=
+                    matches!(reference, EntityRef::Address(id) if !id.starts_with('#') && world.by_id(id).is_some());
+                None
+            });
+            if !is_known {
+                return Err("refers to a spawned entity");
+            }
             if edit.component.is_none() {
                 return Ok(edit.clone());
             }
@@ -174,9 +206,13 @@ impl Workspace {
         Keepable { label, is_ticked: edit.is_ok(), edit }
     }
 
-    /// Makes the ticked live edits in the document, as one step.
+    /// Makes the ticked live edits in the document, as one step. If one is refused, all stay to be chosen from again.
     pub fn keep_ticked_edits(&mut self) {
-        let edits = self.keepable.drain(..).filter(|it| it.is_ticked).filter_map(|it| it.edit.ok()).collect();
-        self.set_fields("Keep edits from Play", edits);
+        let edits: Vec<_> =
+            self.keepable.iter().filter(|it| it.is_ticked).filter_map(|it| it.edit.clone().ok()).collect();
+        match self.documents[self.current].set_fields("Keep edits from Play", &edits, &self.catalog) {
+            Ok(()) => self.keepable.clear(),
+            Err(error) => self.refuse(format_args!("{error}; untick that edit")),
+        }
     }
 }

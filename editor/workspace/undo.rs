@@ -8,9 +8,21 @@ use cuelight_runtime::problem::Problem;
 #[derive(Clone)]
 pub(super) enum FileChange {
     /// `None` is no file.
-    Text { path: String, from: Option<String>, to: Option<String> },
+    Text {
+        path: String,
+        from: Option<String>,
+        to: Option<String>,
+    },
     /// Of a file or a folder, with all that refers to it.
-    Move { from: String, to: String },
+    Move {
+        from: String,
+        to: String,
+    },
+    Relink {
+        from: String,
+        to: String,
+        users: Vec<String>,
+    },
 }
 
 impl FileChange {
@@ -18,6 +30,7 @@ impl FileChange {
         match self {
             Self::Text { path, from, to } => Self::Text { path, from: to, to: from },
             Self::Move { from, to } => Self::Move { from: to, to: from },
+            Self::Relink { from, to, users } => Self::Relink { from: to, to: from, users },
         }
     }
 }
@@ -37,11 +50,19 @@ pub(super) struct FileHistory {
     undone: Vec<FileStep>,
 }
 
+impl FileHistory {
+    pub fn follow_moves(&mut self, moves: &crate::assets::references::Moves) {
+        let scenes = self.done.iter_mut().chain(&mut self.undone).flat_map(|step| &mut step.scene);
+        scenes.for_each(|scene| *scene = moves.get(scene).unwrap_or(scene).clone());
+    }
+}
+
 impl Workspace {
     /// Refuses to replace a text that it has not seen.
     pub(super) fn change_file(&mut self, change: &FileChange) -> Result<(), Problem> {
         let (path, from, to) = match change {
-            FileChange::Move { from, to } => return Err(Problem::error(from, to)), // XXX
+            FileChange::Move { from, to } => return self.relocate(from, to),
+            FileChange::Relink { from, to, users } => return self.rewrite_users(from, to, users),
             FileChange::Text { path, from, to } => (path, from, to),
         };
         let (file, now) = (self.root().join(path), self.project.files.read_text(path).ok());

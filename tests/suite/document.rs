@@ -60,7 +60,7 @@ fn random_value(kind: &Kind, ids: &[Id], random: &mut Rng) -> Value {
     }
 }
 
-fn random_edit(document: &mut Document, catalog: &Catalog, random: &mut Rng) -> cuelight_runtime::Result {
+pub fn random_edit(document: &mut Document, catalog: &Catalog, random: &mut Rng) -> cuelight_runtime::Result {
     let ids: Vec<Id> = document.world().all().map(|key| document.world()[key].id.clone()).collect();
     let Some(id) = random.choice(&ids).cloned() else {
         return document.create(&PRESETS[1], &Destination::Under(None), Vec3::ZERO).map(drop);

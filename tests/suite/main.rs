@@ -16,6 +16,7 @@ mod models;
 mod native;
 mod physics;
 mod pictures;
+mod prefabs;
 mod reload;
 mod replay;
 mod rewind;

@@ -18,7 +18,7 @@ fn text_that_does_not_compile_leaves_the_old_code_running() {
     let mut played = Folder::with_script("function S:onUpdate() print('old') end").start();
     assert_has(
         &played.reload("hero.luau", &script("\nfunction S:onUpdate( end")).complaints(),
-        "hero.luau:3: this does not compile",
+        "hero.luau:3: this script does not compile",
     );
     assert_eq!(played.reload("hero.luau", &script("function S:onUpdate() print('new') end")).said(), "old, new");
 }

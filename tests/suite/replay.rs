@@ -156,3 +156,11 @@ fn a_recording_of_the_first_format_opens() {
     assert_eq!((fault, recording.start.seed, recording.frames.len()), (None, 7, 61));
     assert_eq!(recording.frames[3].input.events, [press("KeyW", true)]);
 }
+
+#[test]
+fn a_replay_that_ends_early_fails() {
+    let folder = Folder::with_script("function S:onUpdate() end");
+    folder.cuelight("run game --headless --frames 20 --record tape").succeeds();
+    folder.replace("hero.luau", " end", " if Time.frame == 9 then Scene.quit() end end");
+    folder.cuelight("run game --headless --replay tape").fails_with(&["in frame 9: the game ends there"]);
+}

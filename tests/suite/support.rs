@@ -151,7 +151,7 @@ impl Played {
     pub fn listen(&mut self) {
         for output in self.game.take_output() {
             match output {
-                Output::Print(text) => self.prints.push(text),
+                Output::Print(text, _) => self.prints.push(text),
                 Output::Problem { problem, .. } => self.problems.push(problem),
                 Output::Repeat { .. } => {}
             }

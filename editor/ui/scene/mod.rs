@@ -2,11 +2,13 @@
 
 mod camera;
 mod contents;
+mod dropping;
 mod gizmo;
 mod overlay;
 mod toolbar;
 
 pub use camera::{Lens, Orbit, Side};
+pub use dropping::stand;
 pub use gizmo::Tool;
 
 use super::canvas::{Canvas, Painter, Shot};
@@ -51,6 +53,8 @@ pub struct SceneView {
     /// Where a selection box began.
     band: Option<Pos2>,
     movable: Movable,
+    /// A file from Assets is being dragged over the view, and stands in the scene already.
+    is_placing: bool,
 }
 
 /// The entities that the gizmo moves. Finding them is too slow to do in each frame for a large selection.
@@ -89,6 +93,10 @@ impl SceneView {
         })
     }
 
+    pub fn drawn(&self) -> &cuelight_runtime::render::DrawList {
+        &self.contents.list
+    }
+
     /// With nothing selected, it shows everything.
     pub fn focus(&mut self, work: &Workspace) {
         let world = &work.stage().world;
@@ -121,8 +129,13 @@ impl SceneView {
             Some(_) => 0.5,
             None => 0.0,
         };
+        self.middle() + Vec3::Y * height
+    }
+
+    /// The surface in the middle of the view, to the nearest half metre.
+    pub fn middle(&self) -> Vec3 {
         let point = self.lens.and_then(|lens| self.surface(&lens, lens.rect.center(), |_| true)).unwrap_or_default();
-        ((point * 2.0).round() / 2.0).with_y(point.y + height)
+        ((point * 2.0).round() / 2.0).with_y(point.y)
     }
 
     /// The point under the pointer on a mesh, or else on the ground.
@@ -166,6 +179,7 @@ impl SceneView {
         if !self.use_gizmo(ui, work, queue, &response, &lens) {
             self.select(ui, work, queue, &response, &lens);
         }
+        self.take_drops(ui, work, queue, &response, &lens);
         self.preview_camera(ui, work, painter, lens.rect, shot);
         toolbar::compass(ui, &lens).into_iter().for_each(|side| self.look_from(work, side));
     }
@@ -241,7 +255,7 @@ impl SceneView {
             if !edits.is_empty() {
                 queue.later(move |work| work.set_fields(&label, edits));
             }
-            toolbar::chip(ui, pointer + vec2(16.0, 14.0), &drag.readout);
+            widgets::chip(ui.painter(), pointer + vec2(16.0, 14.0), &drag.readout);
         }
         true
     }
@@ -328,6 +342,6 @@ impl SceneView {
             Role::Image,
             "Camera preview",
         );
-        toolbar::chip(ui, rect.min + vec2(4.0, 4.0), &world[key].name);
+        widgets::chip(ui.painter(), rect.min + vec2(4.0, 4.0), &world[key].name);
     }
 }

@@ -8,7 +8,7 @@ use crate::ui::widgets::{self, Look, from_left, from_right, icon_button};
 use crate::workspace::Workspace;
 use cuelight_runtime::glam::Vec3;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{self, Align2, Popup, PopupCloseBehavior, Pos2, Rect, Sense, Ui, vec2};
+use eframe::egui::{self, Align2, Popup, PopupCloseBehavior, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 const CONTROLS: &str = "Orbit: middle button, or Alt and drag\nPan: the same with Shift\nFly: hold the right button, with W, A, S, D, Q and E\nZoom: wheel\nSnap or not, for one drag: Ctrl";
@@ -89,17 +89,6 @@ impl SceneView {
         bar.add_enabled_ui(work.is_editing(), |ui| switch(ui, Icon::Film, "Preview animation", &mut previews));
         self.preview_time = previews.then(|| self.preview_time.unwrap_or(0.0));
     }
-}
-
-/// Text that is readable over any picture.
-pub(super) fn chip(ui: &Ui, corner: Pos2, text: &str) {
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::small(), theme::STRONG);
-    ui.painter().rect_filled(
-        Rect::from_min_size(corner, galley.size() + vec2(10.0, 6.0)),
-        theme::RADIUS,
-        theme::OVERLAY,
-    );
-    ui.painter().galley(corner + vec2(5.0, 3.0), galley, theme::STRONG);
 }
 
 /// Shows which way the axes point. Gives the side whose axis was clicked.

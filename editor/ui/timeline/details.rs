@@ -1,7 +1,9 @@
 //! The side of the Timeline that answers "Why?" and "Why not?".
 
 use super::{Scope, Timeline, color_of, select};
+use crate::scripts::line_defining;
 use crate::timeline::{Explanation, Log, Pick, What};
+use crate::ui::commands::Command;
 use crate::ui::picker::{self, Choice, picker};
 use crate::ui::profile::duration_text;
 use crate::ui::theme::{self, ROW};
@@ -9,7 +11,8 @@ use crate::ui::widgets::{self, Look, from_left, from_right, icon_button, padded}
 use crate::ui::{breakpoints, form};
 use cuelight_runtime::Callback;
 use cuelight_runtime::game::why::{Question, Subject};
-use cuelight_runtime::trace::NOBODY;
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::trace::{NOBODY, NoteKind};
 use eframe::egui::{Label, RichText, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -17,17 +20,21 @@ use lucide_icons::Icon;
 pub(super) struct Details {
     is_asking: bool,
     explanation: Option<Explanation>,
-    /// With none, the selected entity is asked about.
-    pub entity: Option<u32>,
+    /// By id, so that the question outlasts its run.
+    entity: Option<Id>,
+    /// The selection that `entity` has followed.
+    selected: Option<Id>,
+    /// Selecting what an answer names does not change the question.
+    followed_link: Option<Id>,
     callback: Option<Callback>,
-    other: Option<u32>,
+    other: Option<Id>,
     /// The question that was asked last.
     asked: Option<Question>,
 }
 
 impl Details {
     pub fn for_next_run(self) -> Self {
-        Self { is_asking: self.is_asking, callback: self.callback, ..Self::default() }
+        Self { explanation: None, asked: None, ..self }
     }
 
     pub fn picked(&self) -> Option<Pick> {
@@ -43,10 +50,24 @@ impl Details {
 }
 
 /// All that the run has had, the destroyed ones too.
-fn entities(log: &Log) -> impl Iterator<Item = Choice<Option<u32>>> {
+fn entities(log: &Log) -> impl Iterator<Item = Choice<Option<Id>>> {
     (0..log.names.entity_count())
         .filter(|&it| log.names.is_entity(it))
-        .map(|it| Choice::new(Some(it), log.names.path(it)))
+        .map(|it| Choice::new(Some(log.id_of(it)), log.names.path(it)))
+}
+
+fn source_of(scope: &Scope, it: &Explanation) -> Command {
+    let file = scope.log.names.source_of(it.span.script);
+    let line = match it.span.what {
+        What::Call { callback, .. } => {
+            scope.work.project.files.read_text(file).ok().and_then(|text| line_defining(&text, callback.name()))
+        }
+        What::Note(number) if let NoteKind::Problem(problem) = &scope.log.notes[number as usize].kind => {
+            return Command::OpenSource(problem.file.clone(), problem.line);
+        }
+        _ => None,
+    };
+    Command::OpenSource(file.into(), line)
 }
 
 fn link(ui: &mut Ui, text: &str) -> bool {
@@ -64,6 +85,12 @@ impl Timeline {
             if widgets::button(bar, None, label, Look::Toggle(self.details.is_asking == is_asking)).clicked() {
                 self.details.is_asking = is_asking;
             }
+        }
+        if self.details.is_asking {
+            let label = format!("Answer for frame {}", scope.run.shown_frame());
+            let again =
+                icon_button(&mut from_right(ui, head.shrink2(vec2(6.0, 2.0))), Icon::RefreshCw, &label, Look::Plain);
+            self.details.asked.take_if(|_| again.clicked());
         }
         let explanation = self.details.explanation.clone().filter(|_| !self.details.is_asking);
         explanation.iter().for_each(|it| self.actions(&mut from_right(ui, head.shrink2(vec2(6.0, 2.0))), scope, it));
@@ -95,6 +122,9 @@ impl Timeline {
                 work.wishes.breakpoints.push(added);
             });
         }
+        if it.span.script != NOBODY && icon_button(ui, Icon::FileCode, "Go to its source", Look::Plain).clicked() {
+            scope.queue.commands.push(source_of(scope, it));
+        }
         if icon_button(ui, Icon::Flame, "Show its frame", Look::Plain).clicked() {
             self.enter_frame(frame);
         }
@@ -110,7 +140,13 @@ impl Timeline {
                 .wrap(),
         );
         for step in &it.chain {
-            step.because.iter().for_each(|because| _ = ui.add(Label::new(because).wrap()));
+            match (&step.because, &step.site) {
+                (Some(because), Some((file, line))) => scope
+                    .queue
+                    .commands
+                    .extend(link(ui, because).then(|| Command::OpenSource(file.clone(), Some(*line)))),
+                (because, _) => because.iter().for_each(|because| _ = ui.add(Label::new(because).wrap())),
+            }
             if let Some((_, pick)) = step.within.as_ref().filter(|(text, _)| link(ui, text)) {
                 self.pick(scope, *pick);
             }
@@ -128,19 +164,28 @@ impl Timeline {
     }
 
     fn why_not(&mut self, ui: &mut Ui, scope: &mut Scope) {
-        let (log, details) = (scope.log, &mut self.details);
-
-        let selected = || scope.work.selection().primary().and_then(|id| log.entity_with(id));
-        let entity = details.entity.or_else(selected);
+        let (log, details, selected) = (scope.log, &mut self.details, scope.work.selection().primary().cloned());
+        if std::mem::replace(&mut details.selected, selected.clone()) != selected
+            && selected != details.other
+            && selected != details.followed_link
+        {
+            details.entity = selected.or(details.entity.take());
+        }
+        // After a scene has been reloaded, several entities have had one id.
+        let serial = |id: &Option<Id>| {
+            scope.work.mirror().and_then(|it| it.serial_of(id.as_ref()?)).or_else(|| log.entity_with(id.as_ref()?))
+        };
+        let name =
+            |id: &Option<Id>| serial(id).filter(|&it| it < log.names.entity_count()).map(|it| log.names.name(it));
         let row = |ui: &mut Ui, label: &str| {
             let (_, rect) = form::labelled_row(ui, label, label, 0);
             (from_left(ui, rect.with_max_x(rect.right() + 16.0)), rect.width() + 16.0)
         };
         ui.add_space(4.0);
         let (mut cell, width) = row(ui, "Entity");
-        details.entity =
-            picker(&mut cell, "Choose an entity", entity.map(|it| log.names.name(it)), width, || entities(log))
-                .unwrap_or(details.entity);
+        picker(&mut cell, "Choose an entity", name(&details.entity), width, || entities(log))
+            .into_iter()
+            .for_each(|it| details.entity = it);
         let chosen = picker(
             &mut row(ui, "Callback").0,
             "Choose a callback",
@@ -151,11 +196,11 @@ impl Timeline {
         details.callback = chosen.unwrap_or(details.callback);
         if details.callback.is_some_and(Callback::is_contact) {
             let all = || [Choice::new(None, "Anything")].into_iter().chain(entities(log));
-            details.other =
-                picker(&mut row(ui, "With").0, "Anything", details.other.map(|it| log.names.name(it)), width, all)
-                    .unwrap_or(details.other);
+            picker(&mut row(ui, "With").0, "Anything", name(&details.other), width, all)
+                .into_iter()
+                .for_each(|it| details.other = it);
         }
-        let Some((entity, callback)) = details.entity.or(entity).zip(details.callback) else {
+        let Some((entity, callback)) = serial(&details.entity).zip(details.callback) else {
             return widgets::callout(
                 ui,
                 Icon::Info,
@@ -163,39 +208,43 @@ impl Timeline {
                 "Choose an entity and the callback that you expected it to get.",
             );
         };
-        let ask = widgets::button(
-            &mut row(ui, "").0,
-            None,
-            &format!("Answer for frame {}", scope.run.shown_frame()),
-            Look::Filled,
-        );
-        let other = details.other.filter(|_| callback.is_contact()).map(Subject::Serial);
+        let other = serial(&details.other).filter(|_| callback.is_contact()).map(Subject::Serial);
         let question = Question { entity: Subject::Serial(entity), callback, other };
-        if details.asked.replace(question.clone()).as_ref() != Some(&question) || ask.clicked() {
-            details.entity = Some(entity);
+        if details.asked.replace(question.clone()).as_ref() != Some(&question) {
             scope.queue.later(|work| work.ask(question));
         }
-        ui.add_enabled_ui(scope.work.inquiry.job.is_none(), |ui| padded(ui, |ui| answer(ui, scope)));
+        let culprit =
+            ui.add_enabled_ui(scope.work.inquiry.job.is_none(), |ui| padded(ui, |ui| answer(ui, scope))).inner;
+        if let Some(culprit) = culprit {
+            details.followed_link = Some(log.id_of(culprit));
+            select(scope, culprit);
+        }
     }
 }
 
-fn answer(ui: &mut Ui, scope: &mut Scope) {
-    let answer = match &scope.work.inquiry.answer {
-        Some(Ok(answer)) => answer,
-        Some(Err(error)) => {
-            ui.add(Label::new(RichText::new(error).color(theme::WARNING)).wrap());
-            return;
-        }
-        None => return,
-    };
+/// Gives the entity whose link was clicked.
+fn answer(ui: &mut Ui, scope: &mut Scope) -> Option<u32> {
+    let answer = scope
+        .work
+        .inquiry
+        .answer
+        .as_ref()?
+        .as_ref()
+        .inspect_err(|error| widgets::prose(ui, error, theme::body(), theme::WARNING))
+        .ok()?;
+    let mut chosen = None;
+    ui.spacing_mut().item_spacing.y = 3.0;
     for reason in &answer.reasons {
-        ui.add(Label::new(RichText::new(&reason.cause).font(theme::bold(12.0)).color(theme::WARNING)).wrap());
-        ui.add(Label::new(&reason.remedy).wrap());
-        let culprit = reason.culprit.filter(|&it| link(ui, &format!("Select {}", scope.log.names.name(it))));
-        culprit.into_iter().for_each(|culprit| select(scope, culprit));
+        widgets::prose(ui, &reason.cause, theme::bold(12.0), theme::WARNING);
+        widgets::prose(ui, &reason.remedy, theme::body(), theme::TEXT);
+        ui.horizontal_wrapped(|ui| {
+            let named = reason.culprits.iter().filter(|&&it| link(ui, &format!("Select {}", scope.log.names.name(it))));
+            chosen = named.last().copied().or(chosen);
+            if let Some(frame) = reason.frame.filter(|frame| link(ui, &format!("Rewind to frame {frame}"))) {
+                scope.queue.later(move |work| work.run.iter_mut().for_each(|run| run.scrub_to(frame)));
+            }
+        });
     }
-    ui.add(
-        Label::new(RichText::new(&answer.headline).color(if answer.fired { theme::PLAYING } else { theme::SUBDUED }))
-            .wrap(),
-    );
+    widgets::prose(ui, &answer.headline, theme::body(), if answer.fired { theme::PLAYING } else { theme::SUBDUED });
+    chosen
 }

@@ -33,7 +33,7 @@ impl Timeline {
                 chart.rect.shrink(4.0),
                 (f64::from(from) * view.width, f64::from(to) * view.width),
             );
-            let shift = (-chart.drag_delta().x / size.x * (to - from)).clamp(-from, (1.0 - to).max(0.0));
+            let shift = (-chart.drag_delta().x / size.x.max(1.0) * (to - from)).clamp(-from, (1.0 - to).max(0.0));
             self.window = self.window.map(|_| (from + shift, to + shift));
             zoom_asked(ui, &chart, size.y <= height)
                 .into_iter()
@@ -43,6 +43,9 @@ impl Timeline {
     }
 
     fn spans(&mut self, ui: &Ui, scope: &mut Scope, spans: &[Span], area: Rect, (from, to): (f64, f64)) {
+        if !area.is_positive() {
+            return;
+        }
         let (log, scale) = (scope.log, f64::from(area.width()) / (to - from).max(1e-9));
         let x = |at: f64| (area.left() + ((at - from) * scale) as f32).clamp(area.left(), area.right());
         let (mut mesh, backdrop) = (Mesh::default(), ui.painter().add(eframe::egui::Shape::Noop));

@@ -242,8 +242,8 @@ impl Timeline {
             self.tree.made_from = None;
             _ = self.tree.toggled.remove(&row.lane) || self.tree.toggled.insert(row.lane);
             ui.ctx().request_repaint();
-        } else if label.clicked() && entity != NOBODY {
-            self.details.entity = self.details.entity.map(|_| entity);
+        } else if label.clicked() || field.clicked() && field.interact_pointer_pos().is_some_and(|it| rect.contains(it))
+        {
             select(scope, entity);
         }
         let band = rect.with_min_x(axis.across.min).shrink2(vec2(0.0, 3.0));

@@ -118,7 +118,7 @@ impl Timeline {
         let width = ui.available_width();
         let side = egui::Panel::right("details")
             .default_size(310.0)
-            .size_range((width * 0.15)..=(width * 0.5))
+            .size_range((width * 0.5).min(280.0)..=(width * 0.5))
             .frame(egui::Frame::new());
         side.show(ui, |ui| self.details(ui, scope));
         egui::CentralPanel::no_frame().show(ui, |ui| {
@@ -135,7 +135,8 @@ impl Timeline {
         let rect = widgets::toolbar(ui);
         let right = &mut from_right(ui, rect);
         scope.queue.icon_button(right, scope.work, Command::SaveRecording, Look::Plain);
-        scope.queue.icon_button(right, scope.work, Command::ReplayWithChanges, Look::Plain);
+        let button = if rect.width() > 950.0 { Queue::button } else { Queue::icon_button };
+        button(scope.queue, right, scope.work, Command::ReplayWithChanges, Look::Plain);
         widgets::divider(right);
         if icon_button(right, Icon::Maximize, "Show the whole run", Look::Plain).clicked() {
             (self.mode, self.range, self.frame) = (Mode::Lanes, None, None);

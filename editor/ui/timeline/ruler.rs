@@ -65,7 +65,9 @@ impl Timeline {
             painter.vline(x, rect.center().y..=rect.bottom(), (1.0, theme::FAINT));
             let (label, playhead) = (grouped(frame.into()), axis.playhead(scope));
             let right = x + 4.0 + widgets::text_width(ui, &label, theme::small());
-            if right < rect.right() && !(x - 18.0..right + 18.0).contains(&playhead) {
+            let flag = scope.run.difference.as_ref().map(|it| axis.x(f64::from(it.0) + 0.5));
+            let is_covered = flag.into_iter().chain([playhead]).any(|it| (x - 18.0..right + 18.0).contains(&it));
+            if right < rect.right() && !is_covered && frame != scope.run.shown_frame() {
                 painter.text(
                     pos2(x + 4.0, rect.center().y),
                     Align2::LEFT_CENTER,

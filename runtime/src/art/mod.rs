@@ -6,6 +6,7 @@ pub mod model;
 pub mod shape;
 pub mod texture;
 
+pub use gltf::links::relink;
 pub use material::{Material, Surface};
 pub use model::ModelFile;
 pub use shape::Shape;

@@ -32,6 +32,13 @@ impl Image {
         reader.decode().map(|it| Self::new(it.into_rgba8())).map_err(|error| failed(&format_args!("{error}; {remedy}")))
     }
 
+    /// At most this many pixels a side.
+    pub fn reduced(&self, side: u32) -> RgbaImage {
+        let (width, height) = self.pixels.dimensions();
+        let scaled = |length: u32| (length * side / width.max(height).max(side)).max(1);
+        image::imageops::thumbnail(&self.pixels, scaled(width), scaled(height))
+    }
+
     pub fn placeholder() -> Arc<Self> {
         static SQUARES: LazyLock<Arc<Image>> = LazyLock::new(|| {
             Image::new(RgbaImage::from_fn(64, 64, |x, y| {

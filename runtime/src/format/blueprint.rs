@@ -56,6 +56,10 @@ impl Library {
         self.scenes.insert(scene.source.path.clone(), scene);
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.scenes.contains_key(path)
+    }
+
     /// Forgets a file or a folder that has changed.
     pub fn forget(&mut self, path: &str) {
         self.scenes

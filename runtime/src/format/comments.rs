@@ -44,20 +44,30 @@ fn literal_length(text: &str) -> Option<usize> {
     Some(at + 1)
 }
 
-fn find_all(text: &str) -> Vec<Range<usize>> {
+fn comments_and_literals(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(ahead) = text[at..].find(['/', '"', '\'', 'r']) {
         at += ahead;
-        let comment = comment_length(&text[at..]);
-        found.extend(comment.map(|length| at..at + length));
-        at += comment.or_else(|| literal_length(&text[at..])).unwrap_or(1);
+        let length = comment_length(&text[at..]).or_else(|| literal_length(&text[at..]));
+        found.extend(length.map(|length| at..at + length));
+        at += length.unwrap_or(1);
     }
     found
 }
 
+fn find_all(text: &str) -> impl Iterator<Item = Range<usize>> {
+    comments_and_literals(text).into_iter().filter(|it| text[it.start..].starts_with('/'))
+}
+
+/// Each string of a RON text, with its place.
+pub fn string_literals(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
+    let literals = comments_and_literals(text).into_iter().filter(|it| !text[it.start..].starts_with('/'));
+    literals.filter_map(|it| Some((it.clone(), ron::from_str(&text[it]).ok()?)))
+}
+
 /// All the comments of a file, one after another.
 pub(crate) fn comment_lines(text: &str) -> String {
-    find_all(text).into_iter().flat_map(|it| [text[it].trim_end(), "\n"]).collect()
+    find_all(text).flat_map(|it| [text[it].trim_end(), "\n"]).collect()
 }
 
 pub(super) fn attach(scene: &mut SceneDef) {

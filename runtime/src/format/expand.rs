@@ -9,6 +9,7 @@ use crate::schema::{EntityRef, Id, Record, Value, store};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+pub const CYCLE: &str = "a prefab cannot contain itself";
 const MAX_ENTITIES: usize = 2_000_000;
 const MAX_PREFAB_NESTING: usize = 64;
 
@@ -155,10 +156,7 @@ impl Expansion<'_> {
         let prefab = self.library.scene(path, |error| at(error.0))?;
         let path = &prefab.source.path;
         if self.open.contains(path) {
-            return Err(at(format!(
-                "a prefab cannot contain itself: {} → {path}; remove one of these instances",
-                self.open.join(" → ")
-            )));
+            return Err(at(format!("{CYCLE}: {} → {path}; remove one of these instances", self.open.join(" → "))));
         }
         if self.open.len() > MAX_PREFAB_NESTING {
             return Err(at(format!("prefabs nest more than {MAX_PREFAB_NESTING} deep; unpack some of them")));

@@ -11,6 +11,8 @@ mod write;
 
 pub use blueprint::{Blueprint, Library, Planned, PlannedComponent};
 pub(crate) use comments::comment_lines;
+pub use comments::string_literals;
+pub use expand::CYCLE;
 pub use project::{PROJECT_FILE, PhysicsSettings, Project, Settings};
 pub(crate) use read::read_record;
 pub use read_scene::{is_scene, read_scene};

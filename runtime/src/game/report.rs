@@ -9,17 +9,12 @@ use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Output {
-    Print(String),
+    /// With its file and line.
+    Print(String, Option<(String, u32)>),
     /// `number` counts the different problems of the run, from 0.
-    Problem {
-        number: usize,
-        problem: Problem,
-    },
+    Problem { number: usize, problem: Problem },
     /// A problem has now happened `count` times.
-    Repeat {
-        number: usize,
-        count: u64,
-    },
+    Repeat { number: usize, count: u64 },
 }
 
 #[derive(Default)]
@@ -53,7 +48,7 @@ impl Engine {
 
     pub(crate) fn print(&self, text: String) {
         self.note(self.running_script(), NoteKind::Print(text.clone()));
-        self.reports.borrow_mut().output.push(Output::Print(text));
+        self.reports.borrow_mut().output.push(Output::Print(text, self.vm.site()));
     }
 
     pub(crate) fn report(&self, problem: Problem) {

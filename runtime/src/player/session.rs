@@ -105,8 +105,8 @@ impl Session {
     fn drain(&mut self) -> Result<(), Problem> {
         for output in self.game.take_output() {
             match output {
-                Output::Print(_) if self.quiet => {}
-                Output::Print(text) => _ = writeln!(std::io::stdout(), "{text}"),
+                Output::Print(..) if self.quiet => {}
+                Output::Print(text, _) => _ = writeln!(std::io::stdout(), "{text}"),
                 Output::Problem { problem, .. } => {
                     self.problems.push((problem.place(), 1));
                     complain(problem);

@@ -77,7 +77,10 @@ impl Replay {
         game.set_observer(self.replayer.clone());
         let checksum = self.replayer.play(game, number, frame, None)?.filter(|_| !self.has_drifted);
         self.played += 1;
-        if let Some(drift) = checksum.and_then(|checksum| self.recording.drift(number, checksum, game.project())) {
+        let drift = |checksum| {
+            self.recording.drift(number, checksum, game.project()).or_else(|| self.recording.early_end(number, game))
+        };
+        if let Some(drift) = checksum.and_then(drift) {
             self.has_drifted = true;
             complain(Problem::error(self.path.display(), drift));
         }

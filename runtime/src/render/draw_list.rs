@@ -126,6 +126,16 @@ impl DrawList {
         self.lamps.extend(self.lamps.is_empty().then(sun));
     }
 
+    /// Replaces the scene's lights with a studio's.
+    pub fn light_from_all_sides(&mut self) {
+        let lamp = |(direction, intensity): ([f32; 3], f64)| Lamp {
+            light: Light { intensity, shadows: false, ..Light::default() },
+            position: Vec3::ZERO,
+            direction: Vec3::from(direction).normalize(),
+        };
+        self.lamps = [([0.3, -0.8, -0.6], 0.9), ([-1.0, -0.1, -0.5], 0.45), ([0.4, 0.8, -0.3], 0.25)].map(lamp).into();
+    }
+
     /// The nearest mesh along a ray, and how far away it is.
     pub fn pick(&self, origin: Vec3, direction: Vec3, may_hit: impl Fn(EntityKey) -> bool) -> Option<(EntityKey, f32)> {
         let all = self.batches.iter().flat_map(|batch| batch.placed.iter().map(move |placed| (&batch.shape, placed)));

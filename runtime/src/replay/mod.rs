@@ -98,6 +98,36 @@ impl Recording {
         Ok(Setup { unsaved: unsaved.transpose()?.map(Arc::new), ..self.start.setup(Arc::new(project)) })
     }
 
+    /// Makes it begin with these texts, unless it has earlier ones.
+    pub fn keep_originals(&mut self, texts: impl IntoIterator<Item = (String, String)>) {
+        for (path, text) in texts {
+            let is_new = self.frames.iter().flat_map(|frame| &frame.originals).all(|it| it.0 != path);
+            self.frames
+                .first_mut()
+                .filter(|_| is_new)
+                .into_iter()
+                .for_each(|frame| frame.originals.push((path.clone(), text.clone())));
+        }
+    }
+
+    /// What a file holds for the game at the end of the recording.
+    pub fn last_text(&self, project: &Project, path: &str) -> Option<String> {
+        let reloaded = self.frames.iter().flat_map(|frame| &frame.input.reloaded).rev();
+        let mut texts = reloaded.chain(self.frames.iter().flat_map(|frame| &frame.originals));
+        texts.find(|it| it.0 == path).map(|it| it.1.clone()).or_else(|| project.files.read_text(path).ok())
+    }
+
+    /// Says so if the game wants to end after this frame, and the recording goes on.
+    pub fn early_end(&self, frame: usize, game: &crate::game::Engine) -> Option<String> {
+        let last = self.frames.len().saturating_sub(1);
+        let message = || {
+            format!(
+                "the replay drifts from the recording in frame {frame}: the game ends there, and the recording goes on to frame {last}. Look for a new `Scene.quit()`"
+            )
+        };
+        (game.wants_to_end() && frame < last).then(message)
+    }
+
     /// Says how a frame that was played again differs from the recorded one, if it does, and why it might.
     pub fn drift(&self, frame: usize, played: Checksum, project: &Project) -> Option<String> {
         let difference = self.frames.get(frame)?.checksum?.difference(played)?;

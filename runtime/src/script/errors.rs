@@ -43,7 +43,7 @@ pub(crate) fn explain_error(error: &mlua::Error, file: &str) -> Option<Problem> 
 
 fn syntax_problem(message: &str, file: &str) -> Problem {
     let (line, reason) = message.trim_start_matches(':').split_once(": ").unwrap_or(("", message));
-    let message = format!("this does not compile: {reason}; correct this line or the one before it");
+    let message = format!("this script does not compile: {reason}; correct this line or the one before it");
     Problem::error(file, message).at_line(line.parse().ok())
 }
 

@@ -150,3 +150,35 @@ pub fn manual_page() -> String {
 pub fn names() -> Vec<(&'static str, &'static str)> {
     SECTIONS.iter().flat_map(|section| section.members.iter().map(|member| (section.name, member.name))).collect()
 }
+
+/// A name that can be completed.
+pub struct Entry {
+    /// Empty for a global.
+    pub owner: &'static str,
+    pub name: String,
+    pub signature: String,
+    pub is_library: bool,
+    pub is_function: bool,
+}
+
+pub fn entries() -> Vec<Entry> {
+    let members = SECTIONS.iter().flat_map(|section| {
+        section.members.iter().map(|member| Entry {
+            owner: if section.form == Form::Globals { "" } else { section.name },
+            name: member.name.into(),
+            signature: member.signature.into(),
+            is_library: section.form == Form::Library,
+            is_function: matches!(member.access, Access::Function(_)),
+        })
+    });
+    let fields = scriptable().flat_map(|info| {
+        (info.fields)().iter().map(|field| Entry {
+            owner: info.name,
+            name: camel_case(&field.name),
+            signature: luau_type(&field.kind),
+            is_library: false,
+            is_function: false,
+        })
+    });
+    members.chain(fields).collect()
+}

@@ -107,7 +107,7 @@ fn a_missing_project_and_broken_ron_leave_the_editor_open() {
 fn the_editor_survives_errors_loops_recursion_and_runaway_memory() {
     let folder = Folder::with_script("");
     for (text, message) in [
-        ("function (", "hero.luau:2: this does not compile"),
+        ("function (", "hero.luau:2: this script does not compile"),
         ("function S:onUpdate() error('oops') end", "hero.luau:2: oops"),
         ("function S:onUpdate() while true do end end", "hero.luau:2: Hero.onUpdate ran for over a second"),
         ("function S:onAwake() self.entity:clone() end", "more than 64 callbacks are nested"),

@@ -75,9 +75,12 @@ fn every_panel_survives_a_tiny_window() {
     let folder = Folder::sample("playground");
     let mut app = App::open(&folder);
     app.select("Camera");
+    app.change(|work| _ = work.open_script("scripts/coin.luau"));
     app.play_past(5);
     for tab in [
         "Scene",
+        "Assets",
+        "Script",
         "Frame",
         "List",
         "Lanes",
@@ -89,6 +92,7 @@ fn every_panel_survives_a_tiny_window() {
         "History",
         "Settings",
     ] {
+        app.click("Timeline tab");
         app.click(&if app.shows(&format!("{tab} tab")) { format!("{tab} tab") } else { tab.into() });
         for size in [[1.0, 1.0], [60.0, 130.0], [300.0, 900.0], [900.0, 150.0], [1440.0, 1000.0]] {
             app.harness.set_size(size.into());

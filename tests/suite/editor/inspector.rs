@@ -117,3 +117,47 @@ fn typing_is_committed_by_selecting_another_entity_and_by_saving() {
     assert_eq!(app.paths(), ["First", "B"]);
     assert_has(&folder.read(crate::support::MAIN), "(42.0, ");
 }
+
+#[test]
+fn typing_in_a_short_list_searches_it() {
+    let (_folder, mut app) = opened();
+    app.click("Mesh Shape");
+    app.send(Event::Text("cyl".into()));
+    app.key(Key::Enter);
+    assert_eq!(app.value("Mesh Shape"), "Cylinder");
+}
+
+#[test]
+fn a_new_material_is_a_file_that_is_edited_in_place_and_undone() {
+    let (folder, mut app) = opened();
+    let (original, path) = (app.text(), "materials/a.material.ron");
+    app.click("New material");
+    app.fill("Material Metallic", "0.5");
+    assert!(app.text().contains(path) && folder.read(path).contains("metallic: 0.5"));
+    (0..2).for_each(|_| app.chord(CTRL, Key::Z));
+    assert!(app.text() == original && !folder.root().join(path).exists());
+    (0..2).for_each(|_| app.chord(CTRL, Key::Y));
+    assert_eq!([app.value("Mesh Material"), app.value("Material Metallic")], [path, "0.5"]);
+}
+
+#[test]
+fn a_model_is_chosen_previewed_and_reloaded() {
+    let mut model = crate::gltf::Gltf::animated();
+    let (folder, mut app) = opened();
+    folder.write("m.glb", model.glb());
+    app.until(|app| app.work().catalog.files.contains(&"m.glb".into()));
+    ["Model", "Animator"].iter().for_each(|kind| app.choose("Add component", kind));
+    app.choose("Model Source", "m.glb");
+    app.choose("Animator Clip", "up");
+    let text = app.text();
+    app.choose("Animator Clip", "linear");
+    app.fill("Animator Speed", "-1");
+    app.fill("Position X", "9");
+    let still = app.harness.state().panels.scene.drawn().bounds;
+    app.click("Preview animation");
+    assert!(app.harness.state().panels.scene.drawn().bounds != still && app.props("A/Arm").position == Vec3::ZERO);
+    assert_has(&text, "clip: \"up\"");
+    model.json["nodes"][1]["name"] = "Foot".into();
+    folder.write("m.glb", model.glb());
+    app.until(|app| app.paths().contains(&"A/Foot".into()));
+}

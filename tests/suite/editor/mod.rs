@@ -1,13 +1,16 @@
 //! The editor, through its widgets.
 
+mod assets;
 mod debugging;
 mod end_to_end;
 mod habits;
 mod hierarchy;
 mod inspector;
+mod prefabs;
 mod rewind;
 mod safety;
 mod scene_view;
+mod scripts;
 mod start;
 mod timeline;
 
@@ -26,7 +29,7 @@ use std::time::{Duration, Instant};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 /// Only a hang reaches this.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 struct App {
     harness: Harness<'static, Editor>,
@@ -59,6 +62,12 @@ impl App {
 
     fn run(&self) -> &Run {
         self.work().run.as_ref().unwrap()
+    }
+
+    /// For what another test does through the widgets.
+    fn change(&mut self, change: impl FnOnce(&mut Workspace)) {
+        change(self.harness.state_mut().workspace.as_mut().unwrap());
+        self.settle();
     }
 
     fn step(&mut self) {

@@ -123,3 +123,52 @@ fn recordings_pass_between_the_editor_and_the_command_line() {
     app.key(Key::Enter);
     assert_has(&folder.cuelight("run game --headless --replay game.cuerec").succeeds(), ", 7, 0");
 }
+
+fn hello_with_a_reload() -> (Folder, App) {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    app.play_past(12);
+    folder.replace("scripts/rotate.luau", "self.speed * dt", "self.speed * dt * 5");
+    app.until(|app| !app.run().input.reloaded.is_empty());
+    (0..2).for_each(|_| app.key(Key::F9));
+    (folder, app)
+}
+
+#[test]
+fn resuming_before_a_reload_replays_the_old_script_and_then_takes_up_the_new() {
+    let (folder, mut app) = hello_with_a_reload();
+    app.change(|work| work.save_recording(folder.beside("tape")));
+    app.key(Key::F8);
+    app.change(|work| work.open_recording(&folder.beside("tape")));
+    scrub(&mut app, 5);
+    app.click_on(Role::Button, "Resume from here");
+    let before = app.props("Cube").rotation.y;
+    app.key(Key::F9);
+    assert_eq!(app.run().difference, None);
+    assert!((app.props("Cube").rotation.y - before - (10.0f32 / 60.0).to_degrees()).abs() < 1e-3);
+}
+
+#[test]
+fn a_replay_with_changes_that_fails_keeps_its_recording() {
+    let (folder, mut app) = hello_with_a_reload();
+    let (frames, scene) = (app.run().frame, folder.read(crate::support::MAIN));
+    app.key(Key::F8);
+    for text in ["Scene(", &scene] {
+        folder.write(crate::support::MAIN, text);
+        app.menu("Run", "Replay with my changes");
+    }
+    assert_eq!(app.run().frame, frames);
+}
+
+#[test]
+fn a_saved_recording_holds_the_unsaved_prefabs_that_the_run_used() {
+    let folder = Folder::sample("playground");
+    let mut app = App::open(&folder);
+    app.change(|work| work.open_scene("prefabs/box.ron"));
+    app.select("Box");
+    app.fill("Scale X", "3");
+    app.change(|work| work.open_scene(crate::support::MAIN));
+    app.play_past(5);
+    app.change(|work| work.save_recording(folder.beside("tape")));
+    folder.cuelight("run game --headless --replay tape").succeeds();
+}

@@ -125,3 +125,45 @@ fn breaking_a_script_saving_reopening_and_mending_it_loses_no_value() {
     assert_eq!(app.value("rotate.luau Speed"), "7");
     assert_has(&folder.read(MAIN), r#""speed": 7.0"#);
 }
+
+#[test]
+fn quitting_in_play_asks_about_live_edits_and_a_refused_one_loses_no_other() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    app.select("Cube");
+    app.play_past(2);
+    app.fill("rotate.luau Speed", "9");
+    app.key(Key::F5);
+    app.fill("Rotation Y", "45");
+    app.key(Key::F7);
+    app.change(|work| {
+        work.catalog
+            .scripts
+            .values_mut()
+            .flat_map(|it| &mut it.properties)
+            .for_each(|it| *it = it.clone().range(0.0, 5.0))
+    });
+    app.chord(CTRL, Key::Q);
+    app.click("Keep ticked");
+    app.sees("untick that edit");
+    app.click("speed = 9");
+    app.click("Keep ticked");
+    assert!(app.shows("Save your changes?") && app.props("Cube").rotation.y == 45.0);
+}
+
+#[test]
+fn settings_never_replace_what_was_written_by_hand() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    app.click("Settings tab");
+    app.fill("Project Name", "First");
+    for by_hand in ["Project(name: \"Mine\")", "Project(nme"] {
+        folder.write("project.ron", by_hand);
+        if by_hand.ends_with(')') {
+            app.chord(CTRL, Key::Z)
+        } else {
+            app.fill("Project Name", "Second")
+        }
+        assert!(folder.read("project.ron") == by_hand && app.said().iter().any(|it| it.contains("left as it is")));
+    }
+}

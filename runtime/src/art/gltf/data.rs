@@ -41,7 +41,7 @@ pub(super) struct Data<'a> {
 }
 
 /// The JSON, and a GLB's binary chunk.
-fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+pub(super) fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if !bytes.starts_with(b"glTF") {
         let text = crate::files::decode(bytes).filter(|text| text.trim_start().starts_with('{'));
         return text.map(|text| (text.into(), None)).ok_or_else(|| {

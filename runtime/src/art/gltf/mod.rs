@@ -1,6 +1,7 @@
 //! Reads glTF 2.0 and GLB.
 
 mod data;
+pub mod links;
 mod materials;
 mod meshes;
 

@@ -118,7 +118,7 @@ impl Engine {
             reasons.push(self.reason(
                 a.0,
                 cause,
-                "Change a collider's layer, or take the pair out of `physics.ignore` in project.ron.",
+                "Change a collider's layer, or tick the pair in Settings (`physics.ignore` in project.ron).",
             ));
         }
         reasons
@@ -168,12 +168,15 @@ impl Engine {
             ),
             (None, Some((gap, frame))) => (
                 format!("{both} never touched. They came closest in frame {frame}, {gap:.2} m apart."),
-                "Move one of them, or make a collider larger. The Scene view shows their outlines.",
+                "Move one of them, or correct a collider's size or offset.",
             ),
             (None, None) => {
                 (format!("No physics step has run with {both} in the world."), "Let the game run for another frame.")
             }
         };
-        self.reason(other, cause, remedy)
+        let mut reason =
+            Reason { frame: watch.last_touch.or(watch.closest.map(|it| it.1)), ..self.reason(other, cause, remedy) };
+        reason.culprits.insert(0, self.world()[key].serial);
+        reason
     }
 }

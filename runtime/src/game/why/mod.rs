@@ -31,8 +31,10 @@ pub struct Question {
 pub struct Reason {
     pub cause: String,
     pub remedy: String,
-    /// The serial number of the entity at fault.
-    pub culprit: Option<u32>,
+    /// The serial numbers of the entities that may be at fault.
+    pub culprits: Vec<u32>,
+    /// An earlier frame that is worth a look.
+    pub frame: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -218,7 +220,8 @@ impl Engine {
         Reason {
             cause: cause.into(),
             remedy: remedy.into(),
-            culprit: self.world().get(culprit).map(|entity| entity.serial),
+            culprits: Vec::from_iter(self.world().get(culprit).map(|entity| entity.serial)),
+            frame: None,
         }
     }
 
