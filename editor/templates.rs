@@ -10,6 +10,7 @@ static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/template");
 static PROJECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/projects");
 
 pub const SAMPLES: &[(&str, &str)] = &[
+    ("coin-run", "A whole game: two levels, an animated hero, menus, music and a best time."),
     ("hello", "A cube turned by a script, and a ball that falls through a trigger."),
     ("callback-order", "A small tree that prints the order in which it enters, is ready and exits."),
     ("playground", "A character, coins, a lift, and boxes to push and drag."),

@@ -15,9 +15,7 @@ pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, setting
     let world = document.world();
     let mut found = document.faults(&world[key].id).to_vec();
     for data in world[key].components().iter().map(|&component| &world[component].data) {
-        found.extend(
-            data.layers().iter().filter_map(|layer| Some(settings.physics.layer_bit(layer).err()?.to_string())),
-        );
+        found.extend(settings.faults_of(data).iter().map(|error| error.to_string()));
         found.extend(document.art().problems_of(data).iter().map(|it| format!("{}: {}", it.place(), it.message)));
         match data {
             Component::Animator(animator) => {

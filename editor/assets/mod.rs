@@ -29,8 +29,8 @@ impl AssetKind {
             (model::EXTENSIONS, Self::Model),
             (material::PICTURES, Self::Picture),
             ("luau", Self::Script),
-            ("wav|ogg|mp3", Self::Sound),
-            ("ttf|otf", Self::Font),
+            (cuelight_runtime::audio::EXTENSIONS, Self::Sound),
+            (cuelight_runtime::art::font::EXTENSIONS, Self::Font),
         ];
         kinds.into_iter().find(|(extensions, _)| has_extension(path, extensions)).map_or(Self::Other, |it| it.1)
     }

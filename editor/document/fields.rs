@@ -6,7 +6,7 @@ use crate::catalog::Catalog;
 use crate::field_edit::FieldEdit;
 use cuelight_runtime::Result;
 use cuelight_runtime::art::{Art, Form, shape::bounds_of};
-use cuelight_runtime::components::{Collider, Component, EntityProps, Primitive, Shape};
+use cuelight_runtime::components::{CharacterController, Collider, Component, EntityProps, Primitive, Shape};
 use cuelight_runtime::format::{ComponentDef, EntityDef, Override, Removal, new_id};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Field, Id, Record, Value, lookup, store};
@@ -214,11 +214,27 @@ impl Document {
 
     /// A collider is fitted to each entity's mesh or model.
     pub fn add_component(&mut self, addresses: &[Id], component: &Component) -> Result {
+        self.add_component_as(&format!("Add {}", component.kind()), addresses, component)
+    }
+
+    pub fn add_component_as(&mut self, label: &str, addresses: &[Id], component: &Component) -> Result {
         let mut drafts = Drafts::new(self);
         for address in addresses {
             let added = match (component, Art::form_of(self.world(), self.key_of(address)?)) {
                 (Component::Collider(_), Some(form)) => {
                     component_def(&Component::Collider(self.collider_around(&form)))
+                }
+                (Component::CharacterController(it), Some(form @ Form::Model(..)))
+                    if let Some([least, greatest]) = bounds_of(self.art().solid(&form).0) =>
+                {
+                    let (size, short) = (greatest - least, |it: f32| (f64::from(it) * 100.0).round() / 100.0);
+                    let (radius, height) = (short(size.min_element() / 2.0).max(0.01), short(size.y).max(0.02));
+                    component_def(&Component::CharacterController(CharacterController {
+                        radius,
+                        height,
+                        center_height: short(least.y) + height / 2.0,
+                        ..it.clone()
+                    }))
                 }
                 _ => component_def(component),
             };
@@ -227,7 +243,7 @@ impl Document {
                 (def, target) => addition_to(def, target).components.push(added),
             }
         }
-        self.commit(&format!("Add {}", component.kind()), drafts.into_edits())
+        self.commit(label, drafts.into_edits())
     }
 
     /// Each is named by its entity and its own id, since an unknown kind has no place in the preview.

@@ -5,6 +5,7 @@ mod history;
 mod overrides;
 mod paths;
 mod prefabs;
+mod presets;
 mod preview;
 mod selection;
 mod structure;
@@ -12,8 +13,9 @@ mod tree;
 
 pub use history::History;
 pub use overrides::{Difference, Heritage, Spot};
+pub use presets::{PRESET_GROUPS, PRESETS, Preset};
 pub use selection::Selection;
-pub use structure::{Destination, PRESETS, Preset, tidy};
+pub use structure::{Destination, tidy};
 pub use tree::{Edit, Slot, Tree};
 
 use crate::stage::Stage;

@@ -1,10 +1,10 @@
 //! Edits to the shape of the tree: making, deleting, moving, grouping and copying entities.
 
-use super::fields::{Drafts, collider_for, component_def};
-use super::{Document, Edit, Selection, Slot};
+use super::fields::{Drafts, component_def};
+use super::{Document, Edit, PRESETS, Preset, Selection, Slot};
 use crate::stage::topmost;
 use cuelight_runtime::Result;
-use cuelight_runtime::components::{Camera, Collider, Component, Light, LightKind, Mesh, Primitive};
+use cuelight_runtime::components::{Component, LightKind};
 use cuelight_runtime::format::{EntityDef, Removal, SceneDef, is_scene, new_id, read_scene, write_scene};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::problem::Source;
@@ -20,39 +20,6 @@ pub enum Destination {
     Before(Id),
     After(Id),
 }
-
-/// An entry of the Add menu.
-#[derive(Debug)]
-pub struct Preset {
-    pub name: &'static str,
-    pub components: fn() -> Vec<Component>,
-}
-
-fn solid(shape: Primitive) -> Vec<Component> {
-    vec![Component::Mesh(Mesh { shape, ..Mesh::default() }), Component::Collider(collider_for(shape))]
-}
-
-fn light(kind: LightKind, intensity: f64) -> Vec<Component> {
-    vec![Component::Light(Light { kind, intensity, ..Light::default() })]
-}
-
-pub static PRESETS: &[Preset] = &[
-    Preset { name: "Empty", components: Vec::new },
-    Preset { name: "Cube", components: || solid(Primitive::Cube) },
-    Preset { name: "Sphere", components: || solid(Primitive::Sphere) },
-    Preset { name: "Plane", components: || solid(Primitive::Plane) },
-    Preset { name: "Cylinder", components: || solid(Primitive::Cylinder) },
-    Preset { name: "Capsule", components: || solid(Primitive::Capsule) },
-    Preset {
-        name: "Trigger",
-        components: || vec![Component::Collider(Collider { trigger: true, ..Collider::default() })],
-    },
-    Preset { name: "Camera", components: || vec![Component::Camera(Camera::default())] },
-    Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) },
-    Preset { name: "Point light", components: || light(LightKind::Point, 4.0) },
-    Preset { name: "Spot light", components: || light(LightKind::Spot, 8.0) },
-    Preset { name: "Environment", components: || vec![Component::Environment(Default::default())] },
-];
 
 /// Rounds away the noise of arithmetic, which would otherwise reach the file.
 pub fn tidy(vector: Vec3) -> Vec3 {

@@ -7,6 +7,7 @@ use super::{Launch, live_edit};
 use crate::document::Selection;
 use crate::field_edit::FieldEdit;
 use crate::job::Wake;
+use cuelight_runtime::audio::Voice;
 use cuelight_runtime::game::{Edit, Engine, FrameInput, Game, Moment, Observer, Output};
 use cuelight_runtime::problem::Problem;
 use cuelight_runtime::render::DrawList;
@@ -59,6 +60,8 @@ pub(super) struct Update {
     /// Whether this answers a command to advance.
     pub has_advanced: bool,
     pub is_pointer_captured: bool,
+    pub is_typing: bool,
+    pub voices: Vec<Voice>,
     pub has_ended: bool,
 }
 
@@ -234,6 +237,7 @@ impl Driver {
         self.gather_state(engine);
         self.post(|update| {
             (update.draw_list, update.is_pointer_captured) = (Some(engine.draw_list()), engine.is_pointer_captured());
+            (update.is_typing, update.voices) = (engine.is_typing(), engine.voices());
             finish(update);
         });
     }

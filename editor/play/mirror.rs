@@ -5,6 +5,7 @@ use crate::stage::{Part, Stage};
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::game::Engine;
 use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::particles::Emission;
 use cuelight_runtime::schema::{EntityRef, Field, Id, Value};
 use cuelight_runtime::world::{ComponentKey, EntityKey, World};
 use rustc_hash::FxHashMap;
@@ -26,6 +27,8 @@ pub struct Delta {
     poses: Vec<(u32, [Vec3; 3])>,
     parts: Vec<(u32, Vec<Part>)>,
     fields: Vec<(u32, usize, ScriptFields)>,
+    /// Each with its component's index. Those in which nothing was born or died share their particles.
+    emissions: Vec<(u32, usize, Emission)>,
     gone: Vec<u32>,
     /// Whether the fields of every script were read.
     has_all_fields: bool,
@@ -62,6 +65,7 @@ impl Delta {
             + self.props.len() * (size_of::<EntityProps>() + STRINGS)
             + size_of_val(&self.poses[..])
             + parts
+            + self.emissions.iter().map(|it| size_of_val(it) + size_of_val(&it.2.puffs[..])).sum::<usize>()
             + fields.sum::<usize>()
             + size_of_val(&self.contacts[..])
     }
@@ -183,6 +187,12 @@ impl Differ {
             parts.iter_mut().for_each(|part| part.data.record_mut().map_entities(&mut addressed(world)));
             delta.parts.push((entity.serial, parts));
         }
+        let emissions = entity
+            .components()
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &it)| Some((entity.serial, index, world.emissions.get(it)?.clone())));
+        delta.emissions.extend(emissions);
         let scripts =
             entity.components().iter().enumerate().filter(|(_, it)| matches!(world[**it].data, Component::Script(_)));
         self.scripts.extend(scripts.map(|(index, &script)| (key, index, script)));
@@ -243,6 +253,14 @@ impl Mirror {
         }
         delta.props.iter().for_each(|(serial, props)| self.stage.set_props(self.keys[serial], props));
         delta.parts.iter().for_each(|(serial, parts)| self.stage.set_parts(self.keys[serial], parts.clone()));
+        for (serial, index, emission) in &delta.emissions {
+            let world = &mut self.stage.world;
+            world[self.keys[serial]]
+                .components()
+                .get(*index)
+                .copied()
+                .map(|key| world.emissions.insert(key, emission.clone()));
+        }
         for (serial, index, fields) in &delta.fields {
             self.fields.entry(*serial).or_default().insert(*index, fields.clone());
         }

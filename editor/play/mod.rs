@@ -21,6 +21,7 @@ use crate::document::Selection;
 use crate::field_edit::FieldEdit;
 use crate::job::{self, Job, Wake};
 use crate::timeline::Log;
+use cuelight_runtime::audio::Voice;
 use cuelight_runtime::format::Project;
 use cuelight_runtime::game::FrameInput;
 use cuelight_runtime::player::FIXED_DT;
@@ -79,6 +80,8 @@ pub struct Run {
     /// Where a replay first differed from what it replays.
     pub difference: Option<(u32, String)>,
     pub is_pointer_captured: bool,
+    pub is_typing: bool,
+    voices: Vec<Voice>,
     /// What the next frame will get.
     pub input: FrameInput,
     pub project: Arc<Project>,
@@ -128,6 +131,8 @@ impl Run {
             past: None,
             difference: None,
             is_pointer_captured: false,
+            is_typing: false,
+            voices: Vec::new(),
             input: FrameInput::default(),
             project,
             seeking: None,
@@ -146,6 +151,11 @@ impl Run {
     /// A replay that has failed or been cancelled still has all that it was given.
     pub fn whole_recording(&self) -> &Recording {
         self.unplayed.as_ref().filter(|it| it.frames.len() > self.recording.frames.len()).unwrap_or(&self.recording)
+    }
+
+    /// Nothing is heard while it is paused, stepping or catching up.
+    pub fn audible(&self) -> &[Voice] {
+        if self.pace == Pace::Running { &self.voices } else { &[] }
     }
 
     pub fn is_live(&self) -> bool {
@@ -248,6 +258,7 @@ impl Run {
         }
         if let Some(list) = update.draw_list {
             (self.draw_list, self.is_pointer_captured) = (list, update.is_pointer_captured);
+            (self.is_typing, self.voices) = (update.is_typing, update.voices);
         }
         self.difference = self.difference.take().or(update.difference);
         if update.has_advanced {

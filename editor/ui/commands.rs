@@ -4,7 +4,7 @@ use super::dock::Tab;
 use super::scene::{Side, Tool};
 use super::widgets::{self, Look};
 use super::{icons, theme};
-use crate::document::{Document, PRESETS};
+use crate::document::{Document, PRESET_GROUPS, PRESETS};
 use crate::play::{Pace, Stride};
 use crate::workspace::Workspace;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
@@ -82,9 +82,17 @@ pub enum Command {
 
 use Command::*;
 
+/// The presets for the world, or those for the UI, in groups.
+pub fn additions(command: fn(usize) -> Command, is_ui: bool) -> Vec<Vec<Command>> {
+    let indices: Vec<usize> = (0..PRESETS.len()).filter(|&index| PRESETS[index].is_ui() == is_ui).collect();
+    indices
+        .chunk_by(|_, next| !PRESET_GROUPS.contains(next))
+        .map(|group| group.iter().copied().map(command).collect())
+        .collect()
+}
+
 /// The menus, in groups.
-pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
-    let adds = |range: std::ops::Range<usize>| range.map(Add).collect();
+pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
     [
         (
             "File",
@@ -106,7 +114,8 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
                 vec![ToggleActive, Hide, Lock],
             ],
         ),
-        ("Add", vec![adds(0..1), adds(1..7), adds(7..PRESETS.len())]),
+        ("Add", additions(Add, false)),
+        ("UI", additions(Add, true)),
         (
             "View",
             vec![

@@ -236,7 +236,7 @@ impl TabViewer for Viewer<'_> {
             Hierarchy => panels.hierarchy.ui(ui, work, queue),
             History => history::ui(ui, work, queue),
             Scene => panels.scene.ui(ui, work, queue, painter.as_deref_mut()),
-            Game => panels.game.ui(ui, work, painter.as_deref_mut()),
+            Game => panels.game.ui(ui, work, queue, painter.as_deref_mut()),
             Script => panels.script.ui(ui, work, queue),
             Assets => panels.assets.ui(ui, work, queue, painter.as_deref_mut()),
             Inspector => inspector::ui(ui, work, queue),

@@ -223,6 +223,13 @@ impl<'a> Form<'a> {
             (&Kind::Integer { min, max }, _) => {
                 ranged(ui, place, min, max, true).map(|it| Value::Integer(it.round() as i64))
             }
+            // A line break is typed and shown as \n.
+            (Kind::Text, Value::Text(text)) if place.label == "Text" => {
+                let shown = if place.is_mixed() { String::new() } else { text.replace('\n', "\\n") };
+                widgets::text_field(ui, &shown, name, place.text(""), width)
+                    .1
+                    .map(|it| Value::Text(it.replace("\\n", "\n")))
+            }
             (Kind::Text, Value::Text(text)) => {
                 widgets::text_field(ui, if place.is_mixed() { "" } else { text }, name, place.text(""), width)
                     .1

@@ -1,13 +1,15 @@
 //! The Game view: what the scene's camera sees, and the input that goes to the game.
 
 use super::canvas::{Canvas, Painter, Shot};
-use super::widgets;
+use super::commands::Queue;
+use super::{placing, widgets};
 use crate::play::Pace;
 use crate::workspace::Workspace;
 use cuelight_runtime::glam::Vec2;
 use cuelight_runtime::input::gamepad::{self, Gamepads};
 use cuelight_runtime::input::{Control, Event};
 use cuelight_runtime::render::DrawList;
+use cuelight_runtime::ui::Screen;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
     self, CursorGrab, EventFilter, Key, MouseWheelUnit, PointerButton, Rect, Response, Sense, Ui, ViewportCommand,
@@ -20,7 +22,8 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 pub struct GameView {
     canvas: Canvas,
     /// The draw list of a world that is not running, and the revisions of it and its art.
-    still: ([u64; 2], DrawList),
+    still: ([u64; 3], DrawList),
+    grip: Option<placing::Grip>,
     /// Stands for the draw list that is shown.
     revision: u64,
     events: Vec<Event>,
@@ -31,6 +34,8 @@ pub struct GameView {
     is_focused: bool,
     has_keyboard: bool,
     is_capturing: bool,
+    /// A text entry of the game has the keyboard.
+    is_typing: bool,
     /// Looked for at the first Play, since that takes a while.
     gamepads: Option<Option<Box<dyn Gamepads>>>,
 }
@@ -62,24 +67,25 @@ impl GameView {
         self.has_keyboard
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, painter: Option<&mut Painter>) {
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, painter: Option<&mut Painter>) {
         // The game keeps its window's size and shape, so that pixels mean the same here as in the exported game.
         let (all, window) = (ui.available_rect_before_wrap(), &work.project.settings.window);
         let size = egui::vec2(window.width as f32, window.height as f32);
         let rect = Rect::from_center_size(all.center(), size * (all.size() / size).min_elem().max(0.0));
         let running = work.run.as_ref().filter(|run| run.past.is_none() && run.shown().is_some());
         let stage = work.stage();
-        let revisions = [stage.revision(), work.art.revision()];
+        let revisions = [stage.revision(), work.art.revision(), work.revision];
         if std::mem::replace(&mut self.still.0, revisions) != revisions {
             self.still.1 = if running.is_none() {
-                DrawList::collect(&stage.world, &work.art, &stage.world)
+                let screen = Screen::new(&stage.world, &work.art, window.size(), window.size());
+                DrawList::collect(&stage.world, &work.art, &stage.world).with_ui(&screen, &Default::default())
             } else {
                 DrawList::default()
             };
             self.revision += 1;
         }
         let list = running.map_or(&self.still.1, |run| &run.draw_list);
-        if list.cameras.is_empty() {
+        if list.cameras.is_empty() && list.ui.is_empty() {
             widgets::empty_state(ui, Icon::VideoOff, "The scene has no active camera. Choose Add, then Add camera.");
         } else {
             let shot =
@@ -88,6 +94,9 @@ impl GameView {
         }
         let response = ui.interact(rect, egui::Id::unique("game view"), Sense::click_and_drag());
         widgets::name(&response, Role::Canvas, "Game view");
+        if work.is_editing() {
+            placing::ui(ui, work, queue, &response, &mut self.grip);
+        }
         if !work.is_playing() {
             return response.surrender_focus();
         }
@@ -97,6 +106,17 @@ impl GameView {
         let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
         self.is_focused = response.has_focus();
+        self.is_typing = self.is_focused && work.run.as_ref().is_some_and(|run| run.is_typing);
+        if self.is_typing {
+            ui.output_mut(|output| {
+                output.ime = Some(egui::output::IMEOutput {
+                    rect,
+                    cursor_rect: Rect::from_center_size(rect.center(), egui::Vec2::ZERO),
+                    should_interrupt_composition: false,
+                    purpose: Default::default(),
+                })
+            });
+        }
         ui.input(|input| input.events.clone())
             .into_iter()
             .for_each(|event| self.translate(event, &response, size.x / rect.width()));
@@ -111,6 +131,14 @@ impl GameView {
             egui::Event::Key { key: Key::Escape, pressed: true, .. } if self.is_capturing => view.surrender_focus(),
             egui::Event::Key { key, physical_key, pressed, repeat: false, .. } if self.is_focused => {
                 self.press(control_of(physical_key.unwrap_or(key)), pressed);
+            }
+            egui::Event::Key { key: Key::Backspace, pressed: true, .. } if self.is_typing => {
+                self.events.push(Event::Text('\u{8}'))
+            }
+            egui::Event::Text(text) | egui::Event::Paste(text) | egui::Event::Ime(egui::ImeEvent::Commit(text))
+                if self.is_typing =>
+            {
+                self.events.extend(text.chars().map(Event::Text))
             }
             egui::Event::MouseMoved(motion) if self.is_capturing => {
                 self.events.push(Event::Motion(Vec2::new(motion.x, motion.y)))

@@ -1,7 +1,7 @@
 //! The tree of entities, of the document or of the run that is shown.
 
 use super::assets::DraggedAsset;
-use super::commands::{Command, Queue};
+use super::commands::{Command, Queue, additions};
 use super::icons;
 use super::picker::{self, Choice};
 use super::theme::{self, ROW};
@@ -152,7 +152,7 @@ impl Hierarchy {
             queue.select(Selection::default());
         }
         background.context_menu(|ui| {
-            queue.menu(ui, work, vec![(0..PRESETS.len()).map(Command::Add).collect(), vec![Command::Paste]])
+            queue.menu(ui, work, [additions(Command::Add, false), vec![vec![Command::Paste]]].concat())
         });
         let end = rect.top() + self.rows.len().saturating_sub(self.visible.start) as f32 * ROW;
         let below = rect.with_min_y(if self.visible.end > self.rows.len() {
@@ -277,7 +277,10 @@ impl Hierarchy {
             );
             ui.add(egui::Separator::default().spacing(9.0));
             ui.spacing_mut().button_padding = vec2(32.0, 4.0);
-            ui.menu_button("Add child", |ui| queue.menu(ui, work, vec![(0..PRESETS.len()).map(AddChild).collect()]));
+            ui.spacing_mut().interact_size.x = ui.available_width();
+            for (label, is_ui) in [("Add child", false), ("Add UI child", true)] {
+                ui.menu_button(label, |ui| queue.menu(ui, work, additions(AddChild, is_ui)));
+            }
         });
     }
 

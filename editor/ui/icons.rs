@@ -29,6 +29,21 @@ pub fn of_component(component: &Component) -> Icon {
         Component::CharacterController(_) => Icon::PersonStanding,
         Component::Joint(_) => Icon::Link,
         Component::Script(_) => Icon::FileCode,
+        Component::Sprite(_) | Component::Image(_) => Icon::Image,
+        Component::Label3D(_) => Icon::CaseSensitive,
+        Component::Particles(_) => Icon::Sparkles,
+        Component::AudioSource(_) => Icon::Volume2,
+        Component::Rect(_) => Icon::Frame,
+        Component::Layout(_) => Icon::Rows3,
+        Component::Theme(_) => Icon::SwatchBook,
+        Component::Panel(_) => Icon::RectangleHorizontal,
+        Component::Text(_) => Icon::Type,
+        Component::Button(_) => Icon::SquareMousePointer,
+        Component::Checkbox(_) => Icon::SquareCheck,
+        Component::Slider(_) => Icon::SlidersHorizontal,
+        Component::Dropdown(_) => Icon::SquareChevronDown,
+        Component::TextEntry(_) => Icon::TextCursorInput,
+        Component::Scroll(_) => Icon::ScrollText,
     }
 }
 
@@ -37,6 +52,7 @@ pub fn of_components<'a>(components: impl Iterator<Item = &'a Component>) -> Ico
     let rank = |component: &&Component| match component {
         Component::Camera(_) | Component::Light(_) | Component::CharacterController(_) => 0,
         Component::Mesh(_) | Component::Model(_) | Component::ModelPart(_) => 1,
+        Component::Rect(_) | Component::Script(_) => 4,
         Component::Collider(_) => 2,
         _ => 3,
     };

@@ -197,7 +197,18 @@ impl<'a> Inspector<'a> {
             self.queue_act(None, field, Some(Act::Set(Vec::new(), value)));
         }
         instance::header(ui, self.work, self.queue, &self.world[primary].id);
-        for field in ["position", "rotation", "scale", "groups", "runs_when_paused"].into_iter().filter_map(described) {
+        // The UI is placed by its Rects.
+        let mut parts = self.world[primary]
+            .components()
+            .iter()
+            .map(|&it| &self.world[it].data)
+            .filter(|it| !matches!(it, Component::Script(_)));
+        let is_flat = parts.next().is_some_and(Component::is_ui) && parts.all(Component::is_ui);
+        for field in ["position", "rotation", "scale", "groups", "runs_when_paused"]
+            .into_iter()
+            .skip(if is_flat { 3 } else { 0 })
+            .filter_map(described)
+        {
             let values = props.iter().filter_map(|it| it.get(&field.name)).collect();
             self.field(ui, "", None, field, values, true);
         }
@@ -250,6 +261,7 @@ impl<'a> Inspector<'a> {
         let layers = || Kind::Choice(self.work.project.settings.physics.layer_names().map(str::to_owned).collect());
         Some(match field {
             "layer" => layers(),
+            "bus" => Kind::Choice(self.work.project.settings.bus_names().map(str::to_owned).collect()),
             "layers" => Kind::List(Box::new(layers())),
             "clip" => Kind::Choice(
                 model_of(self.world, &self.work.art, key)?.clips.iter().map(|clip| clip.name.clone()).collect(),

@@ -19,6 +19,7 @@ mod instance;
 mod material;
 mod perform;
 mod picker;
+mod placing;
 mod problems;
 mod profile;
 mod prompts;

@@ -10,6 +10,7 @@ use crate::field_edit::FieldEdit;
 use crate::outside;
 use crate::play::Pace;
 use crate::workspace::Workspace;
+use cuelight_runtime::components::Component;
 use cuelight_runtime::schema::{Id, Value};
 use eframe::egui::{self, Event, ViewportCommand};
 use rustc_hash::FxHashSet;
@@ -150,9 +151,23 @@ impl Editor {
             Command::Lock => toggle_all(&mut work.document_mut().locked, ids),
             Command::Add(index) | Command::AddChild(index) => {
                 let world = work.document().world();
-                let parent = selection.primary().filter(|_| matches!(command, Command::AddChild(_)));
+                // A UI element goes into the panel or the layout that is selected.
+                let is_ui = PRESETS[index].is_ui();
+                let holds_ui = |id: &Id| {
+                    world.by_id(id).is_some_and(|key| {
+                        world[key].components().iter().any(|&it| {
+                            matches!(world[it].data, Component::Panel(_) | Component::Layout(_) | Component::Scroll(_))
+                        })
+                    })
+                };
+                let parent =
+                    selection.primary().filter(|id| matches!(command, Command::AddChild(_)) || is_ui && holds_ui(id));
                 let inside = parent.and_then(|id| world.by_id(id)).map(|key| world.world_position(key));
-                let position = inside.unwrap_or_else(|| scene.place_for(&PRESETS[index]));
+                let position =
+                    inside.unwrap_or_else(|| if is_ui { Default::default() } else { scene.place_for(&PRESETS[index]) });
+                if is_ui {
+                    self.layout.show(Tab::Game);
+                }
                 work.edit(|document| document.create(&PRESETS[index], &Destination::Under(parent.cloned()), position));
             }
             Command::UseTool(tool) => scene.tool = tool,

@@ -25,6 +25,9 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         section(ui, Icon::AppWindow, "Window");
         fields(ui, &form, &mut settings.window, &["width", "height", "vsync"]);
         fields(ui, &form, &mut settings.render, &["msaa"]);
+        fields(ui, &Form::plain(work, "Project"), &mut settings, &["font"]);
+        section(ui, Icon::Volume2, "Sound");
+        fields(ui, &form, &mut settings, &["buses"]);
         section(ui, Icon::Weight, "Physics");
         fields(ui, &form, &mut settings.physics, &["steps_per_second", "gravity", "layers"]);
         layer_pairs(ui, &mut settings.physics);
@@ -40,8 +43,11 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
 
 /// A list's new item is blank, which is no use as a layer, a prefab or a key.
 fn name_new_items(settings: &mut Settings, work: &Workspace) {
-    for (index, layer) in settings.physics.layers.iter_mut().enumerate().filter(|(_, layer)| layer.trim().is_empty()) {
-        *layer = format!("Layer {}", index + 1);
+    for (noun, names) in [("Layer", &mut settings.physics.layers), ("Bus", &mut settings.buses)] {
+        (1..)
+            .zip(names)
+            .filter(|(_, name)| name.trim().is_empty())
+            .for_each(|(number, name)| *name = format!("{noun} {number}"));
     }
     let prefab = work.catalog.scenes.iter().find(|&path| *path != settings.main_scene);
     settings

@@ -92,7 +92,7 @@ fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     let faces: [(&str, &'static [u8], FontFamily); 3] = [
-        ("Inter", include_bytes!("../../assets/fonts/Inter-Medium.otf"), FontFamily::Proportional),
+        ("Inter", cuelight_runtime::art::font::INTER, FontFamily::Proportional),
         ("Inter SemiBold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf"), bold(1.0).family),
         ("Lucide", lucide_icons::LUCIDE_FONT_BYTES, icons(1.0).family),
     ];

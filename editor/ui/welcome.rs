@@ -73,7 +73,7 @@ impl Editor {
         }
         heading(ui, "Samples");
         for (&(name, about), icon) in
-            SAMPLES.iter().zip([Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug].into_iter().cycle())
+            SAMPLES.iter().zip([Icon::Coins, Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug].into_iter().cycle())
         {
             if card(ui, icon, name, about) {
                 self.dialog = Some(Dialog::new_project(Some(name)));

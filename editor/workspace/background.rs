@@ -59,6 +59,11 @@ impl Workspace {
         let (before, rest) = self.documents.split_at_mut(self.current);
         rest.split_first_mut().into_iter().for_each(|(shown, after)| shown.borrow_from(before.iter().chain(&*after)));
         self.tick_run(is_dragging);
+        self.speakers
+            .follow(self.run.as_ref().map_or(&[], |run| run.audible()))
+            .iter()
+            .for_each(|warning| self.console.report(warning));
+        self.art.use_font(&self.project.settings.font);
         let settling = self.watcher.as_ref().filter(|watcher| watcher.is_settling()).map(|_| SETTLE_TIME);
         settling.into_iter().chain(self.recover_if_due()).min()
     }

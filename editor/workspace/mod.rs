@@ -75,6 +75,7 @@ pub struct Workspace {
     cataloguing: Option<Job<Catalog>>,
     file_history: undo::FileHistory,
     draft: Option<drafts::Draft>,
+    speakers: cuelight_runtime::audio::Speakers,
     recovery: Recovery,
     /// The state of each document's history that its recovery copy holds.
     recovered: FxHashMap<String, u64>,
@@ -112,6 +113,7 @@ impl Workspace {
             cataloguing: None,
             file_history: Default::default(),
             draft: None,
+            speakers: Default::default(),
             art: Art::from(&project.files),
             recovery,
             recovered: FxHashMap::default(),

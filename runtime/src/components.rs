@@ -1,6 +1,7 @@
 //! The fields of an entity, and every built-in component. Released defaults never change: files leave them out.
 
-use crate::art::{material, model};
+use crate::art::{font, material, model};
+use crate::audio;
 use crate::schema::{Color, EntityRef, Fields, Record, record, variants};
 use glam::Vec3;
 
@@ -111,6 +112,45 @@ record! {
         width: f64 = 1.0, range(0.0, 1.0);
         /// 1 is the whole window.
         height: f64 = 1.0, range(0.0, 1.0);
+    }
+}
+
+variants! {
+    EmitterShape {
+        /// Along the entity's +Y.
+        Cone {
+            /// How widely they spread, in degrees.
+            angle: f64 = 40.0, range(0.0, 360.0);
+            /// Of the disc that they start on, in metres.
+            radius: f64 = 0.0, at_least(0.0);
+        },
+        /// Outwards from its centre.
+        Sphere {
+            /// In metres.
+            radius: f64 = 0.1, at_least(0.0);
+        },
+        /// From anywhere in it, along the entity's +Y.
+        Box {
+            /// In metres.
+            size: Vec3 = Vec3::ONE;
+        },
+    }
+}
+
+variants! { Horizontal { Left, Center, Right, Stretch, } }
+
+variants! { Vertical { Top, Middle, Bottom, Stretch, } }
+
+variants! { TextAlign { Left, Center, Right, } }
+
+variants! {
+    Arrangement {
+        Column,
+        Row,
+        Grid {
+            /// It has as many rows as it needs.
+            columns: u32 = 2, range(1.0, 100.0);
+        },
     }
 }
 
@@ -254,7 +294,7 @@ components! {
         /// Where the sky meets the ground.
         horizon: Color = Color::from_bytes([205, 222, 236, 255]);
         /// Below the horizon.
-        ground: Color = Color::from_bytes([118, 130, 146, 255]);
+        ground: Color = Color::from_bytes([92, 103, 120, 255]);
         /// How much the sky lights what no lamp reaches.
         ambient: f64 = 0.6, range(0.0, 4.0);
         /// The share of the view that fog takes away in each metre.
@@ -327,8 +367,10 @@ components! {
     CharacterController {
         /// In metres.
         radius: f64 = 0.5, at_least(0.01);
-        /// From tip to tip, centred on the entity.
+        /// From tip to tip.
         height: f64 = 2.0, at_least(0.02);
+        /// How far its centre is above the entity. Half the height suits a model that stands on its origin.
+        center_height: f64 = 0.0;
         /// The steepest slope that it climbs, in degrees.
         max_slope: f64 = 45.0, range(0.0, 89.0);
         /// The highest step that it walks up, in metres.
@@ -347,6 +389,230 @@ components! {
         /// Where it is attached, in this entity's space.
         anchor: Vec3 = Vec3::ZERO;
     }
+    /// A picture in the world. It ignores light.
+    Sprite {
+        /// A PNG or a JPEG.
+        source: String = String::new(), path(material::PICTURES);
+        /// Multiplies its colours.
+        tint: Color = Color::WHITE;
+        /// In metres. Its width follows the picture's.
+        height: f64 = 1.0, at_least(0.0);
+        /// Otherwise it faces the entity's +Z.
+        faces_camera: bool = true;
+        /// One of the project's layers, for cameras to choose by.
+        layer: String = DEFAULT_LAYER.to_owned();
+    }
+
+    /// Text in the world. It ignores light.
+    Label3D {
+        /// It may have several lines.
+        text: String = "Label".to_owned();
+        /// With none, the project's.
+        font: String = String::new(), path(font::EXTENSIONS);
+        /// Of the letters, in metres.
+        size: f64 = 0.5, at_least(0.0);
+        /// The colour of the letters.
+        color: Color = Color::WHITE;
+        /// Otherwise it faces the entity's +Z.
+        faces_camera: bool = true;
+        /// One of the project's layers, for cameras to choose by.
+        layer: String = DEFAULT_LAYER.to_owned();
+    }
+
+    /// Sparks, smoke or dust. They stay in the world when the entity moves on.
+    Particles {
+        /// Turning it off lets those that are alive finish.
+        emitting: bool = true;
+        /// How many a second.
+        rate: f64 = 20.0, range(0.0, 10000.0);
+        /// How many at once, when it starts emitting.
+        burst: u32 = 0, range(0.0, 10000.0);
+        /// Seconds until the burst comes again. With 0, it never does.
+        burst_interval: f64 = 0.0, at_least(0.0);
+        /// Where they start, and which way they go.
+        shape: EmitterShape = EmitterShape::Cone { angle: 40.0, radius: 0.0 };
+        /// In seconds.
+        lifetime: f64 = 1.0, at_least(0.01);
+        /// Metres a second, at birth.
+        speed: f64 = 2.0;
+        /// The share by which each one's speed and lifetime may fall short.
+        variation: f64 = 0.3, range(0.0, 1.0);
+        /// Metres a second, each second, in the world's space.
+        gravity: Vec3 = Vec3::ZERO;
+        /// At birth.
+        start_color: Color = Color::WHITE;
+        /// At death.
+        end_color: Color = Color::from_bytes([255, 255, 255, 0]);
+        /// In metres.
+        start_size: f64 = 0.2, at_least(0.0);
+        /// In metres.
+        end_size: f64 = 0.2, at_least(0.0);
+        /// Multiplies their light. Above 1.3, they bloom.
+        glow: f64 = 1.0, range(0.0, 20.0);
+        /// With none, a soft disc.
+        image: String = String::new(), path(material::PICTURES);
+        /// Destroys the entity once the last has died.
+        destroy_when_done: bool = false;
+        /// One of the project's layers, for cameras to choose by.
+        layer: String = DEFAULT_LAYER.to_owned();
+    }
+
+    /// Plays a sound for as long as its entity is active.
+    AudioSource {
+        /// A WAV, Ogg Vorbis or MP3 file.
+        source: String = String::new(), path(audio::EXTENSIONS);
+        /// A sound that does not loop turns this off at its end.
+        playing: bool = true;
+        /// Starts again at the end.
+        looping: bool = false;
+        /// 1 is as loud as the file.
+        volume: f64 = 1.0, range(0.0, 4.0);
+        /// 2 is twice as fast, and an octave up.
+        pitch: f64 = 1.0, range(0.05, 8.0);
+        /// "Master", or one of the project's buses.
+        bus: String = audio::MASTER_BUS.to_owned();
+        /// Comes from the entity's place, as the last camera hears it.
+        positional: bool = false;
+        /// The distance in metres at which a positional sound has faded away.
+        range: f64 = 30.0, at_least(0.01);
+        /// Seconds into the file.
+        time: f64 = 0.0, at_least(0.0);
+    }
+
+    /// Places a UI element in its parent, or in its cell of a Layout. Without one, it is centred.
+    Rect {
+        /// The side that it keeps to.
+        horizontal: Horizontal = Horizontal::Center;
+        /// The side that it keeps to.
+        vertical: Vertical = Vertical::Middle;
+        /// Pixels to the right of there.
+        x: f64 = 0.0;
+        /// Pixels down from there.
+        y: f64 = 0.0;
+        /// In pixels. With 0, it fits what it holds.
+        width: f64 = 0.0, at_least(0.0);
+        /// In pixels. With 0, it fits what it holds.
+        height: f64 = 0.0, at_least(0.0);
+        /// Pixels that are kept free all round it.
+        margin: f64 = 0.0, at_least(0.0);
+        /// Fades it and all that is under it.
+        opacity: f64 = 1.0, range(0.0, 1.0);
+        /// Its control takes the keyboard and the gamepad whenever it appears.
+        autofocus: bool = false;
+    }
+
+    /// Arranges the UI elements under this one.
+    Layout {
+        /// Children that stretch share the room that is left.
+        kind: Arrangement = Arrangement::Column;
+        /// Pixels between them.
+        gap: f64 = 12.0, at_least(0.0);
+        /// Pixels around them.
+        padding: f64 = 0.0, at_least(0.0);
+    }
+
+    /// The look of the UI elements at and under this entity.
+    Theme {
+        /// With none, the one from above, or else the project's.
+        font: String = String::new(), path(font::EXTENSIONS);
+        /// In pixels. Controls are sized by it.
+        text_size: f64 = 22.0, range(4.0, 300.0);
+        /// Of the text on controls.
+        text_color: Color = Color::WHITE;
+        /// Of controls at rest.
+        control_color: Color = Color::from_bytes([58, 66, 84, 255]);
+        /// Of what is chosen, and of primary buttons.
+        accent: Color = Color::from_bytes([47, 124, 232, 255]);
+        /// Of controls' corners, in pixels.
+        radius: f64 = 8.0, at_least(0.0);
+    }
+
+    /// A coloured rectangle of the UI.
+    Panel {
+        /// It may be see-through.
+        color: Color = Color::from_bytes([20, 24, 34, 230]);
+        /// Of its corners, in pixels.
+        radius: f64 = 14.0, at_least(0.0);
+        /// Whether it stops the pointer.
+        pickable: bool = true;
+    }
+
+    /// Text in the UI. It wraps at its Rect's width.
+    Text {
+        /// It may have several lines.
+        text: String = "Text".to_owned();
+        /// In pixels. With 0, the Theme's.
+        size: f64 = 0.0, range(0.0, 300.0);
+        /// The colour of the letters.
+        color: Color = Color::WHITE;
+        /// Of its lines.
+        align: TextAlign = TextAlign::Left;
+        /// Whether it stops the pointer.
+        pickable: bool = false;
+    }
+
+    /// A picture in the UI. Given only a width or a height, it keeps its shape.
+    Image {
+        /// A PNG or a JPEG.
+        source: String = String::new(), path(material::PICTURES);
+        /// Multiplies its colours.
+        tint: Color = Color::WHITE;
+        /// Whether it stops the pointer.
+        pickable: bool = false;
+    }
+
+    /// A button of the UI.
+    Button {
+        /// What it says.
+        text: String = "Button".to_owned();
+        /// Draws it in the Theme's accent.
+        primary: bool = false;
+    }
+
+    /// A box of the UI that is ticked or not.
+    Checkbox {
+        /// Beside the box.
+        text: String = "Checkbox".to_owned();
+        /// Whether it is ticked.
+        checked: bool = false;
+    }
+
+    /// A number of the UI that is dragged between two ends.
+    Slider {
+        /// Where its knob is.
+        value: f64 = 0.5;
+        /// At the left.
+        min: f64 = 0.0;
+        /// At the right.
+        max: f64 = 1.0;
+        /// With 0, it is smooth.
+        step: f64 = 0.0, at_least(0.0);
+    }
+
+    /// One of several choices, in the UI.
+    Dropdown {
+        /// What it lists.
+        options: Vec<String> = Vec::new();
+        /// Counted from 1.
+        selected: u32 = 1, at_least(1.0);
+    }
+
+    /// One line of the UI that the player types.
+    TextEntry {
+        /// What has been typed.
+        text: String = String::new();
+        /// Shown while it is empty.
+        placeholder: String = String::new();
+        /// In letters.
+        max_length: u32 = 100, range(1.0, 10000.0);
+    }
+
+    /// Shows the part of the UI under it that fits its height, and scrolls to the rest.
+    Scroll {
+        /// Pixels from the top.
+        offset: f64 = 0.0, at_least(0.0);
+    }
+
     /// Runs a Luau file, or a Rust script that the player has registered.
     Script {
         /// The Luau file.
@@ -371,7 +637,25 @@ impl ComponentInfo {
 impl Component {
     /// Whether the world keeps a list of its kind, so that a frame finds them without a search.
     pub fn is_watched(&self) -> bool {
-        matches!(self, Self::Camera(_) | Self::Animator(_))
+        matches!(self, Self::Camera(_) | Self::Animator(_) | Self::Particles(_) | Self::AudioSource(_)) || self.is_ui()
+    }
+
+    pub fn is_ui(&self) -> bool {
+        matches!(
+            self,
+            Self::Rect(_)
+                | Self::Layout(_)
+                | Self::Theme(_)
+                | Self::Panel(_)
+                | Self::Text(_)
+                | Self::Image(_)
+                | Self::Scroll(_)
+        ) || self.is_control()
+    }
+
+    /// Whether it can have the focus.
+    pub fn is_control(&self) -> bool {
+        matches!(self, Self::Button(_) | Self::Checkbox(_) | Self::Slider(_) | Self::Dropdown(_) | Self::TextEntry(_))
     }
 
     /// The project's layers that it names.
@@ -379,6 +663,9 @@ impl Component {
         match self {
             Self::Mesh(Mesh { layer, .. })
             | Self::Model(Model { layer, .. })
+            | Self::Sprite(Sprite { layer, .. })
+            | Self::Label3D(Label3D { layer, .. })
+            | Self::Particles(Particles { layer, .. })
             | Self::Collider(Collider { layer, .. })
             | Self::CharacterController(CharacterController { layer, .. }) => std::slice::from_ref(layer),
             Self::Camera(camera) => &camera.layers,

@@ -31,6 +31,8 @@ pub mod animation;
 #[doc(hidden)]
 pub mod art;
 #[doc(hidden)]
+pub mod audio;
+#[doc(hidden)]
 pub mod callback;
 #[doc(hidden)]
 pub mod check;
@@ -47,6 +49,8 @@ mod geometry;
 pub mod input;
 mod native;
 #[doc(hidden)]
+pub mod particles;
+#[doc(hidden)]
 pub mod physics;
 #[doc(hidden)]
 pub mod player;
@@ -62,6 +66,8 @@ pub mod schema;
 pub mod script;
 #[doc(hidden)]
 pub mod trace;
+#[doc(hidden)]
+pub mod ui;
 #[doc(hidden)]
 pub mod world;
 

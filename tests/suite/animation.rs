@@ -90,3 +90,31 @@ fn a_later_tween_takes_over_and_each_pauses_and_ends_with_its_entity() {
         e:destroy() frames(1) assert(second.isDone)",
     );
 }
+
+#[test]
+fn particles_keep_to_their_rate_bursts_and_lifetime_and_move_before_late_update() {
+    luau(
+        "local steady = Scene.create('A'):addComponent('Particles', { rate = 30 })
+        local pulse = Scene.create('B'):addComponent('Particles', { rate = 0, burst = 7, burstInterval = 0.4 })
+        local once = Scene.create('C'):addComponent('Particles', { rate = 0, burst = 3, lifetime = 0.5, destroyWhenDone = true })
+        frames(30) same(steady.count, 15) same(pulse.count, 14) same(once.count, 3)
+        frames(60) same(steady.count, 30) assert(once.isDestroyed)
+        steady.emitting = false frames(60) same(steady.count, 0) steady:emit(1e9) same(steady.count, 10000)",
+    );
+    let text =
+        "function S:onUpdate() print(self.entity:getComponent('Particles').count) end S.onLateUpdate = S.onUpdate";
+    let folder = Folder::with_scene(r#"(components: [Particles(rate: 60), Script(source: "s.luau")])"#)
+        .with("s.luau", script(text));
+    assert_eq!(folder.start().frames(2).said(), "0, 1, 1, 2");
+}
+
+#[test]
+fn a_particle_falls_and_changes_colour_and_size_over_its_life() {
+    let emitter = r##"(components: [Particles(rate: 0, burst: 1, shape: Cone(angle: 0), speed: 2, variation: 0, gravity: (8, 0, 0),
+        start_color: "#f00", end_color: "#0f0", start_size: 0.2, end_size: 1.4, image: "t.png")])"##;
+    let folder = crate::pictures::night(emitter).with("t.png", crate::gltf::png(&[[255; 4]]));
+    let picture = crate::pictures::picture(&folder, 31);
+    let lit: Vec<_> =
+        picture.enumerate_pixels().filter(|it| it.2.0 == [188, 188, 0, 255]).map(|it| (it.0, it.1)).collect();
+    assert_eq!((lit.first(), lit.last()), (Some(&(84, 20)), Some(&(107, 43))));
+}

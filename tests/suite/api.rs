@@ -10,6 +10,8 @@ fn every_name_of_the_api_is_used_by_a_test() {
         include_str!("api.rs"),
         include_str!("physics.rs"),
         include_str!("animation.rs"),
+        include_str!("sound.rs"),
+        include_str!("widgets.rs"),
         include_str!("character.rs"),
         include_str!("input.rs"),
         include_str!("errors.rs"),

@@ -104,3 +104,27 @@ fn the_playground_s_player_takes_a_coin() {
     let mut played = Folder::sample("playground").start();
     assert_eq!(played.frames(5).send(&[press("KeyW", true)]).frames(45).said(), "Score 1, best 1");
 }
+
+#[test]
+fn a_character_with_its_centre_raised_stands_on_its_origin() {
+    crate::support::luau(
+        "Scene.create('Floor'):addComponent('Collider', { offset = v(0, -0.5, 0) })
+        local e = Scene.create('E') e.transform.position = v(0, 2, 0)
+        local c = e:addComponent('CharacterController', { centerHeight = 1 })
+        for _ = 1, 30 do c:move(0, -0.1, 0) frames(1) end
+        near(e.transform.position.y, 0, 0.05) near(Physics.raycast(v(0, 5, 0), v(0, -1, 0)).distance, 3, 0.05)",
+    );
+}
+
+#[test]
+fn a_character_can_walk_on_a_platform_that_has_risen_into_it() {
+    crate::support::luau(
+        "local lift = Scene.create('Lift') lift:addComponent('RigidBody', { kind = 'Kinematic' })
+        lift:addComponent('Collider', { shape = { kind = 'Box', size = v(20, 1, 20) } })
+        local e = Scene.create('E') e.transform.position = v(0, 3, 0)
+        local c = e:addComponent('CharacterController')
+        Tween.to(lift.transform, { position = v(3, 6, 0) }, 1, 'sineInOut')
+        for _ = 1, 70 do c:move(0, -0.05, 0.1) frames(1) end
+        near(e.transform.position.y, 7.5, 0.05) near(e.transform.position.z, 7, 0.05)",
+    );
+}

@@ -15,7 +15,7 @@ use fastrand::Rng;
 const FRAMES: u32 = 90;
 
 fn random_events(random: &mut Rng) -> Vec<Event> {
-    let controls = ["KeyW", "KeyA", "KeyS", "KeyD", "Space", "MouseLeft"];
+    let controls = ["KeyW", "KeyA", "KeyS", "KeyD", "Space", "MouseLeft", "Enter", "ArrowDown", "Escape"];
     match random.u8(..40) {
         0 => vec![press("KeyR", true)],
         1..12 => vec![press(random.choice(controls).unwrap(), random.bool())],

@@ -83,7 +83,7 @@ fn prepare(art: &Art, path: &str) -> Option<Prepared> {
     let mut list = DrawList::collect(&world, art, &world);
     list.light_from_all_sides();
     let ([least, greatest], rotation) = (list.bounds?, euler_to_quat(Vec3::new(-25.0, 30.0, 0.0)));
-    let distance = f64::from(least.distance(greatest)) * 1.75;
+    let distance = f64::from(least.distance(greatest)) * 1.95;
     let eye =
         Affine3A::from_rotation_translation(rotation, (least + greatest) / 2.0 + rotation * Vec3::Z * distance as f32);
     Some(Prepared::Staged(Box::new((

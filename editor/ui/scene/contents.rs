@@ -7,11 +7,12 @@ use cuelight_runtime::animation::{entities_of, model_of};
 use cuelight_runtime::art::Art;
 use cuelight_runtime::art::model::NodePose;
 use cuelight_runtime::art::shape::bounds_of;
-use cuelight_runtime::components::{Animator, Component};
+use cuelight_runtime::components::{Animator, Component, Particles};
 use cuelight_runtime::glam::{Affine3A, Vec3};
+use cuelight_runtime::particles::Emission;
 use cuelight_runtime::render::{DrawList, Staging};
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::world::{EntityKey, World};
+use cuelight_runtime::world::{ComponentKey, EntityKey, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -19,10 +20,11 @@ pub(super) struct Contents {
     made_from: ([u64; 2], Option<f64>, FxHashSet<Id>),
     pub revision: u64,
     pub list: DrawList,
-    /// Cameras and lights.
+    /// Those that are shown as icons.
     pub marked: Vec<EntityKey>,
     /// Each with whether it is drawn too.
     pub solid: Vec<(EntityKey, bool)>,
+    emissions: FxHashMap<ComponentKey, Emission>,
 }
 
 /// The world with some entities hidden, and with the poses of a preview, which the document never gets.
@@ -30,6 +32,7 @@ struct Posed<'a> {
     world: &'a World,
     hidden: &'a FxHashSet<Id>,
     poses: FxHashMap<EntityKey, NodePose>,
+    emissions: &'a FxHashMap<ComponentKey, Emission>,
 }
 
 impl Staging for Posed<'_> {
@@ -42,6 +45,10 @@ impl Staging for Posed<'_> {
 
     fn shows(&self, key: EntityKey) -> bool {
         !is_under(self.world, key, self.hidden)
+    }
+
+    fn emission(&self, key: ComponentKey) -> Option<&Emission> {
+        self.emissions.get(&key)
     }
 
     fn weights(&self, key: EntityKey) -> Option<Vec<f32>> {
@@ -95,9 +102,22 @@ impl Contents {
             return;
         }
         let world = &stage.world;
+        let mut emissions = FxHashMap::default();
+        for (key, fields) in preview.iter().flat_map(|_| world.every::<Particles>()) {
+            // A single burst is shown again and again.
+            let mut emission = self
+                .emissions
+                .remove(&key)
+                .filter(|it| !it.is_done(fields))
+                .unwrap_or_else(|| Emission::new(world[world[key].entity].serial));
+            let elapsed = preview.zip(self.made_from.1).map_or(0.0, |(now, then)| now - then);
+            emission.advance(&Particles { emitting: true, ..fields.clone() }, world.matrix(world[key].entity), elapsed);
+            emissions.insert(key, emission);
+        }
         let staging = Posed {
             world,
             hidden,
+            emissions: &emissions,
             poses: if work.mirror().is_none() { poses(world, &work.art, preview) } else { FxHashMap::default() },
         };
         *self = Self {
@@ -109,8 +129,24 @@ impl Contents {
         self.list.light_if_dark();
         for key in world.all().filter(|&key| world[key].in_play() && staging.shows(key)) {
             let has = |test: fn(&Component) -> bool| world[key].components().iter().any(|&it| test(&world[it].data));
-            self.marked.extend(has(|it| matches!(it, Component::Camera(_) | Component::Light(_))).then_some(key));
+            self.marked.extend(
+                has(|it| {
+                    matches!(
+                        it,
+                        Component::Camera(_)
+                            | Component::Light(_)
+                            | Component::AudioSource(_)
+                            | Component::Particles(_)
+                    )
+                })
+                .then_some(key)
+                .filter(|_| {
+                    !has(|it| matches!(it, Component::Model(_) | Component::Mesh(_)))
+                        || has(|it| matches!(it, Component::Camera(_) | Component::Light(_)))
+                }),
+            );
             self.solid.extend(world[key].is_physical().then(|| (key, Art::form_of(world, key).is_some())));
         }
+        self.emissions = emissions;
     }
 }

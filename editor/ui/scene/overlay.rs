@@ -62,7 +62,7 @@ pub fn collider_shapes(world: &World, art: &Art, key: EntityKey) -> Vec<(Lines, 
                 Affine3A::from_scale_rotation_translation(
                     world.world_scale(key),
                     Quat::IDENTITY,
-                    world.world_position(key),
+                    world.world_position(key) + it.lift(world, key),
                 ),
             ),
             _ => return None,

@@ -86,7 +86,9 @@ impl SceneView {
         switch(bar, Icon::SquareDashed, "All colliders", &mut options.shows_colliders);
         switch(bar, Icon::Grid3x3, "Grid", &mut options.shows_grid);
         let mut previews = self.preview_time.is_some();
-        bar.add_enabled_ui(work.is_editing(), |ui| switch(ui, Icon::Film, "Preview animation", &mut previews));
+        bar.add_enabled_ui(work.is_editing(), |ui| {
+            switch(ui, Icon::Film, "Preview animation and particles", &mut previews)
+        });
         self.preview_time = previews.then(|| self.preview_time.unwrap_or(0.0));
     }
 }

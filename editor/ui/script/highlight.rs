@@ -32,11 +32,12 @@ pub(super) fn job(text: &str, matches: &[Range<usize>], current: Option<&Range<u
             let is_found = next.is_some_and(|it| it.start <= start);
             let stop =
                 text.ceil_char_boundary(next.map_or(end, |it| if is_found { it.end } else { it.start }).min(end));
-            job.append(
-                &text[start..stop],
-                0.0,
-                format(color, if is_found { theme::CODE_FOUND } else { Color32::TRANSPARENT }),
-            );
+            let (color, background) = match () {
+                _ if !is_found => (color, Color32::TRANSPARENT),
+                _ if next == current => (theme::STRONG, theme::ACCENT),
+                _ => (color, theme::CODE_FOUND),
+            };
+            job.append(&text[start..stop], 0.0, format(color, background));
             start = stop;
         }
     }

@@ -5,7 +5,7 @@ use crate::scripts::completion::{Suggestion, suggest};
 use crate::scripts::lexer::{Token, tokens};
 use crate::ui::widgets;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{self, Event, EventFilter, Id, Key, Modifiers, Rect, Response, Ui};
+use eframe::egui::{self, Event, EventFilter, Id, Key, Rect, Response, Ui};
 
 const INDENT: &str = "    ";
 const MAX_SHOWN: usize = 8;
@@ -17,6 +17,8 @@ pub(super) struct Completion {
     suggestions: Vec<Suggestion>,
     chosen: usize,
     is_clicked: bool,
+    /// Events that have been left for the next frame.
+    backlog: Vec<Event>,
 }
 
 fn opens_block(line: &str) -> bool {
@@ -32,11 +34,10 @@ fn opens_block(line: &str) -> bool {
 impl Completion {
     /// Acts on the keys that the text box must not get. Returns whether the text has changed.
     pub fn take_keys(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
+        self.put_keys_first(ui);
         let (chosen, count) = (selection(ui, id, text), self.suggestions.len());
-        // A key that comes in one frame with typed text must wait its turn, so the text box takes it.
-        let is_alone =
-            ui.input(|input| input.modifiers.is_none() && !input.events.iter().any(|it| matches!(it, Event::Text(_))));
-        let pressed = |key| is_alone && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let is_press = |event: &Event, wanted| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && modifiers.is_none());
+        let pressed = |key| ui.input_mut(|input| input.events.extract_if(.., |it| is_press(it, key)).count() > 0);
         let start = text[..chosen.start].rfind('\n').map_or(0, |at| at + 1);
         let line = &text[start..chosen.start];
         let (indent, step) =
@@ -77,6 +78,24 @@ impl Completion {
         true
     }
 
+    /// Its keys are acted on before the text box sees the rest. So one that comes after other typing waits a frame.
+    fn put_keys_first(&mut self, ui: &Ui) {
+        let is_own = |it: &Event| {
+            matches!(it, Event::Key { key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown, pressed: true, .. })
+        };
+        ui.input_mut(|input| {
+            input.events.splice(..0, self.backlog.drain(..));
+            let first =
+                input.events.iter().position(|it| matches!(it, Event::Text(_) | Event::Key { pressed: true, .. }));
+            let late =
+                first.and_then(|first| input.events.iter().skip(first + 1).position(is_own).map(|it| it + first + 1));
+            self.backlog = late.map(|at| input.events.split_off(at)).unwrap_or_default();
+        });
+        if !self.backlog.is_empty() {
+            ui.ctx().request_repaint();
+        }
+    }
+
     /// A word that closes a block goes back to the depth of the line that opened it.
     fn outdent(ui: &Ui, id: Id, text: &mut String) {
         let end = selection(ui, id, text).end;
@@ -108,7 +127,7 @@ impl Completion {
         let end = selection(ui, id, text).end;
         if has_typed || editor.changed() && !self.suggestions.is_empty() {
             let (start, suggestions) = suggest(text, end);
-            *self = Self { word: start..end, suggestions, ..Self::default() };
+            (self.word, self.suggestions, self.chosen) = (start..end, suggestions, 0);
         }
         if self.suggestions.is_empty() || end != self.word.end {
             return self.suggestions.clear();

@@ -1,19 +1,26 @@
 --!strict
--- Prints when its entity enters the tree, is ready and exits.
+-- Prints when its entity enters the tree, is ready and exits, and notes it for the display.
+local history: { [string]: { string } } = require("./history") :: any
+
 local Announce = {}
 
 type Announce = { entity: Entity }
 
+local function announce(self: Announce, moment: string)
+    print(`{moment} {self.entity.name}`)
+    table.insert(history[moment], self.entity.name)
+end
+
 function Announce.onEnterTree(self: Announce)
-    print(`enter {self.entity.name}`)
+    announce(self, "enter")
 end
 
 function Announce.onReady(self: Announce)
-    print(`ready {self.entity.name}`)
+    announce(self, "ready")
 end
 
 function Announce.onExitTree(self: Announce)
-    print(`exit {self.entity.name}`)
+    announce(self, "exit")
 end
 
 return Announce

@@ -69,6 +69,7 @@ pub struct Surface {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    pub faces_camera: bool,
     /// Colour, emission, metal and roughness, normals, occlusion. The first two are sRGB.
     pub maps: [Option<Map>; 5],
 }
@@ -87,6 +88,7 @@ impl Surface {
             alpha: material.alpha,
             double_sided: material.double_sided,
             unlit: material.unlit,
+            faces_camera: false,
             maps: Default::default(),
         }
     }

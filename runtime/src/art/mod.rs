@@ -1,19 +1,24 @@
-//! Models, materials and textures. Each file is read once; one that is unusable gives a placeholder and a problem.
+//! Models, materials, textures, fonts and sounds. Each file is read once; one that is unusable gives a placeholder and a problem.
 
+mod cards;
+pub mod font;
 mod gltf;
 pub mod material;
 pub mod model;
 pub mod shape;
 pub mod texture;
 
+pub use cards::Card;
 pub use gltf::links::relink;
 pub use material::{Material, Surface};
 pub use model::ModelFile;
 pub use shape::Shape;
 
+use crate::audio::SoundFile;
 use crate::components::{Component, Model, Primitive};
 use crate::files::{Files, has_extension, normalize};
 use crate::problem::Problem;
+use crate::schema::{Kind, Value};
 use crate::world::{EntityKey, World};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -27,7 +32,9 @@ pub(crate) fn unique_id() -> u64 {
 }
 
 pub fn is_art_file(path: &str) -> bool {
-    [model::EXTENSIONS, "bin", material::PICTURES, material::EXTENSION].iter().any(|it| has_extension(path, it))
+    [model::EXTENSIONS, "bin", material::PICTURES, font::EXTENSIONS, crate::audio::EXTENSIONS, material::EXTENSION]
+        .iter()
+        .any(|it| has_extension(path, it))
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +49,11 @@ struct Cache {
     models: FxHashMap<String, Arc<ModelFile>>,
     materials: FxHashMap<String, Arc<material::MaterialFile>>,
     images: FxHashMap<String, Result<Arc<Image>, Problem>>,
+    fonts: FxHashMap<String, Arc<font::Font>>,
+    sounds: FxHashMap<String, Result<Arc<SoundFile>, Problem>>,
+    cards: FxHashMap<String, Card>,
+    /// The project's.
+    font: String,
     revision: u64,
 }
 
@@ -101,7 +113,7 @@ impl Art {
         let mut cache = self.cache();
         match has_extension(path, material::EXTENSION) {
             true => cache.materials.retain(|other, _| normalize(other).is_ok_and(|other| other != path)),
-            false => *cache = Cache::default(),
+            false => *cache = Cache { font: cache.font.clone(), ..Cache::default() },
         }
         cache.revision = unique_id();
     }
@@ -134,19 +146,48 @@ impl Art {
         self.cached(path, |cache| &mut cache.images, |path| Image::decode(path, self.files.read(path)))
     }
 
+    /// A placeholder if it cannot be read, and plain white with no path.
+    pub fn picture(&self, path: &str) -> Arc<Image> {
+        if path.is_empty() { Image::white() } else { self.image(path).unwrap_or_else(|_| Image::placeholder()) }
+    }
+
+    pub fn sound(&self, path: &str) -> Result<Arc<SoundFile>, Problem> {
+        self.cached(path, |cache| &mut cache.sounds, |path| SoundFile::decode(path, self.files.read(path)))
+    }
+
+    pub fn use_font(&self, path: &str) {
+        let mut cache = self.cache();
+        if cache.font != path {
+            (cache.font, cache.revision) = (path.into(), unique_id());
+        }
+    }
+
+    /// With no path, the project's.
+    pub fn font(&self, path: &str) -> Arc<font::Font> {
+        let path = if path.is_empty() { self.cache().font.clone() } else { path.into() };
+        if path.is_empty() {
+            return font::Font::built_in().clone();
+        }
+        self.cached(&path, |cache| &mut cache.fonts, |path| font::Font::load(path, self.files.read(path)))
+    }
+
     /// What is wrong with the files that a component names.
     pub fn problems_of(&self, component: &Component) -> Vec<Problem> {
-        let (model, material) = match component {
-            Component::Mesh(mesh) => ("", &mesh.material),
-            Component::Model(model) => (&*model.source, &model.material),
-            _ => return Vec::new(),
+        let of_file = |(extensions, path): (&str, String)| match extensions {
+            model::EXTENSIONS => self.model(&path).problems.clone(),
+            material::EXTENSION => self.material(&path).problems.clone(),
+            material::PICTURES => Vec::from_iter(self.image(&path).err()),
+            font::EXTENSIONS => Vec::from_iter(self.font(&path).problem.clone()),
+            _ => Vec::from_iter(self.sound(&path).err()),
         };
-        let of_model = (!model.is_empty()).then(|| self.model(model).problems.clone());
-        of_model
-            .into_iter()
-            .chain((!material.is_empty()).then(|| self.material(material).problems.clone()))
-            .flatten()
-            .collect()
+        let record = component.record();
+        let fields =
+            record.fields().iter().filter(|_| !matches!(component, Component::Script(_) | Component::ModelPart(_)));
+        let paths = fields.filter_map(|field| match field.kind {
+            Kind::Path(extensions) if let Some(Value::Text(path)) = record.get(&field.name) => Some((extensions, path)),
+            _ => None,
+        });
+        paths.filter(|(_, path)| !path.is_empty()).flat_map(of_file).collect()
     }
 
     /// What Convex and Mesh colliders on an entity take their form from.

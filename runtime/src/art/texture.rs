@@ -14,7 +14,7 @@ pub struct Image {
 }
 
 impl Image {
-    fn new(pixels: RgbaImage) -> Arc<Self> {
+    pub(super) fn new(pixels: RgbaImage) -> Arc<Self> {
         Arc::new(Self { id: super::unique_id(), pixels })
     }
 
@@ -30,6 +30,10 @@ impl Image {
         reader.limits(limits);
         let remedy = format!("save it again as a PNG or a JPEG of at most {MAX_SIDE} pixels a side");
         reader.decode().map(|it| Self::new(it.into_rgba8())).map_err(|error| failed(&format_args!("{error}; {remedy}")))
+    }
+
+    pub fn size(&self) -> glam::Vec2 {
+        glam::UVec2::from(self.pixels.dimensions()).as_vec2()
     }
 
     /// At most this many pixels a side.

@@ -56,6 +56,10 @@ record! {
         window: WindowSettings = WindowSettings::default();
         /// Drawing.
         render: RenderSettings = RenderSettings::default();
+        /// For the game's UI and labels. Letters that it lacks come from the built-in font.
+        font: String = String::new(), path(crate::art::font::EXTENSIONS);
+        /// Names for groups of sounds that have a volume of their own.
+        buses: Vec<String> = Vec::new();
         /// For each action, the keys and buttons that perform it.
         actions: BTreeMap<String, Vec<String>> = BTreeMap::new();
         /// Prefabs that load before the first scene and last until the game ends.
@@ -63,7 +67,33 @@ record! {
     }
 }
 
+impl WindowSettings {
+    pub fn size(&self) -> glam::Vec2 {
+        glam::Vec2::new(self.width as f32, self.height as f32)
+    }
+}
+
 impl Settings {
+    pub fn bus_names(&self) -> impl Iterator<Item = &str> {
+        [crate::audio::MASTER_BUS].into_iter().chain(self.buses.iter().map(String::as_str))
+    }
+
+    pub fn check_bus(&self, name: &str) -> Result {
+        let unknown =
+            || Error(format!("there is no bus `{name}` in {PROJECT_FILE}; {}", suggest(name, self.bus_names())));
+        self.bus_names().find(|it| *it == name).map(drop).ok_or_else(unknown)
+    }
+
+    /// The layers and buses that a component names and the project lacks.
+    pub fn faults_of(&self, component: &crate::components::Component) -> Vec<Error> {
+        let bus = if let crate::components::Component::AudioSource(it) = component {
+            self.check_bus(&it.bus).err()
+        } else {
+            None
+        };
+        component.layers().iter().filter_map(|it| self.physics.layer_bit(it).err()).chain(bus).collect()
+    }
+
     pub fn to_ron(&self) -> String {
         write_record("Project", Self::schema(), &self.values())
     }

@@ -216,7 +216,7 @@ impl Engine {
     ) -> Result<ComponentKey> {
         self.check_may_add(entity, 0)?;
         self.check_properties(std::iter::once(&data), properties)?;
-        self.check_layer(&data)?;
+        self.check_named(&data)?;
         let is_script = matches!(data, Component::Script(_));
         let key = self.world.borrow_mut().attach(entity, None, data, None);
         if is_script {
@@ -229,8 +229,8 @@ impl Engine {
         Ok(key)
     }
 
-    fn check_layer(&self, data: &Component) -> Result {
-        data.layers().iter().try_for_each(|layer| self.project.settings.physics.layer_bit(layer).map(drop))
+    fn check_named(&self, data: &Component) -> Result {
+        self.project.settings.faults_of(data).into_iter().next().map_or(Ok(()), Err)
     }
 
     pub(crate) fn set_active(&self, key: EntityKey, active: bool) -> Result {
@@ -274,7 +274,7 @@ impl Engine {
             refuse!("this component has been destroyed; check `isDestroyed` before using it");
         };
         data.record_mut().set(name, value)?;
-        self.check_layer(&data)?;
+        self.check_named(&data)?;
         if name == "enabled" {
             return self.set_enabled(key, data.is_enabled());
         }

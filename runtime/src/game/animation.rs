@@ -1,9 +1,9 @@
-//! Step 6: clips and tweens. And the entities of a model that a script has added or changed.
+//! Step 6: clips, tweens and particles. And the entities of a model that a script has added or changed.
 
 use super::Engine;
 use crate::animation::{NO_MODEL, entities_of, model_of};
 use crate::art::model::NodePose;
-use crate::components::{Animator, Component, ComponentType, ModelPart};
+use crate::components::{Animator, Component, ComponentType, ModelPart, Particles};
 use crate::problem::Result;
 use crate::trace::Step;
 use crate::world::{ComponentKey, EntityKey};
@@ -25,7 +25,8 @@ struct Fade {
 impl Engine {
     pub(super) fn run_animation(&self) {
         let animators: Vec<ComponentKey> = self.world().every::<Animator>().into_iter().map(|(key, _)| key).collect();
-        if animators.is_empty() && self.tweens.borrow().is_empty() {
+        let emitters: Vec<ComponentKey> = self.world().every::<Particles>().into_iter().map(|(key, _)| key).collect();
+        if animators.is_empty() && emitters.is_empty() && self.tweens.borrow().is_empty() {
             return;
         }
         self.begin_step(Step::Animation);
@@ -33,15 +34,25 @@ impl Engine {
             self.animate(key).unwrap_or_else(|error| self.warn_at(key, "clip", &error));
         }
         self.run_tweens();
+        let done: Vec<EntityKey> = emitters.into_iter().filter_map(|key| self.emit_particles(key)).collect();
+        done.into_iter().for_each(|entity| _ = self.destroy(entity));
     }
 
-    /// Reports a clip or a layer that does not exist. Physics checks its own layers.
+    /// Gives its entity if that is to be destroyed now.
+    fn emit_particles(&self, key: ComponentKey) -> Option<EntityKey> {
+        let entity = Some(self.world().component(key)?.entity).filter(|&it| !self.is_paused_for(it))?;
+        let world = &mut *self.world.borrow_mut();
+        let (fields, matrix) = (Particles::of(&world[key].data)?.clone(), world.matrix(entity));
+        let emission = world.emission_mut(key)?;
+        emission.advance(&fields, matrix, self.clock().delta);
+        (fields.destroy_when_done && emission.is_done(&fields)).then_some(entity)
+    }
+
+    /// Reports a clip, a layer or a bus that does not exist. Physics checks its own layers.
     pub(super) fn check_names(&self, key: ComponentKey) {
         let (entity, data) = (self.world()[key].entity, self.world()[key].data.clone());
-        let layers = data.layers().iter().filter(|_| !data.is_physical());
-        layers
-            .filter_map(|it| self.project.settings.physics.layer_bit(it).err())
-            .for_each(|error| self.warn_at(key, "layer", &error));
+        let faults = self.project.settings.faults_of(&data).into_iter().filter(|_| !data.is_physical());
+        faults.for_each(|error| self.warn_at(key, "", &error));
         let fault = Animator::of(&data).and_then(|it| it.fault(&self.world(), &self.art, entity));
         fault.into_iter().for_each(|error| self.warn_at(key, "clip", &error));
     }

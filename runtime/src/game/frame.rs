@@ -87,7 +87,7 @@ impl Clock {
             scale: 1.0,
             physics_dt: 1.0 / f64::from(settings.physics.steps_per_second),
             remainder: 0.0,
-            view_size: Vec2::new(settings.window.width as f32, settings.window.height as f32),
+            view_size: settings.window.size(),
         }
     }
 
@@ -123,6 +123,7 @@ impl Engine {
         self.clock.update(|clock| Clock { view_size: input.view_size.unwrap_or(clock.view_size), ..clock });
         self.input.borrow_mut().begin_frame();
         self.count_down_tasks();
+        self.advance_sounds();
         if !input.reloaded.is_empty() {
             self.begin_step(Step::Edit);
             input.reloaded.iter().for_each(|(path, text)| self.reload(path, text));
@@ -153,6 +154,8 @@ impl Engine {
 
     pub(super) fn end_frame(&self) {
         self.world.borrow_mut().update_matrices();
+        self.settle_sounds();
+        self.refresh_widgets();
         // Luau does not show its generator's state, so every run draws one number a frame to stand for it.
         self.random_mark.set(self.vm.draw_random());
         let saved = self.save.borrow_mut().flush();

@@ -9,6 +9,12 @@ use crate::problem::{Error, Result, nearest};
 use crate::trace;
 use glam::Vec2;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Consumer {
+    Script,
+    Ui,
+}
+
 impl Engine {
     /// Returns the events that the pointer step should see.
     pub(super) fn deliver_input(&self, events: &[Event]) -> Vec<Event> {
@@ -34,6 +40,11 @@ impl Engine {
         let mut delta = Vec2::ZERO;
         match event {
             Event::Control(control, strength) if !input.set(control, strength) => return false,
+            Event::Text(_) => {
+                drop(input);
+                self.offer_to_widgets(event);
+                return false;
+            }
             Event::Pointer(position) => delta = position - input.pointer.replace(position).unwrap_or(position),
             Event::Motion(motion) => delta = motion,
             Event::Wheel(turn) => input.wheel += turn,
@@ -42,38 +53,49 @@ impl Engine {
         input.pointer_delta += delta;
         let position = input.pointer.unwrap_or_default();
         drop(input);
-        match (self.offer(event, position, delta), event) {
-            (true, Event::Control(control, strength)) if is_pressed(strength) => {
+        let consumer = self.offer(event, position, delta);
+        match (consumer, event) {
+            (Some(consumer), Event::Control(control, strength)) if is_pressed(strength) => {
                 self.input.borrow_mut().hide_press(control);
+                // The element under the pointer gets its callbacks, and shields the colliders behind it.
+                consumer == Consumer::Ui && self.widget_at(position, None).is_some()
+            }
+            (Some(Consumer::Ui), Event::Wheel(turn)) => {
+                self.input.borrow_mut().wheel -= turn;
                 false
             }
             _ => true,
         }
     }
 
-    /// Returns whether a script consumed the event.
-    fn offer(&self, event: Event, position: Vec2, delta: Vec2) -> bool {
+    fn offer(&self, event: Event, position: Vec2, delta: Vec2) -> Option<Consumer> {
         self.witness_input(event, None);
         let mut prepared = None;
         for callback in [Callback::Input, Callback::UnhandledInput] {
+            if let Some(element) =
+                (callback == Callback::UnhandledInput).then(|| self.offer_to_widgets(event)).flatten()
+            {
+                self.witness_widget(event, element);
+                return Some(Consumer::Ui);
+            }
             for script in self.turns(self.recipients(callback)).rev() {
                 let (table, label) = prepared.get_or_insert_with(|| {
                     (self.input_event(event, position, delta), self.recorder().label(&summary(event)))
                 });
-                let Ok(table) = table else { return false };
+                let table = table.as_ref().ok()?;
                 self.call_with(
                     script,
                     callback,
                     Detail { other: None, arguments: &[trace::Event::Argument(*label)] },
-                    &*table,
+                    table,
                 );
                 if table.raw_get("consumed").unwrap_or(false) {
                     self.witness_input(event, Some((script, callback)));
-                    return true;
+                    return Some(Consumer::Script);
                 }
             }
         }
-        false
+        None
     }
 
     /// The controls of an action, or the one key or button of this name.
@@ -108,6 +130,7 @@ pub(super) fn summary(event: Event) -> String {
             format!("{} {}", control.name(), if is_pressed(strength) { "pressed" } else { "released" })
         }
         Event::Pointer(_) | Event::Motion(_) => "pointer moved".to_owned(),
+        Event::Text(_) => "text typed".to_owned(),
         Event::Wheel(_) => "wheel turned".to_owned(),
         Event::FocusLost => "focus lost".to_owned(),
     }

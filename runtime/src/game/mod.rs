@@ -15,10 +15,12 @@ mod report;
 mod save;
 mod scenes;
 mod scripts;
+mod sounds;
 mod tasks;
 mod tweens;
 mod walks;
 pub mod why;
+mod widgets;
 
 pub(crate) use actions::SpawnOptions;
 pub(crate) use calls::{Budget, Work};
@@ -94,6 +96,8 @@ pub struct Engine {
     looks: RefCell<Art>,
     playbacks: RefCell<SecondaryMap<ComponentKey, animation::Playback>>,
     tweens: RefCell<Vec<Tween>>,
+    sounds: RefCell<sounds::Sounds>,
+    pub(crate) widgets: RefCell<widgets::Widgets>,
     library: RefCell<Library>,
     walks: RefCell<walks::Walks>,
     passes: RefCell<passes::Passes>,
@@ -144,11 +148,14 @@ impl Engine {
 
     /// What the scene looks like now, with bodies placed between their last two physics steps.
     pub fn draw_list(&self) -> crate::render::DrawList {
-        crate::render::DrawList::collect(&self.world(), &self.looks.borrow(), self)
+        let (world, art) = (self.world(), self.looks.borrow());
+        let screen = crate::ui::Screen::new(&world, &art, self.project.settings.window.size(), self.clock().view_size);
+        crate::render::DrawList::collect(&world, &art, self).with_ui(&screen, &self.widgets.borrow().state)
     }
 
     /// Changes how models and materials look. Nodes, clips and colliders stay as the run first read them.
     pub fn draw_with(&self, art: Art) {
+        art.use_font(&self.project.settings.font);
         self.looks.replace(art);
     }
 }
@@ -177,6 +184,7 @@ impl Game {
         let no_luau = |error: mlua::Error| Problem::error("Luau", format!("scripts cannot start: {error}"));
         let project = Arc::new(project.remembering());
         let art = Art::from(&project.files);
+        art.use_font(&project.settings.font);
         let mut library = Library::new(art.clone());
         unsaved.into_iter().for_each(|scene| library.provide(scene));
         let vm = Vm::new().map_err(no_luau)?;
@@ -196,6 +204,8 @@ impl Game {
             art,
             playbacks: RefCell::default(),
             tweens: RefCell::default(),
+            sounds: RefCell::default(),
+            widgets: RefCell::default(),
             library: RefCell::new(library),
             walks: RefCell::default(),
             passes: RefCell::new(passes::Passes::new(&vm.lua).map_err(no_luau)?),

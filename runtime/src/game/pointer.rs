@@ -28,11 +28,13 @@ struct Drag {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hit {
-    /// The entity of the collider.
+    /// The entity of the collider or the UI element.
     pub target: EntityKey,
     /// It, or its nearest ancestor that defines a pointer callback.
     pub receiver: Option<EntityKey>,
+    /// On the UI, a pixel.
     pub point: Vec3,
+    pub is_ui: bool,
 }
 
 impl Engine {
@@ -76,18 +78,24 @@ impl Engine {
     }
 
     pub(crate) fn pick(&self, ignore: Option<EntityKey>) -> Option<Hit> {
+        let pixel = self.pointer.borrow().position;
+        let on_ui = pixel.and_then(|pixel| Some((self.widget_at(pixel, ignore)?, pixel.extend(0.0))));
+        let (target, point) = on_ui.or_else(|| self.pick_collider(ignore))?;
+        let world = self.world();
+        let listens = |&key: &EntityKey| {
+            world[key].components().iter().any(|&it| self.progress(it).live && self.defines(it, Callback::is_pointer))
+        };
+        let receiver = world.lineage(target).find(listens);
+        Some(Hit { target, receiver, point, is_ui: on_ui.is_some() })
+    }
+
+    fn pick_collider(&self, ignore: Option<EntityKey>) -> Option<(EntityKey, Vec3)> {
         let (origin, direction, length) = self.pointer_ray()?;
         self.sync_physics();
         let filter =
             Filter { only_pickable: true, triggers: true, ignore: ignore.into_iter().collect(), ..Filter::default() };
         let hit = self.physics.borrow_mut().raycast(&self.world(), origin, direction, length, &filter)?;
-        let world = self.world();
-        let target = world[hit.collider].entity;
-        let listens = |&key: &EntityKey| {
-            world[key].components().iter().any(|&it| self.progress(it).live && self.defines(it, Callback::is_pointer))
-        };
-        let receiver = world.lineage(target).find(listens);
-        Some(Hit { target, receiver, point: hit.point })
+        Some((self.world()[hit.collider].entity, hit.point))
     }
 
     fn send(
@@ -135,6 +143,9 @@ impl Engine {
 
     /// The pressed entity, with the point at which the pointer meets the drag's plane.
     fn dragged_to(&self, Drag { hit, facing, .. }: Drag) -> Hit {
+        if hit.is_ui {
+            return Hit { point: self.pointer.borrow().position.unwrap_or_default().extend(0.0), ..hit };
+        }
         let crossing = self.pointer_ray().map(|(origin, direction, _)| {
             origin + direction * (hit.point - origin).dot(facing) / direction.dot(facing)
         });

@@ -32,6 +32,7 @@ impl Engine {
         let scene = named(&path)?;
         self.begin_frame(0, 0.0);
         self.begin_step(Step::Load);
+        self.art.font("").problem.clone().into_iter().for_each(|problem| self.report(problem));
         let opened = self.save.borrow_mut().open();
         opened.unwrap_or_else(|problem| self.report(problem));
         let (root, lasting, top) = (self.world().root, self.world().autoloads, self.world().scene);
@@ -54,6 +55,7 @@ impl Engine {
     pub(crate) fn rehearse(&self, path: &str) {
         let blueprint = self.library.borrow_mut().blueprint(path, |error| self.project.problem_with(path, error));
         let Ok(blueprint) = blueprint.map_err(|problem| self.report(problem)) else { return };
+        self.art.font("").problem.clone().into_iter().for_each(|problem| self.report(problem));
         let top = self.world().scene;
         for key in self.build(&blueprint, top, false) {
             self.instantiate_scripts(key, &[]);

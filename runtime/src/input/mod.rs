@@ -22,6 +22,8 @@ pub enum Event {
     Motion(Vec2),
     /// In notches; up and right are positive.
     Wheel(Vec2),
+    /// A letter that has been typed. Only the game's UI hears it.
+    Text(char),
     FocusLost,
 }
 

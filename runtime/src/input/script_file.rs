@@ -18,6 +18,7 @@ struct Line {
     motion: Option<[f32; 2]>,
     wheel: Option<[f32; 2]>,
     focus: Option<bool>,
+    text: Option<String>,
 }
 
 const EXAMPLE: &str = r#"a line is like {"frame":2,"key":"Space","pressed":true}"#;
@@ -35,7 +36,10 @@ pub fn parse(file: &str, text: &str) -> Result<BTreeMap<u32, Vec<Event>>, Proble
             }
         })?;
         let event = line.event().map_err(|error| Problem::error(file, error).at_line(Some(number)))?;
-        frames.entry(line.frame).or_default().extend(event);
+        frames
+            .entry(line.frame)
+            .or_default()
+            .extend(event.into_iter().chain(line.text.iter().flat_map(|it| it.chars()).map(Event::Text)));
     }
     Ok(frames)
 }
@@ -62,12 +66,13 @@ impl Line {
         events.extend(self.motion.map(|delta| Some(Event::Motion(delta.into()))));
         events.extend(self.wheel.map(|delta| Some(Event::Wheel(delta.into()))));
         events.extend(self.focus.map(|focused| (!focused).then_some(Event::FocusLost)));
+        events.extend(self.text.as_ref().map(|_| None));
         match events[..] {
             [event] => Ok(event),
-            _ => {
-                Err(format!("give exactly one of key, button, gamepad, pointer, motion, wheel and focus; {EXAMPLE}")
-                    .into())
-            }
+            _ => Err(format!(
+                "give exactly one of key, button, gamepad, pointer, motion, wheel, text and focus; {EXAMPLE}"
+            )
+            .into()),
         }
     }
 }

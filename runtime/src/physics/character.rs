@@ -16,6 +16,8 @@ const SKIN: f32 = 0.01;
 /// Solids that are this close count as touching.
 pub(super) const TOUCHING: f32 = 0.005;
 const REACH: f32 = SKIN * 3.0;
+/// Given a time, rapier would carry the character with its platform too, but only in some sweeps.
+const NO_TIME: f32 = 0.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footing {
@@ -56,8 +58,10 @@ impl Physics {
         let (dt, slope, step) =
             (self.sim.integration_parameters.dt, (fields.max_slope as f32).to_radians(), fields.step_height as f32);
         let footing = self.bodies[&key].footing;
-        let start = world.world_position(key);
-        let mut position = start + self.carry(world, capsule, footing, start);
+        let (start, lift) = (world.world_position(key), fields.lift(world, key));
+        let mut position = start + lift + self.carry(world, capsule, footing, start, lift);
+
+        position += self.way_out(capsule, position);
 
         let autostep =
             CharacterAutostep { max_height: Absolute(step), min_width: Absolute(0.1), include_dynamic_bodies: false };
@@ -75,7 +79,7 @@ impl Physics {
         for part in [displacement.with_y(0.0), Vec3::Y * displacement.y].into_iter().filter(|&part| part != Vec3::ZERO)
         {
             position += controller
-                .move_shape(dt, &queries, &*shape, &Pose::from_translation(position), part, |hit| hits.push(hit))
+                .move_shape(NO_TIME, &queries, &*shape, &Pose::from_translation(position), part, |hit| hits.push(hit))
                 .translation;
         }
 
@@ -100,7 +104,7 @@ impl Physics {
         let platform = firm.map(|(collider, _)| world[collider].entity);
 
         self.shove(world, &hits, displacement.with_y(0.0) / dt, fields.mass as f32);
-        world.set_world_position(key, position)?;
+        world.set_world_position(key, position - lift)?;
         let position = world.world_position(key);
         let platform = platform.map(|it| (it, world.matrix(it).inverse().transform_point3(position), position));
         self.bodies.entry(key).and_modify(|body| body.footing = Footing { grounded: ground.is_some(), platform });
@@ -108,7 +112,7 @@ impl Physics {
     }
 
     /// How far the platform underfoot has taken the character since its last move.
-    fn carry(&self, world: &World, capsule: ColliderHandle, footing: Footing, position: Vec3) -> Vec3 {
+    fn carry(&self, world: &World, capsule: ColliderHandle, footing: Footing, position: Vec3, lift: Vec3) -> Vec3 {
         let platform = footing
             .platform
             .filter(|&(it, _, stood)| stood == position && world.get(it).is_some_and(|it| it.in_play()));
@@ -122,8 +126,35 @@ impl Physics {
         let queries = self.sim.query_pipeline_with_filter(self.obstacles_of(capsule).predicate(&is_other));
         let controller =
             KinematicCharacterController { offset: Absolute(SKIN), snap_to_ground: None, ..Default::default() };
-        let (dt, shape) = (self.sim.integration_parameters.dt, self.sim.colliders[capsule].shape());
-        controller.move_shape(dt, &queries, shape, &Pose::from_translation(position), shift, drop).translation
+        let shape = self.sim.colliders[capsule].shape();
+        controller
+            .move_shape(NO_TIME, &queries, shape, &Pose::from_translation(position + lift), shift, drop)
+            .translation
+    }
+
+    /// A platform may have moved into the character, and a sweep that begins in contact goes nowhere.
+    fn way_out(&self, capsule: ColliderHandle, position: Vec3) -> Vec3 {
+        let (shape, mut shift) = (self.sim.colliders[capsule].shape(), Vec3::ZERO);
+        let around = shape.compute_aabb(&Pose::from_translation(position)).loosened(SKIN);
+        let is_firm = |it: &Collider| it.parent().is_none_or(|body| !self.sim.bodies[body].is_dynamic());
+        for (_, near) in
+            self.sim.intersect_aabb_conservative(around, self.obstacles_of(capsule)).filter(|it| is_firm(it.1))
+        {
+            let found = query::contact(
+                &Pose::from_translation(position + shift),
+                shape,
+                near.position(),
+                near.shape(),
+                SKIN * 1.05,
+            );
+            shift += match found.ok().flatten() {
+                // Straight up from a floor, or it would creep down a slope.
+                Some(it) if it.normal2.y > 0.5 => Vec3::Y * (SKIN * 1.05 - it.dist) / it.normal2.y,
+                Some(it) if it.dist < SKIN / 2.0 => it.normal2 * (SKIN - it.dist),
+                _ => Vec3::ZERO,
+            };
+        }
+        shift
     }
 
     /// Pushes the dynamic bodies that a character has walked into, as a collision that does not bounce would.

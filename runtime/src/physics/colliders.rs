@@ -49,6 +49,11 @@ pub(super) fn owners(collider: &rapier3d::prelude::Collider) -> (ComponentKey, E
 }
 
 impl CharacterController {
+    /// From its entity to its centre, in the world.
+    pub fn lift(&self, world: &World, entity: EntityKey) -> Vec3 {
+        Vec3::Y * self.center_height as f32 * world.world_scale(entity).y
+    }
+
     /// The capsule that it is to others.
     pub fn collider(&self) -> Collider {
         let shape = Shape::Capsule { radius: self.radius, height: self.height };
@@ -113,7 +118,10 @@ impl Physics {
             let tilted = (upright * Vec3::Y).y < 1.0 - 1e-6;
             (
                 recipe(component, it.collider()),
-                Pose::from_parts(Vec3::ZERO, if tilted { upright } else { Quat::IDENTITY }),
+                Pose::from_parts(
+                    if tilted { upright * it.lift(world, key) } else { it.lift(world, key) },
+                    if tilted { upright } else { Quat::IDENTITY },
+                ),
             )
         });
         let colliders = world.in_effect::<Collider>(key).map(|(component, fields)| {

@@ -150,7 +150,7 @@ impl Session {
         };
         let (mut target, list) =
             (renderer.target(UVec2::new(settings.window.width, settings.window.height)), self.game.draw_list());
-        if list.cameras.is_empty() {
+        if list.cameras.is_empty() && list.ui.is_empty() {
             complain(failed("the scene has no active Camera, so the picture is black; add one".into()).into_warning());
         }
         renderer.draw(&mut target, &list);

@@ -37,6 +37,8 @@ pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
         watcher,
         last_frame: None,
         captured: false,
+        is_typing: false,
+        speakers: Default::default(),
         failure: None,
     };
     events.run_app(&mut app).map_err(no_window)?;
@@ -53,6 +55,8 @@ struct App {
     watcher: Option<Watcher>,
     last_frame: Option<Instant>,
     captured: bool,
+    is_typing: bool,
+    speakers: crate::audio::Speakers,
     failure: Option<Problem>,
 }
 
@@ -152,6 +156,10 @@ impl App {
         if std::mem::replace(&mut self.captured, captured) != captured {
             screen.capture(captured);
         }
+        if std::mem::replace(&mut self.is_typing, self.session.game.is_typing()) != self.is_typing {
+            screen.window.set_ime_allowed(self.is_typing);
+        }
+        self.speakers.follow(&self.session.game.voices()).into_iter().for_each(super::session::complain);
         screen.show(&self.session);
         if let Some(began) = self.last_frame.filter(|_| self.session.is_replay()) {
             std::thread::sleep(
@@ -174,9 +182,25 @@ impl ApplicationHandler for App {
         let event = match event {
             WindowEvent::CloseRequested => return events.exit(),
             WindowEvent::Focused(false) => Some(Event::FocusLost),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                let PhysicalKey::Code(code) = event.physical_key else { return };
-                Control::find(&format!("{code:?}")).map(|key| Event::button(key, event.state.is_pressed()))
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                let key = if let PhysicalKey::Code(code) = event.physical_key {
+                    Control::find(&format!("{code:?}"))
+                } else {
+                    None
+                };
+                key.filter(|_| !event.repeat)
+                    .into_iter()
+                    .for_each(|key| self.input.push(Event::button(key, event.state.is_pressed())));
+                // A held Backspace repeats as text.
+                let letters = event
+                    .text
+                    .iter()
+                    .flat_map(|it| it.chars())
+                    .filter(|it| self.is_typing && (event.repeat || !it.is_control()));
+                return self.input.events.extend(letters.map(Event::Text));
+            }
+            WindowEvent::Ime(winit::event::Ime::Commit(text)) => {
+                return self.input.events.extend(text.chars().map(Event::Text));
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 Control::mouse(&format!("{button:?}")).map(|it| Event::button(it, state.is_pressed()))

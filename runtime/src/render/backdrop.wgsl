@@ -15,7 +15,7 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
 fn sky_fragment(in: Screen) -> @location(0) vec4f {
     let height = normalize(in.ray).y;
     // Fog lies low, and hides the horizon first.
-    let haze = 1.0 - exp(-frame.fog.w * 10.0 / max(height, 0.02));
+    let haze = 1.0 - exp(-frame.fog.w * 10.0 / max(abs(height), 0.02));
     return vec4f(mix(sky(height), frame.fog.rgb, haze), 1.0);
 }
 

@@ -1,11 +1,12 @@
 use super::View;
 use crate::animation::entities_of;
-use crate::art::{Art, Shape, Surface};
+use crate::art::{Art, Card, Shape, Surface};
 use crate::components::{Component, DEFAULT_LAYER, Environment, Light, Mesh, Model, ModelPart, Primitive};
+use crate::particles::Emission;
 use crate::schema::Color;
-use crate::world::{EntityKey, World, pose_of};
+use crate::world::{ComponentKey, EntityKey, World, pose_of};
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -63,6 +64,9 @@ pub struct DrawList {
     pub bounds: Option<[Vec3; 2]>,
     /// In the order of drawing.
     pub cameras: Vec<Eye>,
+    pub ui: Vec<crate::ui::Quad>,
+    /// Of the window, in the units of `ui`.
+    pub(super) ui_size: Vec2,
 }
 
 /// Where things are drawn, which need not be where the world has them.
@@ -71,6 +75,11 @@ pub trait Staging {
 
     fn shows(&self, _: EntityKey) -> bool {
         true
+    }
+
+    /// Particles to use in place of the world's own.
+    fn emission(&self, _: ComponentKey) -> Option<&Emission> {
+        None
     }
 
     /// Morph weights to use in place of the entity's own.
@@ -109,11 +118,15 @@ impl DrawList {
             world.all().filter(|&key| world[key].in_play() && !world[key].components().is_empty() && staging.shows(key))
         {
             let components =
-                world[key].components().iter().map(|&it| &world[it]).filter(|it| !it.destroyed && it.data.is_enabled());
-            components.for_each(|component| collector.add(key, &component.data));
+                world[key].components().iter().filter(|&&it| !world[it].destroyed && world[it].data.is_enabled());
+            components.for_each(|&component| collector.add(key, component));
         }
         collector.list.cameras.sort_by(|a, b| a.order.total_cmp(&b.order));
         collector.list
+    }
+
+    pub fn with_ui(self, screen: &crate::ui::Screen, state: &crate::ui::State) -> Self {
+        Self { ui: screen.paint(state), ui_size: screen.whole.size, ..self }
     }
 
     /// Adds a sun if there is no light, as in a prefab by itself.
@@ -156,14 +169,52 @@ struct Item<'a, 'b> {
     shape: &'b Arc<Shape>,
     surface: &'b Arc<Surface>,
     layer: &'a str,
-    tint: Color,
+    /// Linear.
+    tint: [f32; 4],
     matrix: Affine3A,
     is_mirrored: bool,
 }
 
 impl<'a, S: Staging> Collector<'a, S> {
-    fn add(&mut self, key: EntityKey, component: &'a Component) {
-        match component {
+    fn add(&mut self, key: EntityKey, component: ComponentKey) {
+        match &self.world[component].data {
+            Component::Sprite(it) => {
+                self.add_card(key, &self.art.picture_card(&it.source, it.faces_camera), it.height, it.tint, &it.layer)
+            }
+            Component::Label3D(it) => self.add_card(
+                key,
+                &self.art.text_card(&it.text, &it.font, it.faces_camera),
+                it.size,
+                it.color,
+                &it.layer,
+            ),
+            Component::Particles(fields) => {
+                let card = self.art.picture_card(&fields.image, true);
+                for it in self
+                    .staging
+                    .emission(component)
+                    .or(self.world.emissions.get(component))
+                    .iter()
+                    .flat_map(|it| it.particles(fields))
+                {
+                    let matrix = Affine3A::from_scale_rotation_translation(
+                        (card.size * it.size).extend(1.0),
+                        Quat::IDENTITY,
+                        it.position,
+                    );
+                    self.place(
+                        key,
+                        Item {
+                            shape: Card::shape(),
+                            surface: &card.surface,
+                            layer: &fields.layer,
+                            tint: it.color.into(),
+                            matrix,
+                            is_mirrored: false,
+                        },
+                    );
+                }
+            }
             Component::Mesh(Mesh { shape, color, material, layer, .. }) => match self.surface_of(material) {
                 Some(surface) => self.add_primitive(key, *shape, &surface, layer, Color::WHITE),
                 None => self.add_primitive(key, *shape, Surface::plain(color.0[3] < 1.0), layer, *color),
@@ -185,12 +236,25 @@ impl<'a, S: Staging> Collector<'a, S> {
         }
     }
 
+    fn linear(&mut self, tint: Color) -> [f32; 4] {
+        if self.last_tint.0 != tint {
+            self.last_tint = (tint, tint.to_linear().extend(tint.0[3]).into());
+        }
+        self.last_tint.1
+    }
+
+    fn add_card(&mut self, key: EntityKey, card: &Card, size: f64, tint: Color, layer: &'a str) {
+        let (matrix, tint) =
+            (self.staging.matrix(key) * Affine3A::from_scale((card.size * size as f32).extend(1.0)), self.linear(tint));
+        self.place(key, Item { shape: Card::shape(), surface: &card.surface, layer, tint, matrix, is_mirrored: false });
+    }
+
     fn surface_of(&self, material: &str) -> Option<Arc<Surface>> {
         (!material.is_empty()).then(|| self.art.material(material).surface.clone())
     }
 
     fn add_primitive(&mut self, key: EntityKey, shape: Primitive, surface: &Arc<Surface>, layer: &'a str, tint: Color) {
-        let matrix = self.staging.matrix(key);
+        let (matrix, tint) = (self.staging.matrix(key), self.linear(tint));
         self.place(
             key,
             Item {
@@ -223,6 +287,7 @@ impl<'a, S: Staging> Collector<'a, S> {
         let joints: Vec<Mat4> = node.skin.iter().map(joint).collect();
         let weights = self.staging.weights(key).unwrap_or_else(|| part.weights.iter().map(|&it| it as f32).collect());
         let (layer, tint) = owner.map_or((DEFAULT_LAYER, Color::WHITE), |(_, model)| (&model.layer, model.tint));
+        let tint = self.linear(tint);
         let replacement = owner.and_then(|(_, model)| self.surface_of(&model.material));
         for piece in node.pieces.iter() {
             let shape = &piece.deformed(&weights, &joints).map_or_else(|| piece.shape.clone(), Arc::new);
@@ -246,11 +311,9 @@ impl<'a, S: Staging> Collector<'a, S> {
 
     fn place(&mut self, entity: EntityKey, Item { shape, surface, layer, tint, matrix, is_mirrored }: Item<'a, '_>) {
         let (centre, reach) = shape.box_under(&matrix);
+        let reach = if surface.faces_camera { Vec3::splat(reach.length()) } else { reach };
         if !(centre + reach).is_finite() {
             return;
-        }
-        if self.last_tint.0 != tint {
-            self.last_tint = (tint, tint.to_linear().extend(tint.0[3]).into());
         }
         let list = &mut self.list;
         let [least, greatest] = list.bounds.unwrap_or([centre; 2]);
@@ -265,7 +328,7 @@ impl<'a, S: Staging> Collector<'a, S> {
             });
             list.batches.len() - 1
         });
-        let instance = Instance { matrix: matrix.to_cols_array(), tint: self.last_tint.1 };
+        let instance = Instance { matrix: matrix.to_cols_array(), tint };
         list.batches[index].placed.push(Placed { instance, centre, reach, entity });
     }
 }

@@ -88,6 +88,38 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
+    /// One that draws strips, with no depth and no smoothing.
+    pub(super) fn flat_pipeline(
+        &self,
+        module: &wgpu::ShaderModule,
+        fragment: &str,
+        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+        buffers: &[Option<wgpu::VertexBufferLayout>],
+        target: wgpu::ColorTargetState,
+    ) -> wgpu::RenderPipeline {
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(
+                &self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                }),
+            ),
+            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
     pub(super) fn smooth_sampler(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
         let smooth = wgpu::FilterMode::Linear;
         self.device.create_sampler(&wgpu::SamplerDescriptor {

@@ -2,6 +2,7 @@
 
 mod draw_list;
 mod gpu;
+mod overlay;
 mod pipelines;
 mod plan;
 mod post;

@@ -33,6 +33,7 @@ pub(super) struct Style {
     is_clear: bool,
     is_double_sided: bool,
     is_mirrored: bool,
+    faces_camera: bool,
 }
 
 impl Style {
@@ -44,6 +45,7 @@ impl Style {
             is_clear: surface.alpha == Alpha::Blend,
             is_double_sided: surface.double_sided,
             is_mirrored: *is_mirrored,
+            faces_camera: surface.faces_camera,
         }
     }
 }
@@ -107,6 +109,7 @@ impl Pipelines {
             ("OTHER_MAPS", style.has_other_maps),
             ("MASKED", style.is_masked),
             ("CLEAR", style.is_clear),
+            ("FACES_CAMERA", style.faces_camera),
         ];
         let constants = flags.map(|(name, is_on)| (name, f64::from(is_on)));
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };

@@ -40,31 +40,13 @@ impl Post {
                 (entry == "spread").then_some(wgpu::BlendState { color: add, alpha: add }),
                 &[Some(&layout); 2][..groups],
             );
-            let targets = &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    bind_group_layouts,
-                    ..Default::default()
-                })),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry),
-                    compilation_options: Default::default(),
-                    targets,
-                }),
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+            gpu.flat_pipeline(
+                module,
+                entry,
+                bind_group_layouts,
+                &[],
+                wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL },
+            )
         };
         let pipelines = ["glow", "shrink", "spread", "finish"].map(pipeline);
         Self {

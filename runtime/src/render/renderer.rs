@@ -40,6 +40,8 @@ pub struct Renderer {
     samples: u32,
     pipelines: Pipelines,
     post: Post,
+    /// Made when a scene first has a UI.
+    overlay: Option<super::overlay::Overlay>,
     uploads: Uploads,
     frame: wgpu::Buffer,
     cascades: [Cascade; CASCADES],
@@ -81,6 +83,7 @@ impl Renderer {
             ),
             instances: gpu.buffer(size_of::<Instance>() * 256, BufferUsages::VERTEX),
             post: Post::new(&gpu),
+            overlay: None,
             uploads: Uploads::default(),
             samples,
             pipelines,
@@ -98,7 +101,7 @@ impl Renderer {
         Target::new(&self.gpu, size)
     }
 
-    /// What the scene's own cameras see. The rest of the picture is black.
+    /// What the scene's own cameras see, and its UI. The rest of the picture is black.
     pub fn draw(&mut self, target: &mut Target, list: &DrawList) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let color_attachments = &[attachment(&target.color, None, LoadOp::Clear(wgpu::Color::BLACK))];
@@ -108,6 +111,14 @@ impl Renderer {
         let first = list.cameras.iter().rposition(|eye| eye.view.viewport == View::WHOLE).unwrap_or(0);
         for (index, eye) in list.cameras[first..].iter().enumerate() {
             self.shoot(target, index, list, &eye.view, &eye.layers, false);
+        }
+        if !list.ui.is_empty() {
+            self.overlay.get_or_insert_with(|| super::overlay::Overlay::new(&self.gpu)).draw(
+                &self.gpu,
+                target,
+                &list.ui,
+                list.ui_size,
+            );
         }
     }
 

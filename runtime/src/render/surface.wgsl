@@ -4,6 +4,7 @@ override COLOR_MAP = false;
 override OTHER_MAPS = false;
 override MASKED = false;
 override CLEAR = false;
+override FACES_CAMERA = false;
 
 struct Material {
     color: vec4f,
@@ -49,7 +50,11 @@ struct Surface {
 }
 
 fn placed(in: Vertex, clip_from_world: mat4x4f) -> Surface {
-    let world = mat3x3f(in.x, in.y, in.z) * in.position + in.origin;
+    var world = mat3x3f(in.x, in.y, in.z) * in.position + in.origin;
+    if FACES_CAMERA {
+        let across = in.position.xy * vec2f(length(in.x), length(in.y));
+        world = in.origin + normalize(frame.right.xyz) * across.x + normalize(frame.up.xyz) * across.y;
+    }
     let cofactors = mat3x3f(cross(in.y, in.z), cross(in.z, in.x), cross(in.x, in.y));
     let normal = cofactors * in.normal * select(1.0, -1.0, dot(cofactors[2], in.z) < 0.0);
     let unit = normal * inverseSqrt(max(dot(normal, normal), 1e-30));

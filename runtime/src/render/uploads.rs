@@ -18,8 +18,12 @@ pub(super) struct Uploads {
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
 }
 
-fn upload_image(gpu: &Gpu, image: &Image, is_color: bool) -> wgpu::TextureView {
-    let smaller = |it: &image::RgbaImage| (it.dimensions() != (1, 1)).then(|| halved(it, is_color));
+pub(super) fn upload_image(gpu: &Gpu, image: &Image, is_color: bool, has_mipmaps: bool) -> wgpu::TextureView {
+    let smaller = |it: &image::RgbaImage| {
+        ((has_mipmaps || it.width().max(it.height()) > gpu.device.limits().max_texture_dimension_2d)
+            && it.dimensions() != (1, 1))
+            .then(|| halved(it, is_color))
+    };
     let fits = |it: &image::RgbaImage| it.width().max(it.height()) <= gpu.device.limits().max_texture_dimension_2d;
     let levels: Vec<_> = std::iter::successors(Some(image.pixels.clone()), smaller).filter(fits).collect();
     let descriptor = wgpu::TextureDescriptor {
@@ -90,7 +94,7 @@ impl Uploads {
                 let (_, view) = self
                     .images
                     .entry((image.id, slot < 2))
-                    .or_insert_with(|| (Arc::downgrade(image), upload_image(gpu, image, slot < 2)));
+                    .or_insert_with(|| (Arc::downgrade(image), upload_image(gpu, image, slot < 2, true)));
                 (view.clone(), self.samplers.entry(*sampling).or_insert_with(|| make_sampler(gpu, *sampling)).clone())
             });
             let (bound, numbers): (Vec<_>, _) =

@@ -60,6 +60,7 @@ enum WireEvent {
     Motion([f32; 2]),
     Wheel([f32; 2]),
     FocusLost,
+    Text(char),
 }
 
 record! {
@@ -119,6 +120,7 @@ impl<W: Write> Writer<W> {
             Event::Motion(motion) => WireEvent::Motion(motion.into()),
             Event::Wheel(turn) => WireEvent::Wheel(turn.into()),
             Event::FocusLost => WireEvent::FocusLost,
+            Event::Text(letter) => WireEvent::Text(letter),
         })
     }
 
@@ -175,6 +177,7 @@ impl Reader {
             WireEvent::Motion(motion) => pair(motion).map(Event::Motion),
             WireEvent::Wheel(turn) => pair(turn).map(Event::Wheel),
             WireEvent::FocusLost => Some(Event::FocusLost),
+            WireEvent::Text(letter) => Some(Event::Text(letter)),
         }
     }
 

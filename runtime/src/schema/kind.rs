@@ -53,7 +53,8 @@ impl Field {
     }
 
     pub fn at_least(self, low: f64) -> Self {
-        self.range(low, f64::INFINITY)
+        let (Kind::Number { max, .. } | Kind::Integer { max, .. }) = self.kind else { return self };
+        self.range(low, max)
     }
 
     pub fn path(self, extension: &'static str) -> Self {

@@ -23,6 +23,11 @@ const SHAPES: &[(&str, &str, &str)] = &[
         "{ layers: (string | { string })?, triggers: boolean?, ignore: (Entity | { Entity })? }",
         "`ignore` passes over these entities and all that is under them.",
     ),
+    (
+        "SoundOptions",
+        "{ volume: number?, pitch: number?, bus: string?, position: vector?, range: number? }",
+        "As on an AudioSource. With a `position` in the world, it is positional.",
+    ),
     ("PropertyOptions", "{ min: number?, max: number?, tooltip: string? }", "For the Inspector."),
 ];
 

@@ -7,6 +7,7 @@ pub use transform::{Transform, euler_to_quat, pose_of, quat_to_euler};
 
 use crate::components::{Component, ComponentType, EntityProps};
 use crate::format::Blueprint;
+use crate::particles::Emission;
 use crate::problem::{Error, Place, Result};
 use crate::schema::{EntityRef, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,8 +95,9 @@ pub struct World {
     stale: Vec<EntityKey>,
     by_id: FxHashMap<Id, EntityKey>,
     groups: FxHashMap<String, FxHashSet<EntityKey>>,
-    /// The components that are visited in each frame, in the order in which they came.
-    watched: Vec<ComponentKey>,
+    /// The components that are visited in each frame.
+    watched: FxHashSet<ComponentKey>,
+    pub emissions: SecondaryMap<ComponentKey, Emission>,
     dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
     dead_order: VecDeque<EntityKey>,
     dead_components: VecDeque<(ComponentKey, EntityKey)>,
@@ -131,7 +133,8 @@ impl Default for World {
             stale: Vec::new(),
             by_id: FxHashMap::default(),
             groups: FxHashMap::default(),
-            watched: Vec::new(),
+            watched: FxHashSet::default(),
+            emissions: SecondaryMap::new(),
             dead: FxHashMap::default(),
             dead_order: VecDeque::new(),
             dead_components: VecDeque::new(),
@@ -374,7 +377,8 @@ impl World {
             entity.components.retain(|&other| other != key);
         }
         if component.data.is_watched() {
-            self.watched.retain(|&other| other != key);
+            self.watched.remove(&key);
+            self.emissions.remove(key);
         }
         self.outline_revision += 1;
     }
@@ -400,12 +404,26 @@ impl World {
         self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
     }
 
-    /// All that are in effect, in tree order, of a type for which [`Component::is_watched`] holds.
-    pub fn every<T: ComponentType>(&self) -> Vec<(ComponentKey, &T)> {
-        let typed = self.watched.iter().filter_map(|&key| Some((key, T::of(&self[key].data)?)));
-        let mut found: Vec<_> = typed.filter(|(key, _)| self.is_in_effect(*key)).collect();
-        found.sort_by(|a, b| self.tree_order(self[a.0].entity, self[b.0].entity));
+    /// Those that are in effect and pass a test, in tree order, among the kinds for which [`Component::is_watched`] holds.
+    pub fn watched(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
+        let mut found: Vec<_> =
+            self.watched.iter().copied().filter(|&key| test(&self[key].data) && self.is_in_effect(key)).collect();
+        let place = |key: ComponentKey| self[self[key].entity].components.iter().position(|&it| it == key);
+        found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity).then_with(|| place(a).cmp(&place(b))));
         found
+    }
+
+    /// The same, of one type.
+    pub fn every<T: ComponentType>(&self) -> Vec<(ComponentKey, &T)> {
+        self.watched(|it| T::of(it).is_some())
+            .into_iter()
+            .filter_map(|key| Some((key, T::of(&self[key].data)?)))
+            .collect()
+    }
+
+    pub fn emission_mut(&mut self, key: ComponentKey) -> Option<&mut Emission> {
+        let seed = self[self.component(key)?.entity].serial;
+        Some(self.emissions.entry(key)?.or_insert_with(|| Emission::new(seed)))
     }
 
     /// The cameras that are in effect, in the order of drawing.

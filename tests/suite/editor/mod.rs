@@ -3,6 +3,7 @@
 mod assets;
 mod debugging;
 mod end_to_end;
+mod game_ui;
 mod habits;
 mod hierarchy;
 mod inspector;

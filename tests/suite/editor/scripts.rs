@@ -34,7 +34,7 @@ fn a_new_script_is_written_with_completion_and_checked_as_it_is_typed() {
     app.write("\tif other:isInG\n('a') then\nScene.qu\t(");
     app.sees("does not compile");
     app.write(")\nend");
-    app.chord(CTRL, Key::End);
+    app.key(Key::ArrowDown);
     app.write("\nfunction Coin:onUpdat() end\nreturn Coin");
     app.sees("did you mean `onUpdate`");
     assert!(!folder.read("scripts/gold-coin.luau").contains("quit"));

@@ -165,6 +165,16 @@ impl Engine {
         });
     }
 
+    /// The game's UI has consumed an event.
+    pub(in crate::game) fn witness_widget(&self, event: Event, element: EntityKey) {
+        self.watching(|watch, frame| {
+            if watch.question.callback == UnhandledInput && self.world().get(element).is_some() {
+                let cause = format!("The event \"{}\" was consumed by the UI element {} in frame {frame}.", crate::game::input::summary(event), self.path(element));
+                watch.consumed = Some((self.reason(element, cause, "Use onInput, which comes before the UI; or untick Pickable on the element, or take its focus away."), frame));
+            }
+        });
+    }
+
     /// Nothing is in the way; what would cause the callback has not happened.
     pub(super) fn why_no_occasion(&self, watch: &Watch, key: EntityKey) -> Reason {
         let path = self.path(key);

@@ -10,6 +10,11 @@ use crate::world::EntityKey;
 impl Engine {
     pub(super) fn why_cannot_be_picked(&self, key: EntityKey) -> Vec<Reason> {
         let (path, colliders) = (self.path(key), self.colliders_under(key));
+        if self
+            .with_screen(|screen| screen.elements.iter().any(|it| screen.world.lineage(it.entity).any(|it| it == key)))
+        {
+            return Vec::new();
+        }
         let own = match colliders.first() {
             None => Some(self.reason(
                 key,
@@ -31,13 +36,12 @@ impl Engine {
         self.watching(|watch, frame| {
             let asked =
                 watch.key(0).filter(|&key| watch.question.callback.is_pointer() && !self.world().is_destroyed(key));
-            let (Some(key), Some(hit), Some((origin, direction, length))) = (asked, hit, self.pointer_ray()) else {
-                return;
-            };
+            let Some((key, hit)) = asked.zip(hit) else { return };
             if hit.receiver == Some(key) {
                 watch.last_hover = Some(frame);
                 return;
             }
+            let Some((origin, direction, length)) = self.pointer_ray() else { return };
             let (world, path) = (self.world(), self.path(key));
             let filter = Filter { only_pickable: true, triggers: true, within: Some(key), ..Filter::default() };
             if self.physics.borrow_mut().raycast(&world, origin, direction, length, &filter).is_none() {
@@ -54,6 +58,13 @@ impl Engine {
                         cause,
                         "Only the nearest entity that defines any of them hears; handle it there, or pass it on.",
                     )
+                }
+                None if hit.is_ui => {
+                    let cause = format!(
+                        "In frame {frame} the pointer was over {path}, but blocked by the UI element {}.",
+                        self.path(hit.target)
+                    );
+                    self.reason(hit.target, cause, "Untick Pickable on it, or move it.")
                 }
                 None => {
                     let cause = format!(
@@ -84,7 +95,7 @@ impl Engine {
                 "Move it there; on the command line, pass --input.",
             ),
             None => (
-                format!("The pointer has never been over a collider of {path}."),
+                format!("The pointer has never been over a collider or a pickable UI element of {path}."),
                 "Check in the Scene view that the collider's outline covers the mesh.",
             ),
             Some(frame) => (

@@ -1,5 +1,5 @@
 use super::call::{Call, Outcome, done};
-use super::{Form, Section, field, function, physics};
+use super::{Form, Section, animation, effects, field, function, physics, widgets};
 use crate::components::{Component, ComponentInfo, Script};
 use crate::files::normalize;
 use crate::game::Engine;
@@ -59,8 +59,21 @@ pub(super) static CAMERA: Section = Section {
 };
 
 /// What only one kind of component has, by the kind's name.
-pub(super) static SPECIFIC: &[&Section] =
-    &[&CAMERA, &super::animation::ANIMATOR, &physics::RIGID_BODY, &physics::CHARACTER];
+pub(super) static SPECIFIC: &[&Section] = &[
+    &CAMERA,
+    &animation::ANIMATOR,
+    &effects::AUDIO_SOURCE,
+    &effects::PARTICLES,
+    &widgets::RECT,
+    &widgets::BUTTON,
+    &widgets::CHECKBOX,
+    &widgets::SLIDER,
+    &widgets::DROPDOWN,
+    &widgets::TEXT_ENTRY,
+    &widgets::SCROLL,
+    &physics::RIGID_BODY,
+    &physics::CHARACTER,
+];
 
 fn view(c: &Call) -> Outcome<View> {
     Ok(View::of_camera(&c.world(), c.component).ok_or(Error::from("this is not a camera"))?)

@@ -5,6 +5,7 @@
 mod animation;
 mod call;
 mod component;
+mod effects;
 mod entity;
 mod events;
 mod globals;
@@ -13,6 +14,7 @@ mod property;
 mod scene;
 mod signal;
 mod transform;
+mod widgets;
 
 pub(crate) use events::PointerData;
 pub(super) use property::declared_properties;
@@ -100,6 +102,15 @@ pub(super) static SECTIONS: &[&Section] = &[
     &animation::ANIMATOR,
     &physics::RIGID_BODY,
     &physics::CHARACTER,
+    &effects::AUDIO_SOURCE,
+    &effects::PARTICLES,
+    &widgets::RECT,
+    &widgets::BUTTON,
+    &widgets::CHECKBOX,
+    &widgets::SLIDER,
+    &widgets::DROPDOWN,
+    &widgets::TEXT_ENTRY,
+    &widgets::SCROLL,
     &scene::SCENE,
     &globals::TIME,
     &events::INPUT,
@@ -114,6 +125,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &globals::TASK,
     &animation::TWEEN_LIBRARY,
     &animation::TWEEN,
+    &effects::SOUND,
     &globals::SAVE,
     &property::PROPERTY,
     &globals::OS,

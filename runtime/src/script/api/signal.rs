@@ -2,7 +2,7 @@
 
 use super::call::{Call, Outcome, nothing};
 use super::{Form, Section, function};
-use crate::game::Work;
+use crate::game::{Engine, Work};
 use crate::trace::NoteKind;
 use crate::world::ComponentKey;
 use mlua::{Function, Table, Value};
@@ -11,11 +11,7 @@ pub(super) static SIGNAL_LIBRARY: Section = Section {
     name: "Signal",
     form: Form::Library,
     about: "Lets one script tell others that something has happened.",
-    members: &[function("new", "() -> Signal", "A signal with no connections.", |c| {
-        let signal = c.vm.lua.create_table()?;
-        signal.set_metatable(Some(c.vm.shared().signal.clone()))?;
-        c.give(signal)
-    })],
+    members: &[function("new", "() -> Signal", "A signal with no connections.", |c| c.give(new(c)?))],
 };
 
 pub(super) static SIGNAL: Section = Section {
@@ -50,6 +46,12 @@ pub(super) static CONNECTION: Section = Section {
     about: "What `connect` gives.",
     members: &[function("disconnect", "() -> ()", "Ends it.", |c| nothing(c.table()?.raw_set("owner", Value::Nil)?))],
 };
+
+pub(super) fn new(c: &Call) -> Outcome<Table> {
+    let signal = c.vm.lua.create_table()?;
+    signal.set_metatable(Some(c.vm.shared().signal.clone()))?;
+    Ok(signal)
+}
 
 fn signal(c: &Call) -> Outcome<Table> {
     let is_signal = |table: &&Table| table.metatable().as_ref() == Some(&c.vm.shared().signal);
@@ -105,12 +107,26 @@ fn disconnect(c: &Call) -> Outcome {
 }
 
 fn emit(c: &Call) -> Outcome {
-    let connections = prune(c, &signal(c)?)?;
+    let signal = signal(c)?;
     c.check_nesting()?;
     c.note(c.running_script(), NoteKind::Signal(c.site_label()));
-    for connection in connections {
+    call_handlers(c, &signal)
+}
+
+fn call_handlers(c: &Call, signal: &Table) -> Outcome {
+    for connection in prune(c, signal)? {
         let Some(owner) = owner_of(c, &connection).filter(|&owner| c.may_handle(owner)) else { continue };
         c.run(Work::Handler(owner), c.acting_seq(), || connection.raw_get::<Function>("handler")?.call(c.rest()));
     }
     nothing(())
+}
+
+impl Engine {
+    /// `name` stands in the log where a script's line would.
+    pub(crate) fn emit_for_engine(&self, signal: &Table, name: &str, arguments: mlua::MultiValue) {
+        let label = self.recorder().label(name);
+        self.note(None, NoteKind::Signal(label));
+        // Handlers report their own errors.
+        _ = call_handlers(&Call::new(self, "emit", arguments), signal);
+    }
 }

@@ -1,0 +1,78 @@
+//! What the Add menu offers.
+
+use super::fields::collider_for;
+use cuelight_runtime::components::{
+    Collider, Component, ComponentInfo, Dropdown, Light, LightKind, Mesh, Primitive, Rect,
+};
+
+#[derive(Debug)]
+pub struct Preset {
+    pub name: &'static str,
+    /// The first is the one that it is named after.
+    pub components: fn() -> Vec<Component>,
+}
+
+impl Preset {
+    pub fn is_ui(&self) -> bool {
+        (self.components)().iter().any(Component::is_ui)
+    }
+}
+
+fn solid(shape: Primitive) -> Vec<Component> {
+    vec![Component::Mesh(Mesh { shape, ..Mesh::default() }), Component::Collider(collider_for(shape))]
+}
+
+fn light(kind: LightKind, intensity: f64) -> Vec<Component> {
+    vec![Component::Light(Light { kind, intensity, ..Light::default() })]
+}
+
+fn plain(kinds: &str) -> Vec<Component> {
+    kinds.split(' ').filter_map(ComponentInfo::find).map(|info| (info.create)()).collect()
+}
+
+fn sized(kinds: &str, width: f64, height: f64) -> Vec<Component> {
+    [plain(kinds), vec![Component::Rect(Rect { width, height, ..Rect::default() })]].concat()
+}
+
+fn dropdown() -> Vec<Component> {
+    [
+        vec![Component::Dropdown(Dropdown { options: vec!["First".into(), "Second".into()], ..Dropdown::default() })],
+        plain("Rect"),
+    ]
+    .concat()
+}
+
+/// Where each of the menu's groups begins.
+pub const PRESET_GROUPS: [usize; 5] = [0, 1, 7, 12, 16];
+
+pub static PRESETS: &[Preset] = &[
+    Preset { name: "Empty", components: Vec::new },
+    Preset { name: "Cube", components: || solid(Primitive::Cube) },
+    Preset { name: "Sphere", components: || solid(Primitive::Sphere) },
+    Preset { name: "Plane", components: || solid(Primitive::Plane) },
+    Preset { name: "Cylinder", components: || solid(Primitive::Cylinder) },
+    Preset { name: "Capsule", components: || solid(Primitive::Capsule) },
+    Preset {
+        name: "Trigger",
+        components: || vec![Component::Collider(Collider { trigger: true, ..Collider::default() })],
+    },
+    Preset { name: "Camera", components: || plain("Camera") },
+    Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) },
+    Preset { name: "Point light", components: || light(LightKind::Point, 4.0) },
+    Preset { name: "Spot light", components: || light(LightKind::Spot, 8.0) },
+    Preset { name: "Environment", components: || plain("Environment") },
+    Preset { name: "Particles", components: || plain("Particles") },
+    Preset { name: "Sound", components: || plain("AudioSource") },
+    Preset { name: "Sprite", components: || plain("Sprite") },
+    Preset { name: "Label", components: || plain("Label3D") },
+    Preset { name: "Panel", components: || sized("Panel", 360.0, 240.0) },
+    Preset { name: "Layout", components: || plain("Layout Rect") },
+    Preset { name: "Scroll", components: || sized("Scroll Layout", 320.0, 200.0) },
+    Preset { name: "Text", components: || plain("Text Rect") },
+    Preset { name: "Image", components: || sized("Image", 96.0, 0.0) },
+    Preset { name: "Button", components: || plain("Button Rect") },
+    Preset { name: "Checkbox", components: || plain("Checkbox Rect") },
+    Preset { name: "Slider", components: || plain("Slider Rect") },
+    Preset { name: "Dropdown", components: dropdown },
+    Preset { name: "Text entry", components: || plain("TextEntry Rect") },
+];

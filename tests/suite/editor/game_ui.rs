@@ -1,0 +1,44 @@
+use super::*;
+use cuelight_runtime::components::Particles;
+use eframe::egui::vec2;
+
+#[test]
+fn an_element_is_added_dragged_resized_and_then_typed_into_in_play() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    app.menu("UI", "Add panel");
+    let view = app.rect(Role::Canvas, "Game view");
+    let scale = view.width() / 1280.0;
+    app.drag(view.center(), view.center() + vec2(100.0, -50.0) * scale);
+    let corner = app.rect(None, "Resize from the top left").center();
+    app.drag(corner, corner - vec2(40.0, 60.0) * scale);
+    assert_eq!(["X", "Y", "Width", "Height"].map(|it| app.value(&format!("Rect {it}"))), ["80", "-80", "400", "300"]);
+    assert_eq!(app.steps(), 3);
+    app.menu("UI", "Add text entry");
+    app.select("Panel");
+    let entry = view.center() + vec2(80.0, -80.0) * scale;
+    app.click_at(entry, PointerButton::Primary);
+    assert!(app.paths() == ["Panel", "Panel/Text entry"] && app.selected() == ["Text entry"]);
+    app.key(Key::F5);
+    app.click_at(entry, PointerButton::Primary);
+    app.until(|app| app.run().is_typing);
+    app.send(Event::Text("hé".into()));
+    app.until(|app| app.value("TextEntry Text") == "hé");
+}
+
+#[test]
+fn particles_are_previewed_and_are_there_when_a_run_is_rewound() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    let drawn = |app: &App| app.harness.state().panels.scene.drawn().bounds;
+    app.menu("Add", "Add particles");
+    assert_eq!(drawn(&app), None);
+    app.click("Preview animation");
+    app.until(|app| drawn(app).is_some());
+    app.play_past(20);
+    app.click("Scene tab");
+    let (frame, then) = (app.run().frame, app.run().draw_list.bounds);
+    (0..9).for_each(|_| app.key(Key::F9));
+    app.change(|work| work.run.as_mut().unwrap().scrub_to(frame));
+    assert!(then.is_some() && drawn(&app) == then && app.work().stage().world.every::<Particles>().len() == 1);
+}
