@@ -55,6 +55,12 @@ enum Command {
         /// The folder to write it in
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// The system to make it for [default: this one]
+        #[arg(long)]
+        target: Option<export::Target>,
+        /// A program of your own to use as the player, such as one with Rust scripts
+        #[arg(long, value_name = "FILE", conflicts_with = "target")]
+        player: Option<PathBuf>,
     },
     /// Play without a window (600 frames, unless --frames), and say why a callback did not fire in the last frame
     Why {
@@ -116,7 +122,11 @@ fn perform(command: Command) -> Result<bool, Problem> {
         Command::Run { project, options } => player::play(Project::open(&project)?, &options, Natives::default()),
         Command::Check { project } => Ok(report(&check(&open(&project)?))),
         Command::Fmt { project } => Ok(format_scenes(&*open(&project)?)),
-        Command::Export { project, out } => match export::export(&open(&project)?, &out) {
+        Command::Export { project, out, target, player } => match export::export(
+            &Project::open(&project)?,
+            &export::Order { folder: out, target: target.unwrap_or(export::Target::HOST), player },
+            &Default::default(),
+        ) {
             Ok((file, warnings)) => Ok(report(&warnings) && say(file.display())),
             Err(problems) => Ok(report(&problems)),
         },

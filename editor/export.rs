@@ -1,35 +1,101 @@
-//! Makes one executable of the player and a project.
+//! Makes one executable of a player and a project.
 
+use crate::job::Progress;
 use cuelight_runtime::check::check;
-use cuelight_runtime::files::{pack, replace_file};
+use cuelight_runtime::files::{Files, has_extension, pack, replace_file};
 use cuelight_runtime::format::Project;
 use cuelight_runtime::problem::Problem;
 use std::collections::BTreeMap;
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Gives the executable and the project's warnings, or else all its problems.
-pub fn export(project: &Arc<Project>, folder: &Path) -> Result<(PathBuf, Vec<Problem>), Vec<Problem>> {
-    let problems = check(project);
-    if problems.iter().any(Problem::is_error) {
-        return Err(problems);
-    }
-    write(project, folder).map(|file| (file, problems)).map_err(|problem| vec![problem])
+const NOTICES: &str = include_str!("../assets/NOTICES.txt");
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Target {
+    Linux,
+    Windows,
 }
 
-fn write(project: &Project, folder: &Path) -> Result<PathBuf, Problem> {
-    let file = folder.join(project.settings.file_name() + EXE_SUFFIX);
-    if file.exists() && !pack::is_packed(&file) {
+impl Target {
+    /// Any system but Windows makes games for itself under this name.
+    pub const HOST: Self = if cfg!(windows) { Self::Windows } else { Self::Linux };
+
+    fn suffix(self) -> &'static str {
+        if self == Self::Windows { ".exe" } else { "" }
+    }
+}
+
+pub struct Order {
+    pub folder: PathBuf,
+    pub target: Target,
+    /// A program to use in place of the stock player.
+    pub player: Option<PathBuf>,
+}
+
+/// The executable and the project's warnings, or else all its problems.
+pub type Outcome = Result<(PathBuf, Vec<Problem>), Vec<Problem>>;
+
+pub fn export(project: &Project, order: &Order, progress: &Progress) -> Outcome {
+    let files = Arc::new(contents(project, progress).map_err(|problem| vec![problem])?);
+    // What is checked is what is shipped, so that a file which has been left out is missed now.
+    let problems = check(&Arc::new(Project::load(Files::Packed(files.clone())).map_err(|problem| vec![problem])?));
+    if problems.iter().any(Problem::is_error) {
+        let was_left_out = |problem: &Problem| {
+            project
+                .files
+                .list()
+                .into_iter()
+                .find(|it| !files.contains_key(it) && problem.message.contains(&format!("`{it}`")))
+        };
+        let explained = |it: Problem| Problem {
+            message: was_left_out(&it).map_or(it.message.clone(), |path| {
+                format!("this needs `{path}`, which is left out of the game; change `exclude` in project.ron")
+            }),
+            ..it
+        };
+        return Err(problems.into_iter().map(explained).collect());
+    }
+    write(&project.settings.file_name(), &files, order, progress)
+        .map(|file| (file, problems))
+        .map_err(|problem| vec![problem])
+}
+
+fn go_on(progress: &Progress, done: usize, total: usize) -> Result<(), Problem> {
+    progress.report(done, total).then_some(()).ok_or_else(|| Problem::error("Export", "cancelled"))
+}
+
+/// All but what is surely not part of the game, since a script may name any file.
+fn contents(project: &Project, progress: &Progress) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
+    let (excluded, root) = (project.exclusions()?, project.files.root().unwrap_or(Path::new(".")));
+    let is_left_out =
+        |path: &str| has_extension(path, "d.luau|cuerec") || excluded(path) || pack::is_packed(&root.join(path));
+    let paths: Vec<String> = project.files.list().into_iter().filter(|path| !is_left_out(path)).collect();
+    let mut files = BTreeMap::from([(pack::NOTICES.into(), NOTICES.into())]);
+    for (index, path) in paths.iter().enumerate() {
+        go_on(progress, index + 1, paths.len() * 2)?;
+        files.insert(path.clone(), project.files.read(path).map_err(|error| Problem::error(path, error))?);
+    }
+    Ok(files)
+}
+
+fn write(
+    name: &str,
+    files: &BTreeMap<String, Vec<u8>>,
+    order: &Order,
+    progress: &Progress,
+) -> Result<PathBuf, Problem> {
+    let mut bytes = read_player(order)?;
+    let file = order.folder.join(name.to_owned() + if bytes.starts_with(b"MZ") { ".exe" } else { "" });
+    if file.symlink_metadata().is_ok() && !pack::is_packed(&file) {
         return Err(Problem::error(
             file.display(),
             "this is here already, and is not an exported game; move it, or choose another folder",
         ));
     }
-    let player = find_player()?;
-    let mut bytes = std::fs::read(&player).map_err(|error| Problem::error(player.display(), error))?;
-    pack::append(&mut bytes, &contents(project)?);
-    let written = std::fs::create_dir_all(folder).and_then(|()| replace_file(&file, &bytes, 0o777));
+    pack::append(&mut bytes, files);
+    go_on(progress, 9, 10)?;
+    let written = std::fs::create_dir_all(&order.folder).and_then(|()| replace_file(&file, &bytes, 0o777));
     written.map_err(|error| {
         Problem::error(
             file.display(),
@@ -39,31 +105,28 @@ fn write(project: &Project, folder: &Path) -> Result<PathBuf, Problem> {
     Ok(file)
 }
 
-/// Everything but hidden files, type definitions and earlier exports, since a script may name any file.
-fn contents(project: &Project) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
-    let is_export = |path: &str| project.files.root().is_some_and(|root| pack::is_packed(&root.join(path)));
-    let paths = project.files.list().into_iter().filter(|path| !path.ends_with(".d.luau") && !is_export(path));
-    paths
-        .map(|path| project.files.read(&path).map_err(|error| Problem::error(&path, error)).map(|data| (path, data)))
-        .collect()
-}
-
-/// The player lies beside the editor. Cargo keeps test programs one folder further down.
-fn find_player() -> Result<PathBuf, Problem> {
-    const REMEDY: &str = "it comes with the editor, so install both again, or run `cargo build --bins` in a checkout";
-    let (name, editor) = (format!("cuelight-player{EXE_SUFFIX}"), std::env::current_exe().unwrap_or_default());
-    let player = editor.ancestors().skip(1).take(2).map(|folder| folder.join(&name)).find(|player| player.is_file());
-    let player = player.ok_or_else(|| {
-        Problem::error(editor.with_file_name(&name).display(), format!("the player is missing; {REMEDY}"))
-    })?;
-    let printed =
-        std::process::Command::new(&player).arg("--version").output().map(|output| output.stdout).unwrap_or_default();
-    let (printed, wanted) = (String::from_utf8_lossy(&printed), env!("CARGO_PKG_VERSION"));
-    match printed.split_whitespace().last() {
-        Some(version) if version == wanted => Ok(player),
-        found => Err(Problem::error(
-            player.display(),
-            format!("this player's version is {}, not {wanted}; {REMEDY}", found.unwrap_or("unknown")),
-        )),
+/// The stock players lie beside the editor. Cargo keeps test programs one folder further down.
+fn read_player(order: &Order) -> Result<Vec<u8>, Problem> {
+    let (name, editor) =
+        (format!("cuelight-player{}", order.target.suffix()), std::env::current_exe().unwrap_or_default());
+    let stock = || editor.ancestors().skip(1).take(2).map(|folder| folder.join(&name)).find(|player| player.is_file());
+    let player = order.player.clone().or_else(stock).unwrap_or_else(|| editor.with_file_name(&name));
+    let remedy = match order.target {
+        _ if order.player.is_some() => {
+            "build it with this version of cuelight-runtime, and give its path after --player"
+        }
+        Target::HOST => "it comes with the editor, so install both again, or run `cargo build --bins` in a checkout",
+        Target::Windows => {
+            "run `./dev windows` in a checkout on Linux, and put the cuelight-player.exe that it makes here"
+        }
+        Target::Linux => "copy cuelight-player here from a Linux install of the same version",
+    };
+    let failed = |fault: &str| Problem::error(player.display(), format!("{fault}; {remedy}"));
+    let bytes = std::fs::read(&player).map_err(|error| failed(&format!("the player cannot be read ({error})")))?;
+    match pack::player_version(&bytes) {
+        _ if pack::is_packed(&player) => Err(failed("this is a game already, and not a bare player")),
+        Some(env!("CARGO_PKG_VERSION")) => Ok(bytes),
+        Some(other) => Err(failed(&format!("this player's version is {other}, not {}", env!("CARGO_PKG_VERSION")))),
+        None => Err(failed("this is not a Cuelight player")),
     }
 }

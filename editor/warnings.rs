@@ -14,7 +14,8 @@ use std::collections::BTreeSet;
 pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, settings: &Settings) -> Vec<String> {
     let world = document.world();
     let mut found = document.faults(&world[key].id).to_vec();
-    for data in world[key].components().iter().map(|&component| &world[component].data) {
+    for (component, data) in world[key].components().iter().map(|&it| (it, &world[it].data)) {
+        found.extend(cuelight_runtime::physics::fault_of(world, component).map(str::to_owned));
         found.extend(settings.faults_of(data).iter().map(|error| error.to_string()));
         found.extend(document.art().problems_of(data).iter().map(|it| format!("{}: {}", it.place(), it.message)));
         match data {
@@ -35,11 +36,6 @@ pub fn of_entity(document: &Document, key: EntityKey, catalog: &Catalog, setting
                 if Art::form_of(world, key).is_none() =>
             {
                 found.push("This Collider takes its form from a Mesh or a Model, and there is none; add one.".into());
-            }
-            Component::RigidBody(_)
-                if world.subtree(key).all(|it| world.components_of::<Collider>(it).next().is_none()) =>
-            {
-                found.push("This body has no Collider on it or under it, so it touches nothing; add one.".into());
             }
             _ => {}
         }

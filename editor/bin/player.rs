@@ -1,5 +1,8 @@
 //! What `cuelight export` packs a project into.
 
+// A game must not open a console beside its window. Its errors go to its log.
+#![cfg_attr(windows, windows_subsystem = "windows")]
+
 fn main() -> std::process::ExitCode {
     cuelight_runtime::Player::new().run()
 }

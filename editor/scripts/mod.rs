@@ -4,6 +4,7 @@ pub mod completion;
 pub mod lexer;
 
 use crate::job::{Job, Wake};
+use cuelight_runtime::Callback;
 use cuelight_runtime::check::problems_in;
 use cuelight_runtime::files::{Files, write_atomically};
 use cuelight_runtime::format::Project;
@@ -49,9 +50,10 @@ fn check(project: &Project, path: &str, text: &str) -> Vec<Problem> {
     let Ok(game) = Game::new(Setup::new(Arc::new(project))) else { return Vec::new() };
     game.check_file(path);
     let mut problems: Vec<Problem> = problems_in(game.take_output()).collect();
-    // A module need not be a class, so only the warnings count here.
+    // A module need not return a class.
+    let is_class = problems.is_empty() && Callback::ALL.iter().any(|it| line_defining(text, it.name()).is_some());
     game.describe_script(path);
-    problems.extend(problems_in(game.take_output()).filter(|problem| !problem.is_error()));
+    problems.extend(problems_in(game.take_output()).filter(|problem| is_class || !problem.is_error()));
     problems
 }
 

@@ -5,6 +5,7 @@ use super::dock::Tab;
 use super::picker::{Choice, Search};
 use super::widgets::{self, Look};
 use super::{Editor, theme};
+use crate::export::Target;
 use crate::home::fresh_project_folder;
 use crate::job::{Job, Wake};
 use crate::templates;
@@ -26,7 +27,7 @@ pub enum Purpose {
     Import,
     Move,
     Editor,
-    Export,
+    Export(Target),
     OpenRecording,
     SaveRecording,
     SaveTrace,
@@ -66,7 +67,7 @@ impl Purpose {
                 "Command",
                 "Use it",
             ],
-            Self::Export => [
+            Self::Export(_) => [
                 "Export game",
                 "Saves your scenes, and writes one executable that holds the player and the game.",
                 "Folder",
@@ -100,7 +101,7 @@ impl Purpose {
     pub fn suggestion(self, work: &Workspace) -> String {
         let suffix = match self {
             Self::NewScene => return "scenes/level.ron".into(),
-            Self::Export => "-export".into(),
+            Self::Export(_) => "-export".into(),
             Self::SaveTrace => "-trace.jsonl".into(),
             Self::SaveChromeTrace => "-profile.json".into(),
             _ => format!(".{EXTENSION}"),
@@ -182,6 +183,9 @@ impl Dialog {
 
 /// Shows a dialog whose first button is its main one. Gives the button that was pressed; Escape is the last.
 pub fn modal(ctx: &egui::Context, title: &str, buttons: &[&str], content: impl FnOnce(&mut Ui)) -> Option<usize> {
+    let (was_focused, was_open) = ctx.memory(|memory| {
+        (memory.focused().is_some(), memory.top_modal_layer().is_some_and(|it| it.id == egui::Id::unique(title)))
+    });
     let frame = egui::Frame::window(&ctx.global_style());
     let shown = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(ctx, |ui| {
         ui.set_width(460.0);
@@ -199,7 +203,12 @@ pub fn modal(ctx: &egui::Context, title: &str, buttons: &[&str], content: impl F
         buttons.iter().enumerate().map(pressed).fold(None, Option::or)
     });
     let escapes = buttons.last() == Some(&"Cancel") && ctx.input(|input| input.key_pressed(Key::Escape));
-    shown.inner.or(escapes.then(|| buttons.len() - 1))
+    // With the keyboard on one of its widgets, Enter is that widget's.
+    let accepts = ctx.memory(|memory| memory.focused().is_none())
+        && !was_focused
+        && ctx.input(|input| input.key_pressed(Key::Enter))
+        && was_open;
+    shown.inner.or(escapes.then(|| buttons.len() - 1)).or(accepts.then_some(0))
 }
 
 impl PathDialog {
@@ -241,6 +250,17 @@ impl PathDialog {
                 widgets::focus_on_part(&field, &self.text, name.unwrap_or(0..self.text.len()));
             }
             entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if let Purpose::Export(chosen) = &mut self.purpose {
+                ui.horizontal(|ui| {
+                    for target in [Target::Linux, Target::Windows] {
+                        if widgets::button(ui, None, &format!("For {target:?}"), Look::Toggle(*chosen == target))
+                            .clicked()
+                        {
+                            *chosen = target;
+                        }
+                    }
+                });
+            }
             self.error.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error));
         });
         pressed.map(|button| button == 0).or(entered.then_some(true))
@@ -306,7 +326,7 @@ impl Editor {
             (Purpose::Move, Some(work)) => {
                 work.move_asset(&dialog.original, &dialog.text).map_err(|error| error.to_string())?
             }
-            (Purpose::Export, Some(work)) => work.export_game(path),
+            (Purpose::Export(target), Some(work)) => work.export_game(path, target),
             (Purpose::OpenRecording, Some(work)) => work.open_recording(&path),
             (Purpose::SaveRecording, Some(work)) => work.save_recording(path),
             (Purpose::SaveTrace, Some(work)) => work.save_trace(path),

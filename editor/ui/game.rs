@@ -100,7 +100,7 @@ impl GameView {
         if !work.is_playing() {
             return response.surrender_focus();
         }
-        if std::mem::take(&mut self.wants_keyboard) || response.is_pointer_button_down_on() {
+        if std::mem::take(&mut self.wants_keyboard) || response.is_pointer_button_down_on() || response.clicked() {
             response.request_focus();
         }
         let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };

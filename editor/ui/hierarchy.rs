@@ -94,6 +94,9 @@ impl Hierarchy {
         let newly_selected =
             work.selection().primary().filter(|&id| self.revealed.as_ref() != Some(id)).and_then(|id| world.by_id(id));
         self.revealed = work.selection().primary().cloned();
+        if self.anchor.as_ref().is_none_or(|it| !work.selection().contains(it)) && newly_selected.is_some() {
+            self.anchor = self.revealed.clone();
+        }
         newly_selected
             .iter()
             .flat_map(|&key| world.lineage(key).skip(1))

@@ -279,6 +279,9 @@ impl<'a> Inspector<'a> {
         scripts: &[&Script],
     ) {
         let (work, script) = (self.work, scripts[0]);
+        if script.native.is_empty() {
+            self.script_file(ui, title, likeness, &script.source);
+        }
         if let Some(mirror) = work.mirror() {
             let own: Vec<_> =
                 found.iter().filter_map(|&(key, index)| mirror.script_fields(&self.world[key].id, index)).collect();
@@ -296,22 +299,6 @@ impl<'a> Inspector<'a> {
             }
             return;
         }
-        if script.native.is_empty() {
-            let (_, rect) = labelled_row(ui, "File", &format!("{title} File"), 0);
-            let end = &mut from_left(ui, rect.translate(vec2(rect.width() + 3.0, 0.0)).with_max_x(rect.right() + 23.0));
-            self.queue.icon_button(end, work, Command::OpenSource(script.source.clone(), None), Look::Plain);
-            let files = || work.catalog.scripts.keys().map(|path| Choice::new(path.clone(), path));
-            if let Some(source) = picker::picker(
-                &mut from_left(ui, rect),
-                &format!("{title} File"),
-                Some(&script.source),
-                rect.width(),
-                files,
-            ) {
-                let changed = components(work, likeness);
-                self.queue.edit(move |document| document.set_script_source(&changed, &source));
-            }
-        }
         let declared = work.catalog.class_of(script).map_or(&[][..], |class| &class.properties);
         // Values that the script does not declare are shown too, since they are kept. Resetting one removes it.
         let strays = script.properties.iter().filter(|(name, _)| declared.iter().all(|it| it.name != *name));
@@ -324,6 +311,19 @@ impl<'a> Inspector<'a> {
         for field in declared.iter().cloned().chain(strays) {
             let values = scripts.iter().filter_map(|script| work.catalog.property_value(script, &field.name)).collect();
             self.field(ui, title, Some(likeness), field, values, true);
+        }
+    }
+
+    fn script_file(&mut self, ui: &mut Ui, title: &str, likeness: &Likeness, source: &str) {
+        let (work, name) = (self.work, format!("{title} File"));
+        let (_, rect) = labelled_row(ui, "File", &name, 0);
+        let end = &mut from_left(ui, rect.translate(vec2(rect.width() + 3.0, 0.0)).with_max_x(rect.right() + 23.0));
+        self.queue.icon_button(end, work, Command::OpenSource(source.into(), None), Look::Plain);
+        let files = || work.catalog.scripts.keys().map(|path| Choice::new(path.clone(), path));
+        let chosen = from_left(ui, rect)
+            .add_enabled_ui(work.is_editing(), |ui| picker::picker(ui, &name, Some(source), rect.width(), files));
+        if let Some((source, changed)) = chosen.inner.map(|it| (it, components(work, likeness))) {
+            self.queue.edit(move |document| document.set_script_source(&changed, &source));
         }
     }
 

@@ -56,6 +56,8 @@ pub struct Editor {
     /// Why the last project did not open.
     failure: Option<Problem>,
     queue: Queue,
+    /// Shortcuts that came while text was being typed, at the two stages of their wait.
+    held: Vec<Command>,
     deferred: Vec<Command>,
     /// What closes once the edits from Play have been kept or discarded.
     leaving: Option<Leaving>,
@@ -67,7 +69,9 @@ pub struct Editor {
 pub fn open_window(project: Option<PathBuf>) -> Result<(), Problem> {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport: viewport.with_app_id("cuelight"), ..Default::default() };
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/cuelight.png")).unwrap_or_default();
+    let options =
+        eframe::NativeOptions { viewport: viewport.with_app_id("cuelight").with_icon(icon), ..Default::default() };
     let create = |creation: &eframe::CreationContext| {
         let editor = Editor::new(creation, Home::of_user(), project.as_deref());
         editor.failure.iter().for_each(|problem| eprintln!("{problem}"));
@@ -95,6 +99,7 @@ impl Editor {
             dialog: None,
             failure: None,
             queue: Queue::default(),
+            held: Vec::new(),
             deferred: Vec::new(),
             leaving: None,
             title: String::new(),
@@ -204,7 +209,7 @@ impl Editor {
 
     fn end_frame(&mut self, ctx: &egui::Context) {
         let Queue { changes, commands } = std::mem::take(&mut self.queue);
-        if !(changes.is_empty() && commands.is_empty() && self.deferred.is_empty()) {
+        if !(changes.is_empty() && commands.is_empty() && self.held.is_empty() && self.deferred.is_empty()) {
             ctx.request_repaint();
         }
         if let Some(work) = &mut self.workspace {

@@ -29,6 +29,13 @@ impl Editor {
         if self.dialog.is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
+        // A command waits while the typing before it arrives, and again while that is committed.
+        if !self.held.is_empty() && !(self.panels.script.has_keyboard(ctx) && self.panels.script.is_catching_up()) {
+            if !self.panels.script.has_keyboard(ctx) {
+                ctx.memory_mut(|memory| memory.stop_text_input());
+            }
+            self.deferred.append(&mut self.held);
+        }
         let is_typing = ctx.text_edit_focused();
         let is_taken = is_typing
             || egui::Popup::is_any_open(ctx)
@@ -41,9 +48,7 @@ impl Editor {
         keys.sort_by_key(|(key, _)| !key.modifiers.shift);
         for (_, command) in keys.into_iter().filter(|(key, _)| ctx.input_mut(|input| input.consume_shortcut(key))) {
             if is_typing {
-                // What is being typed is committed in this frame, and the command follows in the next.
-                ctx.memory_mut(|memory| memory.stop_text_input());
-                self.deferred.push(command);
+                self.held.push(command);
             } else {
                 self.queue.commands.push(command);
             }
@@ -109,7 +114,7 @@ impl Editor {
         let mut ask = |purpose: Purpose| self.dialog = Some(Dialog::path(purpose, purpose.suggestion(work)));
         match command {
             Command::NewScene => ask(Purpose::NewScene),
-            Command::Export => ask(Purpose::Export),
+            Command::Export => ask(Purpose::Export(crate::export::Target::HOST)),
             Command::OpenRecording => ask(Purpose::OpenRecording),
             Command::SaveRecording => ask(Purpose::SaveRecording),
             Command::SaveTrace => ask(Purpose::SaveTrace),

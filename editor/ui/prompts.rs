@@ -2,7 +2,7 @@
 
 use super::commands::{Command, Queue};
 use super::dialogs::modal;
-use super::widgets;
+use super::{theme, widgets};
 use crate::scripts::ScriptFile;
 use crate::workspace::Workspace;
 use cuelight_runtime::problem::Problem;
@@ -27,6 +27,8 @@ pub fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
             .for_each(|answer| queue.later(move |work| answer(&mut work.scripts[index], &work.project.files)));
     } else if !work.doubts.is_empty() {
         doubts(ctx, work, queue);
+    } else if work.exporting.is_some() || work.exported.is_some() {
+        export(ctx, work, queue);
     } else if !work.keepable.is_empty() {
         live_edits(ctx, work, queue);
     }
@@ -50,6 +52,48 @@ fn conflict(ctx: &egui::Context, path: &str, comfort: &str) -> Option<bool> {
         widgets::subdued(ui, format!("{comfort}If you keep your version, the next save replaces the file."));
     });
     pressed.map(|button| button == 0)
+}
+
+fn export(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    let runnable = work
+        .exported
+        .iter()
+        .flatten()
+        .find(|file| file.extension().is_some_and(|it| it == "exe") == cfg!(windows))
+        .cloned();
+    let (title, buttons): (_, &[&str]) = match (&work.exported, &runnable) {
+        (None, _) => ("Exporting the game", &["Cancel"]),
+        (Some(Err(_)), _) => ("The game was not exported", &["Close"]),
+        (_, Some(_)) => ("The game is ready", &["Run it", "Close"]),
+        _ => ("The game is ready", &["Close"]),
+    };
+    let pressed = modal(ctx, title, buttons, |ui| match &work.exported {
+        Some(Ok(file)) => _ = ui.add(egui::Label::new(file.display().to_string()).selectable(true).wrap()),
+        Some(Err(problems)) => problems
+            .iter()
+            .filter(|it| it.is_error())
+            .take(6)
+            .for_each(|it| widgets::prose(ui, &it.to_string(), theme::body(), theme::ERROR)),
+        None => {
+            ui.add(
+                egui::ProgressBar::new(work.exporting.as_ref().map_or(1.0, |job| job.progress.share()))
+                    .desired_height(6.0),
+            )
+            .accessible_name(title);
+            ctx.request_repaint_after_secs(0.05);
+        }
+    });
+    let Some(button) = pressed else { return };
+    queue.later(move |work| {
+        (work.exporting, work.exported) = (None, None);
+        let started = runnable
+            .filter(|_| button == 0)
+            .map(|file| crate::outside::start(&mut std::process::Command::new(std::path::absolute(file)?)));
+        started
+            .and_then(Result::err)
+            .into_iter()
+            .for_each(|error| work.refuse(format_args!("the game could not be started: {error}")));
+    });
 }
 
 fn doubts(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
@@ -82,25 +126,20 @@ fn live_edits(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     let pressed = modal(ctx, "Keep your edits from Play?", &["Keep ticked", "Discard all"], |ui| {
         widgets::subdued(ui, "These are your own changes. What the game itself changed is not listed.");
         ui.spacing_mut().item_spacing.y = 4.0;
-        ScrollArea::vertical().max_height(300.0).show_rows(
-            ui,
-            super::theme::CONTROL,
-            work.keepable.len(),
-            |ui, range| {
-                for index in range {
-                    let it = &work.keepable[index];
-                    let label =
-                        it.edit.as_ref().err().map_or(it.label.clone(), |reason| format!("{}  ({reason})", it.label));
-                    if ui
-                        .add_enabled_ui(it.edit.is_ok(), |ui| widgets::tick_box(ui, Some(it.is_ticked), &label, true))
-                        .inner
-                        .clicked()
-                    {
-                        queue.later(move |work| work.keepable[index].is_ticked ^= true);
-                    }
+        ScrollArea::vertical().max_height(300.0).show_rows(ui, theme::CONTROL, work.keepable.len(), |ui, range| {
+            for index in range {
+                let it = &work.keepable[index];
+                let label =
+                    it.edit.as_ref().err().map_or(it.label.clone(), |reason| format!("{}  ({reason})", it.label));
+                if ui
+                    .add_enabled_ui(it.edit.is_ok(), |ui| widgets::tick_box(ui, Some(it.is_ticked), &label, true))
+                    .inner
+                    .clicked()
+                {
+                    queue.later(move |work| work.keepable[index].is_ticked ^= true);
                 }
-            },
-        );
+            }
+        });
     });
     match pressed {
         Some(0) => queue.later(Workspace::keep_ticked_edits),

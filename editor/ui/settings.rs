@@ -21,7 +21,7 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
             widgets::callout(ui, Icon::Info, super::theme::SUBDUED, "Changes apply from the next Play.");
         }
         section(ui, Icon::Package, "Game");
-        fields(ui, &form, &mut settings, &["name", "main_scene", "autoload"]);
+        fields(ui, &form, &mut settings, &["name", "main_scene", "autoload", "exclude"]);
         section(ui, Icon::AppWindow, "Window");
         fields(ui, &form, &mut settings.window, &["width", "height", "vsync"]);
         fields(ui, &form, &mut settings.render, &["msaa"]);

@@ -3,7 +3,7 @@
 use super::{Outcome, Workspace};
 use crate::assets::{AssetKind, is_within};
 use crate::catalog::Catalog;
-use crate::export::export;
+use crate::export::{Order, Target, export};
 use crate::job::{Job, Progress};
 use crate::recovery::LazyText;
 use crate::timeline::file_name;
@@ -55,6 +55,7 @@ impl Workspace {
         }
         self.recovery.failure().iter().for_each(|problem| self.report(problem));
         self.finish_import();
+        self.finish_export();
         self.scripts.iter_mut().for_each(|script| script.check(&self.project, &self.wake));
         let (before, rest) = self.documents.split_at_mut(self.current);
         rest.split_first_mut().into_iter().for_each(|(shown, after)| shown.borrow_from(before.iter().chain(&*after)));
@@ -72,6 +73,7 @@ impl Workspace {
     pub fn is_busy(&self) -> bool {
         let jobs = [
             self.importing.is_some(),
+            self.exporting.is_some(),
             self.scripts.iter().any(|it| it.is_checking()),
             self.cataloguing.is_some(),
             self.checking.is_some(),
@@ -185,15 +187,20 @@ impl Workspace {
     }
 
     /// Saves first, since the game is made from the files.
-    pub fn export_game(&mut self, folder: PathBuf) {
-        if !self.save_all() {
-            return;
+    pub fn export_game(&mut self, folder: PathBuf, target: Target) {
+        if self.save_all() {
+            let (project, order) = (self.project.clone(), Order { folder, target, player: None });
+            self.exporting =
+                Some(Job::start("Exporting the game", &self.wake, move |progress| export(&project, &order, progress)));
         }
-        let project = self.project.clone();
-        self.writing = Some(Job::start("Exporting the game", &self.wake, move |_| match export(&project, &folder) {
-            Ok((file, warnings)) => (Some(format!("Exported {}", file.display())), warnings),
-            Err(problems) => (None, problems),
-        }));
+    }
+
+    fn finish_export(&mut self) {
+        let Some(outcome) = Job::finished(&mut self.exporting) else { return };
+        let (Ok((_, problems)) | Err(problems)) = &outcome;
+        problems.iter().for_each(|problem| self.report(problem));
+        outcome.iter().for_each(|(file, _)| self.tell(format!("Exported {}", file.display())));
+        self.exported = Some(outcome.map(|it| it.0));
     }
 
     pub(super) fn write_file(

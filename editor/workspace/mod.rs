@@ -68,6 +68,9 @@ pub struct Workspace {
     /// The live edits of the run that has just ended.
     pub keepable: Vec<Keepable>,
     pub inquiry: Inquiry,
+    pub exporting: Option<Job<crate::export::Outcome>>,
+    /// The game that has just been exported, or why none was.
+    pub exported: Option<Result<std::path::PathBuf, Vec<Problem>>>,
     pub writing: Option<Job<Outcome>>,
     pub checking: Option<Job<Vec<Problem>>>,
     /// Goes up when the catalog or the settings change.
@@ -107,6 +110,8 @@ impl Workspace {
             recoverable: recovery.copies(),
             keepable: Vec::new(),
             inquiry: Inquiry::default(),
+            exporting: None,
+            exported: None,
             writing: None,
             checking: None,
             revision: 0,

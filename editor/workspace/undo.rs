@@ -75,7 +75,8 @@ impl Workspace {
                 .map_or(Ok(()), std::fs::create_dir_all)
                 .and_then(|()| write_atomically(&file, text.as_bytes()))
                 .map_err(advice),
-            None => std::fs::remove_file(file).map_err(advice),
+            // Its folder goes too, if nothing else is in it.
+            None => std::fs::remove_file(&file).map(|()| _ = file.parent().map(std::fs::remove_dir)).map_err(advice),
         };
         self.notice_changes(vec![path.clone()]);
         written.map_err(|error| Problem::error(path, format!("this file was left as it is: {error}")))

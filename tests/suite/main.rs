@@ -7,6 +7,8 @@ mod cli;
 mod document;
 mod editor;
 mod errors;
+mod export;
+mod files;
 mod format;
 mod gltf;
 mod input;

@@ -152,7 +152,7 @@ fn an_hour_of_busy_input_takes_a_few_megabytes_and_reads_back_exactly() {
 #[test]
 fn a_recording_of_the_first_format_opens() {
     let (recording, fault) =
-        Recording::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.cuerec").as_ref()).unwrap();
+        Recording::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1/run.cuerec").as_ref()).unwrap();
     assert_eq!((fault, recording.start.seed, recording.frames.len()), (None, 7, 61));
     assert_eq!(recording.frames[3].input.events, [press("KeyW", true)]);
 }

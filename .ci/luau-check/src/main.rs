@@ -6,7 +6,8 @@ use std::fs::read_to_string;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut paths = std::env::args().skip(1);
     let mut checker = luau_analyze::Checker::new()?;
-    checker.add_definitions(&read_to_string(paths.next().ok_or("give a definitions file, then the files to check")?)?)?;
+    checker
+        .add_definitions(&read_to_string(paths.next().ok_or("give a definitions file, then the files to check")?)?)?;
     let mut count = 0;
     for path in paths {
         for found in checker.check(&read_to_string(&path)?)?.diagnostics {

@@ -28,6 +28,8 @@ pub struct ScriptPanel {
     /// Where to put the cursor next.
     jump: Option<Jump>,
     completion: typing::Completion,
+    /// Of the text box that was shown last.
+    shown: Option<Id>,
 }
 
 enum Jump {
@@ -56,6 +58,14 @@ fn select(ui: &Ui, id: Id, text: &str, range: Range<usize>) {
 }
 
 impl ScriptPanel {
+    pub fn has_keyboard(&self, ctx: &egui::Context) -> bool {
+        self.shown.is_some_and(|id| ctx.memory(|memory| memory.has_focus(id)))
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        self.completion.has_backlog()
+    }
+
     pub fn go_to(&mut self, line: Option<u32>) {
         self.jump = line.map(Jump::Line);
     }
@@ -69,6 +79,7 @@ impl ScriptPanel {
             );
         };
         let id = Id::unique(("script", &script.path));
+        self.shown = Some(id);
         let wants_find =
             toolbar(ui, work, queue, script) || ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F));
         let matches = self.find_bar(ui, id, script, wants_find);

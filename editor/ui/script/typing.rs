@@ -32,6 +32,10 @@ fn opens_block(line: &str) -> bool {
 }
 
 impl Completion {
+    pub fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty()
+    }
+
     /// Acts on the keys that the text box must not get. Returns whether the text has changed.
     pub fn take_keys(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
         self.put_keys_first(ui);

@@ -86,7 +86,11 @@ impl Files {
         if metadata.len() > MAX_FILE_BYTES {
             refuse!("`{path}` is larger than 1 GiB; split it into smaller files");
         }
-        std::fs::read(real).map_err(unreadable)
+        let bytes = std::fs::read(real).map_err(unreadable)?;
+        if bytes.starts_with(b"version https://git-lfs") {
+            refuse!("`{path}` is only a Git LFS pointer; run `git lfs pull`");
+        }
+        Ok(bytes)
     }
 
     /// In bytes, without reading it.

@@ -14,6 +14,18 @@ const MARK: &[u8; 8] = b"CUELIGHT";
 const VERSION: u64 = 1;
 const TRAILER_BYTES: u64 = 24;
 
+/// A project's own hidden files are never packed, so this cannot be one of them.
+pub const NOTICES: &str = ".notices";
+
+/// Every player holds this, so that its version can be read without running it.
+pub(crate) static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");
+
+pub fn player_version(program: &[u8]) -> Option<&str> {
+    let lead = PLAYER_MARK.strip_suffix('\0')?.strip_suffix(env!("CARGO_PKG_VERSION"))?.as_bytes();
+    let rest = &program[memchr::memmem::find(program, lead)? + lead.len()..];
+    std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()
+}
+
 pub fn append(player: &mut Vec<u8>, files: &BTreeMap<String, Vec<u8>>) {
     let start = player.len();
     for chunk in files.iter().flat_map(|(path, data)| [path.as_bytes(), data]) {

@@ -47,6 +47,12 @@ struct Expansion<'a> {
     open: Vec<String>,
     /// By the entity that has the Model.
     models: FxHashMap<usize, Grown>,
+    /// Of prefabs, by their paths.
+    sizes: FxHashMap<String, usize>,
+}
+
+fn too_many() -> String {
+    format!("with its prefabs, the scene has more than {MAX_ENTITIES} entities; split it")
 }
 
 struct Grown {
@@ -62,8 +68,13 @@ pub(super) fn expand(
     entities: &[EntityDef],
     source: &Arc<Source>,
 ) -> Result<Blueprint, Problem> {
-    let mut expansion =
-        Expansion { library, out: Blueprint::default(), open: vec![source.path.clone()], models: FxHashMap::default() };
+    let mut expansion = Expansion {
+        library,
+        out: Blueprint::default(),
+        open: vec![source.path.clone()],
+        models: FxHashMap::default(),
+        sizes: FxHashMap::default(),
+    };
     entities.iter().try_for_each(|entity| expansion.entity(entity, None, Scope { source, prefix: "" }).map(drop))?;
     let Expansion { library, mut out, .. } = expansion;
     let components = out.entities.iter().filter(|it| !it.removed).flat_map(|it| &it.components);
@@ -126,7 +137,7 @@ impl Expansion<'_> {
             return Err(format!("with its prefabs, the scene nests more than {MAX_DEPTH} deep here; flatten the tree"));
         }
         if self.out.entities.len() >= MAX_ENTITIES {
-            return Err(format!("with its prefabs, the scene has more than {MAX_ENTITIES} entities; split it"));
+            return Err(too_many());
         }
         self.out.entities.push(Planned { parent, depth, ..Planned::default() });
         Ok(self.out.entities.len() - 1)
@@ -169,6 +180,27 @@ impl Expansion<'_> {
         }
     }
 
+    /// How many entities a prefab comes to, found before any is made: a few small files can multiply into billions.
+    fn size_of(&mut self, prefab: &SceneDef, nesting: usize) -> usize {
+        if let Some(&known) = self.sizes.get(&prefab.source.path) {
+            return known;
+        }
+        // One that holds itself counts as nothing there, and is reported when it is expanded.
+        self.sizes.insert(prefab.source.path.clone(), 0);
+        let (mut pending, mut size): (Vec<&EntityDef>, usize) = (prefab.entities.iter().collect(), 0);
+        while let Some(def) = pending.pop() {
+            pending
+                .extend(def.instance.iter().flat_map(|it| &it.added).flat_map(|it| &it.children).chain(&def.children));
+            let inner = def
+                .prefab()
+                .filter(|_| nesting < MAX_PREFAB_NESTING)
+                .and_then(|path| self.library.scene(path, |error| Problem::error(path, error)).ok());
+            size = size.saturating_add(inner.map_or(1, |inner| self.size_of(&inner, nesting + 1)));
+        }
+        self.sizes.insert(prefab.source.path.clone(), size);
+        size
+    }
+
     /// Gives the top entity, unless the prefab is unusable.
     fn instance(
         &mut self,
@@ -178,6 +210,9 @@ impl Expansion<'_> {
         prefix: &str,
     ) -> Result<Option<usize>, Problem> {
         let Ok(prefab) = self.prefab(path, place).map_err(|problem| self.out.report(problem)) else { return Ok(None) };
+        if self.out.entities.len().saturating_add(self.size_of(&prefab, 0)) > MAX_ENTITIES {
+            return Err(place.problem_at("prefab", too_many()));
+        }
         self.open.push(prefab.source.path.clone());
         let top = self.entity(&prefab.entities[0], parent, Scope { source: &prefab.source, prefix })?;
         self.open.pop();

@@ -64,6 +64,8 @@ record! {
         actions: BTreeMap<String, Vec<String>> = BTreeMap::new();
         /// Prefabs that load before the first scene and last until the game ends.
         autoload: Vec<String> = Vec::new();
+ /// Files and folders to leave out of the exported game, such as drafts or *.blend.
+ exclude: Vec<String> = Vec::new();
     }
 }
 
@@ -96,6 +98,11 @@ impl Settings {
 
     pub fn to_ron(&self) -> String {
         write_record("Project", Self::schema(), &self.values())
+    }
+
+    /// Where the game keeps its saved game and its log.
+    pub fn data_folder(&self) -> Option<std::path::PathBuf> {
+        Some(dirs::data_dir()?.join("cuelight").join(self.file_name()))
     }
 
     /// The name, as a file can have it on every system.
@@ -185,7 +192,30 @@ impl Project {
         Place { source: self.source.clone(), offset: 0 }.problem_at(&format!("{word:?}"), message)
     }
 
+    /// Tells whether `exclude` matches a path, or a folder that it is in.
+    pub fn exclusions(&self) -> Result<impl Fn(&str) -> bool + use<>, Problem> {
+        let compile = |pattern: &String| {
+            let glob = globset::Glob::new(pattern.replace('\\', "/").trim_start_matches("./").trim_matches('/'));
+            glob.map(|it| it.compile_matcher()).map_err(|error| {
+                self.problem_with(
+                    pattern,
+                    format!(
+                        "{pattern:?} is not a pattern ({}); write one such as \"drafts\" or \"*.blend\"",
+                        error.kind()
+                    ),
+                )
+            })
+        };
+        let patterns =
+            self.settings.exclude.iter().filter(|it| !it.is_empty()).map(compile).collect::<Result<Vec<_>, _>>()?;
+        Ok(move |path: &str| {
+            path != PROJECT_FILE
+                && Path::new(path).ancestors().any(|it| patterns.iter().any(|pattern| pattern.is_match(it)))
+        })
+    }
+
     fn check(&self) -> Result<(), Problem> {
+        self.exclusions().map(drop)?;
         let physics = &self.settings.physics;
         if let Some(extra) = physics.layer_names().nth(MAX_LAYERS + 1) {
             return Err(self.problem_with(extra, format!("a project can name {MAX_LAYERS} layers; merge some of them")));

@@ -48,15 +48,6 @@ impl Engine {
         (fields.destroy_when_done && emission.is_done(&fields)).then_some(entity)
     }
 
-    /// Reports a clip, a layer or a bus that does not exist. Physics checks its own layers.
-    pub(super) fn check_names(&self, key: ComponentKey) {
-        let (entity, data) = (self.world()[key].entity, self.world()[key].data.clone());
-        let faults = self.project.settings.faults_of(&data).into_iter().filter(|_| !data.is_physical());
-        faults.for_each(|error| self.warn_at(key, "", &error));
-        let fault = Animator::of(&data).and_then(|it| it.fault(&self.world(), &self.art, entity));
-        fault.into_iter().for_each(|error| self.warn_at(key, "clip", &error));
-    }
-
     fn animate(&self, key: ComponentKey) -> Result {
         let (world, dt) = (&mut *self.world.borrow_mut(), self.clock().delta);
         let (entity, mut playbacks) = (world[key].entity, self.playbacks.borrow_mut());

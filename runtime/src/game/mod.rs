@@ -11,6 +11,7 @@ mod frame;
 mod input;
 mod passes;
 mod pointer;
+mod rehearsal;
 mod report;
 mod save;
 mod scenes;

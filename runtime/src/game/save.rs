@@ -30,9 +30,7 @@ impl Default for SaveSlot {
 impl SaveSlot {
     /// The game's own file in the user's data folder.
     pub fn of_user(settings: &Settings) -> Self {
-        dirs::data_dir().map_or_else(Self::default, |data| {
-            Self::File(data.join("cuelight").join(settings.file_name()).join("save.ron"))
-        })
+        settings.data_folder().map_or_else(Self::default, |folder| Self::File(folder.join("save.ron")))
     }
 
     pub fn read(&self) -> Result<Fields, Problem> {

@@ -51,20 +51,6 @@ impl Engine {
         self.bring_to_life(&entities, &[parent]);
     }
 
-    /// Builds a scene with its scripts and colliders, to report what is wrong with it. No callback runs.
-    pub(crate) fn rehearse(&self, path: &str) {
-        let blueprint = self.library.borrow_mut().blueprint(path, |error| self.project.problem_with(path, error));
-        let Ok(blueprint) = blueprint.map_err(|problem| self.report(problem)) else { return };
-        self.art.font("").problem.clone().into_iter().for_each(|problem| self.report(problem));
-        let top = self.world().scene;
-        for key in self.build(&blueprint, top, false) {
-            self.instantiate_scripts(key, &[]);
-            let components = self.world()[key].components().to_vec();
-            components.into_iter().for_each(|component| self.check_names(component));
-        }
-        self.sync_physics();
-    }
-
     /// A scene or a prefab that a script names.
     pub(super) fn blueprint(&self, path: &str) -> Result<Arc<Blueprint>> {
         let blueprint = self.library.borrow_mut().blueprint(path, |error| Problem::error("", error));

@@ -26,7 +26,9 @@ const EXAMPLE: &str = r#"a line is like {"frame":2,"key":"Space","pressed":true}
 /// The events of each frame.
 pub fn parse(file: &str, text: &str) -> Result<BTreeMap<u32, Vec<Event>>, Problem> {
     let mut frames = BTreeMap::<u32, Vec<Event>>::new();
-    for (number, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+    for (number, text) in
+        (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty() && !text.trim().starts_with("//"))
+    {
         let line: Line = serde_json::from_str(text).map_err(|error| {
             let reason = error.to_string();
             let reason = reason.split(" at line ").next().unwrap_or_default();

@@ -3,12 +3,14 @@
 mod bodies;
 mod character;
 mod colliders;
+mod faults;
 mod joints;
 mod queries;
 mod stepping;
 
 pub use bodies::Push;
 pub use colliders::{body_of, party_of};
+pub use faults::fault_of;
 pub use queries::{Filter, RayHit};
 
 use crate::format::PhysicsSettings;

@@ -1,5 +1,6 @@
 //! Plays a project from the command line, in a window or without one.
 
+mod log;
 mod options;
 mod session;
 mod tape;
@@ -29,6 +30,9 @@ pub const STACK_BYTES: usize = 64 << 20;
 struct CommandLine {
     /// The project's folder. An exported game needs none.
     project: Option<PathBuf>,
+    /// Print the licences of what an exported game is built from
+    #[arg(long)]
+    notices: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -67,8 +71,16 @@ impl Player {
 
     /// Plays with these arguments, such as `["--headless", "--frames", "60"]`.
     pub fn run_with_args(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        std::hint::black_box(pack::PLAYER_MARK);
         let program = std::env::args_os().next().unwrap_or_default();
         match CommandLine::try_parse_from(std::iter::once(program).chain(arguments.into_iter().map(Into::into))) {
+            Ok(line) if line.notices => exit_code(self.find_project(line.project).and_then(|project| {
+                let text = project
+                    .files
+                    .read(pack::NOTICES)
+                    .map_err(|_| Problem::error("--notices", "only an exported game has these"))?;
+                Ok(std::io::Write::write_all(&mut std::io::stdout(), &text).is_ok())
+            })),
             Ok(line) => exit_code(
                 self.find_project(line.project).and_then(|project| play(project, &line.options, self.natives)),
             ),
@@ -83,7 +95,9 @@ impl Player {
         let program = std::env::current_exe().unwrap_or_default();
         let packed = pack::is_packed(&program).then(|| pack::read(&program)).transpose();
         match (named, packed.map_err(|error| Problem::error(program.display(), error))?.flatten()) {
-            (None, Some(files)) => Project::load(files),
+            (None, Some(files)) => Project::load(files).inspect(|project| {
+                project.settings.data_folder().into_iter().for_each(|folder| log::keep_in(folder.join("log.txt")));
+            }),
             (named, _) => Project::open(&named.or(self.project.clone()).unwrap_or_else(|| ".".into())),
         }
     }
@@ -115,7 +129,7 @@ pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Problem> + Sen
 /// Reports what ended a command.
 pub fn exit_code(outcome: Result<bool, Problem>) -> ExitCode {
     let succeeded = outcome.unwrap_or_else(|problem| {
-        session::complain(problem);
+        log::complain(problem);
         false
     });
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -1,6 +1,7 @@
 //! A game, with all that the command line asks of its run.
 
 use super::Options;
+use super::log::complain;
 use super::tape::Tape;
 use crate::files::write_atomically;
 use crate::game::why::Question;
@@ -28,11 +29,6 @@ pub struct Session {
     load_ms: f64,
     frame_ms: Vec<f64>,
     frame_began: Option<Instant>,
-}
-
-/// Unlike `eprintln`, this does not panic when the stream is closed.
-pub(super) fn complain(message: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{message}");
 }
 
 pub(super) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem {

@@ -1,7 +1,8 @@
 //! `--record` and `--replay`.
 
 use super::Options;
-use super::session::{complain, unwritable};
+use super::log::complain;
+use super::session::unwritable;
 use crate::game::{FrameInput, Game, Setup};
 use crate::problem::Problem;
 use crate::replay::{RecordedFrame, Recording, Replayer, Start, Writer};

@@ -159,7 +159,7 @@ impl App {
         if std::mem::replace(&mut self.is_typing, self.session.game.is_typing()) != self.is_typing {
             screen.window.set_ime_allowed(self.is_typing);
         }
-        self.speakers.follow(&self.session.game.voices()).into_iter().for_each(super::session::complain);
+        self.speakers.follow(&self.session.game.voices()).into_iter().for_each(super::log::complain);
         screen.show(&self.session);
         if let Some(began) = self.last_frame.filter(|_| self.session.is_replay()) {
             std::thread::sleep(

@@ -73,6 +73,15 @@ impl Value {
         }
     }
 
+    pub fn collect_assets(&self, paths: &mut Vec<String>) {
+        match self {
+            Self::Asset(path) => paths.push(path.clone()),
+            Self::List(items) => items.iter().for_each(|item| item.collect_assets(paths)),
+            Self::Map(fields) => fields.iter().for_each(|(_, value)| value.collect_assets(paths)),
+            _ => {}
+        }
+    }
+
     /// Rewrites every entity reference inside; one that maps to `None` is cleared.
     pub fn map_entities(&mut self, map: &mut dyn FnMut(&EntityRef) -> Option<EntityRef>) {
         match self {

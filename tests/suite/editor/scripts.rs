@@ -145,3 +145,28 @@ fn the_lexer_covers_any_text_and_knows_strings_from_comments() {
         cuelight::scripts::completion::suggest(text, end);
     }
 }
+
+#[test]
+fn keys_that_come_in_one_frame_keep_their_order_and_saving_keeps_the_keyboard() {
+    let folder = Folder::with_script("");
+    let mut app = App::open(&folder);
+    app.asset_menu("hero.luau", "Edit script");
+    app.click("Script text");
+    let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let enter = || key(Key::Enter, Modifiers::NONE);
+    app.harness.input_mut().events.extend([
+        Event::Text("do".into()),
+        enter(),
+        Event::Text("--a".into()),
+        enter(),
+        Event::Text("--b".into()),
+        key(Key::S, CTRL),
+    ]);
+    app.until(|_| folder.read("hero.luau").contains("--"));
+    app.write("c");
+    assert!(
+        folder.read("hero.luau").ends_with("do\n    --a\n    --b") && app.code().ends_with("--bc"),
+        "{}",
+        app.code()
+    );
+}

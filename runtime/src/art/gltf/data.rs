@@ -44,12 +44,9 @@ pub(super) struct Data<'a> {
 pub(super) fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if !bytes.starts_with(b"glTF") {
         let text = crate::files::decode(bytes).filter(|text| text.trim_start().starts_with('{'));
-        return text.map(|text| (text.into(), None)).ok_or_else(|| {
-            match bytes.starts_with(b"version https://git-lfs") {
-                true => "it is only a Git LFS pointer; run `git lfs pull`".into(),
-                false => "it is not a glTF or GLB file; export it as one".into(),
-            }
-        });
+        return text
+            .map(|text| (text.into(), None))
+            .ok_or_else(|| "it is not a glTF or GLB file; export it as one".into());
     }
     let claimed = bytes.get(8..12).and_then(|it| Some(u32::from_le_bytes(it.try_into().ok()?) as usize));
     let whole = claimed.filter(|&length| length >= 20).and_then(|length| bytes.get(..length));

@@ -1,0 +1,83 @@
+use crate::gltf::{Gltf, png};
+use crate::support::{Folder, Ran, assert_has, script};
+use cuelight_runtime::files::pack;
+
+fn exported(folder: &Folder, flags: &str) -> std::path::PathBuf {
+    folder.beside(folder.cuelight(&format!("export game {flags}")).succeeds().trim())
+}
+
+#[test]
+fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time() {
+    let folder = Folder::with_script("function S:onStart() Scene.create('E'):addComponent('Model', { source = 'art/' .. 'm.glb' }) print(#Scene.findByName('E').children) end")
+        .with("project.ron", r#"Project(name: "My game: 二", exclude: ["drafts", "*.blend"])"#)
+        .with("art/m.glb", Gltf::tile().with_picture("t.png").glb())
+        .with("art/t.png", png(&[[1; 4]]));
+    [".env", ".git/config", "bug.cuerec", "types.d.luau", "art/m.blend", "drafts/broken.luau"]
+        .iter()
+        .for_each(|path| folder.write(path, "not ("));
+    let game = exported(&folder, "--out game/build");
+    let first = std::fs::read(&game).unwrap();
+    assert!(game.ends_with("My-game-二") && std::fs::read(exported(&folder, "--out out")).unwrap() == first);
+    assert_eq!(
+        pack::read(&game).unwrap().unwrap().list(),
+        [pack::NOTICES, "art/m.glb", "art/t.png", "hero.luau", "project.ron", "scenes/main.ron"]
+    );
+    assert_eq!(Ran::of(&mut folder.command(&game, "--headless --frames 1")).succeeds(), "2\n");
+    let notices = Ran::of(&mut folder.command(&game, "--notices")).succeeds();
+    ["rapier3d", "Roblox", "SIL OPEN FONT LICENSE", "Mozilla Public License"]
+        .iter()
+        .for_each(|part| assert_has(&notices, part));
+}
+
+#[test]
+fn excluding_what_a_scene_needs_fails_at_its_line_and_leaves_the_last_build() {
+    let folder = Folder::with_script("");
+    let game = exported(&folder, "--out out");
+    let before = std::fs::read(&game).unwrap();
+    folder.write("project.ron", r#"Project(exclude: ["*.luau"])"#);
+    folder
+        .cuelight("export game --out out")
+        .fails_with(&["scenes/main.ron:2:", "needs `hero.luau`, which is left out"]);
+    assert!(std::fs::read(&game).unwrap() == before && std::fs::read_dir(folder.beside("out")).unwrap().count() == 1);
+    folder.write("project.ron", r#"Project(exclude: ["[a"])"#);
+    folder.cuelight("check game").fails_with(&["project.ron:1:19", "is not a pattern"]);
+}
+
+#[test]
+fn an_exported_game_keeps_its_errors_in_a_log() {
+    let folder = Folder::with_script("function S:onStart() error('boom') end");
+    Ran::of(&mut folder.command(&exported(&folder, "--out out"), "--headless --frames 1")).fails_with(&["boom"]);
+    assert_has(&folder.read_beside("data/cuelight/Untitled/log.txt"), "hero.luau:2: boom");
+}
+
+#[test]
+fn a_player_is_checked_and_a_missing_one_says_how_to_get_it() {
+    let folder = Folder::with_script("");
+    let stock = std::fs::read(env!("CARGO_BIN_EXE_cuelight-player")).unwrap();
+    folder.write("../mine", [b"MZ", &stock[..]].concat());
+    assert!(exported(&folder, "--out out --player mine").ends_with("Untitled.exe"));
+    folder.write("../old", "\0cuelight player 0.0.1\0");
+    for (player, wanted) in [
+        ("old", "version is 0.0.1"),
+        ("game/hero.luau", "not a Cuelight player"),
+        ("out/Untitled.exe", "a game already"),
+    ] {
+        folder.cuelight(&format!("export game --out out --player {player}")).fails_with(&[wanted]);
+    }
+    let alone = folder.beside("deep/down/cuelight");
+    folder.write("../deep/down/note", script(""));
+    std::fs::hard_link(env!("CARGO_BIN_EXE_cuelight"), &alone)
+        .or_else(|_| std::fs::copy(env!("CARGO_BIN_EXE_cuelight"), &alone).map(drop))
+        .unwrap();
+    Ran::of(&mut folder.command(&alone, "export game --out out --target windows"))
+        .fails_with(&["cuelight-player.exe", "./dev windows"]);
+}
+
+#[test]
+fn with_no_gpu_the_message_says_what_to_install() {
+    let folder = Folder::sample("hello");
+    let mut command =
+        folder.command(env!("CARGO_BIN_EXE_cuelight").as_ref(), "run game --headless --frames 1 --screenshot out.png");
+    Ran::of(command.env("WGPU_BACKEND", "noop")).fails_with(&["no usable GPU", "mesa-vulkan-drivers"]);
+    assert_eq!(folder.cuelight("--version").succeeds().trim(), concat!("cuelight ", env!("CARGO_PKG_VERSION")));
+}
