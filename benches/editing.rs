@@ -8,9 +8,11 @@ use cuelight::field_edit::FieldEdit;
 use cuelight::workspace::Workspace;
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
+use eframe::egui::{DragAndDrop, Event, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
 
 const ENTITIES: usize = 100_000;
 const FRAME_MS: f64 = 16.7;
+const GESTURE_MS: f64 = 4.0;
 
 fn id(round: usize) -> Id {
     format!("e{}", (round * 7919 + 11) % ENTITIES).into()
@@ -25,7 +27,53 @@ fn time(bench: &mut Bench, what: &str, edit: impl Fn(&mut Workspace, usize)) {
     };
     let times = (0..21).map(once).collect();
     assert!(bench.work().notice.is_none());
-    bench.report(what, median(times), "ms", Some(FRAME_MS));
+    bench.scores.report(what, median(times), "ms", Some(FRAME_MS));
+}
+
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Default::default() }
+}
+
+fn time_events(bench: &mut Bench, what: &str, event: impl Fn(f32) -> Event) {
+    let times = (1..=101).map(|round| milliseconds(|| bench.frame_with(vec![event(round as f32)]))).collect();
+    bench.scores.report(what, median(times), "ms", Some(GESTURE_MS));
+}
+
+fn gestures(bench: &mut Bench) {
+    let in_hierarchy = pos2(120.0, 300.0);
+    let clicked = |bench: &mut Bench| {
+        let events = [Event::PointerMoved(in_hierarchy), button(in_hierarchy, true), button(in_hierarchy, false)];
+        events.into_iter().for_each(|event| bench.frame_with(vec![event]));
+        bench.work().selection().primary().cloned().unwrap()
+    };
+    let before = clicked(bench);
+    time_events(bench, "Scroll the Hierarchy", |_| Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(0.0, -7.0),
+        phase: TouchPhase::Move,
+        modifiers: Default::default(),
+    });
+    let id = clicked(bench);
+    assert_ne!(id, before);
+
+    bench.frame_with(vec![button(in_hierarchy, true)]);
+    time_events(bench, "Drag a row of the Hierarchy", |round| Event::PointerMoved(in_hierarchy + vec2(0.0, round)));
+    assert!(DragAndDrop::has_any_payload(&bench.ctx));
+    DragAndDrop::clear_payload(&bench.ctx);
+    bench.frame_with(vec![button(in_hierarchy, false)]);
+
+    let place = |bench: &mut Bench| {
+        let world = bench.work().document().world();
+        world.world_position(world.by_id(&id).unwrap())
+    };
+    bench.editor.panels.scene.focus(bench.editor.workspace.as_ref().unwrap());
+    (0..60).for_each(|_| bench.frame());
+    let from = place(bench);
+    let grip = bench.editor.panels.scene.lens.unwrap().project(from).unwrap() - vec2(0.0, 50.0);
+    [Event::PointerMoved(grip), button(grip, true)].into_iter().for_each(|event| bench.frame_with(vec![event]));
+    time_events(bench, "Drag one by its gizmo", |round| Event::PointerMoved(grip - vec2(0.0, round)));
+    bench.frame_with(vec![button(grip, false)]);
+    assert_ne!(place(bench), from);
 }
 
 fn main() -> std::process::ExitCode {
@@ -38,6 +86,7 @@ fn main() -> std::process::ExitCode {
     };
     let mut bench = Bench::open(&(0..ENTITIES).map(cube).collect::<String>(), &[]);
     time(&mut bench, "Nothing", |_, _| ());
+    gestures(&mut bench);
     time(&mut bench, "Select one", |work, round| work.select(Selection::of(&id(round))));
     let set = |work: &mut Workspace, round, field, value| {
         work.set_fields("Set", vec![FieldEdit::new(&id(round), None, field, value)])
@@ -45,7 +94,7 @@ fn main() -> std::process::ExitCode {
     time(&mut bench, "Move one", |work, round| set(work, round, "position", Value::Vector(Vec3::Y)));
     let alone =
         (0..21).map(|round| milliseconds(|| set(bench.work(), round, "scale", Value::Vector(Vec3::Y)))).collect();
-    bench.report("The same edit alone, without the frame", median(alone) * 1e3, "µs", None);
+    bench.scores.report("The same edit alone, without the frame", median(alone) * 1e3, "µs", None);
     time(&mut bench, "Rename one", |work, round| set(work, round, "name", Value::Text("Box".into())));
     time(&mut bench, "Add one", |work, _| {
         work.edit(|it| it.create(&PRESETS[1], &Destination::Under(None), Vec3::ZERO))
@@ -61,10 +110,8 @@ fn main() -> std::process::ExitCode {
     bench.work().select(all.clone());
     time(&mut bench, "Nothing, with all selected", |_, _| ());
     let deleting = milliseconds(|| bench.work().edit(|it| it.delete(all.ids())));
-    bench.report("Delete all", deleting, "ms", None);
+    bench.scores.report("Delete all", deleting, "ms", None);
     let undoing = milliseconds(|| bench.work().undo());
-    bench.report("Undo that", undoing, "ms", None);
-    let saving = milliseconds(|| assert!(bench.work().save_all()));
-    bench.report("Save", saving, "ms", None);
-    bench.finish()
+    bench.scores.report("Undo that", undoing, "ms", None);
+    bench.scores.finish()
 }

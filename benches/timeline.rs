@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Bench, lay_out, median, milliseconds};
+use common::{Bench, lay_out, median, milliseconds, resident_megabytes};
 use cuelight::play::Stride;
 use cuelight::play::mirror::Differ;
 use cuelight::timeline::Log;
@@ -29,14 +29,6 @@ function S:onUpdate()
 end
 return S";
 
-/// Linux only.
-fn resident_megabytes() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
-    kilobytes.unwrap_or(f64::INFINITY) * 1024.0 / 1e6
-}
-
 fn start(bench: &mut Bench, trace: bool, checksums: bool) -> Game {
     let game = Game::new(Setup { trace, checksums, ..Setup::new(bench.work().project.clone()) }).unwrap();
     game.load().unwrap();
@@ -62,9 +54,9 @@ fn frame_costs(bench: &mut Bench) {
         }));
     }
     let [plain, logged, recorded] = times.map(median);
-    bench.report("A frame with no log", plain, "ms", None);
-    bench.report("The log adds", (logged / plain - 1.0) * 100.0, "%", Some(10.0));
-    bench.report("A frame with the log, checksums and state history", recorded, "ms", None);
+    bench.scores.report("A frame with no log", plain, "ms", None);
+    bench.scores.report("The log adds", (logged / plain - 1.0) * 100.0, "%", Some(10.0));
+    bench.scores.report("A frame with the log, checksums and state history", recorded, "ms", None);
 }
 
 fn panel_costs(bench: &mut Bench, timeline: &mut Timeline) {
@@ -77,10 +69,10 @@ fn panel_costs(bench: &mut Bench, timeline: &mut Timeline) {
         let time = |round: usize| {
             let from = (end - span) * (round * 37 % 100) as f64 / 100.0;
             (timeline.mode, timeline.range, timeline.frame) = (mode, Some((from, from + span)), Some(from as u32));
-            milliseconds(|| lay_out(&ctx, PANEL, |ui| timeline.ui(ui, bench.work(), &mut Queue::default())))
+            milliseconds(|| lay_out(&ctx, PANEL, Vec::new(), |ui| timeline.ui(ui, bench.work(), &mut Queue::default())))
         };
         let times = (0..100).map(time).collect();
-        bench.report(&format!("The panel: {name}"), median(times), "ms", Some(2.0));
+        bench.scores.report(&format!("The panel: {name}"), median(times), "ms", Some(2.0));
     }
 }
 
@@ -107,11 +99,18 @@ fn main() -> std::process::ExitCode {
     (run.log, run.frame) = (log, FRAMES as u32);
     let mut indexing = Vec::new();
     while !timeline.is_ready(bench.work().run.as_ref().unwrap()) {
-        indexing.push(milliseconds(|| lay_out(&ctx, PANEL, |ui| timeline.ui(ui, bench.work(), &mut Queue::default()))));
+        indexing.push(milliseconds(|| {
+            lay_out(&ctx, PANEL, Vec::new(), |ui| timeline.ui(ui, bench.work(), &mut Queue::default()))
+        }));
     }
-    bench.report("The log and its index, with the game's own growth", resident_megabytes() - before, "MB", Some(200.0));
-    bench.report("The panel: while it indexes for a new filter", median(indexing), "ms", Some(2.0));
+    bench.scores.report(
+        "The log and its index, with the game's own growth",
+        resident_megabytes() - before,
+        "MB",
+        Some(200.0),
+    );
+    bench.scores.report("The panel: while it indexes for a new filter", median(indexing), "ms", Some(2.0));
     panel_costs(&mut bench, &mut timeline);
     frame_costs(&mut bench);
-    bench.finish()
+    bench.scores.finish()
 }

@@ -115,7 +115,9 @@ fn read_player(order: &Order) -> Result<Vec<u8>, Problem> {
         _ if order.player.is_some() => {
             "build it with this version of cuelight-runtime, and give its path after --player"
         }
-        Target::HOST => "it comes with the editor, so install both again, or run `cargo build --bins` in a checkout",
+        _ if order.target == Target::HOST => {
+            "it comes with the editor, so install both again, or run `cargo build --bins` in a checkout"
+        }
         Target::Windows => {
             "run `./dev windows` in a checkout on Linux, and put the cuelight-player.exe that it makes here"
         }

@@ -1,3 +1,5 @@
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
 use cuelight::home::Home;
 use cuelight::ui::Editor;
 use eframe::egui::{self, Rect};
@@ -8,8 +10,8 @@ use std::time::Instant;
 pub struct Bench {
     pub editor: Editor,
     pub ctx: egui::Context,
-    has_missed: bool,
-    _folder: tempfile::TempDir,
+    pub scores: Scores,
+    folder: tempfile::TempDir,
 }
 
 pub fn milliseconds(work: impl FnOnce()) -> f64 {
@@ -23,9 +25,24 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-pub fn lay_out(ctx: &egui::Context, size: [f32; 2], content: impl FnMut(&mut egui::Ui)) {
-    let input =
-        egui::RawInput { screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, size.into())), ..Default::default() };
+/// A line of Linux's status of a process, such as `VmRSS` of `self`.
+pub fn megabytes(process: &str, line: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes =
+        status.lines().find_map(|it| it.strip_prefix(line)?[1..].trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    Some(kilobytes? * 1024.0 / 1e6)
+}
+
+pub fn resident_megabytes() -> f64 {
+    megabytes("self", "VmRSS").expect("memory is measured on Linux")
+}
+
+pub fn lay_out(ctx: &egui::Context, size: [f32; 2], events: Vec<egui::Event>, content: impl FnMut(&mut egui::Ui)) {
+    let input = egui::RawInput {
+        screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, size.into())),
+        events,
+        ..Default::default()
+    };
     let mut output = ctx.run_ui(input, content);
     std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
     output.drop_without_applying_deltas();
@@ -47,7 +64,7 @@ impl Bench {
             Home(folder.path().join("home")),
             Some(&root),
         );
-        let mut bench = Self { editor, ctx, has_missed: false, _folder: folder };
+        let mut bench = Self { editor, ctx, scores: Scores::default(), folder };
         bench.settle();
         bench
     }
@@ -57,7 +74,11 @@ impl Bench {
     }
 
     pub fn frame(&mut self) {
-        lay_out(&self.ctx, [1440.0, 900.0], |ui| {
+        self.frame_with(Vec::new());
+    }
+
+    pub fn frame_with(&mut self, events: Vec<egui::Event>) {
+        lay_out(&self.ctx, [1440.0, 900.0], events, |ui| {
             eframe::App::ui(&mut self.editor, ui, &mut eframe::Frame::_new_kittest())
         });
     }
@@ -70,6 +91,17 @@ impl Bench {
         }
     }
 
+    pub fn root(&self) -> std::path::PathBuf {
+        self.folder.path().join("game")
+    }
+}
+
+#[derive(Default)]
+pub struct Scores {
+    has_missed: bool,
+}
+
+impl Scores {
     pub fn report(&mut self, what: &str, value: f64, unit: &str, limit: Option<f64>) {
         let verdict =
             limit.map(|limit| format!("{} {limit}", if value < limit { "under" } else { "MISSED: not under" }));

@@ -7,7 +7,7 @@ use cuelight_runtime::game::Engine;
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::particles::Emission;
 use cuelight_runtime::schema::{EntityRef, Field, Id, Value};
-use cuelight_runtime::world::{ComponentKey, EntityKey, World};
+use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -108,6 +108,9 @@ pub struct Differ {
     seen: FxHashMap<u32, Seen>,
     round: u64,
     scripts: Vec<(EntityKey, usize, ComponentKey)>,
+    emitters: Vec<(u32, usize, ComponentKey)>,
+    read: Bookmark,
+    outline_revision: u64,
 }
 
 fn addressed(world: &World) -> impl FnMut(&EntityRef) -> Option<EntityRef> {
@@ -121,27 +124,20 @@ impl Differ {
     /// `wants_fields` says whose scripts to read when there are too many to read all.
     pub fn diff(&mut self, engine: &Engine, wants_fields: impl Fn(&Id) -> bool) -> Delta {
         let (world, mut delta) = (engine.world(), Delta::default());
-        self.round += 1;
-        self.scripts.clear();
-        // For each open parent: its latest child, and the old order of the latest that has stayed in place.
-        let mut families: Vec<(Option<u32>, Option<usize>)> = Vec::new();
-        let mut count = 0;
-        for (order, key) in world.all().enumerate() {
-            families.resize(world.depth(key), (None, None));
-            let (entity, parent) = (&world[key], world.visible_parent(key).map(|parent| world[parent].serial));
-            let Some((after, settled)) = families.last_mut() else { continue };
-            match self.seen.get(&entity.serial).filter(|old| old.parent == parent && Some(old.order) > *settled) {
-                Some(old) => *settled = Some(old.order),
-                None => {
-                    delta.placed.push(Placed { serial: entity.serial, id: entity.id.clone(), parent, after: *after })
+        let has_same_outline =
+            std::mem::replace(&mut self.outline_revision, world.outline_revision()) == self.outline_revision;
+        match world.changes_since(&mut self.read).filter(|_| has_same_outline) {
+            Some(changed) => {
+                for &key in changed {
+                    if world.get(key).is_some_and(|entity| self.seen.contains_key(&entity.serial)) {
+                        self.compare(&world, key, &mut delta);
+                    }
                 }
             }
-            (*after, count) = (Some(entity.serial), order + 1);
-            self.compare(&world, key, &mut delta, parent, order);
+            None => self.compare_all(&world, &mut delta),
         }
-        if self.seen.len() > count {
-            delta.gone.extend(self.seen.extract_if(|_, seen| seen.round != self.round).map(|(serial, _)| serial));
-        }
+        let emission = |&(serial, index, key)| Some((serial, index, Emission::clone(world.emissions.get(key)?)));
+        delta.emissions.extend(self.emitters.iter().filter_map(emission));
         delta.has_all_fields =
             self.scripts.len() <= MAX_FOLLOWED_SCRIPTS || self.scripts.iter().all(|it| wants_fields(&world[it.0].id));
         for &(key, index, script) in
@@ -161,13 +157,56 @@ impl Differ {
         delta
     }
 
-    fn compare(&mut self, world: &World, key: EntityKey, delta: &mut Delta, parent: Option<u32>, order: usize) {
+    fn compare_all(&mut self, world: &World, delta: &mut Delta) {
+        self.round += 1;
+        self.scripts.clear();
+        self.emitters.clear();
+        // For each open parent: its latest child, and the old order of the latest that has stayed in place.
+        let mut families: Vec<(Option<u32>, Option<usize>)> = Vec::new();
+        let mut count = 0;
+        for (order, key) in world.all().enumerate() {
+            families.resize(world.depth(key), (None, None));
+            let (entity, parent) = (&world[key], world.visible_parent(key).map(|parent| world[parent].serial));
+            let Some((after, settled)) = families.last_mut() else { continue };
+            match self.seen.get(&entity.serial).filter(|old| old.parent == parent && Some(old.order) > *settled) {
+                Some(old) => *settled = Some(old.order),
+                None => {
+                    delta.placed.push(Placed { serial: entity.serial, id: entity.id.clone(), parent, after: *after })
+                }
+            }
+            (*after, count) = (Some(entity.serial), order + 1);
+            let round = self.round;
+            let seen = self.compare(world, key, delta);
+            (seen.parent, seen.order, seen.round) = (parent, order, round);
+            for (index, &component) in entity.components().iter().enumerate() {
+                match world[component].data {
+                    Component::Script(_) => self.scripts.push((key, index, component)),
+                    Component::Particles(_) => self.emitters.push((entity.serial, index, component)),
+                    _ => {}
+                }
+            }
+        }
+        if self.seen.len() > count {
+            delta.gone.extend(self.seen.extract_if(|_, seen| seen.round != self.round).map(|(serial, _)| serial));
+        }
+    }
+
+    fn compare(&mut self, world: &World, key: EntityKey, delta: &mut Delta) -> &mut Seen {
+        // Reading the matrix arms the notice of the next move.
+        world.matrix(key);
         let (entity, transform) = (&world[key], world.transform(key));
         let seen = self.seen.entry(entity.serial).or_insert_with(|| {
             delta.props.push((entity.serial, world.props(key)));
-            Seen { parent, order, round: 0, props: world.props(key), parts: Vec::new(), fields: FxHashMap::default() }
+            Seen {
+                parent: None,
+                order: 0,
+                round: 0,
+                props: world.props(key),
+                parts: Vec::new(),
+                fields: FxHashMap::default(),
+            }
         });
-        (seen.parent, seen.order, seen.round) = (parent, order, self.round);
+
         let (old, pose) = (&mut seen.props, [transform.position(), transform.euler(), transform.scale()]);
         if (&*old.name, old.active, old.runs_when_paused, &old.groups[..])
             != (&*entity.name, entity.is_active(), entity.runs_when_paused, entity.groups())
@@ -187,15 +226,7 @@ impl Differ {
             parts.iter_mut().for_each(|part| part.data.record_mut().map_entities(&mut addressed(world)));
             delta.parts.push((entity.serial, parts));
         }
-        let emissions = entity
-            .components()
-            .iter()
-            .enumerate()
-            .filter_map(|(index, &it)| Some((entity.serial, index, world.emissions.get(it)?.clone())));
-        delta.emissions.extend(emissions);
-        let scripts =
-            entity.components().iter().enumerate().filter(|(_, it)| matches!(world[**it].data, Component::Script(_)));
-        self.scripts.extend(scripts.map(|(index, &script)| (key, index, script)));
+        seen
     }
 }
 

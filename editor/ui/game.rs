@@ -8,7 +8,7 @@ use crate::workspace::Workspace;
 use cuelight_runtime::glam::Vec2;
 use cuelight_runtime::input::gamepad::{self, Gamepads};
 use cuelight_runtime::input::{Control, Event};
-use cuelight_runtime::render::DrawList;
+use cuelight_runtime::render::{DrawList, Gatherer};
 use cuelight_runtime::ui::Screen;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
@@ -23,6 +23,7 @@ pub struct GameView {
     canvas: Canvas,
     /// The draw list of a world that is not running, and the revisions of it and its art.
     still: ([u64; 3], DrawList),
+    gatherer: Gatherer,
     grip: Option<placing::Grip>,
     /// Stands for the draw list that is shown.
     revision: u64,
@@ -78,7 +79,7 @@ impl GameView {
         if std::mem::replace(&mut self.still.0, revisions) != revisions {
             self.still.1 = if running.is_none() {
                 let screen = Screen::new(&stage.world, &work.art, window.size(), window.size());
-                DrawList::collect(&stage.world, &work.art, &stage.world).with_ui(&screen, &Default::default())
+                self.gatherer.gather(&stage.world, &work.art, &stage.world).with_ui(&screen, &Default::default())
             } else {
                 DrawList::default()
             };

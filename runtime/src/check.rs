@@ -2,7 +2,7 @@
 
 use crate::format::{Project, is_scene};
 use crate::game::{Game, Output, Setup};
-use crate::problem::Problem;
+use crate::problem::{Problem, Source};
 use std::sync::Arc;
 
 /// The project's scenes and prefabs.
@@ -33,7 +33,19 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
     scenes.dedup();
     scenes.iter().for_each(|path| game.rehearse(path));
     script_files(project).iter().for_each(|path| game.check_file(path));
-    let mut problems: Vec<Problem> = problems_in(game.take_output()).collect();
+    let mut problems: Vec<Problem> =
+        problems_in(game.take_output()).map(|it| at_first_use(project, &scenes, it)).collect();
     problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     problems
+}
+
+/// A file that is missing has no line to show, so its problem moves to a scene that names it.
+fn at_first_use(project: &Project, scenes: &[String], problem: Problem) -> Problem {
+    let used_in = |scene: &String| {
+        let source = Source::new(scene, project.files.read_text(scene).ok()?);
+        let offset = source.text.find(&format!("{:?}", problem.file))?;
+        Some(Problem { severity: problem.severity, ..source.problem(offset, &problem.message) })
+    };
+    let is_missing = problem.line.is_none() && project.files.size(&problem.file).is_none();
+    scenes.iter().filter(|_| is_missing).find_map(used_in).unwrap_or(problem)
 }

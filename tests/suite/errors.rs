@@ -100,6 +100,14 @@ fn runaway_recursion_and_memory_are_stopped() {
             "local function f(n) return 1 + f(n + 1) end function S:onStart() f(1) end",
             ["hero.luau:2: ", "calls itself"],
         ),
+        (
+            "function S:onEnable() self.entity.isActive = false end function S:onDisable() self.entity.isActive = true end",
+            ["hero.luau:2: ", "more than 64 callbacks are nested"],
+        ),
+        (
+            "function S:onEnable() self.entity:setActive(false) end function S:onDisable() self.entity:setActive(true) end",
+            ["hero.luau:2: ", "more than 64 callbacks are nested"],
+        ),
         ("function S:onAwake() self.entity:clone() end", ["hero.luau:2: ", "more than 64 callbacks are nested"]),
         (
             "local all = {} function S:onUpdate() table.insert(all, buffer.create(2 ^ 24)) end",
@@ -108,6 +116,30 @@ fn runaway_recursion_and_memory_are_stopped() {
     ] {
         Folder::with_script(runaway).cuelight("run game --headless --frames 99").fails_with(&parts);
     }
+}
+
+#[test]
+fn a_wrong_use_of_a_transform_is_refused_and_changes_nothing() {
+    crate::support::luau(
+        r#"
+        local transform = Scene.create("Thing").transform
+        transform.position = vector.create(3e38, 0, 0)
+        fails("cannot go there", function() transform:translate(3e38, 0, 0) end)
+        fails("finite", function() transform:rotate(0, 0 / 0, 0) end)
+        fails("finite", function() transform:rotate(0, "9", 0) end)
+        fails("finite", function() transform:rotate(0, 9) end)
+        fails("finite", function() transform.scale = 2 end)
+        fails("finite", function() transform.rotation = vector.one * math.huge end)
+        fails("can only be read", function() transform.up = vector.one end)
+        fails("can only be read", function() transform.rotate = vector.one end)
+        fails("transform.rotate", function() transform.entity:rotate(0, 9, 0) end)
+        fails("a transform has no", function() return transform.transform end)
+        fails("did you mean", function() transform:rotat(0, 9, 0) end)
+        fails("attempt to call a vector", function() transform:position(0, 9, 0) end)
+        fails("only named fields", function() return transform[1] end)
+        same({ transform.position, transform.rotation, transform.scale }, { vector.create(3e38, 0, 0), vector.zero, vector.one })
+    "#,
+    );
 }
 
 #[test]

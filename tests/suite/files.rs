@@ -60,10 +60,13 @@ fn check_names_the_cause_and_the_remedy_without_playing() {
         (with("Mesh(colour: \"#fff\")"), "did you mean `color`?"),
         (with(r#"Model(source: "lfs.glb")"#), "Git LFS pointer; run `git lfs pull`"),
         (with(r#"Sprite(source: "lfs.png")"#), "Git LFS pointer; run `git lfs pull`"),
-        (with(r#"AudioSource(source: "gone.wav")"#), "there is no file `gone.wav`"),
+        (
+            with(r#"AudioSource(source: "gone.wav")"#),
+            "main.ron:2:45: this sound is not played: there is no file `gone.wav`",
+        ),
         (
             with(r#"Script(source: "s.luau", properties: {"next": Asset("gone.ron")})"#),
-            ":2:70: there is no file `gone.ron`",
+            ":2:71: there is no file `gone.ron`",
         ),
         (with(r#"Script(source: "s.luau", properties: {"next": Entity(["gone"])})"#), "no entity has the id \"gone\""),
         (with(r#"Script(source: "typo.luau")"#), "did you mean `onUpdate`?"),
@@ -75,8 +78,9 @@ fn check_names_the_cause_and_the_remedy_without_playing() {
         (with(r#"RigidBody(), Collider(), Joint(connected: Entity(["me"]))"#), "to itself"),
     ];
     for (text, wanted) in cases {
-        let folder =
-            Folder::with_scene("").with(MAIN, text).with("s.luau", script("function S:onInit() error('played') end"));
+        let folder = Folder::with_scene("")
+            .with(MAIN, text)
+            .with("s.luau", script("function S:onInit() error('a callback ran') end"));
         ["lfs.glb", "lfs.png"]
             .iter()
             .for_each(|path| folder.write(path, "version https://git-lfs.github.com/spec/v1\n"));
@@ -84,7 +88,7 @@ fn check_names_the_cause_and_the_remedy_without_playing() {
             .iter()
             .map(|it| it.to_string())
             .collect::<String>();
-        assert!(said.contains(wanted) && !said.contains("played"), "`{wanted}` is not in: {said}");
+        assert!(said.contains(wanted) && !said.contains("a callback ran"), "`{wanted}` is not in: {said}");
     }
 }
 

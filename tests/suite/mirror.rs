@@ -58,6 +58,27 @@ fn the_mirror_and_its_history_match_the_world_in_every_frame() {
 }
 
 #[test]
+fn the_mirror_follows_a_world_whose_tree_stays_the_same() {
+    let folder = Folder::with_script(
+        r#"function S:onStart() self.mesh = self.entity:createChild("Child"):addComponent("Mesh") end
+        function S:onUpdate()
+            local roll, entity = math.random(6), if math.random(2) == 1 then self.entity else self.mesh.entity
+            if roll == 1 then entity.transform:translate(1, 0, 0)
+            elseif roll == 2 then entity.transform.rotation += vector.create(0, 720, 0)
+            elseif roll == 3 then entity.runsWhenPaused = not entity.runsWhenPaused
+            elseif roll == 4 then entity:addToGroup(`g{Time.frame}`)
+            elseif roll == 5 then self.mesh.color = vector.one * math.random() end
+        end"#,
+    );
+    let (mut played, mut differ, mut mirror) = (folder.start(), Differ::default(), Mirror::default());
+    for frame in 0..60 {
+        mirror.apply(&differ.diff(&played.game, |_| false));
+        assert_eq!(describe(&mirror.stage.world), describe(&played.game.world()), "frame {frame}");
+        played.frames(1).said();
+    }
+}
+
+#[test]
 fn a_minute_of_the_playground_fits_the_budget_and_a_small_budget_drops_the_oldest() {
     let mut played = Folder::sample("playground").start();
     let (mut differ, mut roomy, mut tight) =

@@ -1,4 +1,4 @@
-//! What the Scene view draws, gathered once for each change of the world.
+//! What the Scene view draws, brought up to date once for each change of the world.
 
 use super::{is_under, overlay};
 use crate::stage::next_serial;
@@ -10,9 +10,9 @@ use cuelight_runtime::art::shape::bounds_of;
 use cuelight_runtime::components::{Animator, Component, Particles};
 use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::particles::Emission;
-use cuelight_runtime::render::{DrawList, Staging};
+use cuelight_runtime::render::{DrawList, Gatherer, Staging};
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::world::{ComponentKey, EntityKey, World};
+use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -21,9 +21,12 @@ pub(super) struct Contents {
     pub revision: u64,
     pub list: DrawList,
     /// Those that are shown as icons.
-    pub marked: Vec<EntityKey>,
+    pub marked: FxHashSet<EntityKey>,
     /// Each with whether it is drawn too.
-    pub solid: Vec<(EntityKey, bool)>,
+    pub solid: FxHashMap<EntityKey, bool>,
+    gatherer: Gatherer,
+    read: Bookmark,
+    posed: FxHashSet<EntityKey>,
     emissions: FxHashMap<ComponentKey, Emission>,
 }
 
@@ -45,6 +48,10 @@ impl Staging for Posed<'_> {
 
     fn shows(&self, key: EntityKey) -> bool {
         !is_under(self.world, key, self.hidden)
+    }
+
+    fn is_restless(&self, key: EntityKey) -> bool {
+        !self.poses.is_empty() && self.world.lineage(key).any(|key| self.poses.contains_key(&key))
     }
 
     fn emission(&self, key: ComponentKey) -> Option<&Emission> {
@@ -120,33 +127,36 @@ impl Contents {
             emissions: &emissions,
             poses: if work.mirror().is_none() { poses(world, &work.art, preview) } else { FxHashMap::default() },
         };
-        *self = Self {
-            made_from: (revisions, preview, hidden.clone()),
-            revision: next_serial(),
-            list: DrawList::collect(world, &work.art, &staging),
-            ..Self::default()
-        };
+        let posed = staging.poses.keys().copied().collect();
+        if *hidden != self.made_from.2 || posed != self.posed {
+            (self.gatherer, self.read) = Default::default();
+        }
+        (self.made_from, self.posed, self.revision) = ((revisions, preview, hidden.clone()), posed, next_serial());
+        self.list = self.gatherer.gather(world, &work.art, &staging);
         self.list.light_if_dark();
-        for key in world.all().filter(|&key| world[key].in_play() && staging.shows(key)) {
-            let has = |test: fn(&Component) -> bool| world[key].components().iter().any(|&it| test(&world[it].data));
-            self.marked.extend(
-                has(|it| {
-                    matches!(
-                        it,
-                        Component::Camera(_)
-                            | Component::Light(_)
-                            | Component::AudioSource(_)
-                            | Component::Particles(_)
-                    )
-                })
-                .then_some(key)
-                .filter(|_| {
-                    !has(|it| matches!(it, Component::Model(_) | Component::Mesh(_)))
-                        || has(|it| matches!(it, Component::Camera(_) | Component::Light(_)))
-                }),
-            );
-            self.solid.extend(world[key].is_physical().then(|| (key, Art::form_of(world, key).is_some())));
+        match world.changes_since(&mut self.read) {
+            Some(changed) => changed.iter().for_each(|&key| self.classify(&staging, key)),
+            None => {
+                (self.marked, self.solid) = Default::default();
+                world.all().for_each(|key| self.classify(&staging, key));
+            }
         }
         self.emissions = emissions;
+    }
+
+    fn classify(&mut self, staging: &Posed, key: EntityKey) {
+        use Component::*;
+        let world = staging.world;
+        let shown = world.get(key).filter(|entity| entity.in_play() && staging.shows(key));
+        let has = |test: fn(&Component) -> bool| {
+            shown.is_some_and(|it| it.components().iter().any(|&it| test(&world[it].data)))
+        };
+        let is_marked = has(|it| matches!(it, Camera(_) | Light(_)))
+            || has(|it| matches!(it, AudioSource(_) | Particles(_))) && !has(|it| matches!(it, Model(_) | Mesh(_)));
+        _ = if is_marked { self.marked.insert(key) } else { self.marked.remove(&key) };
+        _ = match shown.is_some_and(|entity| entity.is_physical()) {
+            true => self.solid.insert(key, Art::form_of(world, key).is_some()),
+            false => self.solid.remove(&key),
+        };
     }
 }

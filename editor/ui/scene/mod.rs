@@ -195,8 +195,8 @@ impl SceneView {
             .contents
             .solid
             .iter()
-            .filter(|(key, has_mesh)| (self.options.shows_colliders || !has_mesh) && is_in_view(*key));
-        solid.take(MAX_OVERLAID).for_each(|&(key, _)| overlay.colliders(key, 0.6));
+            .filter(|&(&key, has_mesh)| (self.options.shows_colliders || !has_mesh) && is_in_view(key));
+        solid.take(MAX_OVERLAID).for_each(|(&key, _)| overlay.colliders(key, 0.6));
         let selected = work.selection().ids().iter().rev().filter_map(|id| world.by_id(id));
         for (top, key) in selected.flat_map(|top| world.subtree(top).map(move |key| (top, key))).take(MAX_OVERLAID) {
             overlay.colliders(key, if key == top { 0.9 } else { 0.4 });

@@ -95,6 +95,8 @@ pub struct Engine {
     pub(crate) art: Art,
     /// What is drawn, which may be newer.
     looks: RefCell<Art>,
+    gatherer: RefCell<crate::render::Gatherer>,
+    pub(crate) place_hasher: RefCell<crate::replay::PlaceHasher>,
     playbacks: RefCell<SecondaryMap<ComponentKey, animation::Playback>>,
     tweens: RefCell<Vec<Tween>>,
     sounds: RefCell<sounds::Sounds>,
@@ -151,7 +153,7 @@ impl Engine {
     pub fn draw_list(&self) -> crate::render::DrawList {
         let (world, art) = (self.world(), self.looks.borrow());
         let screen = crate::ui::Screen::new(&world, &art, self.project.settings.window.size(), self.clock().view_size);
-        crate::render::DrawList::collect(&world, &art, self).with_ui(&screen, &self.widgets.borrow().state)
+        self.gatherer.borrow_mut().gather(&world, &art, self).with_ui(&screen, &self.widgets.borrow().state)
     }
 
     /// Changes how models and materials look. Nodes, clips and colliders stay as the run first read them.
@@ -166,6 +168,10 @@ impl crate::render::Staging for Engine {
         let world = self.world();
         let blend = self.physics.borrow().blend(&world, key, self.clock().between_steps());
         blend.map_or(world.matrix(key), |blend| blend * world.matrix(key))
+    }
+
+    fn is_restless(&self, key: crate::world::EntityKey) -> bool {
+        self.physics.borrow().blend(&self.world(), key, 0.0).is_some()
     }
 }
 
@@ -203,6 +209,8 @@ impl Game {
             random_mark: Cell::default(),
             looks: RefCell::new(art.clone()),
             art,
+            gatherer: RefCell::default(),
+            place_hasher: RefCell::default(),
             playbacks: RefCell::default(),
             tweens: RefCell::default(),
             sounds: RefCell::default(),

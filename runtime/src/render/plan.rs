@@ -36,7 +36,11 @@ impl Frustum {
 
 impl<'a> Plan<'a> {
     pub fn new(list: &'a DrawList, layers: &[String], eye: Vec3, clip: &Mat4, cascades: &[Mat4]) -> Self {
-        let seen = list.batches.iter().filter(|batch| layers.is_empty() || layers.contains(&batch.layer));
+        let seen = list
+            .batches
+            .iter()
+            .map(|batch| &**batch)
+            .filter(|batch| layers.is_empty() || layers.contains(&batch.layer));
         let (clear, opaque): (Vec<&Batch>, Vec<&Batch>) = seen.partition(|batch| batch.surface.alpha == Alpha::Blend);
         let (mut plan, frustum) = (Self::default(), Frustum::of(clip));
         plan.opaque = plan.cull(&opaque, &frustum);

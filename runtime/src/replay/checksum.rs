@@ -2,7 +2,9 @@
 
 use crate::game::Engine;
 use crate::trace::{Chunk, Event, Lists};
+use crate::world::{Bookmark, EntityKey, World};
 use serde::{Deserialize, Serialize};
+use slotmap::SecondaryMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checksum {
@@ -74,13 +76,41 @@ impl CallHasher {
     }
 }
 
+/// A sum over the entities, so that their order does not count and only those that have changed are visited.
+#[derive(Default)]
+pub(crate) struct PlaceHasher {
+    read: Bookmark,
+    hashes: SecondaryMap<EntityKey, u32>,
+    sum: u32,
+}
+
+impl PlaceHasher {
+    pub fn hash(&mut self, world: &World) -> u32 {
+        match world.changes_since(&mut self.read) {
+            Some(changed) => changed.iter().for_each(|&key| self.update(world, key)),
+            None => {
+                (self.hashes, self.sum) = Default::default();
+                world.all().for_each(|key| self.update(world, key));
+            }
+        }
+        self.sum
+    }
+
+    fn update(&mut self, world: &World, key: EntityKey) {
+        self.sum = self.sum.wrapping_sub(self.hashes.remove(key).unwrap_or(0));
+        if !world.is_destroyed(key) && world.depth(key) > 0 {
+            let hash = world.matrix(key).to_cols_array().into_iter().map(f32::to_bits).fold(0, mix);
+            self.hashes.insert(key, hash);
+            self.sum = self.sum.wrapping_add(hash);
+        }
+    }
+}
+
 impl Engine {
     /// Of all that has happened since the last one, if the setup asked for checksums.
     pub(super) fn checksum(&self) -> Option<Checksum> {
-        let (callbacks, world) = (self.recorder().take_hash()?, self.world());
-        // A sum, so that the order of entities does not count.
-        let placed = |key| world.matrix(key).to_cols_array().into_iter().map(f32::to_bits).fold(0, mix);
-        let transforms = world.all().map(placed).fold(0, u32::wrapping_add);
+        let callbacks = self.recorder().take_hash()?;
+        let transforms = self.place_hasher.borrow_mut().hash(&self.world());
         Some(Checksum {
             callbacks: fold(callbacks),
             random: fold(self.random_mark.get()),

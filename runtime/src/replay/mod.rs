@@ -4,8 +4,8 @@ mod checksum;
 mod file;
 mod replayer;
 
-pub(crate) use checksum::CallHasher;
 pub use checksum::Checksum;
+pub(crate) use checksum::{CallHasher, PlaceHasher};
 pub use file::{EXTENSION, Writer};
 pub use replayer::{Position, Replayer, Visit};
 

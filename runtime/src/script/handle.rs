@@ -6,6 +6,7 @@
 use crate::world::{ComponentKey, EntityKey};
 use mlua::{IntoLua, LightUserData, Lua, Value};
 use slotmap::{Key, KeyData};
+use std::ffi::c_void;
 
 /// The top two bits of a key's slot number say what the handle is.
 const TAG_SHIFT: u32 = 30;
@@ -20,23 +21,31 @@ pub(crate) enum Handle {
 impl Handle {
     pub fn of(value: &Value) -> Option<Self> {
         let Value::LightUserData(data) = value else { return None };
-        let bits = data.0.addr() as u64;
+        Some(Self::from_pointer(data.0))
+    }
+
+    pub fn from_pointer(pointer: *mut c_void) -> Self {
+        let bits = pointer.addr() as u64;
         let key = KeyData::from_ffi(bits & !(3 << TAG_SHIFT));
-        Some(match bits >> TAG_SHIFT & 3 {
+        match bits >> TAG_SHIFT & 3 {
             0 => Self::Entity(key.into()),
             1 => Self::Transform(key.into()),
             _ => Self::Component(key.into()),
-        })
+        }
     }
 
     pub fn value(self) -> Value {
+        Value::LightUserData(LightUserData(self.pointer()))
+    }
+
+    pub fn pointer(self) -> *mut c_void {
         let (tag, key) = match self {
             Self::Entity(key) => (0, key.data()),
             Self::Transform(key) => (1, key.data()),
             Self::Component(key) => (2, key.data()),
         };
         let bits = key.as_ffi() | tag << TAG_SHIFT;
-        Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(bits as usize)))
+        std::ptr::without_provenance_mut(bits as usize)
     }
 }
 

@@ -68,6 +68,15 @@ function Prelude.indexer(methods: { [any]: any }, get: Function): Function
     end
 end
 
+-- Falling back here, and not in the shortcut, spares one of the few C calls that Luau lets nest.
+function Prelude.either(trySet: Function, set: Function): Function
+    return function(handle: any, key: any, value: any)
+        if not trySet(handle, key, value) then
+            set(handle, key, value)
+        end
+    end
+end
+
 -- A script's `self` never holds these two, so that writing them reaches the engine.
 function Prelude.instanceWriter(setState: Function): Function
     return function(script: any, key: any, value: any)

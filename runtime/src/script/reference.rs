@@ -1,6 +1,6 @@
 //! The Luau type definitions and the API reference, written from the tables that the API itself is built from.
 
-use super::api::{Access, Form, Member, SECTIONS, Section};
+use super::api::{Form, Member, SECTIONS, Section};
 use super::convert::camel_case;
 use crate::callback::Callback;
 use crate::components::{COMPONENTS, ComponentInfo};
@@ -73,8 +73,8 @@ fn members_named(name: &str) -> impl Iterator<Item = &'static Member> {
 }
 
 fn declaration(member: &Member, receiver: Option<&str>) -> String {
-    let signature = match (member.access, receiver, member.signature.strip_prefix('(')) {
-        (Access::Function(_), Some(receiver), Some(rest)) => {
+    let signature = match (member.is_function(), receiver, member.signature.strip_prefix('(')) {
+        (true, Some(receiver), Some(rest)) => {
             format!("(self: {receiver}{}{rest}", if rest.starts_with(')') { "" } else { ", " })
         }
         _ => member.signature.to_owned(),
@@ -115,7 +115,7 @@ fn row(name: &str, signature: &str, about: &str) -> String {
 }
 
 fn member_row(member: &Member) -> String {
-    let read_only = matches!(member.access, Access::Field { set: None, .. });
+    let read_only = member.is_read_only();
     row(member.name, member.signature, &format!("{}{}", member.about, if read_only { " Read-only." } else { "" }))
 }
 
@@ -173,7 +173,7 @@ pub fn entries() -> Vec<Entry> {
             name: member.name.into(),
             signature: member.signature.into(),
             is_library: section.form == Form::Library,
-            is_function: matches!(member.access, Access::Function(_)),
+            is_function: member.is_function(),
         })
     });
     let fields = scriptable().flat_map(|info| {

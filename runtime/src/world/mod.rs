@@ -1,14 +1,18 @@
 //! The entities of one scene, with their components and transforms. Nothing here calls a script.
 
+mod attached;
+mod journal;
 mod transform;
 mod tree;
 
+pub use attached::Attached;
+pub use journal::Bookmark;
 pub use transform::{Transform, euler_to_quat, pose_of, quat_to_euler};
 
-use crate::components::{Component, ComponentType, EntityProps};
+use crate::components::EntityProps;
 use crate::format::Blueprint;
 use crate::particles::Emission;
-use crate::problem::{Error, Place, Result};
+use crate::problem::{Error, Result};
 use crate::schema::{EntityRef, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SecondaryMap, SlotMap};
@@ -66,14 +70,6 @@ impl Entity {
     }
 }
 
-pub struct Attached {
-    pub entity: EntityKey,
-    pub id: Option<Id>,
-    pub data: Component,
-    pub place: Option<Place>,
-    pub destroyed: bool,
-}
-
 /// What physics has yet to catch up with.
 #[derive(Default)]
 pub struct PhysicsChanges {
@@ -104,19 +100,13 @@ pub struct World {
     next_serial: u32,
     /// Goes up whenever the Hierarchy would look different.
     outline_revision: u64,
+    journal: journal::Journal,
 }
 
 impl std::ops::Index<EntityKey> for World {
     type Output = Entity;
     fn index(&self, key: EntityKey) -> &Entity {
         &self.entities[key]
-    }
-}
-
-impl std::ops::Index<ComponentKey> for World {
-    type Output = Attached;
-    fn index(&self, key: ComponentKey) -> &Attached {
-        &self.components[key]
     }
 }
 
@@ -140,6 +130,7 @@ impl Default for World {
             dead_components: VecDeque::new(),
             next_serial: 0,
             outline_revision: 0,
+            journal: Default::default(),
         };
         world.root = world.insert(None, &EntityProps::default());
         world.entities[world.root].in_play = true;
@@ -178,6 +169,7 @@ impl World {
         self.link(key, parent, None);
         self.entities[key].in_play = props.active && self[parent].in_play;
         self.stale.push(key);
+        self.note_change(key);
         key
     }
 
@@ -212,6 +204,7 @@ impl World {
         }
         let Some(entity) = self.entities.remove(key) else { return };
         self.transforms.remove(key);
+        self.note_change(key);
         entity.components.iter().for_each(|&component| self.free_component(component));
         if self.by_id.get(&entity.id) == Some(&key) {
             self.by_id.remove(&entity.id);
@@ -279,11 +272,13 @@ impl World {
 
     pub fn rename(&mut self, key: EntityKey, name: &str) {
         self.entities[key].name = name.into();
+        self.note_change(key);
         self.outline_revision += 1;
     }
 
     pub fn set_runs_when_paused(&mut self, key: EntityKey, runs: bool) {
         self.entities[key].runs_when_paused = runs;
+        self.note_change(key);
     }
 
     pub fn set_active(&mut self, key: EntityKey, active: bool) {
@@ -302,6 +297,7 @@ impl World {
     }
 
     pub fn set_in_group(&mut self, key: EntityKey, group: &str, member: bool) {
+        self.note_change(key);
         let own = &mut self.entities[key].groups;
         if member && self.groups.entry(group.to_owned()).or_default().insert(key) {
             own.push(group.to_owned());
@@ -317,119 +313,5 @@ impl World {
         let mut members: Vec<EntityKey> = members.filter(|&key| !self.is_destroyed(key)).collect();
         members.sort_by(|&a, &b| self.tree_order(a, b));
         members
-    }
-
-    pub fn attach(&mut self, entity: EntityKey, id: Option<Id>, data: Component, place: Option<Place>) -> ComponentKey {
-        let is_watched = data.is_watched();
-        self.entities[entity].physical |= data.is_physical();
-        let key = self.components.insert(Attached { entity, id, data, place, destroyed: false });
-        self.entities[entity].components.push(key);
-        self.watched.extend(is_watched.then_some(key));
-        self.outline_revision += 1;
-        self.component_changed(key);
-        key
-    }
-
-    pub fn component(&self, key: ComponentKey) -> Option<&Attached> {
-        self.components.get(key)
-    }
-
-    /// The component, if it can still be read.
-    pub fn readable_component(&self, key: ComponentKey) -> Result<&Attached> {
-        self.component(key).ok_or_else(|| {
-            let entity = self.dead_components.iter().find(|(dead, _)| *dead == key).map(|&(_, entity)| entity);
-            match self.alive(entity.unwrap_or_default()) {
-                Ok(it) => {
-                    Error(format!("this component of `{}` was destroyed; check `isDestroyed` before using it", it.name))
-                }
-                Err(error) => error,
-            }
-        })
-    }
-
-    /// Changes a component, and lets physics know.
-    pub fn change<T>(&mut self, key: ComponentKey, change: impl FnOnce(&mut Attached) -> T) -> T {
-        let result = change(&mut self.components[key]);
-        self.component_changed(key);
-        result
-    }
-
-    /// For physics itself, which needs no notice of what it writes.
-    pub fn data_mut<T: ComponentType>(&mut self, key: ComponentKey) -> Option<&mut T> {
-        T::of_mut(&mut self.components.get_mut(key)?.data)
-    }
-
-    fn component_changed(&mut self, key: ComponentKey) {
-        let Attached { entity, data, .. } = &self.components[key];
-        // Convex and mesh colliders take their form from the mesh.
-        if data.is_physical()
-            || self.entities[*entity].physical && matches!(data, Component::Mesh(_) | Component::Model(_))
-        {
-            self.physics_changes.rebuilt.push(*entity);
-        }
-    }
-
-    pub fn free_component(&mut self, key: ComponentKey) {
-        let Some(component) = self.components.remove(key) else { return };
-        self.dead_components.push_front((key, component.entity));
-        self.dead_components.truncate(REMEMBERED_DEAD);
-        if let Some(entity) = self.entities.get_mut(component.entity) {
-            entity.components.retain(|&other| other != key);
-        }
-        if component.data.is_watched() {
-            self.watched.remove(&key);
-            self.emissions.remove(key);
-        }
-        self.outline_revision += 1;
-    }
-
-    /// An entity's components of one type, less the destroyed ones.
-    pub fn components_of<'a, T: ComponentType + 'a>(
-        &'a self,
-        key: EntityKey,
-    ) -> impl Iterator<Item = (ComponentKey, &'a T)> {
-        let keys = self.get(key).into_iter().flat_map(|entity| &entity.components);
-        keys.filter(|&&key| !self[key].destroyed).filter_map(|&key| Some((key, T::of(&self[key].data)?)))
-    }
-
-    /// Whether a component is enabled, on an entity that is active in the hierarchy.
-    pub fn is_in_effect(&self, key: ComponentKey) -> bool {
-        self.component(key).is_some_and(|it| !it.destroyed && it.data.is_enabled() && self[it.entity].in_play)
-    }
-
-    pub fn in_effect<'a, T: ComponentType + 'a>(
-        &'a self,
-        key: EntityKey,
-    ) -> impl Iterator<Item = (ComponentKey, &'a T)> {
-        self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
-    }
-
-    /// Those that are in effect and pass a test, in tree order, among the kinds for which [`Component::is_watched`] holds.
-    pub fn watched(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
-        let mut found: Vec<_> =
-            self.watched.iter().copied().filter(|&key| test(&self[key].data) && self.is_in_effect(key)).collect();
-        let place = |key: ComponentKey| self[self[key].entity].components.iter().position(|&it| it == key);
-        found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity).then_with(|| place(a).cmp(&place(b))));
-        found
-    }
-
-    /// The same, of one type.
-    pub fn every<T: ComponentType>(&self) -> Vec<(ComponentKey, &T)> {
-        self.watched(|it| T::of(it).is_some())
-            .into_iter()
-            .filter_map(|key| Some((key, T::of(&self[key].data)?)))
-            .collect()
-    }
-
-    pub fn emission_mut(&mut self, key: ComponentKey) -> Option<&mut Emission> {
-        let seed = self[self.component(key)?.entity].serial;
-        Some(self.emissions.entry(key)?.or_insert_with(|| Emission::new(seed)))
-    }
-
-    /// The cameras that are in effect, in the order of drawing.
-    pub fn cameras(&self) -> Vec<ComponentKey> {
-        let mut cameras = self.every::<crate::components::Camera>();
-        cameras.sort_by(|a, b| a.1.order.total_cmp(&b.1.order));
-        cameras.into_iter().map(|(key, _)| key).collect()
     }
 }

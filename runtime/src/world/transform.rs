@@ -18,7 +18,13 @@ pub struct Transform {
 }
 
 pub fn euler_to_quat(degrees: Vec3) -> Quat {
-    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
+    // Most turns are about one axis, which needs a third of the sines.
+    match degrees.map(f32::to_radians).to_array() {
+        [0.0, yaw, 0.0] => Quat::from_rotation_y(yaw),
+        [pitch, 0.0, 0.0] => Quat::from_rotation_x(pitch),
+        [0.0, 0.0, roll] => Quat::from_rotation_z(roll),
+        [pitch, yaw, roll] => Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+    }
 }
 
 pub fn quat_to_euler(rotation: Quat) -> Vec3 {
@@ -119,6 +125,7 @@ impl World {
             if was_fresh {
                 self.stale.extend((key == top).then_some(top));
                 self.physics_changes.moved.extend(self[key].physical.then_some(key));
+                self.note_change(key);
             }
             next = self.next_within(top, key, was_fresh);
         }
@@ -138,7 +145,10 @@ impl World {
 
     pub fn set_euler(&mut self, key: EntityKey, degrees: Vec3) {
         self.set_rotation(key, euler_to_quat(degrees));
-        self.transforms[key].euler = Some(degrees);
+        // Other angles may give the same rotation.
+        if self.transforms[key].euler.replace(degrees) != Some(degrees) {
+            self.invalidate(key);
+        }
     }
 
     fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {

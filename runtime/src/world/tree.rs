@@ -197,6 +197,7 @@ impl World {
             entity.in_play = parent_in_play && entity.active && entity.destroyed.is_none();
             entity.links.level = level;
             self.physics_changes.rebuilt.extend(entity.physical.then_some(key));
+            self.note_change(key);
             next = self.next_within(top, key, true);
         }
         self.outline_revision += 1;

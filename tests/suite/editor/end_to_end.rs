@@ -77,6 +77,7 @@ fn edit_play_read_and_export() {
     app.menu("File", "Export game…");
     app.click_on(Role::Button, "Export");
     app.sees("Exported");
+    app.sees("Run it");
     drop(app);
     std::fs::remove_dir_all(folder.root()).unwrap();
     Ran::of(

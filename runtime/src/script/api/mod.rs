@@ -12,6 +12,7 @@ mod globals;
 mod physics;
 mod property;
 mod scene;
+mod shortcut;
 mod signal;
 mod transform;
 mod widgets;
@@ -24,11 +25,16 @@ use super::vm::Shared;
 use super::{Handle, Vm};
 use crate::game::Engine;
 use crate::problem::{Error, refuse, suggest};
+use crate::world::{EntityKey, World};
 use call::{Call, Fault, Outcome};
+use glam::Vec3;
 use mlua::{Function, LightUserData, MultiValue, Table, Value};
 use std::rc::{Rc, Weak};
 
 type Code = fn(&Call) -> Outcome;
+/// Code that needs only the world and a vector, and calls no script. It can be reached by a [`shortcut`].
+type Reader = fn(&World, EntityKey) -> Vec3;
+type Writer = fn(&mut World, EntityKey, Vec3) -> Result<(), Error>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Access {
@@ -39,6 +45,11 @@ pub(super) enum Access {
     /// A field that the table holds itself.
     Data,
     Function(Code),
+    VectorField {
+        get: Reader,
+        set: Option<Writer>,
+    },
+    VectorMethod(Writer),
 }
 
 pub(super) struct Member {
@@ -63,7 +74,37 @@ const fn function(name: &'static str, signature: &'static str, about: &'static s
     Member { name, signature, about, access: Access::Function(code), outlives: false }
 }
 
+const fn vector_field(name: &'static str, about: &'static str, get: Reader, set: Option<Writer>) -> Member {
+    Member { name, signature: "vector", about, access: Access::VectorField { get, set }, outlives: false }
+}
+
+const fn vector_method(name: &'static str, signature: &'static str, about: &'static str, code: Writer) -> Member {
+    Member { name, signature, about, access: Access::VectorMethod(code), outlives: false }
+}
+
 impl Member {
+    pub fn is_function(&self) -> bool {
+        matches!(self.access, Access::Function(_) | Access::VectorMethod(_))
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.access, Access::Field { set: None, .. } | Access::VectorField { set: None, .. })
+    }
+
+    /// Reads, writes or calls it.
+    fn perform(&self, call: &Call, write: bool) -> Outcome {
+        match (self.access, write) {
+            (Access::Field { get: code, .. } | Access::Function(code), false)
+            | (Access::Field { set: Some(code), .. }, true) => code(call),
+            (Access::VectorField { get, .. }, false) => Ok(super::convert::vector(get(&call.world(), call.key))),
+            (Access::VectorField { set: Some(set), .. }, true) | (Access::VectorMethod(set), false) => {
+                let vector = call.vector()?;
+                call::done(set(&mut call.world.borrow_mut(), call.key, vector))
+            }
+            _ => refuse!("`{}` can only be read. {}", self.name, self.about),
+        }
+    }
+
     const fn set(mut self, code: Code) -> Self {
         if let Access::Field { get, .. } = self.access {
             self.access = Access::Field { get, set: Some(code) };
@@ -194,7 +235,7 @@ pub(super) fn install(engine: &Rc<Engine>) -> mlua::Result<Shared> {
     }
     let task: Table = lua.globals().get("task")?;
     task.raw_set("wait", vm.helper("thenYield")?.call::<Function>(task.get::<Function>("wait")?)?)?;
-    install_handles(vm, &weak)?;
+    install_handles(engine)?;
 
     let metatable =
         |section| Ok(frozen(lua.create_table_from([("__index", frozen(functions(section, lua.create_table()?)?))])?));
@@ -214,19 +255,23 @@ pub(super) fn install(engine: &Rc<Engine>) -> mlua::Result<Shared> {
 }
 
 /// All handles share one metatable. A method is found by its name alone, and checks its receiver when it is called.
-fn install_handles(vm: &Vm, engine: &Weak<Engine>) -> mlua::Result<()> {
+fn install_handles(strong: &Rc<Engine>) -> mlua::Result<()> {
+    let (vm, engine) = (&strong.vm, &Rc::downgrade(strong));
     let methods = vm.lua.create_table()?;
     let sections = [&entity::ENTITY, &transform::TRANSFORM, &component::COMPONENT]
         .into_iter()
         .chain(component::SPECIFIC.iter().copied());
-    for member in sections.flat_map(|section| section.members).filter(|it| matches!(it.access, Access::Function(_))) {
+    for member in sections.flat_map(|section| section.members).filter(|it| it.is_function()) {
         methods
             .raw_set(member.name, raising(vm, engine, |engine, values| call_method(engine, member.name, values))?)?;
     }
     let get = flagged(vm, engine, |engine, values| handle_field(engine, values, false))?;
+    let set = raising(vm, engine, |engine, values| handle_field(engine, values, true))?;
+    let [index, try_set, call] = shortcut::functions(strong, vm.helper("indexer")?.call((&methods, get))?, methods)?;
     let metatable = vm.lua.create_table_from([
-        ("__index", vm.helper("indexer")?.call((methods, get))?),
-        ("__newindex", raising(vm, engine, |engine, values| handle_field(engine, values, true))?),
+        ("__index", index),
+        ("__newindex", vm.helper("either")?.call((try_set, set))?),
+        ("__namecall", call),
         (
             "__tostring",
             raising(vm, engine, |engine, values| component::handle_to_string(&Call::new(engine, "tostring", values)))?,
@@ -291,8 +336,8 @@ fn call_method(engine: &Engine, name: &'static str, mut values: MultiValue) -> O
         refuse!("`{name}` is a method; call it with a colon, as in thing:{name}(…)");
     };
     match members_of(engine, handle).find(|member| member.name == name) {
-        Some(&Member { access: Access::Function(code), outlives, .. }) => {
-            code(&receive(engine, handle, name, values, outlives)?)
+        Some(member) if member.is_function() => {
+            member.perform(&receive(engine, handle, name, values, member.outlives)?, false)
         }
         _ => Err(unknown_member(engine, handle, name)),
     }
@@ -305,14 +350,6 @@ fn take_name(values: &mut MultiValue) -> Outcome<mlua::LuaString> {
     }
 }
 
-fn code_of(member: &Member, write: bool) -> Outcome<Code> {
-    match member.access {
-        Access::Field { get, .. } if !write => Ok(get),
-        Access::Field { set: Some(set), .. } => Ok(set),
-        _ => refuse!("`{}` can only be read. {}", member.name, member.about),
-    }
-}
-
 fn handle_field(engine: &Engine, mut values: MultiValue, write: bool) -> Outcome {
     let Some(handle) = values.pop_front().as_ref().and_then(Handle::of) else {
         refuse!("this is not an entity or a component")
@@ -321,7 +358,7 @@ fn handle_field(engine: &Engine, mut values: MultiValue, write: bool) -> Outcome
     let name = &*name.to_str()?;
     if let Some(member) = members_of(engine, handle).find(|member| member.name == name) {
         let outlives = member.outlives && (write || name == "isDestroyed");
-        return code_of(member, write)?(&receive(engine, handle, name, values, outlives)?);
+        return member.perform(&receive(engine, handle, name, values, outlives)?, write);
     }
     let Handle::Component(key) = handle else { return Err(unknown_member(engine, handle, name)) };
     let fields = engine.world().readable_component(key)?.data.record().fields();
@@ -347,5 +384,5 @@ fn library_field(engine: &Engine, section: &Section, mut values: MultiValue, wri
             suggest(&name, section.members.iter().map(|member| member.name))
         );
     };
-    code_of(member, write)?(&Call::new(engine, &name, values))
+    member.perform(&Call::new(engine, &name, values), write)
 }

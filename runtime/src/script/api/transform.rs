@@ -1,8 +1,9 @@
-use super::call::{Call, Outcome, done, nothing};
-use super::{Form, Section, field, function};
+use super::call::{Call, Outcome, nothing};
+use super::{Form, Section, field, function, vector_field, vector_method};
+use crate::problem::Result;
 use crate::script::Handle;
 use crate::script::convert::vector;
-use crate::world::{euler_to_quat, quat_to_euler};
+use crate::world::{EntityKey, World, euler_to_quat, quat_to_euler};
 use glam::Vec3;
 
 pub(super) static TRANSFORM: Section = Section {
@@ -11,55 +12,68 @@ pub(super) static TRANSFORM: Section = Section {
     about: "Where an entity is. Units are metres and degrees. Setting a body's position is a teleport.",
     members: &[
         field("entity", "Entity", "The entity that it belongs to.", |c| c.give(Handle::Entity(c.key))),
-        field("position", "vector", "In the parent's space.", |c| Ok(vector(c.world().transform(c.key).position())))
-            .set(set_position),
-        field(
+        vector_field(
+            "position",
+            "In the parent's space.",
+            |world, key| world.transform(key).position(),
+            Some(set_position),
+        ),
+        vector_field(
             "rotation",
-            "vector",
             "In the parent's space: yaw (Y), then pitch (X), then roll (Z). It reads back as it was written.",
-            |c| Ok(vector(c.world().transform(c.key).euler())),
-        )
-        .set(set_rotation),
-        field("scale", "vector", "Along its own axes.", |c| Ok(vector(c.world().transform(c.key).scale())))
-            .set(|c| nothing(c.world.borrow_mut().set_scale(c.key, c.vector()?))),
-        field("worldPosition", "vector", "Always up to date.", |c| Ok(vector(c.world().world_position(c.key))))
-            .set(|c| done(c.world.borrow_mut().set_world_position(c.key, c.vector()?))),
-        field("worldRotation", "vector", "As angles, like `rotation`.", |c| {
-            Ok(vector(quat_to_euler(c.world().world_rotation(c.key))))
-        })
-        .set(|c| nothing(c.world.borrow_mut().set_world_rotation(c.key, euler_to_quat(c.vector()?)))),
+            |world, key| world.transform(key).euler(),
+            Some(set_rotation),
+        ),
+        vector_field(
+            "scale",
+            "Along its own axes.",
+            |world, key| world.transform(key).scale(),
+            Some(|world, key, scale| Ok(world.set_scale(key, scale))),
+        ),
+        vector_field("worldPosition", "Always up to date.", World::world_position, Some(World::set_world_position)),
+        vector_field(
+            "worldRotation",
+            "As angles, like `rotation`.",
+            |world, key| quat_to_euler(world.world_rotation(key)),
+            Some(|world, key, degrees| Ok(world.set_world_rotation(key, euler_to_quat(degrees)))),
+        ),
         field(
             "visualPosition",
             "vector",
             "Where it is drawn, between two physics steps. A camera that follows a body should use this.",
             |c| Ok(vector(crate::render::Staging::matrix(&**c, c.key).translation.into())),
         ),
-        field("forward", "vector", "Its -Z axis in the world. Turn it with `lookAt`.", |c| axis(c, Vec3::NEG_Z)),
-        field("right", "vector", "Its X axis in the world.", |c| axis(c, Vec3::X)),
-        field("up", "vector", "Its Y axis in the world.", |c| axis(c, Vec3::Y)),
-        function(
+        vector_field(
+            "forward",
+            "Its -Z axis in the world. Turn it with `lookAt`.",
+            |world, key| world.world_rotation(key) * Vec3::NEG_Z,
+            None,
+        ),
+        vector_field("right", "Its X axis in the world.", |world, key| world.world_rotation(key) * Vec3::X, None),
+        vector_field("up", "Its Y axis in the world.", |world, key| world.world_rotation(key) * Vec3::Y, None),
+        vector_method(
             "setPosition",
             "(position: vector | number, y: number?, z: number?) -> ()",
             "Sets `position`.",
             set_position,
         ),
-        function(
+        vector_method(
             "setRotation",
             "(degrees: vector | number, y: number?, z: number?) -> ()",
             "Sets `rotation`.",
             set_rotation,
         ),
-        function(
+        vector_method(
             "translate",
             "(offset: vector | number, y: number?, z: number?) -> ()",
             "Moves along its own axes.",
-            |c| done(c.world.borrow_mut().translate(c.key, c.vector()?)),
+            World::translate,
         ),
-        function(
+        vector_method(
             "rotate",
             "(degrees: vector | number, y: number?, z: number?) -> ()",
             "Turns about its own axes.",
-            |c| nothing(c.world.borrow_mut().rotate(c.key, c.vector()?)),
+            |world, key, degrees| Ok(world.rotate(key, degrees)),
         ),
         function(
             "lookAt",
@@ -70,16 +84,12 @@ pub(super) static TRANSFORM: Section = Section {
     ],
 };
 
-fn set_position(c: &Call) -> Outcome {
-    nothing(c.world.borrow_mut().set_position(c.key, c.vector()?))
+fn set_position(world: &mut World, key: EntityKey, position: Vec3) -> Result {
+    Ok(world.set_position(key, position))
 }
 
-fn set_rotation(c: &Call) -> Outcome {
-    nothing(c.world.borrow_mut().set_euler(c.key, c.vector()?))
-}
-
-fn axis(c: &Call, local: Vec3) -> Outcome {
-    Ok(vector(c.world().world_rotation(c.key) * local))
+fn set_rotation(world: &mut World, key: EntityKey, degrees: Vec3) -> Result {
+    Ok(world.set_euler(key, degrees))
 }
 
 fn look_at(c: &Call) -> Outcome {

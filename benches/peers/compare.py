@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Time a release build of `cuelight` beside Godot 3 and Galacean on the same scenes, in one run.
+
+`./dev bench peers` installs what this needs, and runs it. Exits 1 if a ratio is over its limit.
+"""
+import argparse
+import functools
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import editor
+
+HERE = Path(__file__).resolve().parent
+
+# Our time divided by the peer's must be at most this.
+LIMITS = {
+    "rotate": {"godot": 0.3, "galacean": 0.5},
+    "tick": {"godot": 0.2, "galacean": 2.0},
+    "physics": {"godot": 0.25},
+    "load": {"godot": 0.5},
+    "cubes": {"godot": 0.5},
+    "launch": {"godot": 0.2},
+    "play": {"godot": 0.1},
+}
+
+SCRIPTS = {
+    "rotate": "return { properties = { speed = 90 }, onUpdate = function(self, dt) self.entity.transform:rotate(0, self.speed * dt, 0) end }",
+    "tick": "return { properties = { t = 0 }, onUpdate = function(self, dt) self.t += dt end }",
+    # Prints the last entity's state in the last frame, as evidence that the work was done.
+    "witness": """return { properties = { frame = 1 }, onLateUpdate = function(self)
+    if Time.frame ~= self.frame then return end
+    local last = Scene.findByName("Last")
+    local tick = last:getComponent(require("./tick"))
+    print("@", last.transform.rotation.y, last.transform.position.y, tick and tick.t or 0)
+end }""",
+}
+
+
+def entities(bench: str, count: int) -> list[tuple[tuple[float, float, float], str]]:
+    """(position, components) for each entity; the same scenes as in time_godot.py."""
+    if bench == "physics":
+        box = "RigidBody(can_sleep: false), Collider(shape: Box(size: (1.0, 1.0, 1.0)))"
+        return [((0, -0.5, 0), "Collider(shape: Box(size: (200.0, 1.0, 200.0)))")] + [
+            ((i % 10 * 1.1, 1 + i // 100 * 1.1, i // 10 % 10 * 1.1), box) for i in range(1000)]
+    if bench == "cubes":
+        side = math.ceil(math.sqrt(count))
+        middle = (side - 1) / 2
+        return [((0, 0, side * 1.15 + 2), f"Camera(fov: 70.0, far: {side * 2 + 10}.0)"), ((0, 0, 0), "Light(kind: Directional, shadows: false)")] + [
+            (((i % side - middle) * 1.5, (i // side - middle) * 1.5, 0), "Mesh(shape: Cube)") for i in range(count)]
+    return [((i % 100, 0, i // 100), f'Script(source: "{"tick" if bench == "tick" else "rotate"}.luau")') for i in range(count)]
+
+
+def write_project(bench: str, count: int, frames: int, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    items = entities(bench, count)
+    lines = [f'(name: "{"Last" if i == len(items) - 1 else f"N{i}"}", position: {tuple(round(float(p), 3) for p in at)}, components: [{parts}]),'
+             for i, (at, parts) in enumerate(items)]
+    lines.append(f'(name: "Witness", components: [Script(source: "witness.luau", properties: {{"frame": {frames}.0}})]),')
+    (folder / "main.ron").write_text("Scene(version: 1, entities: [\n" + "\n".join(lines) + "\n])\n")
+    (folder / "project.ron").write_text('Project(version: 1, name: "bench", main_scene: "main.ron", '
+                                        "window: (width: 1280, height: 720, vsync: false), render: (msaa: 1))\n")
+    for name, source in SCRIPTS.items():
+        (folder / f"{name}.luau").write_text(source + "\n")
+
+
+def ours(bench: str, count: int, binary: Path, folder: Path) -> float:
+    if bench in ("launch", "play"):
+        return editor.waits(binary)[bench]
+    frames = {"rotate": 350, "tick": 360, "physics": 600, "load": 1, "cubes": 40}[bench]
+    write_project(bench, count, frames, folder)
+    command: list[str | Path] = [binary, "run", folder, "--frames", str(frames), "--dt", str(1 / 60), "--stats", folder / "stats.json"]
+    command = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24", *command] if bench == "cubes" else [*command, "--headless"]
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
+    yaw, height, seconds = next(map(float, line.split()[1:]) for line in output.splitlines() if line.startswith("@"))
+    done = {"rotate": abs(yaw % 360 - 165) < 0.5, "tick": abs(seconds - 6) < 0.01, "physics": abs(height - 9.5) < 0.2}
+    if not done.get(bench, True):
+        sys.exit(f"{bench}: wrong final state: yaw {yaw}, height {height}, t {seconds}")
+    stats = json.loads((folder / "stats.json").read_text())
+    return stats["load_ms" if bench == "load" else "median_ms"]
+
+
+def json_lines(*command: str | Path) -> list[dict[str, Any]]:
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return [json.loads(line) for line in output.splitlines()]
+
+
+@functools.cache
+def godot_results(bench: str, count: int) -> list[dict[str, Any]]:
+    return json_lines(sys.executable, HERE / "time_godot.py", str(count), "--only", bench)
+
+
+def godot(bench: str, count: int) -> float:
+    if bench in ("launch", "play"):
+        return godot_results("editor", count)[0][f"{bench}_ms"]
+    results = godot_results(bench, count)
+    if bench == "load":
+        return results[0]["load_plus_instance_ms"] + results[0]["attach_ms"]
+    return results[0]["median_ms"]
+
+
+@functools.cache
+def galacean_results(count: int) -> dict[str, Any]:
+    return json_lines("node", HERE / "galacean/bench.mjs", str(count))[-1]
+
+
+def galacean(bench: str, count: int) -> float:
+    return galacean_results(count)["rotate_world_ms" if bench == "rotate" else "tick_ms"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("--only", default=",".join(LIMITS))
+    parser.add_argument("--count", type=int, default=10000)
+    parser.add_argument("--keep", type=Path, help="leave the generated projects here")
+    args = parser.parse_args()
+    ratios, over = [], False
+    with tempfile.TemporaryDirectory() as scratch:
+        for bench in args.only.split(","):
+            ms = ours(bench, args.count, args.binary.resolve(), (args.keep or Path(scratch)) / bench)
+            for peer, limit in LIMITS[bench].items():
+                theirs = {"godot": godot, "galacean": galacean}[peer](bench, args.count)
+                print(f"{bench}: {ms:.3f} ms; {peer} {theirs:.3f} ms", flush=True)
+                ratios.append(f"{bench}/{peer} {ms / theirs:.2f} (limit {limit})")
+                over |= ms / theirs > limit
+    print("; ".join(ratios))
+    return int(over)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

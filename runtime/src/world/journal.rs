@@ -1,0 +1,46 @@
+//! Which entities have changed, so that what follows the world need not visit those that have not.
+
+use super::{EntityKey, World};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub(super) struct Journal {
+    /// Differs between worlds.
+    id: u64,
+    /// How many entries have been dropped from the front.
+    dropped: usize,
+    entries: Vec<EntityKey>,
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self { id: NEXT.fetch_add(1, Relaxed), dropped: 0, entries: Vec::new() }
+    }
+}
+
+/// How far a reader has got in one world's changes.
+#[derive(Clone, Copy, Default)]
+pub struct Bookmark {
+    journal: u64,
+    position: usize,
+}
+
+impl World {
+    #[inline]
+    pub(super) fn note_change(&mut self, key: EntityKey) {
+        let Journal { entries, dropped, .. } = &mut self.journal;
+        // A reader that is this far behind does better to start again.
+        if entries.len() > 1024 + self.entities.len() * 4 {
+            *dropped += entries.drain(..entries.len() / 2).len();
+        }
+        entries.push(key);
+    }
+
+    /// The entities that have been made, changed, moved or freed since the bookmark, in order and with repeats. With
+    /// none, any may have. A second move is listed only if the entity's matrix has been read since the first.
+    pub fn changes_since(&self, bookmark: &mut Bookmark) -> Option<&[EntityKey]> {
+        let Journal { id, dropped, ref entries } = self.journal;
+        let old = std::mem::replace(bookmark, Bookmark { journal: id, position: dropped + entries.len() });
+        entries.get(old.position.checked_sub(dropped).filter(|_| old.journal == id)?..)
+    }
+}
