@@ -51,6 +51,7 @@ fn gestures(bench: &mut Bench) {
         unit: MouseWheelUnit::Point,
         delta: vec2(0.0, -7.0),
         phase: TouchPhase::Move,
+        source: eframe::egui::MouseWheelSource::Trackpad,
         modifiers: Default::default(),
     });
     let id = clicked(bench);

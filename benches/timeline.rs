@@ -4,9 +4,9 @@ mod common;
 
 use common::{Bench, lay_out, median, milliseconds, resident_megabytes};
 use cuelight::play::Stride;
-use cuelight::play::mirror::Differ;
+use cuelight::play::differ::Differ;
 use cuelight::timeline::Log;
-use cuelight::ui::commands::Queue;
+use cuelight::ui::queue::Queue;
 use cuelight::ui::timeline::{Mode, Timeline};
 use cuelight_runtime::game::{FrameInput, Game, Setup};
 use cuelight_runtime::player::FIXED_DT;

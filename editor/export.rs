@@ -4,7 +4,8 @@ use crate::job::Progress;
 use cuelight_runtime::check::check;
 use cuelight_runtime::files::{Files, has_extension, pack, replace_file};
 use cuelight_runtime::format::Project;
-use cuelight_runtime::problem::Problem;
+use cuelight_runtime::problem::{Problem, Severity};
+use cuelight_runtime::script::UNREGISTERED;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,10 +38,21 @@ pub struct Order {
 pub type Outcome = Result<(PathBuf, Vec<Problem>), Vec<Problem>>;
 
 pub fn export(project: &Project, order: &Order, progress: &Progress) -> Outcome {
-    let files = Arc::new(contents(project, progress).map_err(|problem| vec![problem])?);
+    let files = Arc::new(contents(project, order, progress).map_err(|problem| vec![problem])?);
     // What is checked is what is shipped, so that a file which has been left out is missed now.
-    let problems = check(&Arc::new(Project::load(Files::Packed(files.clone())).map_err(|problem| vec![problem])?));
+    let mut problems = check(&Arc::new(Project::load(Files::Packed(files.clone())).map_err(|problem| vec![problem])?));
+    let rust_scripts: Vec<Problem> = problems.extract_if(.., |it| it.message.contains(UNREGISTERED)).collect();
+    problems.extend(rust_scripts.into_iter().filter(|_| order.player.is_none()).map(|it| Problem {
+        severity: Severity::Error,
+        message: "the stock player cannot run this Rust script; export with --player and your own program".into(),
+        ..it
+    }));
     if problems.iter().any(Problem::is_error) {
+        // The folder knows better why a file is not there.
+        let in_folder = check(&Arc::new(project.remembering()));
+        if in_folder.iter().any(|it| it.is_error() && problems.iter().any(|other| other.place() == it.place())) {
+            return Err(in_folder);
+        }
         let was_left_out = |problem: &Problem| {
             project
                 .files
@@ -66,10 +78,15 @@ fn go_on(progress: &Progress, done: usize, total: usize) -> Result<(), Problem> 
 }
 
 /// All but what is surely not part of the game, since a script may name any file.
-fn contents(project: &Project, progress: &Progress) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
+fn contents(project: &Project, order: &Order, progress: &Progress) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
     let (excluded, root) = (project.exclusions()?, project.files.root().unwrap_or(Path::new(".")));
-    let is_left_out =
-        |path: &str| has_extension(path, "d.luau|cuerec") || excluded(path) || pack::is_packed(&root.join(path));
+    let player = order.player.as_ref().and_then(|player| player.canonicalize().ok());
+    let is_left_out = |path: &str| {
+        has_extension(path, "d.luau|cuerec")
+            || Some(root.join(path)) == player
+            || excluded(path)
+            || pack::is_packed(&root.join(path))
+    };
     let paths: Vec<String> = project.files.list().into_iter().filter(|path| !is_left_out(path)).collect();
     let mut files = BTreeMap::from([(pack::NOTICES.into(), NOTICES.into())]);
     for (index, path) in paths.iter().enumerate() {

@@ -4,7 +4,6 @@
 `./dev bench peers` installs what this needs, and runs it. Exits 1 if a ratio is over its limit.
 """
 import argparse
-import functools
 import json
 import math
 import subprocess
@@ -89,7 +88,6 @@ def json_lines(*command: str | Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output.splitlines()]
 
 
-@functools.cache
 def godot_results(bench: str, count: int) -> list[dict[str, Any]]:
     return json_lines(sys.executable, HERE / "time_godot.py", str(count), "--only", bench)
 
@@ -103,7 +101,6 @@ def godot(bench: str, count: int) -> float:
     return results[0]["median_ms"]
 
 
-@functools.cache
 def galacean_results(count: int) -> dict[str, Any]:
     return json_lines("node", HERE / "galacean/bench.mjs", str(count))[-1]
 
@@ -112,22 +109,30 @@ def galacean(bench: str, count: int) -> float:
     return galacean_results(count)["rotate_world_ms" if bench == "rotate" else "tick_ms"]
 
 
+def measure(bench: str, count: int, binary: Path, folder: Path) -> dict[str, float]:
+    peers = {"godot": godot, "galacean": galacean}
+    return {"ours": ours(bench, count, binary, folder)} | {peer: peers[peer](bench, count) for peer in LIMITS[bench]}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("binary", type=Path)
     parser.add_argument("--only", default=",".join(LIMITS))
     parser.add_argument("--count", type=int, default=10000)
+    parser.add_argument("--rounds", type=int, default=5, help="the engines take turns, and the best of each counts")
     parser.add_argument("--keep", type=Path, help="leave the generated projects here")
     args = parser.parse_args()
     ratios, over = [], False
     with tempfile.TemporaryDirectory() as scratch:
         for bench in args.only.split(","):
-            ms = ours(bench, args.count, args.binary.resolve(), (args.keep or Path(scratch)) / bench)
+            rounds = [measure(bench, args.count, args.binary.resolve(), (args.keep or Path(scratch)) / bench)
+                      for _ in range(args.rounds)]
+            best = {engine: min(times[engine] for times in rounds) for engine in rounds[0]}
+            print(f"{bench}:", "; ".join(f"{engine} {ms:.3f} to {max(times[engine] for times in rounds):.3f} ms"
+                                         for engine, ms in best.items()), flush=True)
             for peer, limit in LIMITS[bench].items():
-                theirs = {"godot": godot, "galacean": galacean}[peer](bench, args.count)
-                print(f"{bench}: {ms:.3f} ms; {peer} {theirs:.3f} ms", flush=True)
-                ratios.append(f"{bench}/{peer} {ms / theirs:.2f} (limit {limit})")
-                over |= ms / theirs > limit
+                ratios.append(f"{bench}/{peer} {best['ours'] / best[peer]:.2f} (limit {limit})")
+                over |= best["ours"] / best[peer] > limit
     print("; ".join(ratios))
     return int(over)
 

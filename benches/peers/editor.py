@@ -1,5 +1,4 @@
 """Time Cuelight's editor from outside, by watching the screen. Its cubes are red, and a script turns one green."""
-import functools
 import mmap
 import os
 import subprocess
@@ -42,7 +41,6 @@ def ms_until(frame: mmap.mmap, hue: int, since: float) -> float:
     return (time.perf_counter() - since) * 1000
 
 
-@functools.cache
 def waits(binary: Path) -> dict[str, float]:
     """As for Godot, the first launch and the first Play fill the caches, and are not counted."""
     starts, plays = [], []

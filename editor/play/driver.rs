@@ -1,7 +1,8 @@
 //! The game's thread. It plays one frame for each command, and answers with all that the editor shows.
 
 use super::debugger::{Debugger, Stride, Wishes};
-use super::mirror::{Delta, Differ};
+use super::differ::Differ;
+use super::mirror::Delta;
 use super::profile::Timing;
 use super::{Launch, live_edit};
 use crate::document::Selection;

@@ -1,6 +1,7 @@
 //! Play: a game on its own thread, and all that the editor keeps of its run.
 
 mod debugger;
+pub mod differ;
 mod driver;
 pub mod history;
 mod launch;
@@ -37,7 +38,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel, sync_channel};
 use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+const HURRIED_START: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
@@ -91,6 +94,7 @@ pub struct Run {
     unplayed: Option<Recording>,
     is_repeatable: bool,
     is_advancing: bool,
+    began: Instant,
     last_advance: Option<Instant>,
     wanted: (Wishes, Selection),
     commands: Sender<Command>,
@@ -138,6 +142,7 @@ impl Run {
             seeking: None,
             unplayed,
             is_repeatable,
+            began: Instant::now(),
             last_advance: None,
             wanted: (wishes.clone(), Selection::default()),
             commands,
@@ -219,6 +224,17 @@ impl Run {
             }
         }
         self.finish_seeking(console);
+    }
+
+    /// Waits briefly for the loading and the first frame, since each would otherwise cost a whole frame of the editor.
+    pub fn hurry_start(&mut self, console: &mut Console) {
+        while self.pace == Pace::Running
+            && self.frame == 0
+            && let Some(left) = HURRIED_START.checked_sub(self.began.elapsed())
+        {
+            self.advance();
+            self.updates.recv_timeout(left).into_iter().for_each(|update| self.take(update, console));
+        }
     }
 
     /// Asks for the next frame, if one is due. The editor's own frames set the game's pace.

@@ -1,6 +1,7 @@
 //! Looks at an earlier moment of a run by playing it again, in a game of its own. The run itself is not touched.
 
-use super::mirror::{Delta, Differ};
+use super::differ::Differ;
+use super::mirror::Delta;
 use crate::job::Progress;
 use cuelight_runtime::format::Project;
 use cuelight_runtime::game::why::{Answer, Question};

@@ -1,8 +1,9 @@
 //! The bars around the dock: menus and Play at the top, the open scenes, and the status at the bottom.
 
-use super::commands::{self, Command, Queue};
+use super::commands::{self, Command};
 use super::dock::Tab;
 use super::picker::{self, Choice};
+use super::queue::Queue;
 use super::theme;
 use super::widgets::{self, Look, from_left, from_right, grouped, paint_icon, paint_text};
 use crate::console::Level;

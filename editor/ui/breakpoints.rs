@@ -1,7 +1,7 @@
 //! Where the game should pause, and where it is paused.
 
-use super::commands::Queue;
 use super::picker::{self, Choice, picker};
+use super::queue::Queue;
 use super::theme::{self, PADDING};
 use super::widgets::{self, Look, from_left, from_right};
 use crate::play::{Breakpoint, Trigger};

@@ -1,6 +1,7 @@
 //! Prints, warnings and errors.
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
+use super::queue::Queue;
 use super::theme;
 use super::widgets::{self, Look, from_left, from_right, grouped};
 use crate::console::{Level, Line};

@@ -1,7 +1,8 @@
 //! The panels, and how they are laid out.
 
 use super::canvas::Painter;
-use super::commands::{Command, Queue};
+use super::commands::Command;
+use super::queue::Queue;
 use super::{
     breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, settings, theme, timeline,
 };

@@ -1,7 +1,7 @@
 //! The Game view: what the scene's camera sees, and the input that goes to the game.
 
 use super::canvas::{Canvas, Painter, Shot};
-use super::commands::Queue;
+use super::queue::Queue;
 use super::{placing, widgets};
 use crate::play::Pace;
 use crate::workspace::Workspace;

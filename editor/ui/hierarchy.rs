@@ -1,9 +1,10 @@
 //! The tree of entities, of the document or of the run that is shown.
 
 use super::assets::DraggedAsset;
-use super::commands::{Command, Queue, additions};
+use super::commands::{Command, additions};
 use super::icons;
 use super::picker::{self, Choice};
+use super::queue::Queue;
 use super::theme::{self, ROW};
 use super::widgets::{self, Look, from_left, from_right, paint_icon, paint_text};
 use crate::document::{Destination, PRESETS, Selection};

@@ -1,6 +1,6 @@
 //! The list of the document's undo steps. A click goes to the state after one.
 
-use super::commands::Queue;
+use super::queue::Queue;
 use super::{theme, widgets};
 use crate::workspace::Workspace;
 use eframe::egui::{ScrollArea, Ui};

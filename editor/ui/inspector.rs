@@ -1,9 +1,10 @@
 //! The fields of the selected entities, in the document or in the run that is shown.
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
 use super::dock::Tab;
 use super::form::{Act, Form, labelled_row};
 use super::picker::{self, Choice};
+use super::queue::Queue;
 use super::theme::{self, PADDING};
 use super::widgets::{self, Look, from_left, from_right, paint_icon, paint_text};
 use super::{assets, icons, instance};

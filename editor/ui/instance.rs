@@ -1,6 +1,7 @@
 //! What the Inspector says about a prefab instance as a whole.
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
+use super::queue::Queue;
 use super::widgets::{self, Look, from_left, from_right, paint_text};
 use super::{inspector, theme};
 use crate::timeline::file_name;

@@ -1,7 +1,7 @@
 //! A material's fields, under the mesh or the model that uses it.
 
-use super::commands::Queue;
 use super::form::Form;
+use super::queue::Queue;
 use super::widgets::{self, Look};
 use super::{inspector, settings, theme};
 use crate::timeline::file_name;

@@ -17,12 +17,14 @@ mod icons;
 mod inspector;
 mod instance;
 mod material;
+mod path_dialog;
 mod perform;
 mod picker;
 mod placing;
 mod problems;
 mod profile;
 mod prompts;
+pub mod queue;
 pub mod scene;
 mod script;
 mod settings;
@@ -35,11 +37,12 @@ use crate::home::{Home, Preferences};
 use crate::job::Wake;
 use crate::workspace::Workspace;
 use canvas::Painter;
-use commands::{Command, Queue};
+use commands::Command;
 use cuelight_runtime::problem::Problem;
 use dialogs::{Dialog, Leaving};
 use dock::{Layout, Panels, Tab, Viewer};
 use eframe::egui::{self, Key, ViewportCommand};
+use queue::Queue;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -180,6 +183,11 @@ impl Editor {
         }
         self.queue.commands.append(&mut self.deferred);
         self.read_shortcuts(ctx);
+        // Done before the panels, so that this very frame shows the game.
+        if self.queue.commands == [Command::Play] && self.queue.changes.is_empty() {
+            self.queue.commands.clear();
+            self.perform(ctx, Command::Play);
+        }
         let Some(work) = &mut self.workspace else { return };
         // The frame in which a drag ends may still bring its last change.
         let is_dragging = ctx.input(|input| {

@@ -2,8 +2,9 @@
 
 use super::Editor;
 use super::commands::{self, Command};
-use super::dialogs::{Dialog, Leaving, Purpose};
+use super::dialogs::{Dialog, Leaving};
 use super::dock::{Layout, Tab};
+use super::path_dialog::Purpose;
 use crate::assets::AssetKind;
 use crate::document::{Destination, PRESETS};
 use crate::field_edit::FieldEdit;

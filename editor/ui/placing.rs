@@ -1,6 +1,6 @@
 //! Choosing, moving and resizing the game's UI elements in the Game view.
 
-use super::commands::Queue;
+use super::queue::Queue;
 use super::{theme, widgets};
 use crate::document::Selection;
 use crate::field_edit::FieldEdit;

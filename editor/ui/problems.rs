@@ -1,7 +1,8 @@
 //! What is wrong with the scene as it is now, and with the project's files.
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
 use super::console::look_of;
+use super::queue::Queue;
 use super::widgets;
 use crate::console::Level;
 use crate::document::Selection;

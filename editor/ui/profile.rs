@@ -1,6 +1,7 @@
 //! Which scripts and callbacks take the time.
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
+use super::queue::Queue;
 use super::theme::{self, PADDING};
 use super::widgets::{self, Look, from_left, from_right, grouped, paint_text};
 use crate::play::profile::{Cost, Profile};

@@ -1,7 +1,8 @@
 //! Questions that the workspace itself raises.
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
 use super::dialogs::modal;
+use super::queue::Queue;
 use super::{theme, widgets};
 use crate::scripts::ScriptFile;
 use crate::workspace::Workspace;

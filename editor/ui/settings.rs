@@ -1,8 +1,8 @@
 //! The project's settings.
 
-use super::commands::Queue;
 use super::form::{Act, Form};
 use super::inspector::section;
+use super::queue::Queue;
 use super::widgets;
 use crate::field_edit::replaced;
 use crate::workspace::Workspace;

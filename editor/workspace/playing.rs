@@ -155,6 +155,7 @@ impl Workspace {
         Job::finished(&mut self.inquiry.job).into_iter().for_each(|answer| self.inquiry.answer = Some(answer));
         let Some(run) = &mut self.run else { return };
         let (was_live, selection) = (run.is_live(), &self.documents[self.current].selection);
+        run.hurry_start(&mut self.console);
         run.receive(&mut self.console);
         run.want(&self.wishes, selection);
         run.advance();

@@ -135,7 +135,7 @@ fn a_wrong_use_of_a_transform_is_refused_and_changes_nothing() {
         fails("transform.rotate", function() transform.entity:rotate(0, 9, 0) end)
         fails("a transform has no", function() return transform.transform end)
         fails("did you mean", function() transform:rotat(0, 9, 0) end)
-        fails("attempt to call a vector", function() transform:position(0, 9, 0) end)
+        fails("test.luau:15: `position` is a field", function() transform:position(0, 9, 0) end)
         fails("only named fields", function() return transform[1] end)
         same({ transform.position, transform.rotation, transform.scale }, { vector.create(3e38, 0, 0), vector.zero, vector.one })
     "#,

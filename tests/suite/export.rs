@@ -12,9 +12,19 @@ fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time()
         .with("project.ron", r#"Project(name: "My game: 二", exclude: ["drafts", "*.blend"])"#)
         .with("art/m.glb", Gltf::tile().with_picture("t.png").glb())
         .with("art/t.png", png(&[[1; 4]]));
-    [".env", ".git/config", "bug.cuerec", "types.d.luau", "art/m.blend", "drafts/broken.luau"]
-        .iter()
-        .for_each(|path| folder.write(path, "not ("));
+    [
+        ".env",
+        ".git/config",
+        "bug.cuerec",
+        "types.d.luau",
+        "art/m.BLEND",
+        "drafts/broken.luau",
+        "art/drafts/a",
+        "art/m.glb:Zone.Identifier",
+        "target/CACHEDIR.TAG",
+    ]
+    .iter()
+    .for_each(|path| folder.write(path, "not ("));
     let game = exported(&folder, "--out game/build");
     let first = std::fs::read(&game).unwrap();
     assert!(game.ends_with("My-game-二") && std::fs::read(exported(&folder, "--out out")).unwrap() == first);
@@ -57,10 +67,12 @@ fn a_player_is_checked_and_a_missing_one_says_how_to_get_it() {
     folder.write("../mine", [b"MZ", &stock[..]].concat());
     assert!(exported(&folder, "--out out --player mine").ends_with("Untitled.exe"));
     folder.write("../old", "\0cuelight player 0.0.1\0");
+    folder.write("../notes", "text");
     for (player, wanted) in [
         ("old", "version is 0.0.1"),
-        ("game/hero.luau", "not a Cuelight player"),
+        ("notes", "not a Cuelight player"),
         ("out/Untitled.exe", "a game already"),
+        (env!("CARGO_BIN_EXE_cuelight"), "not a Cuelight player"),
     ] {
         folder.cuelight(&format!("export game --out out --player {player}")).fails_with(&[wanted]);
     }
@@ -71,6 +83,27 @@ fn a_player_is_checked_and_a_missing_one_says_how_to_get_it() {
         .unwrap();
     Ran::of(&mut folder.command(&alone, "export game --out out --target windows"))
         .fails_with(&["cuelight-player.exe", "./dev windows"]);
+}
+
+#[test]
+fn a_rust_script_needs_a_player_of_its_own_which_is_not_packed() {
+    let folder = Folder::with_scene(r#"(components: [Script(native: "Orbit")])"#)
+        .with("project.ron", r#"Project(name: "Con")"#)
+        .with("mine", concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0"));
+    folder.cuelight("export game --out out").fails_with(&["scenes/main.ron:2:", "--player"]);
+    assert_eq!(folder.cuelight("export game --out out --player game/mine").err, "");
+    assert_eq!(
+        pack::read(&folder.beside("out/Con-game")).unwrap().unwrap().list(),
+        [pack::NOTICES, "project.ron", "scenes/main.ron"]
+    );
+}
+
+#[test]
+fn a_hidden_file_is_refused_before_export_would_miss_it() {
+    let folder = Folder::with_scene(r#"(components: [Script(source: ".lib/a.luau")])"#).with(".lib/a.luau", script(""));
+    for command in ["run game --headless --frames 1", "check game", "export game --out out"] {
+        folder.cuelight(command).fails_with(&["scenes/main.ron:2:", "`.lib/a.luau` is hidden"]);
+    }
 }
 
 #[test]

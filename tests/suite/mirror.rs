@@ -2,8 +2,9 @@
 
 use crate::document::describe;
 use crate::support::{Folder, Played};
+use cuelight::play::differ::Differ;
 use cuelight::play::history::{BUDGET_BYTES, StateHistory};
-use cuelight::play::mirror::{Differ, Mirror};
+use cuelight::play::mirror::Mirror;
 use cuelight_runtime::game::Setup;
 
 /// Changes the tree at random, from inside callbacks too.

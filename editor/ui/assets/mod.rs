@@ -3,9 +3,10 @@
 mod thumbnails;
 
 use super::canvas::Painter;
-use super::commands::{Command, Queue};
+use super::commands::Command;
 use super::hierarchy::Dragged;
 use super::picker::{self, Choice};
+use super::queue::Queue;
 use super::widgets::{self, Look, from_left, from_right, paint_text};
 use super::{icons, theme};
 use crate::assets::{AssetKind, folder_of, is_within, join};

@@ -1,7 +1,7 @@
 //! The Scene view's own camera, and how a view maps onto its part of the window.
 
 use cuelight_runtime::glam::{Quat, Vec2, Vec3};
-use cuelight_runtime::render::View;
+use cuelight_runtime::render::{DrawList, View};
 use cuelight_runtime::world::euler_to_quat;
 use eframe::egui::{Key, PointerButton, Pos2, Rect, Response, Ui};
 
@@ -40,6 +40,23 @@ fn half_height(fov: f32) -> f32 {
 }
 
 impl Orbit {
+    /// Shows the whole scene or, if that is too large to make out, the place that its camera looks at.
+    pub fn first_for(list: &DrawList) -> Self {
+        let mut orbit = Self::default();
+        list.bounds.into_iter().for_each(|bounds| orbit.frame(bounds));
+        let eye = list
+            .cameras
+            .first()
+            .filter(|_| orbit.distance > 50.0)
+            .map(|it| (it.view.position, it.view.rotation * Vec3::NEG_Z));
+        if let Some((from, way)) = eye
+            && let Some((_, distance)) = list.pick(from, way, |_| true)
+        {
+            (orbit.pivot, orbit.distance) = (from + way * distance, distance * 2.0);
+        }
+        Self { distance: orbit.distance.max(10.0), ..orbit }
+    }
+
     fn rotation(&self) -> Quat {
         euler_to_quat(self.angles.extend(0.0))
     }

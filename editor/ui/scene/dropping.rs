@@ -5,7 +5,7 @@ use crate::assets::AssetKind;
 use crate::document::{Destination, tidy};
 use crate::field_edit::FieldEdit;
 use crate::ui::assets::DraggedAsset;
-use crate::ui::commands::Queue;
+use crate::ui::queue::Queue;
 use crate::workspace::Workspace;
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::Value;

@@ -12,7 +12,7 @@ pub use dropping::stand;
 pub use gizmo::Tool;
 
 use super::canvas::{Canvas, Painter, Shot};
-use super::commands::Queue;
+use super::queue::Queue;
 use super::{icons, theme, widgets};
 use crate::document::{Preset, Selection, tidy};
 use crate::field_edit::FieldEdit;
@@ -85,12 +85,7 @@ fn is_under(world: &World, key: EntityKey, ids: &FxHashSet<Id>) -> bool {
 impl SceneView {
     fn camera(&mut self, work: &Workspace) -> &mut Orbit {
         self.contents.refresh(work, self.preview_time);
-        self.cameras.entry(work.document().path.clone()).or_insert_with(|| {
-            let mut orbit = Orbit::default();
-            self.contents.list.bounds.into_iter().for_each(|bounds| orbit.frame(bounds));
-            orbit.distance = orbit.distance.max(10.0);
-            orbit
-        })
+        self.cameras.entry(work.document().path.clone()).or_insert_with(|| Orbit::first_for(&self.contents.list))
     }
 
     pub fn drawn(&self) -> &cuelight_runtime::render::DrawList {
@@ -303,8 +298,10 @@ impl SceneView {
             );
         } else if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked()) {
             let (origin, direction) = lens.ray(pointer);
-            let icon =
-                self.icons(world, lens).find(|&(key, centre)| centre.distance(pointer) < ICON_RADIUS && is_free(key));
+            let icon = self
+                .icons(world, lens)
+                .filter(|&(key, centre)| centre.distance(pointer) < ICON_RADIUS && is_free(key))
+                .min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
             let hit = icon.map(|it| it.0).or_else(|| Some(self.contents.list.pick(origin, direction, is_free)?.0));
             // A prefab's instance is picked whole, and its parts by a second click.
             let whole = |id: &Id| Id::from(id.split('/').next().unwrap_or_default());

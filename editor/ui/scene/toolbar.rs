@@ -2,7 +2,8 @@
 
 use super::gizmo::Steps;
 use super::{Lens, SceneView, Side, Tool};
-use crate::ui::commands::{Command, Queue};
+use crate::ui::commands::Command;
+use crate::ui::queue::Queue;
 use crate::ui::theme;
 use crate::ui::widgets::{self, Look, from_left, from_right, icon_button};
 use crate::workspace::Workspace;

@@ -3,8 +3,9 @@
 mod highlight;
 mod typing;
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
 use super::console::look_of;
+use super::queue::Queue;
 use super::theme;
 use super::widgets::{self, Look, from_left, from_right, icon_button};
 use crate::console::Level;

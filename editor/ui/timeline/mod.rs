@@ -6,8 +6,9 @@ mod lanes;
 mod list;
 mod ruler;
 
-use super::commands::{Command, Queue};
+use super::commands::Command;
 use super::picker::{self, Choice, picker};
+use super::queue::Queue;
 use super::theme;
 use super::widgets::{self, Look, from_left, from_right, icon_button};
 use crate::document::Selection;

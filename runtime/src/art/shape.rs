@@ -27,6 +27,7 @@ pub struct Shape {
     pub triangles: Arc<[[u32; 3]]>,
     /// The least and greatest corners.
     pub bounds: [Vec3; 2],
+    pub(crate) lacks_normals: bool,
 }
 
 /// The corners of a box around the points.
@@ -37,7 +38,8 @@ pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Option<[Vec3; 2]> {
 impl Shape {
     pub fn new(vertices: Vec<Vertex>, triangles: Arc<[[u32; 3]]>) -> Self {
         let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
-        Self { id: super::unique_id(), vertices, triangles, bounds }
+        let lacks_normals = vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO);
+        Self { id: super::unique_id(), lacks_normals, vertices, triangles, bounds }
     }
 
     /// The centre and half the size of a box around it in the world.

@@ -35,7 +35,7 @@ impl Files {
         }
     }
 
-    /// Every file that is not hidden, sorted by path.
+    /// Every file that can be read by its path, sorted. Caches, such as the folder that Cargo builds in, are skipped.
     pub fn list(&self) -> Vec<String> {
         match self {
             Self::Packed(files) => files.keys().cloned().collect(),
@@ -45,11 +45,13 @@ impl Files {
                     .filter_entry(|entry| {
                         let hidden = entry.file_name().to_string_lossy().starts_with('.');
                         let leads_out = || !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root));
-                        !(hidden || entry.path_is_symlink() && leads_out())
+                        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+                        !(hidden || entry.path_is_symlink() && leads_out() || is_cache())
                     })
                     .flatten()
                     .filter(|entry| entry.file_type().is_file())
                     .filter_map(|entry| relative_path(root, entry.path()))
+                    .filter(|path| normalize(path).as_ref() == Ok(path))
                     .collect();
                 paths.sort();
                 paths
@@ -67,6 +69,11 @@ impl Files {
             }
             Self::Folder(root) => root,
         };
+        if path.split('/').any(|part| part.starts_with('.')) {
+            refuse!(
+                "`{path}` is hidden, so no exported game would have it; remove the dot that begins its name or its folder's"
+            );
+        }
         let unreadable = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound => self.missing(&path),
             _ => Error(format!("cannot read `{path}`: {error}")),

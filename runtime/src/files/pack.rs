@@ -21,7 +21,8 @@ pub const NOTICES: &str = ".notices";
 pub(crate) static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");
 
 pub fn player_version(program: &[u8]) -> Option<&str> {
-    let lead = PLAYER_MARK.strip_suffix('\0')?.strip_suffix(env!("CARGO_PKG_VERSION"))?.as_bytes();
+    // Put together here, so that the editor does not hold the mark and pass for a player.
+    let lead = &["\0cuelight ", std::hint::black_box("player ")].concat().into_bytes();
     let rest = &program[memchr::memmem::find(program, lead)? + lead.len()..];
     std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()
 }

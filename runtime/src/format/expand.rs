@@ -70,7 +70,7 @@ pub(super) fn expand(
 ) -> Result<Blueprint, Problem> {
     let mut expansion = Expansion {
         library,
-        out: Blueprint::default(),
+        out: Blueprint { entities: Vec::with_capacity(entities.len()), ..Blueprint::default() },
         open: vec![source.path.clone()],
         models: FxHashMap::default(),
         sizes: FxHashMap::default(),
@@ -86,7 +86,9 @@ pub(super) fn expand(
 impl Expansion<'_> {
     fn entity(&mut self, def: &EntityDef, parent: Option<usize>, scope: Scope) -> Result<usize, Problem> {
         let address = def.id.as_ref().map(|id| scope.address(id));
-        let base = address.clone().unwrap_or_else(|| format!("#part{}", self.out.entities.len()).into());
+        let has_parts = def.instance.is_some() || def.components.iter().any(|it| it.kind == "Model");
+        let unnamed = || if has_parts { format!("#part{}", self.out.entities.len()).into() } else { Id::default() };
+        let base = address.clone().unwrap_or_else(unnamed);
         let from_prefab =
             def.prefab().map(|path| self.instance(path, &scope.place(def.offset), parent, &base)).transpose()?;
         let index = match from_prefab.flatten() {

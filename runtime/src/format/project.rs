@@ -64,8 +64,8 @@ record! {
         actions: BTreeMap<String, Vec<String>> = BTreeMap::new();
         /// Prefabs that load before the first scene and last until the game ends.
         autoload: Vec<String> = Vec::new();
- /// Files and folders to leave out of the exported game, such as drafts or *.blend.
- exclude: Vec<String> = Vec::new();
+        /// Files and folders to leave out of the exported game, such as drafts or *.blend.
+        exclude: Vec<String> = Vec::new();
     }
 }
 
@@ -109,7 +109,14 @@ impl Settings {
     pub fn file_name(&self) -> String {
         let words = self.name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
         let name = words.collect::<Vec<_>>().join("-");
-        if name.is_empty() { "game".to_owned() } else { name.chars().take(60).collect() }
+        match name.to_lowercase().as_bytes() {
+            b"" => "game".to_owned(),
+            // Windows keeps these for devices.
+            b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9'] => {
+                name + "-game"
+            }
+            _ => name.chars().take(60).collect(),
+        }
     }
 }
 
@@ -195,7 +202,11 @@ impl Project {
     /// Tells whether `exclude` matches a path, or a folder that it is in.
     pub fn exclusions(&self) -> Result<impl Fn(&str) -> bool + use<>, Problem> {
         let compile = |pattern: &String| {
-            let glob = globset::Glob::new(pattern.replace('\\', "/").trim_start_matches("./").trim_matches('/'));
+            let path = pattern.replace('\\', "/");
+            // As in .gitignore, a bare name matches in every folder.
+            let anywhere = if path.trim_end_matches('/').contains('/') { "" } else { "**/" };
+            let path = format!("{anywhere}{}", path.trim_start_matches("./").trim_matches('/'));
+            let glob = globset::GlobBuilder::new(&path).case_insensitive(true).build();
             glob.map(|it| it.compile_matcher()).map_err(|error| {
                 self.problem_with(
                     pattern,

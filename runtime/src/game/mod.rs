@@ -17,19 +17,20 @@ mod save;
 mod scenes;
 mod scripts;
 mod sounds;
+mod spawning;
 mod tasks;
 mod tweens;
 mod walks;
 pub mod why;
 mod widgets;
 
-pub(crate) use actions::SpawnOptions;
 pub(crate) use calls::{Budget, Work};
 pub use calls::{Moment, Observer};
 pub use frame::{Clock, Edit, FrameInput};
 pub use report::Output;
 pub use save::SaveSlot;
 pub(crate) use scripts::Instance;
+pub(crate) use spawning::SpawnOptions;
 pub(crate) use tweens::{Easing, Glide, Tween};
 
 use crate::art::Art;

@@ -48,7 +48,7 @@ impl Engine {
     }
 
     /// An entity's scripts in order, the destroyed ones too.
-    pub(crate) fn scripts_on(&self, entity: EntityKey) -> Vec<ComponentKey> {
+    pub(crate) fn scripts_on(&self, entity: EntityKey) -> smallvec::SmallVec<[ComponentKey; 4]> {
         let (world, scripts) = (self.world(), self.scripts.borrow());
         let components = world.get(entity).map_or(&[][..], |entity| entity.components());
         components.iter().copied().filter(|&key| scripts.contains_key(key)).collect()
@@ -160,14 +160,11 @@ impl Engine {
         fields: &[Field],
         values: &Fields,
     ) -> mlua::Result<Table> {
-        let table = self.vm.lua.create_table_with_capacity(0, fields.len() + 1)?;
-        table.raw_set("entity", crate::script::Handle::Entity(entity))?;
-        for field in fields {
-            table.raw_set(
-                &*field.name,
-                self.to_lua(&field.kind, lookup(values, &field.name).unwrap_or(&field.default))?,
-            )?;
-        }
+        let value = |field: &Field| self.to_lua(&field.kind, lookup(values, &field.name).unwrap_or(&field.default));
+        let arguments =
+            std::iter::once(Ok(crate::script::Handle::Entity(entity).value())).chain(fields.iter().map(value));
+        let constructor = self.classes.borrow()[class].constructor(&self.vm)?;
+        let table = constructor.call(arguments.collect::<mlua::Result<mlua::MultiValue>>()?)?;
         self.create_native(class, key, values);
         Ok(table)
     }

@@ -113,13 +113,14 @@ impl Natives {
     }
 }
 
+/// Part of the warning, by which Export knows it.
+pub const UNREGISTERED: &str = "is a Rust script that this program does not have";
+
 impl Engine {
     /// The class of a Rust script.
     pub(crate) fn native_table(&self, weak: &Weak<Engine>, name: &str) -> Result<Table> {
         let Some(registered) = self.natives.0.get(name) else {
-            refuse!(
-                "`{name}` is a Rust script that this program does not have, so it is kept but not run; play it in a program that registers it"
-            );
+            refuse!("`{name}` {UNREGISTERED}, so it is kept but not run; play it in a program that registers it");
         };
         let function = |&callback: &Callback| {
             let weak = weak.clone();

@@ -183,7 +183,7 @@ impl Physics {
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .collision_groups(InteractionGroups::new(member, touches, InteractionTestMode::And))
             .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
-            .active_events(if fields.trigger { ActiveEvents::COLLISION_EVENTS } else { ActiveEvents::empty() })
+            .active_events(ActiveEvents::COLLISION_EVENTS)
             .user_data(u128::from(recipe.party.data().as_ffi()) << 64 | u128::from(recipe.component.data().as_ffi()));
         let handle = self.sim.insert_collider(builder, recipe.body);
         self.unindexed.push(handle);

@@ -12,6 +12,7 @@ use rapier3d::prelude::{
 use rustc_hash::FxHashMap;
 use slotmap::KeyData;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A kinematic body that goes faster than this has jumped, and does not fling what it meets.
 const FASTEST_GLIDE: f32 = 50.0;
@@ -31,6 +32,8 @@ pub(super) struct Motion {
     /// Dynamic bodies that were awake in the last step.
     awake: Vec<EntityKey>,
     in_step: bool,
+    /// The places in rapier's list of the pairs that have a contact. Most pairs are only near each other.
+    in_contact: Vec<(usize, [ColliderHandle; 2])>,
 }
 
 impl Motion {
@@ -45,11 +48,14 @@ impl Motion {
     }
 }
 
-/// Triggers that were entered during a step. A fast body may have left again by its end.
 #[derive(Default)]
-struct Entered(Mutex<Vec<(ColliderHandle, ColliderHandle)>>);
+struct News {
+    /// Triggers that were entered during the step. A fast body may have left again by its end.
+    entered: Mutex<Vec<(ColliderHandle, ColliderHandle)>>,
+    has_new_contact: AtomicBool,
+}
 
-impl EventHandler for Entered {
+impl EventHandler for News {
     fn handle_collision_event(
         &self,
         _: &RigidBodySet,
@@ -57,7 +63,8 @@ impl EventHandler for Entered {
         event: CollisionEvent,
         _: Option<&ContactPair>,
     ) {
-        if let (true, Ok(mut entered)) = (event.started() && event.sensor(), self.0.lock()) {
+        self.has_new_contact.fetch_or(event.started() && !event.sensor(), Relaxed);
+        if let (true, Ok(mut entered)) = (event.started() && event.sensor(), self.entered.lock()) {
             entered.push((event.collider1(), event.collider2()));
         }
     }
@@ -78,8 +85,9 @@ impl Physics {
             return Vec::new();
         }
         let gliding = self.drive_kinematic_bodies();
-        let entered = Entered::default();
-        self.sim.step_with_events(&(), &entered);
+        let news = News::default();
+        self.sim.step_with_events(&(), &news);
+        self.list_contacts(news.has_new_contact.into_inner());
         self.unindexed.clear();
         for handle in std::mem::take(&mut self.motion.forced) {
             if let Some(body) = self.sim.bodies.get_mut(handle) {
@@ -87,7 +95,7 @@ impl Physics {
                 body.reset_torques(false);
             }
         }
-        let mut touches = self.touches(entered.0.into_inner().unwrap_or_default());
+        let mut touches = self.touches(news.entered.into_inner().unwrap_or_default());
         self.write_back(world, &gliding);
         self.add_character_touches(&mut touches);
         touches
@@ -161,9 +169,25 @@ impl Physics {
         (first != second).then_some(Touch { entities: [first, second], colliders: [a, b], trigger, contact })
     }
 
+    fn pair_at(&self, index: usize) -> Option<&ContactPair> {
+        Some(&self.sim.narrow_phase.contact_graph().raw_graph().raw_edges().get(index)?.weight)
+    }
+
+    fn list_contacts(&mut self, has_new_contact: bool) {
+        let handles = |pair: &ContactPair| [pair.collider1, pair.collider2];
+        if has_new_contact
+            || self.motion.in_contact.iter().any(|&(index, old)| self.pair_at(index).map(handles) != Some(old))
+        {
+            let pairs =
+                self.sim.narrow_phase.contact_pairs().enumerate().filter(|(_, pair)| pair.has_any_active_contact());
+            self.motion.in_contact = pairs.map(|(index, pair)| (index, handles(pair))).collect();
+        }
+    }
+
     fn touches(&self, entered: Vec<(ColliderHandle, ColliderHandle)>) -> Vec<Touch> {
-        let narrow = &self.sim.narrow_phase;
-        let solid = narrow.contact_pairs().filter(|pair| pair.has_any_active_contact()).filter_map(|pair| {
+        let (narrow, pairs) =
+            (&self.sim.narrow_phase, self.motion.in_contact.iter().filter_map(|it| self.pair_at(it.0)));
+        let solid = pairs.filter(|pair| pair.has_any_active_contact()).filter_map(|pair| {
             let (manifold, deepest) = pair.find_deepest_contact()?;
             let local = manifold.subshape_pos1().map_or(deepest.local_p1, |pose| *pose * deepest.local_p1);
             let point = *self.sim.colliders.get(pair.collider1)?.position() * local;

@@ -13,7 +13,10 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
 
 @fragment
 fn sky_fragment(in: Screen) -> @location(0) vec4f {
-    let height = normalize(in.ray).y;
+    let height = unit(in.ray).y;
+    if !FOG {
+        return vec4f(sky(height), 1.0);
+    }
     // Fog lies low, and hides the horizon first.
     let haze = 1.0 - exp(-frame.fog.w * 10.0 / max(abs(height), 0.02));
     return vec4f(mix(sky(height), frame.fog.rgb, haze), 1.0);

@@ -1,11 +1,16 @@
 // What is the same for all that one camera draws, and the light that reaches a place.
 
+// The first lamp is always a sun, if only a black one, and is the one that may cast shadows.
+override SHADOWS = false;
+override MORE_LAMPS = false;
+override FOG = false;
+override ORTHOGRAPHIC = false;
+
 struct Lamp {
     // w is the range, or 0 for a sun.
     position: vec4f,
     // w is the cosine of half a spot's angle, or -2 for no cone.
     direction: vec4f,
-    // w is 1 if it casts the shadows.
     color: vec4f,
 }
 
@@ -14,7 +19,7 @@ struct Frame {
     shadow_from_world: array<mat4x4f, 3>,
     // The width of each cascade's texels in metres.
     shadow_texels: vec4f,
-    // The rays through the view's centre, and from there to its right and top edges. w is 1 if it is orthographic.
+    // The rays through the view's centre, and from there to its right and top edges.
     forward: vec4f,
     right: vec4f,
     up: vec4f,
@@ -23,6 +28,8 @@ struct Frame {
     zenith: vec4f,
     horizon: vec4f,
     ground: vec4f,
+    // The sky's light on a matte surface that is upright, and what facing up adds to it.
+    ambient: array<vec4f, 2>,
     // w is its density.
     fog: vec4f,
     // Of lamps, and of cascades.
@@ -41,10 +48,13 @@ fn sky(height: f32) -> vec3f {
     return mix(frame.horizon.rgb, select(frame.ground.rgb, frame.zenith.rgb, above), 1.0 - exp(-abs(height) * select(18.0, 4.0, above)));
 }
 
-// The sky's light on a matte surface. Some of the ground's is that of sunlit things, so it is not quite the sky's mean.
 fn ambient(height: f32) -> vec3f {
-    let above = mix(frame.horizon.rgb, frame.zenith.rgb, 0.35);
-    return mix(mix(frame.ground.rgb, frame.horizon.rgb, 0.25), above, height * 0.5 + 0.5);
+    return frame.ambient[0].rgb + frame.ambient[1].rgb * height;
+}
+
+// Unlike `normalize`, it divides once, and keeps a zero vector finite.
+fn unit(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-30));
 }
 
 fn sunlight(world: vec3f, normal: vec3f) -> f32 {

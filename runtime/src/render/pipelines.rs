@@ -18,9 +18,9 @@ pub(super) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType:
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Job {
-    Sky,
+    Sky(Lighting),
     Grid,
-    Mesh(Style),
+    Mesh(Style, Lighting),
     Shadow(Style),
 }
 
@@ -34,10 +34,13 @@ pub(super) struct Style {
     is_double_sided: bool,
     is_mirrored: bool,
     faces_camera: bool,
+    lacks_normals: bool,
+    is_unlit: bool,
+    glows: bool,
 }
 
 impl Style {
-    pub fn of(Batch { surface, is_mirrored, .. }: &Batch) -> Self {
+    pub fn of(Batch { shape, surface, is_mirrored, .. }: &Batch) -> Self {
         Self {
             has_color_map: surface.maps[0].is_some(),
             has_other_maps: surface.maps[1..].iter().any(Option::is_some),
@@ -46,8 +49,20 @@ impl Style {
             is_double_sided: surface.double_sided,
             is_mirrored: *is_mirrored,
             faces_camera: surface.faces_camera,
+            lacks_normals: shape.lacks_normals,
+            is_unlit: surface.unlit,
+            glows: surface.emission != glam::Vec3::ZERO,
         }
     }
+}
+
+/// Likewise what the scene and its camera do not have.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Lighting {
+    pub has_shadows: bool,
+    pub has_more_lamps: bool,
+    pub has_fog: bool,
+    pub is_orthographic: bool,
 }
 
 pub(super) struct Pipelines {
@@ -88,9 +103,9 @@ impl Pipelines {
 
     fn make(&self, job: Job) -> RenderPipeline {
         let (vertex, fragment, groups, style) = match job {
-            Job::Sky => ("screen_vertex", Some("sky_fragment"), 1, None),
+            Job::Sky(_) => ("screen_vertex", Some("sky_fragment"), 1, None),
             Job::Grid => ("screen_vertex", Some("grid_fragment"), 1, None),
-            Job::Mesh(style) => ("mesh_vertex", Some("mesh_fragment"), 3, Some(style)),
+            Job::Mesh(style, _) => ("mesh_vertex", Some("mesh_fragment"), 3, Some(style)),
             Job::Shadow(style) => ("shadow_vertex", style.is_masked.then_some("shadow_fragment"), 2, Some(style)),
         };
         let (is_mesh, is_shadow, style) = (style.is_some(), matches!(job, Job::Shadow(_)), style.unwrap_or_default());
@@ -104,7 +119,17 @@ impl Pipelines {
             buffer(size_of::<Vertex>(), wgpu::VertexStepMode::Vertex, &per_vertex[..]),
             buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &per_instance),
         ];
+        let lighting =
+            if let Job::Mesh(_, lighting) | Job::Sky(lighting) = job { lighting } else { Lighting::default() };
         let flags = [
+            ("SHADOWS", lighting.has_shadows),
+            ("MORE_LAMPS", lighting.has_more_lamps),
+            ("FOG", lighting.has_fog),
+            ("ORTHOGRAPHIC", lighting.is_orthographic),
+            ("LACKS_NORMALS", style.lacks_normals),
+            ("DOUBLE_SIDED", style.is_double_sided),
+            ("UNLIT", style.is_unlit),
+            ("GLOWS", style.glows),
             ("COLOR_MAP", style.has_color_map),
             ("OTHER_MAPS", style.has_other_maps),
             ("MASKED", style.is_masked),

@@ -1,12 +1,12 @@
 use super::draw_list::{Instance, Lamp};
 use super::gpu::{DEPTH_FORMAT, attachment};
-use super::pipelines::{Job, Pipelines, Style};
+use super::pipelines::{Job, Lighting, Pipelines, Style};
 use super::plan::{Draw, Plan};
 use super::post::{Film, Post};
 use super::shadows::{self, CASCADES};
 use super::uploads::Uploads;
 use super::{DrawList, Gpu, Target, View};
-use crate::components::LightKind;
+use crate::components::{Light, LightKind};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, LoadOp, StoreOp, TextureView};
@@ -23,6 +23,7 @@ struct Frame {
     rays: [Vec4; 3],
     eye: Vec4,
     sky: [Vec4; 3],
+    ambient: [Vec4; 2],
     fog: Vec4,
     counts: [u32; 4],
     lamps: [[Vec4; 3]; MAX_LAMPS],
@@ -103,13 +104,15 @@ impl Renderer {
 
     /// What the scene's own cameras see, and its UI. The rest of the picture is black.
     pub fn draw(&mut self, target: &mut Target, list: &DrawList) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let color_attachments = &[attachment(&target.color, None, LoadOp::Clear(wgpu::Color::BLACK))];
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-        self.gpu.queue.submit([encoder.finish()]);
         // A camera that fills the window hides all before it.
-        let first = list.cameras.iter().rposition(|eye| eye.view.viewport == View::WHOLE).unwrap_or(0);
-        for (index, eye) in list.cameras[first..].iter().enumerate() {
+        let first = list.cameras.iter().rposition(|eye| eye.view.viewport == View::WHOLE);
+        if first.is_none() {
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            let color_attachments = &[attachment(&target.color, None, LoadOp::Clear(wgpu::Color::BLACK))];
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            self.gpu.queue.submit([encoder.finish()]);
+        }
+        for (index, eye) in list.cameras[first.unwrap_or(0)..].iter().enumerate() {
             self.shoot(target, index, list, &eye.view, &eye.layers, false);
         }
         if !list.ui.is_empty() {
@@ -163,13 +166,19 @@ impl Renderer {
             pass.set_bind_group(0, &cascade.group, &[]);
             self.draw_meshes(&mut pass, casters, Job::Shadow);
         }
-        self.expose(&mut encoder, film, &plan, grid);
+        let lighting = Lighting {
+            has_shadows: !matrices.is_empty(),
+            has_more_lamps: frame.counts[0] > 1,
+            has_fog: frame.fog.w > 0.0,
+            is_orthographic: view.flat_height.is_some(),
+        };
+        self.expose(&mut encoder, film, &plan, lighting, grid);
         self.post.develop(&self.gpu, &mut encoder, film, &list.environment, &target.color, corner);
         queue.submit([encoder.finish()]);
         self.uploads.drop_unused();
     }
 
-    fn expose(&mut self, encoder: &mut wgpu::CommandEncoder, film: &Film, plan: &Plan, grid: bool) {
+    fn expose(&mut self, encoder: &mut wgpu::CommandEncoder, film: &Film, plan: &Plan, lighting: Lighting, grid: bool) {
         let (light, multisampled) = (&film.levels[0].0, film.multisampled.as_ref());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[attachment(
@@ -182,15 +191,18 @@ impl Renderer {
         });
         pass.set_bind_group(0, &self.cascades[0].group, &[]);
         pass.set_bind_group(2, &self.shadow_group, &[]);
-        self.draw_meshes(&mut pass, &plan.opaque, Job::Mesh);
-        for job in [Job::Sky].into_iter().chain(grid.then_some(Job::Grid)) {
+        self.draw_meshes(&mut pass, &plan.opaque, |style| Job::Mesh(style, lighting));
+        for job in [Job::Sky(Lighting { has_fog: lighting.has_fog, ..Lighting::default() })]
+            .into_iter()
+            .chain(grid.then_some(Job::Grid))
+        {
             pass.set_pipeline(self.pipelines.get(job));
             pass.draw(0..3, 0..1);
         }
-        self.draw_meshes(&mut pass, &plan.clear, Job::Mesh);
+        self.draw_meshes(&mut pass, &plan.clear, |style| Job::Mesh(style, lighting));
     }
 
-    fn draw_meshes(&mut self, pass: &mut wgpu::RenderPass, draws: &[Draw], job: fn(Style) -> Job) {
+    fn draw_meshes(&mut self, pass: &mut wgpu::RenderPass, draws: &[Draw], job: impl Fn(Style) -> Job) {
         for (batch, range) in draws {
             pass.set_pipeline(self.pipelines.get(job(Style::of(batch))));
             pass.set_bind_group(1, self.uploads.surface(&self.gpu, &self.pipelines.layouts[1], &batch.surface), &[]);
@@ -205,22 +217,31 @@ impl Renderer {
 
 fn frame_of(list: &DrawList, view: &View, size: Vec2) -> Frame {
     let is_sun = |lamp: &Lamp| lamp.light.kind == LightKind::Directional;
-    let remoteness = |lamp: &Lamp| if is_sun(lamp) { 0.0 } else { lamp.position.distance(view.position) };
-    let mut lamps: Vec<&Lamp> = list.lamps.iter().collect();
+    let remoteness = |lamp: &Lamp| match is_sun(lamp) {
+        true => -1.0 - f32::from(lamp.light.shadows),
+        false => lamp.position.distance(view.position),
+    };
+    let no_sun = Lamp {
+        light: Light { intensity: 0.0, shadows: false, ..Light::default() },
+        position: Vec3::ZERO,
+        direction: Vec3::NEG_Y,
+    };
+    let mut lamps: Vec<&Lamp> = list.lamps.iter().chain((!list.lamps.iter().any(is_sun)).then_some(&no_sun)).collect();
     lamps.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
     lamps.truncate(MAX_LAMPS);
-    let caster = lamps.iter().position(|lamp| is_sun(lamp) && lamp.light.shadows);
-    let cascades = caster
-        .zip(list.bounds)
-        .map(|(index, bounds)| shadows::cascades(lamps[index].direction, bounds, view, size))
+    let cascades = (list.bounds.filter(|_| lamps[0].light.shadows))
+        .map(|bounds| shadows::cascades(lamps[0].direction, bounds, view, size))
         .unwrap_or_default();
     let (spread, air) = (view.spread(size), &list.environment);
+    let [zenith, horizon, ground] = [air.sky, air.horizon, air.ground].map(|color| color.to_linear().extend(0.0));
+    // Some of the ground's light is that of sunlit things, so this is not quite the sky's mean.
+    let (above, below) = (horizon.lerp(zenith, 0.35), ground.lerp(horizon, 0.25));
     let mut frame = Frame {
         clip_from_world: view.clip_matrix(size),
-        rays: [Vec3::NEG_Z, Vec3::X * spread.x, Vec3::Y * spread.y]
-            .map(|ray| (view.rotation * ray).extend(f32::from(view.flat_height.is_some()))),
+        rays: [Vec3::NEG_Z, Vec3::X * spread.x, Vec3::Y * spread.y].map(|ray| (view.rotation * ray).extend(0.0)),
         eye: view.position.extend(air.ambient as f32),
-        sky: [air.sky, air.horizon, air.ground].map(|color| color.to_linear().extend(0.0)),
+        sky: [zenith, horizon, ground],
+        ambient: [(above + below) / 2.0, (above - below) / 2.0],
         fog: air.fog_color.to_linear().extend(air.fog as f32),
         counts: [lamps.len() as u32, cascades.len() as u32, 0, 0],
         ..Frame::zeroed()
@@ -233,7 +254,7 @@ fn frame_of(list: &DrawList, view: &View, size: Vec2) -> Frame {
         frame.lamps[index] = [
             position.extend(if is_sun(lamp) { 0.0 } else { light.range as f32 }),
             direction.extend(cone),
-            (light.color.to_linear() * light.intensity as f32).extend(f32::from(caster == Some(index))),
+            (light.color.to_linear() * light.intensity as f32).extend(0.0),
         ];
     }
     frame

@@ -5,6 +5,10 @@ override OTHER_MAPS = false;
 override MASKED = false;
 override CLEAR = false;
 override FACES_CAMERA = false;
+override LACKS_NORMALS = false;
+override DOUBLE_SIDED = false;
+override UNLIT = false;
+override GLOWS = false;
 
 struct Material {
     color: vec4f,
@@ -12,7 +16,6 @@ struct Material {
     emission: vec4f,
     // Metal, roughness, and the strengths of the normal and occlusion maps.
     factors: vec4f,
-    unlit: vec4f,
     // For each map, a 2×2 matrix, then an offset and which coordinates it uses.
     placings: array<vec4f, 10>,
 }
@@ -57,8 +60,7 @@ fn placed(in: Vertex, clip_from_world: mat4x4f) -> Surface {
     }
     let cofactors = mat3x3f(cross(in.y, in.z), cross(in.z, in.x), cross(in.x, in.y));
     let normal = cofactors * in.normal * select(1.0, -1.0, dot(cofactors[2], in.z) < 0.0);
-    let unit = normal * inverseSqrt(max(dot(normal, normal), 1e-30));
-    return Surface(clip_from_world * vec4f(world, 1.0), world, unit, in.uvs, in.color * in.tint * material.color);
+    return Surface(clip_from_world * vec4f(world, 1.0), world, unit(normal), in.uvs, in.color * in.tint * material.color);
 }
 
 @vertex
@@ -109,13 +111,13 @@ fn bumped(in: Surface, normal: vec3f, side: f32) -> vec3f {
 
 // GGX, with the height-correlated Smith term approximated. It is times π, so that a light of 1 makes white.
 fn highlight(normal: vec3f, to_eye: vec3f, to_lamp: vec3f, roughness: f32, mirror: vec3f) -> vec3f {
-    let half = normalize(to_eye + to_lamp);
+    let half = unit(to_eye + to_lamp);
     let width = max(roughness * roughness, 0.004);
     let facing = saturate(dot(normal, half));
-    let spread = width / (facing * facing * (width * width - 1.0) + 1.0);
+    let narrowness = facing * facing * (width * width - 1.0) + 1.0;
     let angles = vec2f(saturate(dot(normal, to_eye)), saturate(dot(normal, to_lamp)));
-    let visible = 0.5 / max(mix(2.0 * angles.x * angles.y, angles.x + angles.y, width), 1e-4);
-    return mix(mirror, vec3f(1.0), fifth_power(1.0 - saturate(dot(to_eye, half)))) * spread * spread * visible;
+    let hidden = 2.0 * max(mix(2.0 * angles.x * angles.y, angles.x + angles.y, width), 1e-4);
+    return mix(mirror, vec3f(1.0), fifth_power(1.0 - saturate(dot(to_eye, half)))) * (width * width / (narrowness * narrowness * hidden));
 }
 
 fn fifth_power(x: f32) -> f32 {
@@ -125,11 +127,14 @@ fn fifth_power(x: f32) -> f32 {
 @fragment
 fn mesh_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let color = color_of(in);
-    let side = select(-1.0, 1.0, is_front);
-    let flat = cross(dpdy(in.world), dpdx(in.world));
-    let smooth_normal = normalize(select(flat, in.normal * side, dot(in.normal, in.normal) > 1e-8));
+    let side = select(1.0, -1.0, DOUBLE_SIDED && !is_front);
+    var smooth_normal = in.normal * side;
+    if LACKS_NORMALS {
+        smooth_normal = select(cross(dpdy(in.world), dpdx(in.world)), smooth_normal, dot(in.normal, in.normal) > 1e-8);
+    }
+    smooth_normal = unit(smooth_normal);
     var normal = smooth_normal;
-    var emission = material.emission.rgb;
+    var emission = select(vec3f(0.0), material.emission.rgb, GLOWS);
     var finish = material.factors.xy;
     var occlusion = 1.0;
     if OTHER_MAPS {
@@ -141,13 +146,19 @@ fn mesh_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @locatio
     if MASKED && color.a < material.emission.w {
         discard;
     }
-    let to_eye = select(normalize(frame.eye.xyz - in.world), -frame.forward.xyz, frame.forward.w > 0.0);
+    let to_eye = select(unit(frame.eye.xyz - in.world), -frame.forward.xyz, ORTHOGRAPHIC);
     let matte = color.rgb * (1.0 - finish.x);
     let mirror = mix(vec3f(0.04), color.rgb, finish.x);
     let height = reflect(-to_eye, normal).y;
     let sheen = mix(mirror, max(mirror, vec3f(1.0 - finish.y)), fifth_power(1.0 - saturate(dot(normal, to_eye))));
     var light = (matte * ambient(normal.y) + sheen * mix(sky(height), ambient(height), finish.y)) * frame.eye.w * occlusion;
-    for (var index = 0u; index < frame.counts.x; index++) {
+    var sun = frame.lamps[0].color.rgb;
+    if SHADOWS {
+        sun *= sunlight(in.world, smooth_normal);
+    }
+    let to_sun = -frame.lamps[0].direction.xyz;
+    light += sun * saturate(dot(normal, to_sun)) * (matte + highlight(normal, to_eye, to_sun, finish.y, mirror));
+    for (var index = 1u; MORE_LAMPS && index < frame.counts.x; index++) {
         let lamp = frame.lamps[index];
         var to_lamp = -lamp.direction.xyz;
         var strength = 1.0;
@@ -159,14 +170,14 @@ fn mesh_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @locatio
             to_lamp = offset * inverseSqrt(squared);
             let cone = smoothstep(lamp.direction.w, mix(lamp.direction.w, 1.0, 0.2), dot(-to_lamp, lamp.direction.xyz));
             strength = window * window * cone / squared;
-        } else if lamp.color.w > 0.0 {
-            strength = sunlight(in.world, smooth_normal);
         }
         light += lamp.color.rgb * strength * saturate(dot(normal, to_lamp)) * (matte + highlight(normal, to_eye, to_lamp, finish.y, mirror));
     }
-    let lit = select(light + emission, color.rgb, material.unlit.x > 0.0);
-    let fogged = mix(frame.fog.rgb, lit, exp(-frame.fog.w * distance(frame.eye.xyz, in.world)));
+    var lit = select(light + emission, color.rgb, UNLIT);
+    if FOG {
+        lit = mix(frame.fog.rgb, lit, exp(-frame.fog.w * distance(frame.eye.xyz, in.world)));
+    }
     // Within what a half float holds.
-    return vec4f(clamp(fogged, vec3f(0.0), vec3f(1000.0)), select(1.0, color.a, CLEAR));
+    return vec4f(clamp(lit, vec3f(0.0), vec3f(1000.0)), select(1.0, color.a, CLEAR));
 }
 

@@ -69,7 +69,7 @@ fn numbers_of(surface: &Surface, maps: &[Map; 5]) -> Vec<Vec4> {
             map.transform.translation.extend(map.uv_set as f32).extend(0.0),
         ]
     };
-    let own = [surface.color, surface.emission.extend(cutoff), factors, Vec4::splat(f32::from(surface.unlit))];
+    let own = [surface.color, surface.emission.extend(cutoff), factors];
     own.into_iter().chain(maps.iter().flat_map(placing)).collect()
 }
 

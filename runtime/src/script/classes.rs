@@ -40,6 +40,8 @@ pub(crate) struct Class {
     pub(super) functions: Vec<Option<Function>>,
     pub(super) defined: CallbackSet,
     pub(super) added: Vec<Field>,
+    /// Made for the first instance, and again after a reload.
+    pub(super) constructor: std::cell::OnceCell<Function>,
     /// For instances, by whether they are enabled and destroyed.
     pub(super) metatables: Vec<Table>,
     /// The metatable through which instances find the class.
@@ -57,6 +59,16 @@ impl Class {
 
     pub fn declares_properties(&self) -> bool {
         !self.is_native && self.failure.is_none()
+    }
+
+    /// Takes an entity and a value for each property, and gives a `self`.
+    pub fn constructor(&self, vm: &super::Vm) -> mlua::Result<Function> {
+        if let Some(made) = self.constructor.get() {
+            return Ok(made.clone());
+        }
+        let made =
+            vm.helper("constructor")?.call(vm.lua.create_sequence_from(self.properties.iter().map(|it| &*it.name))?)?;
+        Ok(self.constructor.get_or_init(|| made).clone())
     }
 
     pub fn metatable(&self, enabled: bool, destroyed: bool) -> Option<Table> {

@@ -187,7 +187,7 @@ impl Engine {
         let is_new = |field: &&Field| class.properties.iter().all(|old| old.name != field.name);
         class.added = shape.properties.iter().filter(is_new).cloned().collect();
         (class.functions, class.order, class.misspelt) = (shape.functions, shape.order, shape.misspelt);
-        class.properties = shape.properties.into();
+        (class.properties, class.constructor) = (shape.properties.into(), Default::default());
         Ok(())
     }
 

@@ -19,4 +19,4 @@ pub(crate) use handle::Handle;
 pub use loader::ClassInfo;
 pub(crate) use vm::Vm;
 
-pub use crate::native::Natives;
+pub use crate::native::{Natives, UNREGISTERED};

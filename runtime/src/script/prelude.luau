@@ -28,6 +28,22 @@ function Prelude.removeRecipient(selves: { any }, functions: { any }, index: num
     table.remove(functions, index)
 end
 
+-- Makes a script's `self` in one call from the engine, where setting each field would take two.
+function Prelude.constructor(names: { string }): Function
+    local blank: { [string]: any } = { entity = false }
+    for _, name in names do
+        blank[name] = false
+    end
+    return function(entity: any, ...: any): any
+        local script = table.clone(blank)
+        script.entity = entity
+        for index, name in names do
+            script[name] = (select(index, ...))
+        end
+        return script
+    end
+end
+
 -- An engine function returns a flag and a value. Raising its error here lets `pcall` give a plain string.
 function Prelude.wrap(engineFunction: Function): Function
     return function(...)

@@ -49,7 +49,11 @@ impl Vm {
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.globals().set_safeenv(true);
         let cursor = lua.create_buffer_with_capacity(4)?;
-        let all: Table = lua.load(include_str!("prelude.luau")).set_name(format!("={ENGINE_SOURCE}")).call(&cursor)?;
+        let all: Table = lua
+            .load(include_str!("prelude.luau"))
+            .set_compiler(Compiler::new().set_optimization_level(2).set_type_info_level(1))
+            .set_name(format!("={ENGINE_SOURCE}"))
+            .call(&cursor)?;
         let prelude = Prelude {
             run_pass: all.get("runPass")?,
             insert_recipient: all.get("insertRecipient")?,

@@ -103,10 +103,6 @@ impl Names {
         self.entities.len() as u32
     }
 
-    pub fn script_count(&self) -> u32 {
-        self.scripts.len() as u32
-    }
-
     /// Whether the serial number is that of an entity that a designer can see.
     pub fn is_entity(&self, entity: u32) -> bool {
         self.entities.get(entity as usize).is_some_and(|&(_, name)| name != NOBODY)

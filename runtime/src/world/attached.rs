@@ -88,7 +88,7 @@ impl World {
         self.dead_components.push_front((key, component.entity));
         self.dead_components.truncate(REMEMBERED_DEAD);
         if let Some(entity) = self.entities.get_mut(component.entity) {
-            entity.components.retain(|&other| other != key);
+            entity.components.retain(|other| *other != key);
             self.note_component(component.entity, matches!(component.data, Component::Model(_)));
         }
         if component.data.is_watched() {

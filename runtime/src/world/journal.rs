@@ -28,12 +28,18 @@ pub struct Bookmark {
 impl World {
     #[inline]
     pub(super) fn note_change(&mut self, key: EntityKey) {
-        let Journal { entries, dropped, .. } = &mut self.journal;
-        // A reader that is this far behind does better to start again.
-        if entries.len() > 1024 + self.entities.len() * 4 {
-            *dropped += entries.drain(..entries.len() / 2).len();
+        if self.journal.entries.len() == self.journal.entries.capacity() {
+            self.trim_journal();
         }
-        entries.push(key);
+        self.journal.entries.push(key);
+    }
+
+    /// A reader that is far behind does better to start again.
+    #[cold]
+    fn trim_journal(&mut self) {
+        let Journal { entries, dropped, .. } = &mut self.journal;
+        *dropped += entries.drain(..entries.len().saturating_sub(512 + self.entities.len() * 2)).len();
+        entries.reserve(entries.len());
     }
 
     /// The entities that have been made, changed, moved or freed since the bookmark, in order and with repeats. With

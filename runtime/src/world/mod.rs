@@ -40,7 +40,7 @@ pub struct Entity {
     active: bool,
     in_play: bool,
     groups: Vec<String>,
-    components: Vec<ComponentKey>,
+    components: smallvec::SmallVec<[ComponentKey; 2]>,
     physical: bool,
     links: tree::Links,
 }
@@ -177,6 +177,10 @@ impl World {
     /// A scene's entities keep their addresses as ids; the copies of a prefab cannot.
     pub fn instantiate(&mut self, blueprint: &Blueprint, parent: EntityKey, keep_ids: bool) -> Vec<EntityKey> {
         let mut keys: Vec<Option<EntityKey>> = Vec::with_capacity(blueprint.entities.len());
+        self.entities.reserve(keys.capacity());
+        self.by_id.reserve(keys.capacity());
+        self.transforms.set_capacity(self.entities.capacity());
+        self.components.reserve(blueprint.entities.iter().map(|planned| planned.components.len()).sum());
         for planned in &blueprint.entities {
             let parent = planned.parent.map_or(Some(parent), |index| keys[index]).filter(|_| !planned.removed);
             keys.push(

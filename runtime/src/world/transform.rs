@@ -1,6 +1,6 @@
 //! Positions, rotations and scales. A world matrix is a cache, brought up to date when it is read.
 
-use super::{EntityKey, World};
+use super::{Entity, EntityKey, World};
 use crate::components::EntityProps;
 use crate::problem::{Result, refuse};
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
@@ -17,6 +17,7 @@ pub struct Transform {
     stale: Cell<bool>,
 }
 
+#[inline(always)]
 pub fn euler_to_quat(degrees: Vec3) -> Quat {
     // Most turns are about one axis, which needs a third of the sines.
     match degrees.map(f32::to_radians).to_array() {
@@ -61,7 +62,7 @@ impl Transform {
 
     /// From its own space to its parent's.
     pub fn matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position + Vec3::ZERO)
     }
 
     pub fn euler(&self) -> Vec3 {
@@ -74,13 +75,27 @@ impl World {
         &self.transforms[key]
     }
 
+    #[inline]
     pub fn matrix(&self, key: EntityKey) -> Affine3A {
         let transform = &self.transforms[key];
-        if transform.stale.replace(false) {
-            let local = transform.matrix();
-            transform.world.set(self.parent(key).map_or(local, |parent| self.matrix(parent) * local));
+        if transform.stale.get() {
+            self.refresh_matrix(&self[key], transform);
         }
         transform.world.get()
+    }
+
+    fn refresh_matrix(&self, entity: &Entity, transform: &Transform) {
+        transform.stale.set(false);
+        transform.world.set(transform.matrix());
+        // The hidden entities never move.
+        if let Some(parent) = entity.links.visible_parent() {
+            self.carry(transform, parent);
+        }
+    }
+
+    #[inline(never)]
+    fn carry(&self, transform: &Transform, parent: EntityKey) {
+        transform.world.set(self.matrix(parent) * transform.world.get());
     }
 
     pub fn world_position(&self, key: EntityKey) -> Vec3 {
@@ -111,24 +126,47 @@ impl World {
 
     /// Computes every world matrix that is out of date.
     pub fn update_matrices(&mut self) {
-        let mut stale = std::mem::take(&mut self.stale);
-        for top in stale.drain(..).filter(|&top| !self.is_destroyed(top)) {
-            self.subtree(top).for_each(|key| _ = self.matrix(key));
+        for &top in &self.stale {
+            let Some(entity) = self.get(top).filter(|entity| entity.destroyed.is_none()) else { continue };
+            match &self.transforms[top] {
+                _ if entity.links.has_children() => self.subtree(top).for_each(|key| _ = self.matrix(key)),
+                transform if transform.stale.get() => self.refresh_matrix(entity, transform),
+                _ => {}
+            }
         }
-        self.stale = stale;
+        self.stale.clear();
     }
 
+    #[inline(always)]
     pub(super) fn invalidate(&mut self, top: EntityKey) {
-        let mut next = Some(top);
-        while let Some(key) = next {
-            let was_fresh = !self.transforms[key].stale.replace(true);
-            if was_fresh {
-                self.stale.extend((key == top).then_some(top));
-                self.physics_changes.moved.extend(self[key].physical.then_some(key));
-                self.note_change(key);
+        if self.mark_stale(top) {
+            self.stale.push(top);
+            if self[top].links.has_children() {
+                self.invalidate_below(top);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn invalidate_below(&mut self, top: EntityKey) {
+        let mut next = self.next_within(top, top, true);
+        while let Some(key) = next {
+            let was_fresh = self.mark_stale(key);
             next = self.next_within(top, key, was_fresh);
         }
+    }
+
+    /// Returns whether it was fresh.
+    #[inline(always)]
+    fn mark_stale(&mut self, key: EntityKey) -> bool {
+        let was_fresh = !self.transforms[key].stale.replace(true);
+        if was_fresh {
+            self.note_change(key);
+            if self[key].physical {
+                self.physics_changes.moved.push(key);
+            }
+        }
+        was_fresh
     }
 
     pub fn set_position(&mut self, key: EntityKey, position: Vec3) {
@@ -209,9 +247,14 @@ impl World {
     }
 
     /// Turns about the entity's own axes.
+    #[inline]
     pub fn rotate(&mut self, key: EntityKey, degrees: Vec3) {
         if degrees != Vec3::ZERO {
-            self.set_rotation(key, (self.transforms[key].rotation * euler_to_quat(degrees)).normalize());
+            let (turn, transform) = (euler_to_quat(degrees), &mut self.transforms[key]);
+            let turned = transform.rotation * turn;
+            // Its length is nearly 1, so one step of Newton's method does for a square root and a division.
+            (transform.rotation, transform.euler) = (turned * (1.5 - 0.5 * turned.length_squared()), None);
+            self.invalidate(key);
         }
     }
 

@@ -19,6 +19,16 @@ pub(super) struct Links {
     level: u16,
 }
 
+impl Links {
+    pub fn has_children(&self) -> bool {
+        self.first_child.is_some()
+    }
+
+    pub fn visible_parent(&self) -> Option<EntityKey> {
+        self.parent.filter(|_| self.level > 2)
+    }
+}
+
 impl World {
     fn links(&self, key: EntityKey) -> &Links {
         &self.entities[key].links
@@ -31,7 +41,7 @@ impl World {
 
     /// The parent as a designer sees it: none at the top level.
     pub fn visible_parent(&self, key: EntityKey) -> Option<EntityKey> {
-        self.parent(key).filter(|&parent| self.depth(parent) > 0)
+        self.links(key).visible_parent()
     }
 
     /// 1 at the top level, and 0 for the hidden entities.

@@ -61,6 +61,9 @@ fn a_failed_save_says_so_and_keeps_the_editor_open() {
     folder.write("scenes", "");
     app.chord(CTRL, Key::Q);
     app.click("Save and close");
+    // The message outlasts the news that the folder has changed.
+    folder.write("later.luau", "return {}");
+    app.until(|app| app.work().catalog.scripts.contains_key("later.luau"));
     assert!(app.shows("the scene was not saved") && app.work().document().is_modified());
     assert_eq!(folder.read("moved/main.ron"), original);
 }

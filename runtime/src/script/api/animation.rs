@@ -1,5 +1,6 @@
 use super::call::{Call, Fault, Outcome, done, nothing};
-use super::{Form, Section, data, field, function, handle_field};
+use super::handles::handle_field;
+use super::{Form, Section, data, field, function};
 use crate::animation::model_of;
 use crate::components::Animator;
 use crate::game::{Easing, Engine, Glide, Tween};

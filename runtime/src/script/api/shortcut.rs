@@ -55,7 +55,15 @@ struct Arguments(*mut lua_State);
 
 impl Arguments {
     fn world(&self) -> &RefCell<World> {
-        unsafe { &*ffi::lua_tolightuserdata(self.0, WORLD).cast() }
+        unsafe {
+            // A thread's own slot is much quicker to read than an upvalue. mlua does not use it.
+            let mut world = ffi::lua_getthreaddata(self.0);
+            if world.is_null() {
+                world = ffi::lua_tolightuserdata(self.0, WORLD);
+                ffi::lua_setthreaddata(self.0, world);
+            }
+            &*world.cast()
+        }
     }
 
     fn receiver(self) -> Handle {
@@ -68,11 +76,13 @@ impl Arguments {
         atom
     }
 
+    #[inline(always)]
     fn number(self, at: c_int) -> Option<f32> {
         unsafe { (ffi::lua_type(self.0, at) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, at) as f32) }
     }
 
     /// A vector, or three numbers.
+    #[inline(always)]
     fn vector(self, at: c_int) -> Option<Vec3> {
         let vector = match unsafe { ffi::lua_tovector(self.0, at).cast::<[f32; 3]>().as_ref() } {
             Some(&parts) => parts.into(),
@@ -96,6 +106,7 @@ impl Arguments {
         }
     }
 
+    #[inline(always)]
     fn write(self, write: super::Writer, vector_at: c_int) -> bool {
         let (Handle::Transform(key), Some(vector)) = (self.receiver(), self.vector(vector_at)) else { return false };
         self.world()
@@ -127,14 +138,16 @@ unsafe extern "C-unwind" fn call(state: *mut lua_State) -> c_int {
     let name = unsafe { ffi::lua_namecallatom(state, &mut atom) };
     if name.is_null() || matches!(access_of(atom), Some(Access::VectorMethod(code)) if Arguments(state).write(code, 2))
     {
-        return 0;
+        unsafe { ffi::lua_pushnil(state) };
+        return 1;
     }
     unsafe {
         // A script can get hold of this function, and call it with no receiver.
         ffi::lua_settop(state, ffi::lua_gettop(state).max(1));
         if ffi::lua_rawgetfield(state, METHODS, name) == ffi::LUA_TNIL {
-            ffi::lua_pop(state, 1);
+            // This raises the error for a name that is unknown.
             ffi::lua_getfield(state, 1, name);
+            ffi::luaL_error(state, c"`%s` is a field, not a method; read it with a dot".as_ptr(), name);
         }
         ffi::lua_insert(state, 1);
         ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
