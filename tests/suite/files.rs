@@ -1,6 +1,6 @@
 //! Files as people have them: from other editors and systems, damaged, too large, too old and too new.
 
-use crate::support::{Folder, MAIN, Ran, assert_has, scene, script};
+use crate::support::{Folder, MAIN, assert_has, scene, script};
 use cuelight_runtime::check::check;
 use cuelight_runtime::files::{Files, pack};
 use cuelight_runtime::format::{Project, read_scene, write_scene};
@@ -254,7 +254,7 @@ fn with_no_room_the_old_file_stays_whole_and_the_failure_is_reported() {
         ("export game --out .", "cannot write"),
     ] {
         let limited = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {line}");
-        Ran::of(folder.command("sh".as_ref(), "-c").args([&limited, env!("CARGO_BIN_EXE_cuelight")]))
+        crate::support::Ran::of(folder.command("sh".as_ref(), "-c").args([&limited, env!("CARGO_BIN_EXE_cuelight")]))
             .fails_with(&[wanted]);
     }
     assert!(folder.read(MAIN) == before && folder.read_beside("save") == "Save()");

@@ -84,8 +84,13 @@ impl Library {
         if let Some(blueprint) = self.blueprints.get(path) {
             return Ok(blueprint.clone());
         }
+        let was_kept = normalize(path).is_ok_and(|path| self.has(&path));
         let scene = self.scene(path, unreadable)?;
         let blueprint = Arc::new(self.expand(&scene)?);
+        // It takes as much memory as the blueprint, and is needed again only if another scene holds it as a prefab.
+        if !was_kept {
+            self.scenes.remove(&scene.source.path);
+        }
         self.blueprints.insert(path.to_owned(), blueprint.clone());
         Ok(blueprint)
     }

@@ -123,6 +123,7 @@ impl<'de> Visitor<'de> for EntityVisitor<'de> {
             }
         }
         entity.offset = at.offset_of(seen.first());
+        entity.fields.shrink_to_fit();
         entity.instance = (!instance.is_empty()).then(|| Box::new(instance));
         Ok(entity)
     }
@@ -229,6 +230,7 @@ impl<'de> Visitor<'de> for ComponentFields {
                 (_, None) => component.fields.push((key.to_owned().into(), next_value(&mut map, key, &Kind::Any)?)),
             }
         }
+        component.fields.shrink_to_fit();
         Ok(component)
     }
 }
