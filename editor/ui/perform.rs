@@ -31,7 +31,8 @@ impl Editor {
             return;
         }
         // A command waits while the typing before it arrives, and again while that is committed.
-        if !self.held.is_empty() && !(self.panels.script.has_keyboard(ctx) && self.panels.script.is_catching_up()) {
+        let is_still_typing = self.panels.script.has_keyboard(ctx) && self.panels.script.is_catching_up();
+        if !self.held.is_empty() && !is_still_typing {
             if !self.panels.script.has_keyboard(ctx) {
                 ctx.memory_mut(|memory| memory.stop_text_input());
             }
