@@ -82,7 +82,7 @@ pub fn open_window(project: Option<PathBuf>) -> Result<(), Problem> {
     };
     eframe::run_native("Cuelight", options, Box::new(create)).map_err(|error| {
         let message = match error {
-            eframe::Error::Wgpu(error) => format!("there is no usable GPU ({error}); install a Vulkan driver, such as Debian's mesa-vulkan-drivers"),
+            eframe::Error::Wgpu(error) => cuelight_runtime::render::Gpu::unusable(error).to_string(),
             _ => "there is no display to open it on; run this on a desktop, or see `cuelight --help` for what works without one".into(),
         };
         Problem::error("the editor's window", message)

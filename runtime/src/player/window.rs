@@ -6,7 +6,7 @@ use crate::files::watch::Watcher;
 use crate::game::{FrameInput, Setup};
 use crate::input::gamepad::{self, Gamepads};
 use crate::input::{Control, Event};
-use crate::problem::Problem;
+use crate::problem::{Error, Problem};
 use crate::render::{Gpu, Renderer, Target};
 use glam::{UVec2, Vec2};
 use std::sync::Arc;
@@ -22,6 +22,10 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 
 fn no_window(error: impl std::fmt::Display) -> Problem {
     Problem::error("the window", format!("it cannot be opened: {error}; run this on a desktop, or pass --headless"))
+}
+
+fn no_gpu(error: Error) -> Problem {
+    Problem::error("the window", format!("{error}, or pass --headless"))
 }
 
 pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
@@ -81,10 +85,11 @@ impl Screen {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
             events.owned_display_handle(),
         )));
-        let surface = instance.create_surface(window.clone()).map_err(no_window)?;
-        let (gpu, adapter) = Gpu::open(&instance, Some(&surface)).map_err(no_window)?;
-        let mut config =
-            surface.get_default_config(&adapter, 1, 1).ok_or_else(|| no_window("the GPU cannot draw on it"))?;
+        let surface = instance.create_surface(window.clone()).map_err(Gpu::unusable).map_err(no_gpu)?;
+        let (gpu, adapter) = Gpu::open(&instance, Some(&surface)).map_err(no_gpu)?;
+        let mut config = surface
+            .get_default_config(&adapter, 1, 1)
+            .ok_or_else(|| no_gpu(Gpu::unusable("it cannot draw on this window")))?;
         let is_plain = |format: &wgpu::TextureFormat| {
             matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
         };

@@ -17,24 +17,29 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    pub fn unusable(error: impl std::fmt::Display) -> Error {
+        let remedy = if cfg!(target_os = "linux") {
+            "install a Vulkan driver, such as Debian's mesa-vulkan-drivers, which needs no GPU"
+        } else {
+            "install the latest driver for the graphics card"
+        };
+        // wgpu ends one message with an empty list of reasons.
+        Error(format!("there is no usable GPU ({}); {remedy}", error.to_string().trim_end_matches(": {}")))
+    }
+
     pub fn headless() -> Result<Self> {
         Self::open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
             .map(|(gpu, _)| gpu)
     }
 
     pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(Self, wgpu::Adapter)> {
-        let unusable = |error: &dyn std::fmt::Display| {
-            Error(format!(
-                "there is no usable GPU ({error}); install a Vulkan driver, such as Debian's mesa-vulkan-drivers, which needs no GPU"
-            ))
-        };
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| unusable(&error))?;
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(Self::unusable)?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(|error| unusable(&error))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(Self::unusable)?;
         Ok((Self { device, queue }, adapter))
     }
 
