@@ -36,7 +36,16 @@ impl Gpu {
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(Self::unusable)?;
+        let best = pollster::block_on(instance.request_adapter(&options)).map_err(Self::unusable)?;
+        // A driver may be listed and yet fail to open, as Direct3D's does under Wine.
+        Self::on(best).or_else(|error| {
+            let others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
+            let mut able = others.filter(|adapter| surface.is_none_or(|it| adapter.is_surface_supported(it)));
+            able.find_map(|adapter| Self::on(adapter).ok()).ok_or(error)
+        })
+    }
+
+    fn on(adapter: wgpu::Adapter) -> Result<(Self, wgpu::Adapter)> {
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(Self::unusable)?;
