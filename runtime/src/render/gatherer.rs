@@ -6,6 +6,9 @@ use crate::components::Component;
 use crate::world::{Bookmark, ComponentKey, EntityKey, World};
 use slotmap::SecondaryMap;
 
+/// How many still entities are collected together. When one of them changes, only its parcel is collected again.
+const PARCEL_SIZE: usize = if cfg!(test) { 4 } else { 4096 };
+
 #[derive(Clone, Copy, PartialEq)]
 enum Habit {
     Still,
@@ -14,12 +17,19 @@ enum Habit {
 }
 
 #[derive(Default)]
+struct Parcel {
+    entities: Vec<EntityKey>,
+    /// With none, it is out of date.
+    list: Option<DrawList>,
+}
+
+#[derive(Default)]
 pub struct Gatherer {
     read: Bookmark,
     art_revision: u64,
-    /// Of the entities that have something to draw.
-    habits: SecondaryMap<EntityKey, Habit>,
-    still: DrawList,
+    /// For each entity that has something to draw, its parcel. A restless one has none.
+    homes: SecondaryMap<EntityKey, Option<u32>>,
+    parcels: Vec<Parcel>,
     /// In tree order, as of `outline_revision`.
     restless: Vec<EntityKey>,
     outline_revision: Option<u64>,
@@ -57,47 +67,57 @@ impl Gatherer {
         let is_worth_following =
             |changed: &&[EntityKey]| self.restless.len() <= self.born_restless + changed.len() * 2 + 256;
         let changed = world.changes_since(&mut self.read).filter(is_worth_following).filter(|_| is_same_art);
-        let is_still_outdated = match changed {
-            Some(changed) => changed.iter().filter(|&&key| self.unsettle(world, art, key)).count() > 0,
-            None => {
-                self.sort_out(world, art, staging);
-                true
-            }
-        };
-        if is_still_outdated {
-            let still = world.all().filter(|&key| self.habits.get(key) == Some(&Habit::Still));
-            self.still = DrawList::of(still, world, art, staging);
+        match changed {
+            Some(changed) => changed.iter().for_each(|&key| self.unsettle(world, art, key)),
+            None => self.sort_out(world, art, staging),
         }
         if self.outline_revision.replace(world.outline_revision()) != self.outline_revision {
             self.restless.retain(|&key| !world.is_destroyed(key));
             self.restless.sort_by(|&a, &b| world.tree_order(a, b));
         }
         let mut list = DrawList::of(self.restless.iter().copied(), world, art, staging);
-        list.batches.splice(..0, self.still.batches.iter().cloned());
-        list.bounds = list.bounds.into_iter().chain(self.still.bounds).reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
+        let restless_batches = std::mem::take(&mut list.batches);
+        for Parcel { entities, list: still } in &mut self.parcels {
+            let still = still.get_or_insert_with(|| {
+                entities.retain(|&key| matches!(self.homes.get(key), Some(Some(_))));
+                DrawList::of(entities.iter().copied(), world, art, staging)
+            });
+            list.batches.extend(still.batches.iter().cloned());
+            list.bounds = list.bounds.into_iter().chain(still.bounds).reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
+        }
+        list.batches.extend(restless_batches);
         list
     }
 
     fn sort_out(&mut self, world: &World, art: &Art, staging: &impl Staging) {
-        self.habits.clear();
+        self.homes.clear();
+        self.parcels.clear();
         self.restless.clear();
         for (key, habit) in world.all().filter_map(|key| Some((key, habit_of(world, art, key)?))) {
-            let habit = if staging.is_restless(key) { Habit::Restless } else { habit };
-            self.habits.insert(key, habit);
-            self.restless.extend((habit == Habit::Restless).then_some(key));
+            if habit == Habit::Restless || staging.is_restless(key) {
+                self.homes.insert(key, None);
+                self.restless.push(key);
+                continue;
+            }
+            if self.parcels.last().is_none_or(|parcel| parcel.entities.len() == PARCEL_SIZE) {
+                self.parcels.push(Parcel::default());
+            }
+            let last = self.parcels.len() - 1;
+            self.parcels[last].entities.push(key);
+            self.homes.insert(key, Some(last as u32));
         }
         (self.born_restless, self.outline_revision) = (self.restless.len(), None);
     }
 
-    /// Returns whether the entity was among the still ones.
-    fn unsettle(&mut self, world: &World, art: &Art, key: EntityKey) -> bool {
-        let old = self.habits.get(key).copied();
-        if old == Some(Habit::Still) || old.is_none() && habit_of(world, art, key).is_some() {
-            self.habits.insert(key, Habit::Restless);
-            self.restless.push(key);
-            self.outline_revision = None;
+    fn unsettle(&mut self, world: &World, art: &Art, key: EntityKey) {
+        match self.homes.get(key) {
+            Some(&Some(parcel)) => self.parcels[parcel as usize].list = None,
+            None if habit_of(world, art, key).is_some() => {}
+            _ => return,
         }
-        old == Some(Habit::Still)
+        self.homes.insert(key, None);
+        self.restless.push(key);
+        self.outline_revision = None;
     }
 }
 
@@ -108,6 +128,7 @@ mod tests {
     use crate::replay::PlaceHasher;
     use crate::schema::Color;
     use glam::Vec3;
+    use std::sync::Arc;
 
     fn describe(list: &DrawList) -> String {
         let placed = list.batches.iter().flat_map(|batch| batch.placed.iter().map(|it| format!("{it:?}")));
@@ -156,7 +177,20 @@ mod tests {
                 assert_eq!(hash, PlaceHasher::default().hash(&world), "round {round}");
             }
             let [first, second] = [(); 2].map(|()| gatherer.gather(&world, &art, &world));
-            assert!(std::sync::Arc::ptr_eq(&first.batches[0], &second.batches[0]));
+            assert!(Arc::ptr_eq(&first.batches[0], &second.batches[0]));
         }
+    }
+
+    #[test]
+    fn a_change_to_still_scenery_leaves_the_other_parcels_alone() {
+        let art = Art::new(crate::files::Files::Packed(Default::default()));
+        let (mut world, mut gatherer) = (World::default(), Gatherer::default());
+        let keys = [(); PARCEL_SIZE * 3].map(|()| world.create(world.scene, None, &EntityProps::default()));
+        keys.iter().for_each(|&key| _ = world.attach(key, None, Component::Mesh(Mesh::default()), None));
+        let before = gatherer.gather(&world, &art, &world);
+        world.set_position(keys[PARCEL_SIZE], Vec3::X);
+        let after = gatherer.gather(&world, &art, &world);
+        let is_shared: Vec<bool> = before.batches.iter().zip(&after.batches).map(|(a, b)| Arc::ptr_eq(a, b)).collect();
+        assert_eq!(is_shared, [true, false, true]);
     }
 }
