@@ -21,7 +21,7 @@ pub use tree::{Edit, Slot, Tree};
 use crate::stage::Stage;
 use cuelight_runtime::art::Art;
 use cuelight_runtime::files::{Files, write_atomically};
-use cuelight_runtime::format::{SceneDef, read_scene, write_scene};
+use cuelight_runtime::format::{SceneDef, read_scene};
 use cuelight_runtime::problem::{Problem, Source};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::World;
@@ -122,7 +122,7 @@ impl Document {
     }
 
     pub fn text(&self) -> String {
-        write_scene(&self.tree.to_scene())
+        self.tree.text()
     }
 
     pub fn is_modified(&self) -> bool {

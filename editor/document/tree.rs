@@ -1,7 +1,7 @@
 //! A scene's entities by id, and the few edits that all others are made of. Applying an edit yields its inverse.
 
 use cuelight_runtime::Result;
-use cuelight_runtime::format::{Addition, EntityDef, MAX_DEPTH, SceneDef};
+use cuelight_runtime::format::{Addition, EntityDef, MAX_DEPTH, SceneDef, write_entities};
 use cuelight_runtime::problem::Source;
 use cuelight_runtime::schema::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -66,17 +66,25 @@ impl Tree {
         self.scene_of(self.children("").iter(), self.comments.clone())
     }
 
+    /// The canonical text of its file.
+    pub fn text(&self) -> String {
+        write_entities(&self.comments, self.children("").iter().filter_map(|id| self.tidied(id)))
+    }
+
     pub fn scene_of<'a>(&self, tops: impl Iterator<Item = &'a Id>, comments: Vec<String>) -> SceneDef {
-        let entities = tops.filter_map(|id| self.assemble(id)).collect();
-        let mut scene = SceneDef { source: self.source.clone(), comments, entities };
-        scene.for_each_entity(&mut |entity| {
+        SceneDef { source: self.source.clone(), comments, entities: tops.filter_map(|id| self.tidied(id)).collect() }
+    }
+
+    fn tidied(&self, id: &str) -> Option<EntityDef> {
+        let mut top = self.assemble(id)?;
+        top.for_each(&mut |entity| {
             if let Some(instance) = &mut entity.instance {
                 instance.added.retain(|it| !it.components.is_empty() || !it.children.is_empty());
                 instance.added.sort_by(|a, b| a.target.cmp(&b.target));
             }
             entity.instance.take_if(|instance| instance.is_empty());
         });
-        scene
+        Some(top)
     }
 
     pub fn get(&self, id: &str) -> Option<&Arc<EntityDef>> {

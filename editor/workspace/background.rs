@@ -11,7 +11,7 @@ use cuelight_runtime::art::{is_art_file, material};
 use cuelight_runtime::check::check;
 use cuelight_runtime::files::has_extension;
 use cuelight_runtime::files::watch::SETTLE_TIME;
-use cuelight_runtime::format::{PROJECT_FILE, Project, write_scene};
+use cuelight_runtime::format::{PROJECT_FILE, Project};
 use cuelight_runtime::problem::Problem;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -144,7 +144,7 @@ impl Workspace {
         for document in &self.documents {
             keep(&document.path, document.is_modified().then(|| document.history.state()), &|| {
                 let tree = document.tree().clone();
-                Box::new(move || write_scene(&tree.to_scene()))
+                Box::new(move || tree.text())
             });
         }
         for script in &self.scripts {

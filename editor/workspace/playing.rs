@@ -6,7 +6,7 @@ use crate::job::Job;
 use crate::play::{Launch, LiveEdit, Origin, Pace, Run, Stride};
 use crate::timeline::export::{write_chrome_trace, write_trace};
 use cuelight_runtime::components::Component;
-use cuelight_runtime::format::{Project, write_scene};
+use cuelight_runtime::format::Project;
 use cuelight_runtime::game::why::{Answer, Question};
 use cuelight_runtime::replay::Recording;
 use cuelight_runtime::schema::EntityRef;
@@ -35,7 +35,7 @@ impl Workspace {
     fn project_for_run(&self) -> Arc<Project> {
         let project = self.project.remembering();
         for document in self.documents.iter().filter(|it| it.is_modified() && it.path != self.document().path) {
-            project.files.remember(&document.path, &write_scene(&document.tree().to_scene()));
+            project.files.remember(&document.path, &document.text());
         }
         Arc::new(project)
     }

@@ -18,7 +18,7 @@ pub(crate) use read::read_record;
 pub use read_scene::{is_scene, read_scene};
 pub use scene::{Addition, ComponentDef, EntityDef, Instance, Override, Removal, SceneDef, new_id};
 pub(crate) use write::write_record;
-pub use write::write_scene;
+pub use write::{write_entities, write_scene};
 
 /// The newest version of projects, scenes and saved games that this build reads, and the one that it writes.
 pub const VERSION: i64 = 1;

@@ -3,12 +3,18 @@
 use super::{ComponentDef, EntityDef, Instance, SceneDef, VERSION};
 use crate::components::{ComponentInfo, EntityProps};
 use crate::schema::{Field, Fields, Id, Value, lookup};
+use std::borrow::Borrow;
 use std::fmt::{Display, Write};
 
 pub fn write_scene(scene: &SceneDef) -> String {
+    write_entities(&scene.comments, &scene.entities)
+}
+
+/// A scene whose top-level entities need not all be in memory at once.
+pub fn write_entities(comments: &[String], entities: impl IntoIterator<Item: Borrow<EntityDef>>) -> String {
     let mut out = Writer::default();
-    scene.comments.iter().for_each(|comment| out.line(comment));
-    out.file("Scene", |out| out.list("entities", &scene.entities, Writer::entity))
+    comments.iter().for_each(|comment| out.line(comment));
+    out.file("Scene", |out| out.list("entities", entities, |out, entity| out.entity(entity.borrow())))
 }
 
 /// A whole file such as `Project(version: 1, …)`.
@@ -49,9 +55,10 @@ impl Writer {
         self.line(close);
     }
 
-    fn list<T>(&mut self, name: &str, items: &[T], write: impl Fn(&mut Self, &T)) {
-        if !items.is_empty() {
-            self.block(format_args!("{name}: ["), "],", |out| items.iter().for_each(|item| write(out, item)));
+    fn list<T>(&mut self, name: &str, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Self, T)) {
+        let mut items = items.into_iter().peekable();
+        if items.peek().is_some() {
+            self.block(format_args!("{name}: ["), "],", |out| items.for_each(|item| write(out, item)));
         }
     }
 
