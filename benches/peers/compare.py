@@ -4,6 +4,7 @@
 `./dev bench peers` installs what this needs, and runs it. Exits 1 if a ratio is over its limit.
 """
 import argparse
+import functools
 import json
 import math
 import subprocess
@@ -68,8 +69,6 @@ def write_project(bench: str, count: int, frames: int, folder: Path) -> None:
 
 
 def ours(bench: str, count: int, binary: Path, folder: Path) -> float:
-    if bench in ("launch", "play"):
-        return editor.waits(binary)[bench]
     frames = {"rotate": 350, "tick": 360, "physics": 600, "load": 1, "cubes": 40}[bench]
     write_project(bench, count, frames, folder)
     command: list[str | Path] = [binary, "run", folder, "--frames", str(frames), "--dt", str(1 / 60), "--stats", folder / "stats.json"]
@@ -93,8 +92,6 @@ def godot_results(bench: str, count: int) -> list[dict[str, Any]]:
 
 
 def godot(bench: str, count: int) -> float:
-    if bench in ("launch", "play"):
-        return godot_results("editor", count)[0][f"{bench}_ms"]
     results = godot_results(bench, count)
     if bench == "load":
         return results[0]["load_plus_instance_ms"] + results[0]["attach_ms"]
@@ -109,7 +106,16 @@ def galacean(bench: str, count: int) -> float:
     return galacean_results(count)["rotate_world_ms" if bench == "rotate" else "tick_ms"]
 
 
-def measure(bench: str, count: int, binary: Path, folder: Path) -> dict[str, float]:
+@functools.cache
+def editor_waits(binary: Path, count: int, _turn: int) -> dict[str, dict[str, float]]:
+    """One round of the editors times both launch and Play."""
+    our_waits, godot_waits = editor.waits(binary), godot_results("editor", count)[0]
+    return {bench: {"ours": ms, "godot": godot_waits[f"{bench}_ms"]} for bench, ms in our_waits.items()}
+
+
+def measure(bench: str, count: int, binary: Path, folder: Path, turn: int) -> dict[str, float]:
+    if bench in ("launch", "play"):
+        return editor_waits(binary, count, turn)[bench]
     peers = {"godot": godot, "galacean": galacean}
     return {"ours": ours(bench, count, binary, folder)} | {peer: peers[peer](bench, count) for peer in LIMITS[bench]}
 
@@ -125,8 +131,8 @@ def main() -> int:
     ratios, over = [], False
     with tempfile.TemporaryDirectory() as scratch:
         for bench in args.only.split(","):
-            rounds = [measure(bench, args.count, args.binary.resolve(), (args.keep or Path(scratch)) / bench)
-                      for _ in range(args.rounds)]
+            rounds = [measure(bench, args.count, args.binary.resolve(), (args.keep or Path(scratch)) / bench, turn)
+                      for turn in range(args.rounds)]
             best = {engine: min(times[engine] for times in rounds) for engine in rounds[0]}
             print(f"{bench}:", "; ".join(f"{engine} {ms:.3f} to {max(times[engine] for times in rounds):.3f} ms"
                                          for engine, ms in best.items()), flush=True)
