@@ -16,7 +16,7 @@ pub use overrides::{Difference, Heritage, Spot};
 pub use presets::{PRESET_GROUPS, PRESETS, Preset};
 pub use selection::Selection;
 pub use structure::{Destination, tidy};
-pub use tree::{Edit, Slot, Tree};
+pub use tree::{Edit, Slot, Tree, owner_of};
 
 use crate::stage::Stage;
 use cuelight_runtime::art::Art;

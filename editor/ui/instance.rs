@@ -4,6 +4,7 @@ use super::commands::Command;
 use super::queue::Queue;
 use super::widgets::{self, Look, from_left, from_right, paint_text};
 use super::{inspector, theme};
+use crate::document::owner_of;
 use crate::timeline::file_name;
 use crate::workspace::Workspace;
 use cuelight_runtime::schema::Id;
@@ -13,7 +14,7 @@ use lucide_icons::Icon;
 
 /// The prefab that an entity is, or is a part of.
 pub fn header(ui: &mut Ui, work: &Workspace, queue: &mut Queue, id: &str) {
-    let owner = id.split('/').next().unwrap_or_default();
+    let owner = owner_of(id);
     let Some(prefab) = work.document().tree().get(owner).and_then(|def| def.prefab()) else { return };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 30.0));
     let right = &mut from_right(ui, rect.shrink2(vec2(3.0, 3.0)));

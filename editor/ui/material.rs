@@ -13,15 +13,16 @@ use lucide_icons::Icon;
 
 /// With no `path`, a button that makes a material for the `users`.
 pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: &str, users: impl FnOnce() -> Vec<(Id, usize)>) {
-    if path.is_empty() && work.is_editing() {
+    if path.is_empty() {
+        if !work.is_editing() {
+            return;
+        }
         let (_, rect) = super::form::labelled_row(ui, "", "", 0);
         let row = &mut widgets::from_left(ui, rect);
         if widgets::button(row, Some(Icon::Palette), "New material", Look::Plain).clicked() {
             let users = users();
             queue.later(move |work| work.new_material(&users));
         }
-    }
-    if path.is_empty() {
         return;
     }
     let Some(old) = work.art.material(path).material.clone() else { return };

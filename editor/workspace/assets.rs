@@ -5,7 +5,7 @@ use super::undo::FileChange;
 use crate::assets::import::import;
 use crate::assets::references::{self, Moves};
 use crate::assets::{AssetKind, folder_of, is_within};
-use crate::document::{Destination, Selection, Spot};
+use crate::document::{Destination, Selection, Spot, owner_of};
 use crate::field_edit::FieldEdit;
 use crate::job::Job;
 use crate::stage::topmost;
@@ -194,7 +194,7 @@ impl Workspace {
     pub fn use_asset_on(&mut self, path: &str, id: &Id) {
         let world = self.document().world();
         let Some(key) = world.by_id(id) else { return };
-        let (position, whole) = (world.world_position(key), Id::from(id.split('/').next().unwrap_or_default()));
+        let (position, whole) = (world.world_position(key), Id::from(owner_of(id)));
         let drawn = world.lineage(key).find_map(|key| {
             Some((
                 world[key].id.clone(),

@@ -14,7 +14,7 @@ pub use gizmo::Tool;
 use super::canvas::{Canvas, Painter, Shot};
 use super::queue::Queue;
 use super::{icons, theme, widgets};
-use crate::document::{Preset, Selection, tidy};
+use crate::document::{Preset, Selection, owner_of, tidy};
 use crate::field_edit::FieldEdit;
 use crate::stage::topmost;
 use crate::workspace::Workspace;
@@ -304,7 +304,7 @@ impl SceneView {
                 .min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
             let hit = icon.map(|it| it.0).or_else(|| Some(self.contents.list.pick(origin, direction, is_free)?.0));
             // A prefab's instance is picked whole, and its parts by a second click.
-            let whole = |id: &Id| Id::from(id.split('/').next().unwrap_or_default());
+            let whole = |id: &Id| Id::from(owner_of(id));
             match hit
                 .map(|key| &world[key].id)
                 .map(|id| if selection.contains(&whole(id)) && !adds { id.clone() } else { whole(id) })

@@ -62,6 +62,7 @@ impl Transform {
 
     /// From its own space to its parent's.
     pub fn matrix(&self) -> Affine3A {
+        // Adding zero turns -0 into 0, as multiplying by a parent's matrix does.
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position + Vec3::ZERO)
     }
 
