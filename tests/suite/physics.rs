@@ -104,6 +104,27 @@ fn a_collision_gives_its_point_normal_and_impulse() {
 }
 
 #[test]
+fn contacts_that_no_script_heard_are_up_to_date_for_one_that_comes_later() {
+    luau(&format!(
+        r#"{FLOOR}
+        local function box(name, x) return make(name, v(x, 0.5, 0), "RigidBody", {{ canSleep = false }}, "Collider", {{}}) end
+        local resting, lifted, got = box("Resting", 0), box("Lifted", 5), nil
+        frames(60)
+        lifted.transform.position = v(5, 1, 0)
+        resting.transform.position = v(-9, 0.5, 0)
+        frames(5)
+        spy(lifted, "CollisionEnter CollisionExit")
+        spy(resting, "CollisionEnter CollisionExit", {{ onCollisionExit = function(_, _, contact) got = contact end }})
+        resting.transform.position = v(0, 90, 0)
+        frames(30)
+        same(heard(), "Resting.onCollisionExit(Floor), Lifted.onCollisionEnter(Floor)")
+        near(got.point, v(-9, 0, 0), 0.75)
+        near(got.impulse, 9.81 / 60, 0.05)
+    "#
+    ));
+}
+
+#[test]
 fn joints_hold_swing_and_stretch() {
     luau(
         r#"

@@ -7,25 +7,44 @@ use crate::physics::{Contact, Touch};
 use crate::script::Handle;
 use crate::trace::{Cause, Event};
 use crate::world::{ComponentKey, EntityKey};
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::VecDeque;
 
 /// Two entities, in the order of their keys, and whether a trigger is between them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Pair(EntityKey, EntityKey, bool);
 
-#[derive(Clone)]
+#[derive(Default)]
 struct Touching {
+    /// The physics step that found them so.
+    step: u64,
     /// The colliders that touch. There is seldom more than one pair.
     colliders: smallvec::SmallVec<[[ComponentKey; 2]; 1]>,
     /// As the pair's first entity feels it.
     contact: Contact,
 }
 
+impl Touching {
+    /// A step's first touch gives the point and the normal, and the impulses add up.
+    fn add(&mut self, step: u64, colliders: [ComponentKey; 2], contact: Contact) {
+        if std::mem::replace(&mut self.step, step) != step {
+            self.colliders.clear();
+            self.contact = Contact { impulse: 0.0, ..contact };
+        }
+        self.colliders.push(colliders);
+        self.contact.impulse += contact.impulse;
+    }
+}
+
+/// Each step finds the pairs in much the same order, so keeping that order in memory spares the cache.
+type Pairs = IndexMap<Pair, Touching, FxBuildHasher>;
+
 #[derive(Default)]
 pub(super) struct Contacts {
+    steps: u64,
     /// The pairs that have had an Enter and no Exit.
-    open: FxHashMap<Pair, Touching>,
+    open: Pairs,
     /// Pairs that lost their colliders in mid-contact, with the entity that hears first.
     lost: VecDeque<(Pair, EntityKey, Contact, Cause)>,
 }
@@ -56,36 +75,33 @@ impl Engine {
             self.end_lost_contacts();
             touches.retain(|touch| touch.colliders.iter().all(|&key| self.world().is_in_effect(key)));
         }
-        let mut now = FxHashMap::<Pair, Touching>::with_capacity_and_hasher(touches.len(), Default::default());
-        for Touch { entities: [a, b], colliders, trigger, contact } in touches {
-            let (pair, contact) =
-                if a < b { (Pair(a, b, trigger), contact) } else { (Pair(b, a, trigger), contact.reversed()) };
-            let touching = now
-                .entry(pair)
-                .or_insert(Touching { colliders: Default::default(), contact: Contact { impulse: 0.0, ..contact } });
-            touching.colliders.push(colliders);
-            touching.contact.impulse += contact.impulse;
-        }
-        // Most pairs have no script that would hear of them, and those need no turn.
+        // Most pairs have no script that would hear of them. Those need no turn, and are brought up to date in place.
         let listens = |entity| {
             let world = self.world();
             world
                 .get(entity)
                 .is_some_and(|it| it.components().iter().any(|&key| self.defines(key, Callback::is_contact)))
         };
-        let is_heard = |pair: &Pair| listens(pair.0) || listens(pair.1);
-        let mut turns: Vec<(Pair, Option<Touching>)> = Vec::new();
+        let any_listens = self.classes.borrow().any_defines(Callback::is_contact);
+        let is_heard = |pair: &Pair| any_listens && (listens(pair.0) || listens(pair.1));
         let mut contacts = self.contacts.borrow_mut();
-        let open = &mut contacts.open;
-        open.retain(|pair, _| {
-            let ended = !now.contains_key(pair);
-            turns.extend((ended && is_heard(pair)).then_some((*pair, None)));
-            !ended || is_heard(pair)
-        });
-        for (pair, touching) in now {
-            if is_heard(&pair) { turns.push((pair, Some(touching))) } else { _ = open.insert(pair, touching) }
+        contacts.steps += 1;
+        let (step, mut heard) = (contacts.steps, Pairs::default());
+        for Touch { entities: [a, b], colliders, trigger, contact } in touches {
+            let (pair, contact) =
+                if a < b { (Pair(a, b, trigger), contact) } else { (Pair(b, a, trigger), contact.reversed()) };
+            let pairs = if is_heard(&pair) { &mut heard } else { &mut contacts.open };
+            pairs.entry(pair).or_default().add(step, colliders, contact);
         }
+        let mut turns: Vec<(Pair, Option<Touching>)> = Vec::new();
+        contacts.open.retain(|pair, touching| {
+            let goes_on = touching.step == step || heard.contains_key(pair);
+            let needs_exit = !goes_on && is_heard(pair);
+            turns.extend(needs_exit.then_some((*pair, None)));
+            goes_on || needs_exit
+        });
         drop(contacts);
+        turns.extend(heard.into_iter().map(|(pair, touching)| (pair, Some(touching))));
         self.take_turns(turns);
     }
 
@@ -100,7 +116,7 @@ impl Engine {
             if contacts.lost.iter().any(|lost| lost.0 == pair) {
                 continue;
             }
-            let (phase, contact) = match (contacts.open.remove(&pair), &now) {
+            let (phase, contact) = match (contacts.open.swap_remove(&pair), &now) {
                 (None, Some(now)) => (Phase::Enter, now.contact),
                 (Some(_), Some(now)) => (Phase::Stay, now.contact),
                 (Some(before), None) => (Phase::Exit, before.contact),
@@ -139,7 +155,7 @@ impl Engine {
             return;
         }
         let contacts = &mut *self.contacts.borrow_mut();
-        let emptied = contacts.open.extract_if(|pair, touching| {
+        let emptied = contacts.open.extract_if(.., |pair, touching| {
             touching.colliders.retain(|keys| !keys.iter().any(|key| gone.contains(key)));
             touching.colliders.is_empty() || !world[entity].in_play() && [pair.0, pair.1].contains(&entity)
         });

@@ -4,9 +4,7 @@ use crate::components::{Axes, BodyKind, CharacterController, RigidBody};
 use crate::problem::{Result, refuse};
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::{Quat, Vec3};
-use rapier3d::prelude::{
-    LockedAxes, MassProperties, Pose, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
-};
+use rapier3d::prelude::{LockedAxes, MassProperties, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
@@ -26,6 +24,16 @@ impl Body {
 
     pub fn pose(&self) -> Pose {
         Pose::from_parts(self.position, self.rotation)
+    }
+
+    /// Makes a dynamic body's fields say what the simulation says.
+    pub fn mirror_velocity(&mut self, world: &mut World, simulated: &rapier3d::prelude::RigidBody) {
+        let (velocity, spin) = (simulated.linvel(), simulated.angvel().map(f32::to_degrees));
+        if self.is_dynamic() && (velocity + spin).is_finite() {
+            for fields in [self.fields.as_mut(), world.data_mut(self.component)].into_iter().flatten() {
+                (fields.velocity, fields.angular_velocity) = (velocity, spin);
+            }
+        }
     }
 }
 
@@ -51,7 +59,7 @@ impl Physics {
             character.or_else(|| world.in_effect::<RigidBody>(key).next().map(|(component, it)| (component, Some(it))));
         let wanted = wanted.filter(|_| world.matrix(key).is_finite());
         let replaced = self.bodies.get(&key).map(|body| body.component) != wanted.map(|(component, _)| component);
-        if replaced && let Some(old) = self.bodies.remove(&key) {
+        if replaced && let Some(old) = self.bodies.swap_remove(&key) {
             self.sim.remove_body(old.handle);
             self.motion.kinematic.retain(|&other| other != key);
             self.motion.characters.retain(|&other| other != key);
@@ -83,8 +91,7 @@ impl Physics {
             self.motion.kinematic.extend((!body.is_dynamic()).then_some(key));
         }
         if old.is_none_or(|old| old.can_sleep != fields.can_sleep) {
-            *sim_body.activation_mut() =
-                if fields.can_sleep { RigidBodyActivation::active() } else { RigidBodyActivation::cannot_sleep() };
+            *sim_body.activation_mut() = super::tuning::activation(fields.can_sleep);
         }
         sim_body.set_gravity_scale(fields.gravity_scale as f32, true);
         sim_body.set_linear_damping(fields.linear_damping as f32);
@@ -125,7 +132,8 @@ impl Physics {
 
     pub fn push(&mut self, world: &mut World, component: ComponentKey, push: Push) -> Result {
         let key = world[component].entity;
-        let Some(body) = self.bodies.get(&key).filter(|body| body.component == component && body.is_dynamic()) else {
+        let Some(body) = self.bodies.get_mut(&key).filter(|body| body.component == component && body.is_dynamic())
+        else {
             refuse!(
                 "the body of `{}` cannot be pushed, since it is kinematic, disabled or inactive; make it a live Dynamic one",
                 world[key].name
@@ -141,19 +149,7 @@ impl Physics {
             Push::Twist(impulse) => sim_body.apply_torque_impulse(impulse, true),
         }
         self.motion.forced.extend(matches!(push, Push::Force(..) | Push::Torque(_)).then_some(body.handle));
-        self.mirror_velocity(world, key);
+        body.mirror_velocity(world, sim_body);
         Ok(())
-    }
-
-    /// Makes a dynamic body's fields say what the simulation says.
-    pub(super) fn mirror_velocity(&mut self, world: &mut World, key: EntityKey) {
-        let Some(body) = self.bodies.get_mut(&key).filter(|body| body.is_dynamic()) else { return };
-        let sim_body = &self.sim.bodies[body.handle];
-        let (velocity, spin) = (sim_body.linvel(), sim_body.angvel().map(f32::to_degrees));
-        for fields in
-            body.fields.iter_mut().chain(world.data_mut(body.component)).filter(|_| (velocity + spin).is_finite())
-        {
-            (fields.velocity, fields.angular_velocity) = (velocity, spin);
-        }
     }
 }

@@ -170,7 +170,7 @@ impl Physics {
                 (&mut self.sim.bodies[body.handle], -collision.hit.normal1.with_y(0.0).normalize_or_zero());
             let closing = (velocity - body.linvel()).dot(direction).max(0.0);
             body.apply_impulse(direction * closing * mass * body.mass() / (mass + body.mass()), true);
-            self.mirror_velocity(world, key);
+            self.bodies.entry(key).and_modify(|body| body.mirror_velocity(world, &self.sim.bodies[body.handle]));
         }
     }
 

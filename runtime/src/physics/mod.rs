@@ -7,48 +7,30 @@ mod faults;
 mod joints;
 mod queries;
 mod stepping;
+mod touches;
+mod tuning;
 
 pub use bodies::Push;
 pub use colliders::{body_of, party_of};
 pub use faults::fault_of;
 pub use queries::{Filter, RayHit};
+pub use touches::{Contact, Touch};
 
 use crate::format::PhysicsSettings;
 use crate::problem::Problem;
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::Vec3;
+use indexmap::IndexMap;
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{ColliderHandle, RigidBodyBuilder, RigidBodyHandle};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// Where two solids touch, as the first of them feels it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Contact {
-    pub point: Vec3,
-    /// Points away from the other.
-    pub normal: Vec3,
-    pub impulse: f32,
-}
-
-impl Contact {
-    pub fn reversed(self) -> Self {
-        Self { normal: Vec3::ZERO - self.normal, ..self }
-    }
-}
-
-/// Two colliders that touch after a step, and the entities that hear of it.
-pub struct Touch {
-    pub entities: [EntityKey; 2],
-    pub colliders: [ComponentKey; 2],
-    pub trigger: bool,
-    pub contact: Contact,
-}
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub struct Physics {
     sim: PhysicsWorld,
     settings: PhysicsSettings,
     art: crate::art::Art,
-    bodies: FxHashMap<EntityKey, bodies::Body>,
+    /// A step visits them mostly in the order in which they were made, so that is their order in memory.
+    bodies: IndexMap<EntityKey, bodies::Body, FxBuildHasher>,
     shapes: FxHashMap<EntityKey, Vec<colliders::Placed>>,
     joints: FxHashMap<ComponentKey, joints::Tie>,
     /// What joints hold on to when they name no other body.
@@ -58,6 +40,7 @@ pub struct Physics {
     /// Bodies whose mass must be spread again.
     reweigh: Vec<EntityKey>,
     motion: stepping::Motion,
+    in_contact: touches::InContact,
     problems: Vec<Problem>,
 }
 
@@ -65,18 +48,19 @@ impl Physics {
     pub fn new(settings: &PhysicsSettings, art: crate::art::Art) -> Self {
         let mut sim = PhysicsWorld::new();
         sim.gravity = settings.gravity;
-        sim.integration_parameters.dt = 1.0 / settings.steps_per_second as f32;
+        sim.integration_parameters = tuning::parameters(1.0 / settings.steps_per_second as f32);
         Self {
             ground: sim.insert_body(RigidBodyBuilder::fixed()),
             sim,
             settings: settings.clone(),
             art,
-            bodies: FxHashMap::default(),
+            bodies: IndexMap::default(),
             shapes: FxHashMap::default(),
             joints: FxHashMap::default(),
             unindexed: Vec::new(),
             reweigh: Vec::new(),
             motion: stepping::Motion::default(),
+            in_contact: Vec::new(),
             problems: Vec::new(),
         }
     }

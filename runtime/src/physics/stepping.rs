@@ -1,18 +1,13 @@
 //! One fixed step, and what is drawn between two of them.
 
 use super::bodies::Body;
-use super::colliders::owners;
-use super::{Contact, Physics, Touch};
+use super::touches::News;
+use super::{Physics, Touch};
 use crate::world::{EntityKey, World};
 use glam::{Affine3A, Quat, Vec3};
-use rapier3d::prelude::{
-    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodyHandle, RigidBodySet, SoftBodySet,
-    SoftBodyTearEvent,
-};
+use rapier3d::prelude::RigidBodyHandle;
 use rustc_hash::FxHashMap;
 use slotmap::KeyData;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A kinematic body that goes faster than this has jumped, and does not fling what it meets.
 const FASTEST_GLIDE: f32 = 50.0;
@@ -32,8 +27,6 @@ pub(super) struct Motion {
     /// Dynamic bodies that were awake in the last step.
     awake: Vec<EntityKey>,
     in_step: bool,
-    /// The places in rapier's list of the pairs that have a contact. Most pairs are only near each other.
-    in_contact: Vec<(usize, [ColliderHandle; 2])>,
 }
 
 impl Motion {
@@ -46,30 +39,6 @@ impl Motion {
             self.blends.entry(key).or_insert([from; 2])[1] = (position, rotation);
         }
     }
-}
-
-#[derive(Default)]
-struct News {
-    /// Triggers that were entered during the step. A fast body may have left again by its end.
-    entered: Mutex<Vec<(ColliderHandle, ColliderHandle)>>,
-    has_new_contact: AtomicBool,
-}
-
-impl EventHandler for News {
-    fn handle_collision_event(
-        &self,
-        _: &RigidBodySet,
-        _: &ColliderSet,
-        event: CollisionEvent,
-        _: Option<&ContactPair>,
-    ) {
-        self.has_new_contact.fetch_or(event.started() && !event.sensor(), Relaxed);
-        if let (true, Ok(mut entered)) = (event.started() && event.sensor(), self.entered.lock()) {
-            entered.push((event.collider1(), event.collider2()));
-        }
-    }
-    fn handle_contact_force_event(&self, _: f32, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f32) {}
-    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }
 
 impl Physics {
@@ -87,7 +56,6 @@ impl Physics {
         let gliding = self.drive_kinematic_bodies();
         let news = News::default();
         self.sim.step_with_events(&(), &news);
-        self.list_contacts(news.has_new_contact.into_inner());
         self.unindexed.clear();
         for handle in std::mem::take(&mut self.motion.forced) {
             if let Some(body) = self.sim.bodies.get_mut(handle) {
@@ -95,7 +63,7 @@ impl Physics {
                 body.reset_torques(false);
             }
         }
-        let mut touches = self.touches(news.entered.into_inner().unwrap_or_default());
+        let mut touches = self.touches(news);
         self.write_back(world, &gliding);
         self.add_character_touches(&mut touches);
         touches
@@ -128,8 +96,10 @@ impl Physics {
             self.sim.islands.active_bodies().map(|handle| &self.sim.bodies[handle]).filter(|body| body.is_dynamic());
         let awake: Vec<EntityKey> = active.map(|body| KeyData::from_ffi(body.user_data as u64).into()).collect();
         let mut moved = std::mem::replace(&mut self.motion.awake, awake);
-        moved.retain(|key| self.is_sleeping(*key));
-        moved.extend(&self.motion.awake);
+        if moved != self.motion.awake {
+            moved.retain(|key| self.is_sleeping(*key));
+            moved.extend(&self.motion.awake);
+        }
         for &(key, own_speed) in gliding {
             let (body, sim_body) = (&self.bodies[&key], &mut self.sim.bodies[self.bodies[&key].handle]);
             sim_body.set_linvel(Vec3::ZERO, false);
@@ -144,9 +114,10 @@ impl Physics {
         // Parents first, since a child's place is stored within its parent's.
         moved.sort_by_key(|&key| world.depth(key));
         for key in moved {
-            self.mirror_velocity(world, key);
             let Some(body) = self.bodies.get_mut(&key) else { continue };
-            let (pose, noticed) = (*self.sim.bodies[body.handle].position(), world.physics_changes.moved.len());
+            let sim_body = &self.sim.bodies[body.handle];
+            body.mirror_velocity(world, sim_body);
+            let (pose, noticed) = (*sim_body.position(), world.physics_changes.moved.len());
             if !pose.rotation.is_finite() || world.set_world_position(key, pose.translation).is_err() {
                 continue;
             }
@@ -161,45 +132,6 @@ impl Physics {
             (body.position, body.rotation) = (world.world_position(key), world.world_rotation(key));
             self.motion.blends.insert(key, [from, (body.position, body.rotation)]);
         }
-    }
-
-    pub(super) fn touch(&self, handles: [ColliderHandle; 2], trigger: bool, contact: Contact) -> Option<Touch> {
-        let ((a, first), (b, second)) =
-            (owners(self.sim.colliders.get(handles[0])?), owners(self.sim.colliders.get(handles[1])?));
-        (first != second).then_some(Touch { entities: [first, second], colliders: [a, b], trigger, contact })
-    }
-
-    fn pair_at(&self, index: usize) -> Option<&ContactPair> {
-        Some(&self.sim.narrow_phase.contact_graph().raw_graph().raw_edges().get(index)?.weight)
-    }
-
-    fn list_contacts(&mut self, has_new_contact: bool) {
-        let handles = |pair: &ContactPair| [pair.collider1, pair.collider2];
-        if has_new_contact
-            || self.motion.in_contact.iter().any(|&(index, old)| self.pair_at(index).map(handles) != Some(old))
-        {
-            let pairs =
-                self.sim.narrow_phase.contact_pairs().enumerate().filter(|(_, pair)| pair.has_any_active_contact());
-            self.motion.in_contact = pairs.map(|(index, pair)| (index, handles(pair))).collect();
-        }
-    }
-
-    fn touches(&self, entered: Vec<(ColliderHandle, ColliderHandle)>) -> Vec<Touch> {
-        let (narrow, pairs) =
-            (&self.sim.narrow_phase, self.motion.in_contact.iter().filter_map(|it| self.pair_at(it.0)));
-        let solid = pairs.filter(|pair| pair.has_any_active_contact()).filter_map(|pair| {
-            let (manifold, deepest) = pair.find_deepest_contact()?;
-            let local = manifold.subshape_pos1().map_or(deepest.local_p1, |pose| *pose * deepest.local_p1);
-            let point = *self.sim.colliders.get(pair.collider1)?.position() * local;
-            let contact =
-                Contact { point, normal: Vec3::ZERO - manifold.data.normal, impulse: pair.total_impulse_magnitude() };
-            let touching = deepest.dist <= super::character::TOUCHING || contact.impulse > 0.0;
-            self.touch([pair.collider1, pair.collider2], false, contact).filter(|_| touching)
-        });
-        let overlapping = narrow.intersection_pairs().filter(|pair| pair.2).map(|(a, b, _)| (a, b));
-        solid
-            .chain(overlapping.chain(entered).filter_map(|(a, b)| self.touch([a, b], true, Contact::default())))
-            .collect()
     }
 
     /// What takes an entity from where it is to where it is drawn, `alpha` of the way through the last step.

@@ -1,0 +1,104 @@
+//! What touches what, after a step.
+
+use super::Physics;
+use super::colliders::owners;
+use crate::world::{ComponentKey, EntityKey};
+use glam::Vec3;
+use rapier3d::prelude::{
+    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet,
+    SoftBodyTearEvent,
+};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Where two solids touch, as the first of them feels it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Contact {
+    pub point: Vec3,
+    /// Points away from the other.
+    pub normal: Vec3,
+    pub impulse: f32,
+}
+
+impl Contact {
+    pub fn reversed(self) -> Self {
+        Self { normal: Vec3::ZERO - self.normal, ..self }
+    }
+}
+
+/// Two colliders that touch after a step, and the entities that hear of it.
+pub struct Touch {
+    pub entities: [EntityKey; 2],
+    pub colliders: [ComponentKey; 2],
+    pub trigger: bool,
+    pub contact: Contact,
+}
+
+/// The places in rapier's list of the pairs that have a contact. Many pairs are only near each other.
+pub(super) type InContact = Vec<(usize, [ColliderHandle; 2])>;
+
+#[derive(Default)]
+pub(super) struct News {
+    /// Triggers that were entered during the step. A fast body may have left again by its end.
+    entered: Mutex<Vec<(ColliderHandle, ColliderHandle)>>,
+    has_new_contact: AtomicBool,
+}
+
+impl EventHandler for News {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        self.has_new_contact.fetch_or(event.started() && !event.sensor(), Relaxed);
+        if let (true, Ok(mut entered)) = (event.started() && event.sensor(), self.entered.lock()) {
+            entered.push((event.collider1(), event.collider2()));
+        }
+    }
+    fn handle_contact_force_event(&self, _: f32, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f32) {}
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
+
+impl Physics {
+    pub(super) fn touch(&self, handles: [ColliderHandle; 2], trigger: bool, contact: Contact) -> Option<Touch> {
+        let ((a, first), (b, second)) =
+            (owners(self.sim.colliders.get(handles[0])?), owners(self.sim.colliders.get(handles[1])?));
+        (first != second).then_some(Touch { entities: [first, second], colliders: [a, b], trigger, contact })
+    }
+
+    fn pair_at(&self, index: usize) -> Option<&ContactPair> {
+        Some(&self.sim.narrow_phase.contact_graph().raw_graph().raw_edges().get(index)?.weight)
+    }
+
+    fn list_contacts(&mut self, has_new_contact: bool) {
+        let handles = |pair: &ContactPair| [pair.collider1, pair.collider2];
+        if has_new_contact || self.in_contact.iter().any(|&(index, old)| self.pair_at(index).map(handles) != Some(old))
+        {
+            let pairs =
+                self.sim.narrow_phase.contact_pairs().enumerate().filter(|(_, pair)| pair.has_any_active_contact());
+            self.in_contact = pairs.map(|(index, pair)| (index, handles(pair))).collect();
+        }
+    }
+
+    pub(super) fn touches(&mut self, news: News) -> Vec<Touch> {
+        self.list_contacts(news.has_new_contact.into_inner());
+        let entered = news.entered.into_inner().unwrap_or_default();
+        let (narrow, pairs) = (&self.sim.narrow_phase, self.in_contact.iter().filter_map(|it| self.pair_at(it.0)));
+        let solid = pairs.filter(|pair| pair.has_any_active_contact()).filter_map(|pair| {
+            let (manifold, deepest) = pair.find_deepest_contact()?;
+            let local = manifold.subshape_pos1().map_or(deepest.local_p1, |pose| *pose * deepest.local_p1);
+            let point = *self.sim.colliders.get(pair.collider1)?.position() * local;
+            let contact =
+                Contact { point, normal: Vec3::ZERO - manifold.data.normal, impulse: pair.total_impulse_magnitude() };
+            let touching = deepest.dist <= super::character::TOUCHING || contact.impulse > 0.0;
+            self.touch([pair.collider1, pair.collider2], false, contact).filter(|_| touching)
+        });
+        let overlapping = narrow.intersection_pairs().filter(|pair| pair.2).map(|(a, b, _)| (a, b));
+        let mut touches = Vec::with_capacity(self.in_contact.len());
+        touches.extend(solid);
+        touches.extend(overlapping.chain(entered).filter_map(|(a, b)| self.touch([a, b], true, Contact::default())));
+        touches
+    }
+}
