@@ -43,7 +43,7 @@ pub struct Tree {
     pub has_new_ids: bool,
     comments: Vec<String>,
     nodes: FxHashMap<Id, Node>,
-    /// By the parent's address. No list is empty.
+    /// By the parent's address. No list is empty, and each id is a clone of its key in `nodes`.
     children: BTreeMap<Id, Vec<Id>>,
     /// The entities that have had children added inside them.
     hosts: FxHashSet<Id>,
@@ -115,9 +115,14 @@ impl Tree {
 
     pub fn slot_of(&self, id: &str) -> Option<Slot> {
         let parent = self.nodes.get(id)?.parent.clone();
-        let siblings = self.children(&parent);
-        let before = siblings.get(siblings.iter().rposition(|it| **it == *id)? + 1).cloned();
+        let before = self.children(&parent).get(self.index_in(&parent, id)? + 1).cloned();
         Some(Slot { parent, before })
+    }
+
+    /// Comparing addresses spares reading the text of every sibling's id.
+    fn index_in(&self, parent: &str, id: &str) -> Option<usize> {
+        let (id, _) = self.nodes.get_key_value(id)?;
+        self.children(parent).iter().rposition(|it| Arc::ptr_eq(it, id))
     }
 
     /// An entity with its children, as a file holds it.
@@ -189,24 +194,25 @@ impl Tree {
         for addition in def.instance.iter_mut().flat_map(|instance| &mut instance.added) {
             families.push((format!("{id}/{}", addition.target).into(), std::mem::take(&mut addition.children)));
         }
+        self.nodes.insert(id.clone(), Node { def: Arc::new(def), parent: slot.parent.clone() });
         self.link(&id, slot);
-        self.nodes.insert(id, Node { def: Arc::new(def), parent: slot.parent.clone() });
         for (parent, children) in families {
             let slot = Slot { parent, before: None };
             children.into_iter().for_each(|child| self.add(&slot, child));
         }
     }
 
-    fn link(&mut self, id: &Id, slot: &Slot) {
+    fn link(&mut self, id: &str, slot: &Slot) {
+        let Some((id, _)) = self.nodes.get_key_value(id) else { return };
+        let index = slot.before.as_ref().and_then(|next| self.index_in(&slot.parent, next));
         self.hosts.extend(slot.parent.split_once('/').map(|(owner, _)| owner.into()));
         let siblings = self.children.entry(slot.parent.clone()).or_default();
-        let index = slot.before.as_ref().and_then(|next| siblings.iter().rposition(|it| it == next));
         siblings.insert(index.unwrap_or(siblings.len()), id.clone());
     }
 
     fn unlink(&mut self, id: &Id, parent: &Id) {
-        let Some(siblings) = self.children.get_mut(parent) else { return };
-        siblings.iter().rposition(|it| it == id).into_iter().for_each(|index| _ = siblings.remove(index));
+        let Some((index, siblings)) = self.index_in(parent, id).zip(self.children.get_mut(parent)) else { return };
+        siblings.remove(index);
         if siblings.is_empty() {
             self.children.remove(parent);
         }

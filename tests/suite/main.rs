@@ -28,3 +28,4 @@ mod support;
 mod timeline;
 mod why;
 mod widgets;
+mod world;

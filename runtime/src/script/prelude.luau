@@ -8,6 +8,17 @@ type Function = (...any) -> ...any
 -- Calls a stretch of a pass. The cursor tells the engine how many calls have begun.
 function Prelude.runPass(selves: { any }, functions: { any }, from: number, last: number, a: any, b: any)
     local progress = cursor
+    -- A whole pass is the usual stretch, and `ipairs` is the quickest way through it.
+    if from == 1 and last == #functions then
+        for index, callback in ipairs(functions) do
+            if not callback then
+                return
+            end
+            buffer.writeu32(progress, 0, index)
+            callback(selves[index], a, b)
+        end
+        return
+    end
     for index = from, last do
         local callback = functions[index]
         if not callback then

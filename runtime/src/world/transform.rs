@@ -17,15 +17,42 @@ pub struct Transform {
     stale: Cell<bool>,
 }
 
-#[inline(always)]
 pub fn euler_to_quat(degrees: Vec3) -> Quat {
-    // Most turns are about one axis, which needs a third of the sines.
-    match degrees.map(f32::to_radians).to_array() {
-        [0.0, yaw, 0.0] => Quat::from_rotation_y(yaw),
-        [pitch, 0.0, 0.0] => Quat::from_rotation_x(pitch),
-        [0.0, 0.0, roll] => Quat::from_rotation_z(roll),
-        [pitch, yaw, roll] => Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+    turned(Quat::IDENTITY, degrees)
+}
+
+/// Yaw, then pitch, then roll, about a rotation's own axes. Most turns are about one, and skip the others.
+#[inline(always)]
+fn turned(mut rotation: Quat, degrees: Vec3) -> Quat {
+    if degrees.y != 0.0 {
+        let ([x, y, z, w], (sin, cos)) = (rotation.to_array(), sin_cos_of_half(degrees.y));
+        rotation = rotation * cos + Quat::from_xyzw(-z, w, x, -y) * sin;
     }
+    if degrees.x != 0.0 {
+        let ([x, y, z, w], (sin, cos)) = (rotation.to_array(), sin_cos_of_half(degrees.x));
+        rotation = rotation * cos + Quat::from_xyzw(w, z, -y, -x) * sin;
+    }
+    if degrees.z != 0.0 {
+        let ([x, y, z, w], (sin, cos)) = (rotation.to_array(), sin_cos_of_half(degrees.z));
+        rotation = rotation * cos + Quat::from_xyzw(y, -x, w, -z) * sin;
+    }
+    rotation
+}
+
+#[inline(always)]
+fn sin_cos_of_half(degrees: f32) -> (f32, f32) {
+    let half = degrees * (0.5f32).to_radians();
+    // One frame's turn is small, and up to this angle three terms of each series are as exact as an f32 is.
+    if degrees.abs() <= 15.0 {
+        let square = half * half;
+        return (
+            half + half * square * (square * (1.0 / 120.0) - 1.0 / 6.0),
+            1.0 + square * (square * (1.0 / 24.0) - 0.5),
+        );
+    }
+    // glam's sines are the same on every platform, and the standard library's are not.
+    let glam::Vec2 { x: cos, y: sin } = glam::Vec2::from_angle(half);
+    (sin, cos)
 }
 
 pub fn quat_to_euler(rotation: Quat) -> Vec3 {
@@ -76,7 +103,6 @@ impl World {
         &self.transforms[key]
     }
 
-    #[inline]
     pub fn matrix(&self, key: EntityKey) -> Affine3A {
         let transform = &self.transforms[key];
         if transform.stale.get() {
@@ -85,6 +111,7 @@ impl World {
         transform.world.get()
     }
 
+    #[inline(always)]
     fn refresh_matrix(&self, entity: &Entity, transform: &Transform) {
         transform.stale.set(false);
         transform.world.set(transform.matrix());
@@ -248,13 +275,13 @@ impl World {
     }
 
     /// Turns about the entity's own axes.
-    #[inline]
+    #[inline(always)]
     pub fn rotate(&mut self, key: EntityKey, degrees: Vec3) {
         if degrees != Vec3::ZERO {
-            let (turn, transform) = (euler_to_quat(degrees), &mut self.transforms[key]);
-            let turned = transform.rotation * turn;
+            let transform = &mut self.transforms[key];
             // Its length is nearly 1, so one step of Newton's method does for a square root and a division.
-            (transform.rotation, transform.euler) = (turned * (1.5 - 0.5 * turned.length_squared()), None);
+            let unit = transform.rotation * (1.5 - 0.5 * transform.rotation.length_squared());
+            (transform.rotation, transform.euler) = (turned(unit, degrees), None);
             self.invalidate(key);
         }
     }

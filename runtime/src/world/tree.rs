@@ -5,6 +5,9 @@ use super::{EntityKey, World};
 use std::cmp::Ordering;
 use std::iter::successors;
 
+/// Ranks are this far apart, so that most insertions find a free one between their neighbours'.
+const RANK_GAP: u64 = 1 << 16;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Links {
     /// A destroyed entity keeps its last parent, and so its path.
@@ -128,15 +131,16 @@ impl World {
     /// Puts an entity that has no place before the sibling `next`, or last.
     pub(super) fn link(&mut self, key: EntityKey, parent: EntityKey, next: Option<EntityKey>) {
         let previous = next.map_or(self.links(parent).last_child, |next| self.links(next).previous);
-        let rank = previous.map_or(0, |previous| self.links(previous).rank + 1);
+        let floor = previous.map_or(0, |previous| self.links(previous).rank);
+        let rank = next.map_or(floor + RANK_GAP, |next| floor.midpoint(self.links(next).rank));
         let level = self.links(parent).level + 1;
         let links = &mut self.entities[key].links;
         *links = Links { parent: Some(parent), previous, next, rank, level, ..*links };
         self.join(parent, previous, Some(key));
         self.join(parent, Some(key), next);
-        if next.is_some() {
-            for (rank, child) in self.children(parent).collect::<Vec<_>>().into_iter().enumerate() {
-                self.entities[child].links.rank = rank as u64;
+        if rank == floor {
+            for (place, child) in (1..).zip(self.children(parent).collect::<Vec<_>>()) {
+                self.entities[child].links.rank = place * RANK_GAP;
             }
         }
     }

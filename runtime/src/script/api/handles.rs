@@ -23,7 +23,9 @@ pub(super) fn install(strong: &Rc<Engine>) -> mlua::Result<()> {
     let get = flagged(vm, engine, |engine, values| handle_field(engine, values, false))?;
     let set = raising(vm, engine, |engine, values| handle_field(engine, values, true))?;
     let [index, try_set, call] = shortcut::functions(strong, vm.helper("indexer")?.call((&methods, get))?, methods)?;
-    let metatable = vm.lua.create_table_from([
+    // Every use of a handle looks in here. With room to spare, no name is found behind another.
+    let metatable = vm.lua.create_table_with_capacity(0, 64)?;
+    for (name, function) in [
         ("__index", index),
         ("__newindex", vm.helper("either")?.call((try_set, set))?),
         ("__namecall", call),
@@ -31,7 +33,9 @@ pub(super) fn install(strong: &Rc<Engine>) -> mlua::Result<()> {
             "__tostring",
             raising(vm, engine, |engine, values| component::handle_to_string(&Call::new(engine, "tostring", values)))?,
         ),
-    ])?;
+    ] {
+        metatable.raw_set(name, function)?;
+    }
     vm.lua.set_type_metatable::<LightUserData>(Some(frozen(metatable)));
     Ok(())
 }

@@ -84,9 +84,9 @@ impl Arguments {
     /// A vector, or three numbers.
     #[inline(always)]
     fn vector(self, at: c_int) -> Option<Vec3> {
-        let vector = match unsafe { ffi::lua_tovector(self.0, at).cast::<[f32; 3]>().as_ref() } {
-            Some(&parts) => parts.into(),
-            None => Vec3::new(self.number(at)?, self.number(at + 1)?, self.number(at + 2)?),
+        let vector = match self.number(at) {
+            Some(x) => Vec3::new(x, self.number(at + 1)?, self.number(at + 2)?),
+            None => Vec3::from(*unsafe { ffi::lua_tovector(self.0, at).cast::<[f32; 3]>().as_ref() }?),
         };
         vector.is_finite().then_some(vector)
     }
