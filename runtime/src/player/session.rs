@@ -116,9 +116,9 @@ impl Session {
     }
 
     /// Closes the scene and writes the files. Returns whether the run had no error.
-    pub fn finish(mut self, renderer: Option<&mut Renderer>) -> Result<bool, Problem> {
+    pub fn finish(mut self, gpu: Option<Gpu>) -> Result<bool, Problem> {
         self.end_timing();
-        let pictured = self.options.screenshot.as_ref().map_or(Ok(()), |path| self.screenshot(path, renderer));
+        let pictured = self.options.screenshot.as_ref().map_or(Ok(()), |path| self.screenshot(path, gpu));
         self.game.close();
         self.drain()?;
         for (place, count) in self.problems.iter().filter(|(_, count)| *count > 1) {
@@ -134,16 +134,9 @@ impl Session {
         pictured.map(|()| is_sound && !self.game.had_error())
     }
 
-    fn screenshot(&self, path: &Path, renderer: Option<&mut Renderer>) -> Result<(), Problem> {
+    fn screenshot(&self, path: &Path, gpu: Option<Gpu>) -> Result<(), Problem> {
         let (settings, failed) = (&self.game.project().settings, |error| Problem::error(path.display(), error));
-        let mut own;
-        let renderer = match renderer {
-            Some(renderer) => renderer,
-            None => {
-                own = Renderer::new(Gpu::headless().map_err(failed)?, settings.render.msaa);
-                &mut own
-            }
-        };
+        let mut renderer = Renderer::new(gpu.map_or_else(Gpu::headless, Ok).map_err(failed)?, settings.render.msaa);
         let (mut target, list) =
             (renderer.target(UVec2::new(settings.window.width, settings.window.height)), self.game.draw_list());
         if list.cameras.is_empty() && list.ui.is_empty() {

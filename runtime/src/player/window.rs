@@ -46,7 +46,7 @@ pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
         failure: None,
     };
     events.run_app(&mut app).map_err(no_window)?;
-    let finished = app.session.finish(app.screen.as_mut().map(|screen| &mut screen.renderer));
+    let finished = app.session.finish(app.screen.as_ref().map(|screen| screen.renderer.gpu().clone()));
     app.failure.map_or(finished, Err)
 }
 
@@ -67,7 +67,6 @@ struct App {
 struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    blitter: wgpu::util::TextureBlitter,
     renderer: Renderer,
     target: Target,
     window: Arc<Window>,
@@ -97,9 +96,8 @@ impl Screen {
         config.present_mode =
             if settings.window.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         surface.configure(&gpu.device, &config);
-        let blitter = wgpu::util::TextureBlitter::new(&gpu.device, config.format);
-        let renderer = Renderer::new(gpu, settings.render.msaa);
-        Ok(Self { surface, config, blitter, target: renderer.target(UVec2::ONE), renderer, window })
+        let renderer = Renderer::with_format(gpu, settings.render.msaa, config.format);
+        Ok(Self { surface, config, target: renderer.target(UVec2::ONE), renderer, window })
     }
 
     fn size(&self) -> UVec2 {
@@ -119,16 +117,7 @@ impl Screen {
             wgpu::CurrentSurfaceTexture::Occluded => return std::thread::sleep(Duration::from_millis(16)),
             _ => return self.surface.configure(&gpu.device, &self.config),
         };
-        let list = session.game.draw_list();
-        self.renderer.draw(&mut self.target, &list);
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.blitter.copy(
-            &gpu.device,
-            &mut encoder,
-            &self.target.color,
-            &frame.texture.create_view(&Default::default()),
-        );
-        gpu.queue.submit([encoder.finish()]);
+        self.renderer.draw_on(&frame.texture, &mut self.target, &session.game.draw_list());
         gpu.queue.present(frame);
     }
 

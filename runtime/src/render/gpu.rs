@@ -184,10 +184,10 @@ pub struct Target {
 }
 
 impl Target {
-    pub(super) fn new(gpu: &Gpu, size: UVec2) -> Self {
+    pub(super) fn new(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Self {
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
         Self {
-            color: gpu.texture(size, COLOR_FORMAT, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
+            color: gpu.texture(size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
             films: Vec::new(),
             size,
         }

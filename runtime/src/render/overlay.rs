@@ -1,7 +1,7 @@
 //! Draws the game's UI over the finished picture.
 
 use super::Target;
-use super::gpu::{COLOR_FORMAT, Gpu, attachment};
+use super::gpu::{Gpu, attachment};
 use super::pipelines::{PICTURE, SAMPLER};
 use super::uploads::upload_image;
 use crate::art::font::MARGIN;
@@ -23,7 +23,7 @@ pub(super) struct Overlay {
 }
 
 impl Overlay {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (layout, module) =
             (gpu.layout(&[PICTURE, SAMPLER]), &gpu.device.create_shader_module(wgpu::include_wgsl!("overlay.wgsl")));
         let attributes = &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
@@ -33,7 +33,7 @@ impl Overlay {
             attributes,
         };
         let target = wgpu::ColorTargetState {
-            format: COLOR_FORMAT,
+            format,
             blend: Some(wgpu::BlendState::ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::COLOR,
         };

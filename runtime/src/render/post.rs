@@ -1,6 +1,6 @@
 //! From light to pixels: bloom, exposure and tone mapping.
 
-use super::gpu::{COLOR_FORMAT, DEPTH_FORMAT, Gpu, LIGHT_FORMAT, attachment};
+use super::gpu::{DEPTH_FORMAT, Gpu, LIGHT_FORMAT, attachment};
 use super::pipelines::{PICTURE, SAMPLER, UNIFORM};
 use crate::components::Environment;
 use glam::UVec2;
@@ -26,7 +26,7 @@ pub(super) struct Post {
 }
 
 impl Post {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let (device, layout) = (&gpu.device, gpu.layout(&[PICTURE, SAMPLER, UNIFORM]));
         let module = &device.create_shader_module(wgpu::include_wgsl!("post.wgsl"));
         let add = wgpu::BlendComponent {
@@ -35,7 +35,7 @@ impl Post {
             ..Default::default()
         };
         let pipeline = |entry: &str| {
-            let (format, groups) = if entry == "finish" { (COLOR_FORMAT, 2) } else { (LIGHT_FORMAT, 1) };
+            let (format, groups) = if entry == "finish" { (format, 2) } else { (LIGHT_FORMAT, 1) };
             let (blend, bind_group_layouts) = (
                 (entry == "spread").then_some(wgpu::BlendState { color: add, alpha: add }),
                 &[Some(&layout); 2][..groups],

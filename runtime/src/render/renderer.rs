@@ -1,5 +1,5 @@
 use super::draw_list::{Instance, Lamp};
-use super::gpu::{DEPTH_FORMAT, attachment};
+use super::gpu::{COLOR_FORMAT, DEPTH_FORMAT, attachment};
 use super::pipelines::{Job, Lighting, Pipelines, Style};
 use super::plan::{Draw, Plan};
 use super::post::{Film, Post};
@@ -39,6 +39,8 @@ struct Cascade {
 pub struct Renderer {
     gpu: Gpu,
     samples: u32,
+    /// Of the pictures that it draws.
+    format: wgpu::TextureFormat,
     pipelines: Pipelines,
     post: Post,
     /// Made when a scene first has a UI.
@@ -66,6 +68,10 @@ fn keep_freed_memory() {
 
 impl Renderer {
     pub fn new(gpu: Gpu, msaa: u32) -> Self {
+        Self::with_format(gpu, msaa, COLOR_FORMAT)
+    }
+
+    pub(crate) fn with_format(gpu: Gpu, msaa: u32, format: wgpu::TextureFormat) -> Self {
         keep_freed_memory();
         let samples = if msaa > 1 { 4 } else { 1 };
         let (pipelines, frame) = (Pipelines::new(&gpu, samples), gpu.buffer(size_of::<Frame>(), BufferUsages::UNIFORM));
@@ -90,10 +96,11 @@ impl Renderer {
                 [BindingResource::TextureView(&maps), BindingResource::Sampler(&comparer)],
             ),
             instances: gpu.buffer(size_of::<Instance>() * 256, BufferUsages::VERTEX),
-            post: Post::new(&gpu),
+            post: Post::new(&gpu, format),
             overlay: None,
             uploads: Uploads::default(),
             samples,
+            format,
             pipelines,
             frame,
             cascades,
@@ -106,7 +113,7 @@ impl Renderer {
     }
 
     pub fn target(&self, size: UVec2) -> Target {
-        Target::new(&self.gpu, size)
+        Target::new(&self.gpu, size, self.format)
     }
 
     /// What the scene's own cameras see, and its UI. The rest of the picture is black.
@@ -123,13 +130,20 @@ impl Renderer {
             self.shoot(target, index, list, &eye.view, &eye.layers, false);
         }
         if !list.ui.is_empty() {
-            self.overlay.get_or_insert_with(|| super::overlay::Overlay::new(&self.gpu)).draw(
+            self.overlay.get_or_insert_with(|| super::overlay::Overlay::new(&self.gpu, self.format)).draw(
                 &self.gpu,
                 target,
                 &list.ui,
                 list.ui_size,
             );
         }
+    }
+
+    /// Draws straight on a window's texture, which must have the target's size, and spares copying the picture.
+    pub(crate) fn draw_on(&mut self, texture: &wgpu::Texture, target: &mut Target, list: &DrawList) {
+        let own = std::mem::replace(&mut target.color, texture.create_view(&Default::default()));
+        self.draw(target, list);
+        target.color = own;
     }
 
     /// Every layer, from a view that fills the picture.
