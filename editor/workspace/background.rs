@@ -41,10 +41,8 @@ impl Workspace {
         }
         let changed: Vec<String> = self.watcher.iter_mut().flat_map(|watcher| watcher.changed()).collect();
         if !changed.is_empty() {
-            // The change may be the remedy, but only saving remedies a failed save.
-            let is_about_them =
-                |text: &str| changed.iter().any(|path| text.starts_with(path)) && !text.contains("not saved");
-            self.notice.take_if(|notice| notice.is_error && is_about_them(&notice.text));
+            let is_about_them = |text: &str| changed.iter().any(|path| text.starts_with(path));
+            self.notice.take_if(|notice| notice.is_error && !notice.is_failed_save && is_about_them(&notice.text));
             self.notice_changes(changed);
         }
         if let Some(catalog) = Job::finished(&mut self.cataloguing) {

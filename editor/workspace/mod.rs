@@ -37,6 +37,8 @@ pub type Outcome = (Option<String>, Vec<Problem>);
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
+    /// A change to the file that it names may remedy other errors, but only saving remedies this one.
+    is_failed_save: bool,
 }
 
 pub struct Workspace {
@@ -183,16 +185,21 @@ impl Workspace {
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false });
+        self.notice = Some(Notice { text: text.into(), is_error: false, is_failed_save: false });
     }
 
     pub fn refuse(&mut self, text: impl std::fmt::Display) {
-        self.notice = Some(Notice { text: text.to_string(), is_error: true });
+        self.notice = Some(Notice { text: text.to_string(), is_error: true, is_failed_save: false });
     }
 
     pub fn report(&mut self, problem: &Problem) {
         self.console.report(problem);
         self.refuse(format_args!("{}: {}", problem.place(), problem.message));
+    }
+
+    fn report_failed_save(&mut self, problem: &Problem) {
+        self.report(problem);
+        self.notice.iter_mut().for_each(|notice| notice.is_failed_save = true);
     }
 
     /// Changes the document, and shows why not if it cannot be.
@@ -251,7 +258,7 @@ impl Workspace {
     pub fn save(&mut self, index: usize) -> bool {
         let path = self.documents[index].path.clone();
         if let Err(problem) = self.documents[index].save() {
-            self.report(&problem);
+            self.report_failed_save(&problem);
             return false;
         }
         self.discard_recovery(&path);

@@ -49,7 +49,7 @@ impl Workspace {
             return self.documents.iter().position(|it| it.path == path).is_some_and(|index| self.save(index));
         };
         if let Err(problem) = script.save(&self.project.files) {
-            self.report(&problem);
+            self.report_failed_save(&problem);
             return false;
         }
         self.discard_recovery(path);
