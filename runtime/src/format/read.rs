@@ -72,10 +72,13 @@ impl<'de> Deserialize<'de> for Key<'de> {
     }
 }
 
+/// The names that a struct has given so far.
+pub(super) type Seen<'de> = smallvec::SmallVec<[&'de str; 8]>;
+
 /// The next field's name, unless it has been given before.
 pub(super) fn next_key<'de, A: MapAccess<'de>>(
     map: &mut A,
-    seen: &mut Vec<&'de str>,
+    seen: &mut Seen<'de>,
 ) -> Result<Option<&'de str>, A::Error> {
     let Some(Key(key)) = map.next_key()? else { return Ok(None) };
     if seen.contains(&key) {
@@ -121,6 +124,12 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Struct<V> {
     }
 }
 
+/// Most lists in a scene have one item, and room for four would only be given back.
+pub(super) fn push_snugly<T>(items: &mut Vec<T>, item: T) {
+    items.reserve_exact(usize::from(items.is_empty()));
+    items.push(item);
+}
+
 /// A seed for a list, made from the seed for one item.
 #[derive(Clone, Copy)]
 pub(super) struct List<S>(pub S);
@@ -140,7 +149,7 @@ impl<'de, S: DeserializeSeed<'de> + Copy> Visitor<'de> for List<S> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = seq.next_element_seed(self.0)? {
-            items.push(item);
+            push_snugly(&mut items, item);
         }
         items.shrink_to_fit();
         Ok(items)
@@ -158,7 +167,7 @@ impl<'de> Visitor<'de> for FieldsVisitor<'_> {
         f.write_str("fields")
     }
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields, A::Error> {
-        let (mut fields, mut seen) = (Fields::new(), Vec::new());
+        let (mut fields, mut seen) = (Fields::new(), Seen::new());
         while let Some(key) = next_key(&mut map, &mut seen)? {
             match key {
                 "version" if self.versioned => check_version(&mut map)?,

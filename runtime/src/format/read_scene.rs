@@ -1,6 +1,9 @@
 //! Reads the structure of a scene: entities, components and prefab instances.
 
-use super::read::{Key, List, Struct, address, check_version, checked_id, next_field, next_key, next_value, read_file};
+use super::read::{
+    Key, List, Seen, Struct, address, check_version, checked_id, next_field, next_key, next_value, push_snugly,
+    read_file,
+};
 use super::{Addition, ComponentDef, EntityDef, Instance, MAX_DEPTH, Override, Removal, SceneDef, comments};
 use crate::components::{ComponentInfo, EntityProps};
 use crate::problem::{Place, Problem, Source, suggest};
@@ -76,7 +79,7 @@ impl<'de> Visitor<'de> for SceneVisitor<'de> {
         f.write_str("a scene")
     }
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let (mut entities, mut seen) = (Vec::new(), Vec::new());
+        let (mut entities, mut seen) = (Vec::new(), Seen::new());
         while let Some(key) = next_key(&mut map, &mut seen)? {
             match key {
                 "version" => check_version(&mut map)?,
@@ -101,7 +104,7 @@ impl<'de> Visitor<'de> for EntityVisitor<'de> {
         if at.depth > MAX_DEPTH {
             return Err(A::Error::custom(format!("entities nest more than {MAX_DEPTH} deep here; flatten the tree")));
         }
-        let (mut entity, mut instance, mut seen) = (EntityDef::default(), Instance::default(), Vec::new());
+        let (mut entity, mut instance, mut seen) = (EntityDef::default(), Instance::default(), Seen::new());
         let differences = |kind| List(Struct("", DifferenceVisitor(at, kind)));
         let props = EntityProps::schema();
         while let Some(key) = next_key(&mut map, &mut seen)? {
@@ -167,7 +170,7 @@ impl<'de> Visitor<'de> for DifferenceVisitor<'de> {
             "added" => (&["target", "components", "children"], &["target"]),
             _ => (&["target", "component"], &["target"]),
         };
-        let (mut it, mut seen) = (Difference::default(), Vec::new());
+        let (mut it, mut seen) = (Difference::default(), Seen::new());
         while let Some(key) = next_key(&mut map, &mut seen)? {
             match key {
                 _ if !allowed.contains(&key) => {
@@ -221,14 +224,18 @@ impl<'de> Visitor<'de> for ComponentFields {
         f.write_str("a component's fields")
     }
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ComponentDef, A::Error> {
-        let (mut component, mut seen) = (self.0, Vec::new());
+        let (mut component, mut seen) = (self.0, Seen::new());
         let info = ComponentInfo::find(&component.kind);
         while let Some(key) = next_key(&mut map, &mut seen)? {
-            match (key, info) {
-                ("id", _) => component.id = Some(next_id(&mut map, key)?),
-                (_, Some(info)) => component.fields.push(next_field(&mut map, (info.fields)(), key)?),
-                (_, None) => component.fields.push((key.to_owned().into(), next_value(&mut map, key, &Kind::Any)?)),
-            }
+            let field = match (key, info) {
+                ("id", _) => {
+                    component.id = Some(next_id(&mut map, key)?);
+                    continue;
+                }
+                (_, Some(info)) => next_field(&mut map, (info.fields)(), key)?,
+                (_, None) => (key.to_owned().into(), next_value(&mut map, key, &Kind::Any)?),
+            };
+            push_snugly(&mut component.fields, field);
         }
         component.fields.shrink_to_fit();
         Ok(component)

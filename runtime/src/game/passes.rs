@@ -143,7 +143,7 @@ impl Engine {
             self.vm.prelude().remove_recipient.call::<()>((&roster.selves, &roster.functions, index + 1))?;
             self.recorder().push(Event::Leave { pass, index: index as u32 });
         }
-        joining.sort_by_key(|&script| self.scripts.borrow()[script].serial);
+        joining.sort_by_cached_key(|&script| self.scripts.borrow()[script].serial);
         joining.sort_by(|&a, &b| self.pass_order(a, b));
         for script in joining {
             let Some((function, table, serial)) = self.bound(script, pass) else { continue };
