@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import editor
@@ -117,7 +118,9 @@ def measure(bench: str, count: int, binary: Path, folder: Path, turn: int) -> di
     if bench in ("launch", "play"):
         return editor_waits(binary, count, turn)[bench]
     peers = {"godot": godot, "galacean": galacean}
-    return {"ours": ours(bench, count, binary, folder)} | {peer: peers[peer](bench, count) for peer in LIMITS[bench]}
+    # Godot's load is the median of five processes too.
+    own = median(ours(bench, count, binary, folder) for _ in range(5 if bench == "load" else 1))
+    return {"ours": own} | {peer: peers[peer](bench, count) for peer in LIMITS[bench]}
 
 
 def main() -> int:

@@ -206,7 +206,7 @@ components! {
     }
 
     /// Sparks, smoke or dust. They stay in the world when the entity moves on.
-    Particles {
+    Particles in Box {
         /// Turning it off lets those that are alive finish.
         emitting: bool = true;
         /// How many a second.

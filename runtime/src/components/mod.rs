@@ -22,8 +22,14 @@ pub trait ComponentType: Sized {
     fn of_mut(component: &mut Component) -> Option<&mut Self>;
 }
 
+/// Every component takes the room of the largest kind, so a kind that is much larger than the rest is `in Box`.
+macro_rules! held {
+    ($kind:ident) => { $kind };
+    ($kind:ident in $holder:ident) => { $holder<$kind> };
+}
+
 macro_rules! components {
-    ($(#[doc = $about:literal] $kind:ident { $($fields:tt)+ })+) => {
+    ($(#[doc = $about:literal] $kind:ident $(in $holder:ident)? { $($fields:tt)+ })+) => {
         $(
             record! {
                 #[doc = $about]
@@ -46,14 +52,14 @@ macro_rules! components {
 
         #[derive(Clone, Debug, PartialEq)]
         pub enum Component {
-            $($kind($kind),)+
+            $($kind($crate::components::held!($kind $(in $holder)?)),)+
         }
 
         pub static COMPONENTS: &[ComponentInfo] = &[$(ComponentInfo {
             name: stringify!($kind),
             about: $about.trim_ascii(),
             fields: $kind::schema,
-            create: || Component::$kind($kind::default()),
+            create: || Component::$kind(Default::default()),
         }),+];
 
         impl Component {
@@ -64,15 +70,15 @@ macro_rules! components {
                 match self { $(Self::$kind(it) => it.enabled,)+ }
             }
             pub fn record(&self) -> &dyn Record {
-                match self { $(Self::$kind(it) => it,)+ }
+                match self { $(Self::$kind(it) => it as &$kind,)+ }
             }
             pub fn record_mut(&mut self) -> &mut dyn Record {
-                match self { $(Self::$kind(it) => it,)+ }
+                match self { $(Self::$kind(it) => it as &mut $kind,)+ }
             }
         }
     };
 }
-use components;
+use {components, held};
 
 impl ComponentInfo {
     pub fn find(name: &str) -> Option<&'static Self> {
@@ -115,9 +121,9 @@ impl Component {
             | Self::Model(Model { layer, .. })
             | Self::Sprite(Sprite { layer, .. })
             | Self::Label3D(Label3D { layer, .. })
-            | Self::Particles(Particles { layer, .. })
             | Self::Collider(Collider { layer, .. })
             | Self::CharacterController(CharacterController { layer, .. }) => std::slice::from_ref(layer),
+            Self::Particles(it) => std::slice::from_ref(&it.layer),
             Self::Camera(camera) => &camera.layers,
             _ => &[],
         }

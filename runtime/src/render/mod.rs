@@ -4,6 +4,7 @@ mod collect;
 mod draw_list;
 mod gatherer;
 mod gpu;
+mod heap;
 mod overlay;
 mod pipelines;
 mod plan;

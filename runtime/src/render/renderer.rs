@@ -60,19 +60,13 @@ fn cleared_depth(view: &TextureView, store: StoreOp) -> Option<wgpu::RenderPassD
     })
 }
 
-/// Mesa's software driver frees tens of megabytes in each frame, which glibc gives back to the system, to be faulted in
-/// again. Freeing one large block raises its threshold for that to twice the block's size; see mallopt(3).
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
-}
-
 impl Renderer {
     pub fn new(gpu: Gpu, msaa: u32) -> Self {
         Self::with_format(gpu, msaa, COLOR_FORMAT)
     }
 
     pub(crate) fn with_format(gpu: Gpu, msaa: u32, format: wgpu::TextureFormat) -> Self {
-        keep_freed_memory();
+        super::heap::keep_freed_memory();
         let samples = if msaa > 1 { 4 } else { 1 };
         let (pipelines, frame) = (Pipelines::new(&gpu, samples), gpu.buffer(size_of::<Frame>(), BufferUsages::UNIFORM));
         let size = UVec2::splat(shadows::TEXELS).extend(CASCADES as u32);

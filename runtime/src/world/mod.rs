@@ -25,7 +25,7 @@ slotmap::new_key_type! {
 }
 
 /// How many of the latest destroyed entities an error can still name.
-const REMEMBERED_DEAD: usize = 1 << 16;
+const REMEMBERED_DEAD: usize = 1 << 13;
 
 #[derive(Default)]
 pub struct Entity {
