@@ -210,7 +210,7 @@ impl Drag {
 
     fn shift(&self, lens: &Lens, pointer: Pos2, grid: Option<f32>, surface: Option<Vec3>) -> Option<Vec3> {
         let Gizmo { origin, axes, is_local, .. } = self.gizmo;
-        if let Some(point) = surface.filter(|_| self.handle == Handle::Centre) {
+        if let Some(point) = surface {
             return Some(Vec3::new(snap(point.x, grid), point.y + self.clearance, snap(point.z, grid)) - origin);
         }
         let moved = self.on_plane(lens, pointer)? - self.on_plane(lens, self.pressed_at)?;

@@ -242,7 +242,9 @@ impl SceneView {
         gizmo.paint(ui, lens, self.drag.as_ref().map(|drag| drag.handle).or(hovered));
         let Some(pointer) = view.interact_pointer_pos().filter(|_| self.drag.is_some()) else { return false };
         let is_other = |key| !world.lineage(key).any(|it| work.selection().contains(&world[it].id));
-        let surface = self.surface(lens, pointer, is_other).filter(|_| self.options.snaps_to_surface);
+        let slides =
+            self.options.snaps_to_surface && self.drag.as_ref().is_some_and(|it| it.handle == gizmo::Handle::Centre);
+        let surface = slides.then(|| self.surface(lens, pointer, is_other)).flatten();
         let steps = (self.options.snaps != modifiers.command).then_some(self.options.steps);
         if let Some(drag) = &mut self.drag {
             let (edits, label) =

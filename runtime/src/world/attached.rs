@@ -25,6 +25,7 @@ impl World {
     pub fn attach(&mut self, entity: EntityKey, id: Option<Id>, data: Component, place: Option<Place>) -> ComponentKey {
         let is_watched = data.is_watched();
         self.entities[entity].physical |= data.is_physical();
+        self.transforms[entity].is_followed |= data.is_physical();
         let key = self.components.insert(Attached { entity, id, data, place, destroyed: false });
         self.entities[entity].components.push(key);
         self.watched.extend(is_watched.then_some(key));

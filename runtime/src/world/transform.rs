@@ -1,6 +1,6 @@
 //! Positions, rotations and scales. A world matrix is a cache, brought up to date when it is read.
 
-use super::{Entity, EntityKey, World};
+use super::{EntityKey, World};
 use crate::components::EntityProps;
 use crate::problem::{Result, refuse};
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
@@ -9,12 +9,18 @@ use std::cell::Cell;
 pub struct Transform {
     position: Vec3,
     rotation: Quat,
-    /// The angles as they were written, until something else turns the entity.
-    euler: Option<Vec3>,
+    /// The angles as they were written, which hold until something else turns the entity.
+    euler: Vec3,
+    euler_holds: bool,
     scale: Vec3,
     world: Cell<Affine3A>,
     /// If this is set, it is set for every descendant too.
     stale: Cell<bool>,
+    // These two repeat what the entity knows, so that moving a crowd reads half the memory.
+    /// None at the top level, since the hidden entities never move.
+    pub(super) parent: Option<EntityKey>,
+    /// Whether it has ever had a child, or a component that physics follows.
+    pub(super) is_followed: bool,
 }
 
 pub fn euler_to_quat(degrees: Vec3) -> Quat {
@@ -72,10 +78,13 @@ impl Transform {
         Self {
             position: props.position,
             rotation: euler_to_quat(props.rotation),
-            euler: Some(props.rotation),
+            euler: props.rotation,
+            euler_holds: true,
             scale: props.scale,
             world: Cell::new(Affine3A::IDENTITY),
             stale: Cell::new(true),
+            parent: None,
+            is_followed: false,
         }
     }
 
@@ -94,7 +103,7 @@ impl Transform {
     }
 
     pub fn euler(&self) -> Vec3 {
-        self.euler.unwrap_or_else(|| quat_to_euler(self.rotation))
+        if self.euler_holds { self.euler } else { quat_to_euler(self.rotation) }
     }
 }
 
@@ -103,20 +112,24 @@ impl World {
         &self.transforms[key]
     }
 
+    /// Whether the entity can still be read. It is quicker than [`Self::get`] before a use of its transform.
+    pub(crate) fn has_transform(&self, key: EntityKey) -> bool {
+        self.transforms.contains_key(key)
+    }
+
     pub fn matrix(&self, key: EntityKey) -> Affine3A {
         let transform = &self.transforms[key];
         if transform.stale.get() {
-            self.refresh_matrix(&self[key], transform);
+            self.refresh_matrix(transform);
         }
         transform.world.get()
     }
 
     #[inline(always)]
-    fn refresh_matrix(&self, entity: &Entity, transform: &Transform) {
+    fn refresh_matrix(&self, transform: &Transform) {
         transform.stale.set(false);
         transform.world.set(transform.matrix());
-        // The hidden entities never move.
-        if let Some(parent) = entity.links.visible_parent() {
+        if let Some(parent) = transform.parent {
             self.carry(transform, parent);
         }
     }
@@ -154,11 +167,11 @@ impl World {
 
     /// Computes every world matrix that is out of date.
     pub fn update_matrices(&mut self) {
-        for &top in &self.stale {
-            let Some(entity) = self.get(top).filter(|entity| entity.destroyed.is_none()) else { continue };
-            match &self.transforms[top] {
-                _ if entity.links.has_children() => self.subtree(top).for_each(|key| _ = self.matrix(key)),
-                transform if transform.stale.get() => self.refresh_matrix(entity, transform),
+        // The latest are the likeliest to be in the processor's cache still.
+        for &top in self.stale.iter().rev() {
+            match self.transforms.get(top) {
+                Some(transform) if transform.is_followed => self.subtree(top).for_each(|key| _ = self.matrix(key)),
+                Some(transform) if transform.stale.get() => self.refresh_matrix(transform),
                 _ => {}
             }
         }
@@ -169,7 +182,7 @@ impl World {
     pub(super) fn invalidate(&mut self, top: EntityKey) {
         if self.mark_stale(top) {
             self.stale.push(top);
-            if self[top].links.has_children() {
+            if self.transforms[top].is_followed {
                 self.invalidate_below(top);
             }
         }
@@ -190,7 +203,7 @@ impl World {
         let was_fresh = !self.transforms[key].stale.replace(true);
         if was_fresh {
             self.note_change(key);
-            if self[key].physical {
+            if self.transforms[key].is_followed && self[key].physical {
                 self.physics_changes.moved.push(key);
             }
         }
@@ -212,7 +225,9 @@ impl World {
     pub fn set_euler(&mut self, key: EntityKey, degrees: Vec3) {
         self.set_rotation(key, euler_to_quat(degrees));
         // Other angles may give the same rotation.
-        if self.transforms[key].euler.replace(degrees) != Some(degrees) {
+        let transform = &mut self.transforms[key];
+        if !transform.euler_holds || transform.euler != degrees {
+            (transform.euler, transform.euler_holds) = (degrees, true);
             self.invalidate(key);
         }
     }
@@ -220,7 +235,7 @@ impl World {
     fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
         let transform = &mut self.transforms[key];
         if transform.rotation != rotation {
-            (transform.rotation, transform.euler) = (rotation, None);
+            (transform.rotation, transform.euler_holds) = (rotation, false);
             self.invalidate(key);
         }
     }
@@ -281,7 +296,7 @@ impl World {
             let transform = &mut self.transforms[key];
             // Its length is nearly 1, so one step of Newton's method does for a square root and a division.
             let unit = transform.rotation * (1.5 - 0.5 * transform.rotation.length_squared());
-            (transform.rotation, transform.euler) = (turned(unit, degrees), None);
+            (transform.rotation, transform.euler_holds) = (turned(unit, degrees), false);
             self.invalidate(key);
         }
     }

@@ -22,16 +22,6 @@ pub(super) struct Links {
     level: u16,
 }
 
-impl Links {
-    pub fn has_children(&self) -> bool {
-        self.first_child.is_some()
-    }
-
-    pub fn visible_parent(&self) -> Option<EntityKey> {
-        self.parent.filter(|_| self.level > 2)
-    }
-}
-
 impl World {
     fn links(&self, key: EntityKey) -> &Links {
         &self.entities[key].links
@@ -44,7 +34,7 @@ impl World {
 
     /// The parent as a designer sees it: none at the top level.
     pub fn visible_parent(&self, key: EntityKey) -> Option<EntityKey> {
-        self.links(key).visible_parent()
+        self.transforms[key].parent
     }
 
     /// 1 at the top level, and 0 for the hidden entities.
@@ -136,6 +126,8 @@ impl World {
         let level = self.links(parent).level + 1;
         let links = &mut self.entities[key].links;
         *links = Links { parent: Some(parent), previous, next, rank, level, ..*links };
+        self.transforms[key].parent = (level > 2).then_some(parent);
+        self.transforms[parent].is_followed = true;
         self.join(parent, previous, Some(key));
         self.join(parent, Some(key), next);
         if rank == floor {

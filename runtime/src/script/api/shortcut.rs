@@ -94,11 +94,11 @@ impl Arguments {
     fn push_field(self) -> Option<()> {
         let (world, atom) = (self.world().try_borrow().ok()?, self.field_atom());
         match (self.receiver(), access_of(atom)) {
-            (Handle::Entity(key), _) if atom == TRANSFORM_ATOM => {
-                world.get(key).map(|_| unsafe { ffi::lua_pushlightuserdata(self.0, Handle::Transform(key).pointer()) })
-            }
+            (Handle::Entity(key), _) if atom == TRANSFORM_ATOM => world
+                .has_transform(key)
+                .then(|| unsafe { ffi::lua_pushlightuserdata(self.0, Handle::Transform(key).pointer()) }),
             (Handle::Transform(key), Some(Access::VectorField { get, .. })) => {
-                let Vec3 { x, y, z } = world.get(key).map(|_| get(&world, key))?;
+                let Vec3 { x, y, z } = world.has_transform(key).then(|| get(&world, key))?;
                 unsafe { ffi::lua_pushvector(self.0, x, y, z) };
                 Some(())
             }
@@ -111,7 +111,7 @@ impl Arguments {
         let (Handle::Transform(key), Some(vector)) = (self.receiver(), self.vector(vector_at)) else { return false };
         self.world()
             .try_borrow_mut()
-            .is_ok_and(|mut world| world.get(key).is_some() && write(&mut world, key, vector).is_ok())
+            .is_ok_and(|mut world| world.has_transform(key) && write(&mut world, key, vector).is_ok())
     }
 }
 
