@@ -42,7 +42,7 @@ impl Workspace {
         let changed: Vec<String> = self.watcher.iter_mut().flat_map(|watcher| watcher.changed()).collect();
         if !changed.is_empty() {
             let is_about_them = |text: &str| changed.iter().any(|path| text.starts_with(path));
-            self.notice.take_if(|notice| notice.is_error && !notice.is_failed_save && is_about_them(&notice.text));
+            self.notice.take_if(|notice| notice.is_error && !notice.is_failed_write && is_about_them(&notice.text));
             self.notice_changes(changed);
         }
         if let Some(catalog) = Job::finished(&mut self.cataloguing) {

@@ -38,7 +38,7 @@ pub struct Notice {
     pub text: String,
     pub is_error: bool,
     /// A change to the file that it names may remedy other errors, but only saving remedies this one.
-    is_failed_save: bool,
+    is_failed_write: bool,
 }
 
 pub struct Workspace {
@@ -185,11 +185,11 @@ impl Workspace {
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false, is_failed_save: false });
+        self.notice = Some(Notice { text: text.into(), is_error: false, is_failed_write: false });
     }
 
     pub fn refuse(&mut self, text: impl std::fmt::Display) {
-        self.notice = Some(Notice { text: text.to_string(), is_error: true, is_failed_save: false });
+        self.notice = Some(Notice { text: text.to_string(), is_error: true, is_failed_write: false });
     }
 
     pub fn report(&mut self, problem: &Problem) {
@@ -197,9 +197,10 @@ impl Workspace {
         self.refuse(format_args!("{}: {}", problem.place(), problem.message));
     }
 
-    fn report_failed_save(&mut self, problem: &Problem) {
+    /// A save that does not get as far as writing has been refused for what is in the file.
+    fn report_failed_save(&mut self, problem: &Problem, tried_to_write: bool) {
         self.report(problem);
-        self.notice.iter_mut().for_each(|notice| notice.is_failed_save = true);
+        self.notice.iter_mut().for_each(|notice| notice.is_failed_write = tried_to_write);
     }
 
     /// Changes the document, and shows why not if it cannot be.
@@ -257,8 +258,10 @@ impl Workspace {
     /// Returns whether it is saved.
     pub fn save(&mut self, index: usize) -> bool {
         let path = self.documents[index].path.clone();
-        if let Err(problem) = self.documents[index].save() {
-            self.report_failed_save(&problem);
+        let document = &mut self.documents[index];
+        if let Err(problem) = document.save() {
+            let tried_to_write = document.unreadable.is_none() && !document.has_conflict;
+            self.report_failed_save(&problem, tried_to_write);
             return false;
         }
         self.discard_recovery(&path);

@@ -49,7 +49,8 @@ impl Workspace {
             return self.documents.iter().position(|it| it.path == path).is_some_and(|index| self.save(index));
         };
         if let Err(problem) = script.save(&self.project.files) {
-            self.report_failed_save(&problem);
+            let tried_to_write = !script.has_conflict;
+            self.report_failed_save(&problem, tried_to_write);
             return false;
         }
         self.discard_recovery(path);

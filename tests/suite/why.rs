@@ -85,6 +85,12 @@ fn the_entity_was_destroyed() {
 }
 
 #[test]
+fn the_entity_was_destroyed_before_too_many_others_to_say_when() {
+    let boss = "function S:onStart() Scene.findByName('Coin'):destroy() for _ = 1, 9000 do Scene.create('Dust'):destroy() end end";
+    answers(with_boss(COIN, boss), "Coin onUpdate", &["Coin has been destroyed."]);
+}
+
+#[test]
 fn no_camera_on_the_entity() {
     answers(folder(&format!("{COIN} {EYE}")), "Coin onBeginRender", &["Coin has no camera", "Add a Camera"]);
 }

@@ -232,9 +232,9 @@ impl World {
         self.get(key).is_none_or(|entity| entity.destroyed.is_some())
     }
 
-    /// The frame in which an entity was destroyed, or 0 if that was too long ago to know.
+    /// The frame in which an entity was destroyed, unless that was too long ago to know.
     pub fn destroyed_in(&self, key: EntityKey) -> Option<u32> {
-        self.get(key).map_or(Some(self.dead.get(&key).map_or(0, |(_, frame)| *frame)), |entity| entity.destroyed)
+        self.get(key).map_or_else(|| self.dead.get(&key).map(|(_, frame)| *frame), |entity| entity.destroyed)
     }
 
     /// The entity, if it can still be read.

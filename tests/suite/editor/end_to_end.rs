@@ -102,6 +102,7 @@ fn a_missing_project_and_broken_ron_leave_the_editor_open() {
     assert!(app.work().run.is_none() && folder.read(MAIN).contains("(name: \n"));
     folder.replace(MAIN, "(name: ", "(name: \"Mended\")");
     app.until(|app| app.paths() == ["Mended"]);
+    assert!(app.work().notice.is_none());
 }
 
 #[test]

@@ -9,8 +9,11 @@ use crate::world::{ComponentKey, EntityKey};
 
 impl Engine {
     pub(super) fn why_gone(&self, found: &Found) -> Option<Reason> {
-        let frame = self.world().destroyed_in(found.key)?;
-        let cause = format!("{} was destroyed in frame {frame}.", found.path);
+        let cause = match self.world().destroyed_in(found.key) {
+            Some(frame) => format!("{} was destroyed in frame {frame}.", found.path),
+            None if self.world().is_destroyed(found.key) => format!("{} has been destroyed.", found.path),
+            None => return None,
+        };
         Some(self.reason(
             found.key,
             cause,
