@@ -11,6 +11,9 @@ use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 const ROUNDS: usize = 7;
+/// The allocator takes and returns megabytes at a time, which could pass for a leak or hide one. With these settings,
+/// the memory that is resident is the memory in use.
+const EXACT_MEMORY: [(&str, &str); 2] = [("MIMALLOC_PURGE_DELAY", "0"), ("MIMALLOC_ALLOW_THP", "0")];
 const SCRIPTS: &[(&str, &str)] = &[
     (
         "spin.luau",
@@ -155,17 +158,17 @@ fn long_runs(scores: &mut Scores) {
     .unwrap();
     std::fs::write(root.join("tourist.luau"), TOURIST).unwrap();
     let samples = play(&root, &["--frames", "216000"], "VmRSS");
-    scores.report(
-        &format!("coin-run: an hour, at {:.1} MB, adds", median(samples.clone())),
-        drift(&samples),
-        "MB",
-        Some(2.0),
-    );
+    scores.report("coin-run: an hour adds", drift(&samples), "MB", Some(2.0));
 }
 
 fn main() -> ExitCode {
     let mut scores = Scores::default();
-    long_runs(&mut scores);
+    if std::env::args().any(|it| it == "--long-runs") {
+        long_runs(&mut scores);
+        return scores.finish();
+    }
+    // The allocator reads its settings as a process starts.
+    let long = Command::new(std::env::current_exe().unwrap()).arg("--long-runs").envs(EXACT_MEMORY).status().unwrap();
     sizes(&mut scores);
-    scores.finish()
+    if long.success() { scores.finish() } else { ExitCode::FAILURE }
 }

@@ -88,7 +88,7 @@ impl FrameReader {
     fn seek(&mut self, log: &Log, event: u32) {
         let copy = log.copies[..log.copies.partition_point(|copy| copy.0 <= event)].last();
         if self.cursor > event || copy.is_some_and(|copy| copy.0 > self.cursor) {
-            (self.cursor, self.lists) = copy.cloned().unwrap_or_default();
+            (self.cursor, self.lists) = copy.map(|(event, lists)| (*event, lists.unpack())).unwrap_or_default();
         }
         log.events[self.cursor as usize..event as usize].iter().for_each(|event| self.lists.follow(event));
     }

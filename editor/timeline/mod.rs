@@ -12,7 +12,7 @@ pub use frame::{FrameReader, FrameView, Pick, Span, What};
 pub use lanes::{Lane, LaneRow, Lanes, ListRow, MAX_MEMBERS_SHOWN};
 
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::trace::{Chunk, Event, Label, Life, Lists, NOBODY, Names, Note, NoteKind, Seq};
+use cuelight_runtime::trace::{Chunk, Event, Label, Life, Lists, NOBODY, Names, Note, NoteKind, PackedLists, Seq};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -42,7 +42,7 @@ pub struct Log {
     file_ids: FxHashMap<u32, Label>,
     lists: Lists,
     /// The lists as they were before certain events. A frame is read from the copy before it.
-    copies: Vec<(u32, Lists)>,
+    copies: Vec<(u32, PackedLists)>,
     edits_since_copy: usize,
 }
 
@@ -76,11 +76,11 @@ impl Log {
         }
     }
 
-    /// A copy costs four bytes a recipient, so it waits for enough edits to have paid for it.
+    /// A copy costs eight bytes a run, so it waits for enough edits to have paid for it.
     fn copy_lists_if_due(&mut self, index: u32) {
-        let since = (index - self.copies.last().map_or(0, |copy| copy.0)) as usize;
-        if self.edits_since_copy > (self.lists.len() / 8).max(256) || since > MAX_EVENTS_BETWEEN_COPIES {
-            self.copies.push((index, self.lists.clone()));
+        let (last, runs) = self.copies.last().map_or((0, 0), |(event, lists)| (*event, lists.run_count()));
+        if self.edits_since_copy > (runs / 4).max(256) || (index - last) as usize > MAX_EVENTS_BETWEEN_COPIES {
+            self.copies.push((index, self.lists.pack()));
             self.edits_since_copy = 0;
         }
     }

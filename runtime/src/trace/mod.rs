@@ -8,7 +8,7 @@ mod reader;
 mod recorder;
 
 pub use jsonl::JsonlWriter;
-pub use reader::{Call, Lists, Names};
+pub use reader::{Call, Lists, Names, PackedLists};
 pub(crate) use recorder::Recorder;
 
 use crate::callback::Callback;

@@ -2,6 +2,7 @@
 
 use super::{Action, Cause, Event, Label, NOBODY, Verb};
 use crate::callback::Callback;
+use std::ops::Range;
 use std::sync::Arc;
 
 impl Event {
@@ -33,12 +34,10 @@ impl Lists {
         pass.pass().map_or(&[], |index| &self.0[index])
     }
 
-    pub fn len(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    pub fn pack(&self) -> PackedLists {
+        let runs =
+            |list: &Vec<u32>| list.chunk_by(|&a, &b| a + 1 == b).map(|run| run[0]..run[0] + run.len() as u32).collect();
+        PackedLists(self.0.each_ref().map(runs))
     }
 
     pub fn follow(&mut self, event: &Event) {
@@ -65,6 +64,24 @@ impl Lists {
         };
         (0..event.call_count() as usize)
             .map(move |index| Call { script: scripts.get(index).copied().unwrap_or(call.script), ..call })
+    }
+}
+
+/// [`Lists`] as runs of consecutive serial numbers. Scripts are mostly called in the order in which they were made.
+#[derive(Clone, Debug)]
+pub struct PackedLists([Box<[Range<u32>]>; Callback::PASSES.len()]);
+
+impl PackedLists {
+    pub fn run_count(&self) -> usize {
+        self.0.iter().map(|runs| runs.len()).sum()
+    }
+
+    pub fn unpack(&self) -> Lists {
+        Lists(self.0.each_ref().map(|runs| {
+            let mut list = Vec::new();
+            runs.iter().for_each(|run| list.extend(run.clone()));
+            list
+        }))
     }
 }
 
