@@ -1,6 +1,7 @@
 //! Plays the recorded cases through real scripts, and compares both what they saw and the trace.
 
-use crate::support::{Folder, MAIN, scene};
+use crate::support::{Folder, MAIN, Played, scene, script, scripted};
+use cuelight_runtime::game::Setup;
 use serde_json::{Value, json};
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
@@ -110,4 +111,38 @@ fn the_callback_order_sample_prints_the_three_orders() {
     let out = Folder::sample("callback-order").cuelight("run game --headless --frames 1").succeeds();
     let order = |word| out.lines().filter_map(|line| line.strip_prefix(word)).collect::<String>();
     assert_eq!([order("enter "), order("ready "), order("exit ")], ["ACDBEFGH", "CDAFGHEB", "HGFEBDCA"]);
+}
+
+/// Two classes in stretches of random lengths, whose scripts come, go, move and fail in the middle of a pass.
+const CROWD: &str = r#"
+local crowd = require("./crowd")
+function S:onInit() self.class = CLASS table.insert(crowd, self) end
+function S:onUpdate()
+    if self.class ~= CLASS then print(`a script of {self.class} got the function of {CLASS}`) end
+    local roll, other = math.random(60), crowd[math.random(#crowd)]
+    if roll == 1 then error("planted") end
+    pcall(function()
+        if roll == 2 then other.entity:destroy()
+        elseif roll == 3 then other.enabled = not other.enabled
+        elseif roll == 4 then other.entity:setSiblingIndex(math.random(30))
+        elseif roll == 5 then Scene.create("New"):addComponent(if math.random(4) == 1 then "b.luau" else "a.luau") end
+    end)
+end"#;
+
+#[test]
+fn each_script_gets_its_own_function_however_its_neighbours_change() {
+    let class = |name: &str| script(&CROWD.replace("CLASS", &format!("'{name}'")));
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let entities: String =
+            (0..40).map(|_| scripted("Old", if random.u8(..4) == 0 { "b.luau" } else { "a.luau" })).collect();
+        let folder = Folder::with_scene(&entities)
+            .with("a.luau", class("a"))
+            .with("b.luau", class("b"))
+            .with("crowd.luau", "return {}");
+        let mut played = Played::start(Setup { seed, trace: true, ..Setup::new(folder.project()) });
+        played.frames(150);
+        assert_eq!(played.prints.first(), None, "seed {seed}");
+        assert!(played.problems.iter().all(|it| it.message == "planted") && played.game.calls_begun() > 2000);
+    }
 }

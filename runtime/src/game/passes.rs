@@ -7,7 +7,7 @@ use super::{Engine, Moment, Work};
 use crate::callback::Callback;
 use crate::trace::{Event, Recorder, Seq};
 use crate::world::{ComponentKey, EntityKey};
-use mlua::{IntoLuaMulti, Lua, Table};
+use mlua::{IntoLuaMulti, Lua, Table, Value};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -16,8 +16,9 @@ struct Roster {
     pass: Callback,
     scripts: Vec<ComponentKey>,
     selves: Table,
-    /// `false` in place of a function makes the loop hand control back.
-    functions: Table,
+    /// Each script's function; or its `self` again, if the script before it has the same class, which spares the loop
+    /// a look into `selves`; or `false`, which makes the loop hand control back.
+    turns: Table,
 }
 
 struct Running {
@@ -44,9 +45,8 @@ pub(super) struct Passes {
 
 impl Passes {
     pub fn new(lua: &Lua) -> mlua::Result<Self> {
-        let roster = |&pass| {
-            Ok(Roster { pass, scripts: Vec::new(), selves: lua.create_table()?, functions: lua.create_table()? })
-        };
+        let roster =
+            |&pass| Ok(Roster { pass, scripts: Vec::new(), selves: lua.create_table()?, turns: lua.create_table()? });
         let rosters = Callback::PASSES.iter().map(roster).collect::<mlua::Result<_>>()?;
         Ok(Self { rosters, touched: FxHashSet::default(), unstarted: Vec::new(), running: None })
     }
@@ -72,7 +72,7 @@ impl Engine {
         let (roster, next) = (&passes.rosters[running.roster], self.vm.cursor());
         if let Some(ahead) = roster.scripts[next..].iter().position(|&other| other == script) {
             running.skipped.insert(next + ahead);
-            _ = roster.functions.raw_set(next + ahead + 1, false);
+            _ = roster.turns.raw_set(next + ahead + 1, false);
         }
     }
 
@@ -135,12 +135,12 @@ impl Engine {
         if afresh {
             joining.extend(roster.scripts.drain(..).filter(|script| !touched.contains(script)));
             roster.selves.clear()?;
-            roster.functions.clear()?;
+            roster.turns.clear()?;
             self.recorder().push(Event::Clear { pass });
         }
         for index in leaving.into_iter().rev().filter(|_| !afresh) {
             roster.scripts.remove(index);
-            self.vm.prelude().remove_recipient.call::<()>((&roster.selves, &roster.functions, index + 1))?;
+            self.vm.prelude().remove_recipient.call::<()>((&roster.selves, &roster.turns, index + 1))?;
             self.recorder().push(Event::Leave { pass, index: index as u32 });
         }
         joining.sort_by_cached_key(|&script| self.scripts.borrow()[script].serial);
@@ -153,16 +153,19 @@ impl Engine {
             } else {
                 roster.scripts.partition_point(|&other| self.pass_order(other, script).is_lt())
             };
+            let class_of = |script| self.scripts.borrow()[script].class;
+            let follows_its_like = index > 0 && class_of(roster.scripts[index - 1]) == class_of(script);
+            let turn = if follows_its_like { Value::Table(table.clone()) } else { Value::Function(function) };
             if index == end {
                 roster.selves.raw_set(index + 1, table)?;
-                roster.functions.raw_set(index + 1, function)?;
+                roster.turns.raw_set(index + 1, turn)?;
             } else {
                 self.vm.prelude().insert_recipient.call::<()>((
                     &roster.selves,
-                    &roster.functions,
+                    &roster.turns,
                     index + 1,
                     table,
-                    function,
+                    turn,
                 ))?;
             }
             roster.scripts.insert(index, script);
@@ -200,9 +203,9 @@ impl Engine {
     pub(super) fn run_pass(&self, pass: Callback, other: Option<EntityKey>, arguments: impl IntoLuaMulti + Copy) {
         self.refresh_passes();
         let Some(roster) = pass.pass() else { return };
-        let (count, selves, functions) = match &self.passes.borrow().rosters[roster] {
+        let (count, selves, turns) = match &self.passes.borrow().rosters[roster] {
             it if it.scripts.is_empty() => return,
-            it => (it.scripts.len(), it.selves.clone(), it.functions.clone()),
+            it => (it.scripts.len(), it.selves.clone(), it.turns.clone()),
         };
         self.vm.set_cursor(0);
         let running =
@@ -226,8 +229,8 @@ impl Engine {
             let last = if one_by_one { next + 1 } else { count };
             // The loop goes on to `last`, to an error, or to a `false`, which may have been put in this very place.
             self.run(Work::Pass(pass), None, || {
-                functions.raw_set(next + 1, function)?;
-                self.vm.prelude().run_pass.call((&selves, &functions, next + 1, last, arguments))
+                turns.raw_set(next + 1, function)?;
+                self.vm.prelude().run_pass.call((&selves, &turns, next + 1, last, arguments))
             });
             self.vm.set_cursor(self.vm.cursor().max(next + 1));
             if one_by_one {
@@ -243,7 +246,7 @@ impl Engine {
         let passes = self.passes.borrow();
         let roster = passes.running.as_ref().map(|running| &passes.rosters[running.roster]);
         if let Some(roster) = roster.filter(|roster| self.vm.cursor() < roster.scripts.len()) {
-            _ = roster.functions.raw_set(self.vm.cursor() + 1, false);
+            _ = roster.turns.raw_set(self.vm.cursor() + 1, false);
         }
     }
 

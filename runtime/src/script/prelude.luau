@@ -6,37 +6,53 @@ local Prelude = {}
 type Function = (...any) -> ...any
 
 -- Calls a stretch of a pass. The cursor tells the engine how many calls have begun.
-function Prelude.runPass(selves: { any }, functions: { any }, from: number, last: number, a: any, b: any)
-    local progress = cursor
+-- A turn is the function to call; or the script itself, if the function is the one before; or false, to hand back.
+function Prelude.runPass(selves: { any }, turns: { any }, from: number, last: number, a: any, b: any)
+    local progress, callback: any = cursor, nil
     -- A whole pass is the usual stretch, and `ipairs` is the quickest way through it.
-    if from == 1 and last == #functions then
-        for index, callback in ipairs(functions) do
-            if not callback then
+    if from == 1 and last == #turns then
+        for index, turn in ipairs(turns) do
+            if type(turn) == "table" then
+                buffer.writef64(progress, 0, index)
+                callback(turn, a, b)
+            elseif turn then
+                callback = turn
+                buffer.writef64(progress, 0, index)
+                callback(selves[index], a, b)
+            else
                 return
             end
-            buffer.writeu32(progress, 0, index)
-            callback(selves[index], a, b)
         end
         return
     end
     for index = from, last do
-        local callback = functions[index]
-        if not callback then
-            return
+        local turn = turns[index]
+        if type(turn) ~= "table" then
+            if not turn then
+                return
+            end
+            callback, turn = turn, selves[index]
         end
-        buffer.writeu32(progress, 0, index)
-        callback(selves[index], a, b)
+        buffer.writef64(progress, 0, index)
+        callback(turn, a, b)
     end
 end
 
-function Prelude.insertRecipient(selves: { any }, functions: { any }, index: number, script: any, callback: any)
+function Prelude.insertRecipient(selves: { any }, turns: { any }, index: number, script: any, turn: any)
+    -- The script that this one displaces must not take on its function. The engine will supply the right one.
+    if turn ~= script and type(turns[index]) == "table" then
+        turns[index] = false
+    end
     table.insert(selves, index, script)
-    table.insert(functions, index, callback)
+    table.insert(turns, index, turn)
 end
 
-function Prelude.removeRecipient(selves: { any }, functions: { any }, index: number)
+function Prelude.removeRecipient(selves: { any }, turns: { any }, index: number)
     table.remove(selves, index)
-    table.remove(functions, index)
+    local turn = table.remove(turns, index)
+    if type(turn) ~= "table" and type(turns[index]) == "table" then
+        turns[index] = turn
+    end
 end
 
 -- Makes a script's `self` in one call from the engine, where setting each field would take two.

@@ -48,7 +48,7 @@ impl Vm {
             libraries.into_iter().fold(StdLib::TABLE | StdLib::VECTOR | StdLib::DEBUG, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.globals().set_safeenv(true);
-        let cursor = lua.create_buffer_with_capacity(4)?;
+        let cursor = lua.create_buffer_with_capacity(size_of::<f64>())?;
         let all: Table = lua
             .load(include_str!("prelude.luau"))
             .set_compiler(Compiler::new().set_optimization_level(2).set_type_info_level(1))
@@ -108,11 +108,11 @@ impl Vm {
 
     /// How many calls the running pass has begun.
     pub fn cursor(&self) -> usize {
-        u32::from_le_bytes(self.cursor.read_bytes(0)) as usize
+        f64::from_le_bytes(self.cursor.read_bytes(0)) as usize
     }
 
     pub fn set_cursor(&self, cursor: usize) {
-        self.cursor.write_bytes(0, &(cursor as u32).to_le_bytes());
+        self.cursor.write_bytes(0, &(cursor as f64).to_le_bytes());
     }
 
     /// The innermost line of a project file that is running.
