@@ -1,6 +1,6 @@
 //! Rewinding to any frame and resuming is the same as never having stopped.
 
-use crate::document::describe;
+use crate::editor::document::describe;
 use crate::support::{DT, Folder, press};
 use cuelight::home::Home;
 use cuelight::play::Stride;

@@ -119,9 +119,9 @@ fn past_a_limit_the_refusal_is_clear() {
 fn no_path_or_link_leads_out_of_the_project() {
     let folder = Folder::with_scene("")
         .with("../secret/s.luau", script("print('leaked')"))
-        .with("../secret/t.png", crate::gltf::png(&[[1; 4]]));
+        .with("../secret/t.png", crate::support::gltf::png(&[[1; 4]]));
     std::os::unix::fs::symlink(folder.beside("secret"), folder.root().join("link")).unwrap();
-    folder.write("m.glb", crate::gltf::Gltf::tile().with_picture("%2E%2E/secret/t.png").glb());
+    folder.write("m.glb", crate::support::gltf::Gltf::tile().with_picture("%2E%2E/secret/t.png").glb());
     let absolute = folder.beside("secret/s.luau").display().to_string();
     let scripts = ["../secret/s.luau", "a/../../secret/s.luau", "link/s.luau", &absolute]
         .map(|it| format!("Script(source: {it:?}),"));

@@ -1,6 +1,6 @@
 //! The editor's copy of a running world, and its history.
 
-use crate::document::describe;
+use crate::editor::document::describe;
 use crate::support::{Folder, Played};
 use cuelight::play::differ::Differ;
 use cuelight::play::history::{BUDGET_BYTES, StateHistory};

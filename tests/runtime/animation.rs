@@ -1,6 +1,6 @@
 //! Clips and tweens.
 
-use crate::gltf::Gltf;
+use crate::support::gltf::Gltf;
 use crate::support::{Folder, assert_has, luau, script};
 
 /// `a` is an Animator, and `arm` the transform that it moves.
@@ -112,8 +112,8 @@ fn particles_keep_to_their_rate_bursts_and_lifetime_and_move_before_late_update(
 fn a_particle_falls_and_changes_colour_and_size_over_its_life() {
     let emitter = r##"(components: [Particles(rate: 0, burst: 1, shape: Cone(angle: 0), speed: 2, variation: 0, gravity: (8, 0, 0),
         start_color: "#f00", end_color: "#0f0", start_size: 0.2, end_size: 1.4, image: "t.png")])"##;
-    let folder = crate::pictures::night(emitter).with("t.png", crate::gltf::png(&[[255; 4]]));
-    let picture = crate::pictures::picture(&folder, 31);
+    let folder = crate::runtime::pictures::night(emitter).with("t.png", crate::support::gltf::png(&[[255; 4]]));
+    let picture = crate::runtime::pictures::picture(&folder, 31);
     let lit: Vec<_> =
         picture.enumerate_pixels().filter(|it| it.2.0 == [188, 188, 0, 255]).map(|it| (it.0, it.1)).collect();
     assert_eq!((lit.first(), lit.last()), (Some(&(84, 20)), Some(&(107, 43))));

@@ -1,7 +1,7 @@
 //! The game's UI, in a window of 1280 by 720 unless a test resizes it.
 
-use crate::gltf::png;
-use crate::pictures::{night, picture, shows};
+use crate::runtime::pictures::{night, picture, shows};
+use crate::support::gltf::png;
 use crate::support::{DT, Folder, Played, assert_has, press, script};
 use cuelight_runtime::game::FrameInput;
 use cuelight_runtime::glam::Vec2;

@@ -142,7 +142,7 @@ fn a_new_material_is_a_file_that_is_edited_in_place_and_undone() {
 
 #[test]
 fn a_model_is_chosen_previewed_and_reloaded() {
-    let mut model = crate::gltf::Gltf::animated();
+    let mut model = crate::support::gltf::Gltf::animated();
     let (folder, mut app) = opened();
     folder.write("m.glb", model.glb());
     app.until(|app| app.work().catalog.files.contains(&"m.glb".into()));

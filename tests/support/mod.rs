@@ -1,3 +1,7 @@
+//! What the tests share: temporary projects, and ways to play them.
+
+pub mod gltf;
+
 use cuelight_runtime::Callback;
 use cuelight_runtime::format::Project;
 use cuelight_runtime::game::{FrameInput, Game, Output, Setup};

@@ -1,7 +1,7 @@
 //! What is drawn, pixel by pixel. The camera looks along -Z with no perspective, and sees four metres by four.
 
-use crate::gltf::{Gltf, png};
 use crate::support::Folder;
+use crate::support::gltf::{Gltf, png};
 use cuelight_runtime::glam::UVec2;
 use cuelight_runtime::render::{Gpu, Renderer};
 use image::RgbaImage;

@@ -1,7 +1,7 @@
 //! Prefab edits among all the others, at random.
 
-use crate::document::{describe, random_edit};
-use crate::format::with_prefabs;
+use crate::editor::document::{describe, random_edit};
+use crate::runtime::format::with_prefabs;
 use cuelight::document::Destination;
 use cuelight::home::Home;
 use cuelight::workspace::Workspace;
@@ -52,7 +52,7 @@ fn making_unpacking_and_applying_change_nothing_that_is_seen_and_undo_to_the_sam
         let folder = with_prefabs(
             r#"(id: "a", prefab: "turret.ron", added: [(target: ["arm", "sight"], children: [(id: "x")])]),
             (id: "b", components: [Model(source: "m.glb"), Script(source: "gun.luau", properties: {"aim": Entity(["a", "arm"])})], children: [(id: "c", prefab: "gun.ron")])"#,
-        ).with("m.glb", crate::gltf::Gltf::tile().glb());
+        ).with("m.glb", crate::support::gltf::Gltf::tile().glb());
         let (mut work, mut random) = (
             Workspace::open(&folder.root(), &Home(folder.beside("home")), std::sync::Arc::new(|| ())).unwrap(),
             Rng::with_seed(seed),

@@ -1,6 +1,6 @@
 //! Reading models, and their nodes in a scene.
 
-use crate::gltf::{Gltf, png, shared_samples};
+use crate::support::gltf::{Gltf, png, shared_samples};
 use crate::support::{Folder, MAIN, assert_has, scene};
 use cuelight::document::{Destination, Document, PRESETS};
 use cuelight::field_edit::FieldEdit;
@@ -212,6 +212,9 @@ fn other_peoples_models_load_with_the_sizes_and_clips_that_their_makers_give() {
     for path in ["khronos/RiggedSimple.glb", "khronos/AnimatedMorphCube.glb", "khronos/AnimatedCube/AnimatedCube.gltf"]
     {
         folder.write(MAIN, scene(&format!("(position: (0, 0, 5), rotation: (0, 0, 0), components: [Camera()]), (rotation: (0, 40, 0), components: [Model(source: {path:?}), Animator()])")));
-        assert!(crate::pictures::picture(&folder, 1) != crate::pictures::picture(&folder, 70), "{path} stands still");
+        assert!(
+            crate::runtime::pictures::picture(&folder, 1) != crate::runtime::pictures::picture(&folder, 70),
+            "{path} stands still"
+        );
     }
 }

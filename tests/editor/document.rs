@@ -1,6 +1,6 @@
 //! Editing a scene, without the widgets.
 
-use crate::format::with_prefabs;
+use crate::runtime::format::with_prefabs;
 use crate::support::{Folder, MAIN, assert_has};
 use cuelight::catalog::Catalog;
 use cuelight::document::{Destination, Document, PRESETS};
@@ -110,7 +110,7 @@ fn any_run_of_edits_undoes_to_the_same_bytes_and_previews_what_it_saves() {
     let folder = with_prefabs(
         r#"(id: "a", prefab: "turret.ron", added: [(target: ["arm", "sight"], children: [(id: "x")])]),
                                  (id: "b", components: [Mesh(), Script(source: "gun.luau")], children: [(id: "c", prefab: "gun.ron"), (id: "d", components: [Model(source: "m.glb")])])"#,
- ).with("m.glb", crate::gltf::Gltf::tile().glb());
+ ).with("m.glb", crate::support::gltf::Gltf::tile().glb());
     let (catalog, mut applied) = (Catalog::read(&folder.project()), 0);
     for seed in 0..60 {
         let (mut document, mut random) = (open(&folder), Rng::with_seed(seed));

@@ -104,7 +104,7 @@ fn the_scene_view_picks_in_the_live_world_and_has_its_contacts() {
 
 #[test]
 fn inspecting_holding_and_profiling_never_change_the_run() {
-    let folder = Folder::with_script(crate::mirror::CHAOS);
+    let folder = Folder::with_script(crate::editor::mirror::CHAOS);
     let mut app = App::open(&folder);
     app.click("Profile tab");
     app.click("Time each call");

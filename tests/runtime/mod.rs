@@ -1,31 +1,21 @@
-//! One test binary, since each would be linked with the whole engine.
+//! The engine, played with no editor.
 
 mod animation;
 mod api;
 mod character;
-mod cli;
-mod document;
-mod editor;
 mod errors;
-mod export;
 mod files;
-mod format;
-mod gltf;
+pub mod format;
 mod input;
 mod lifecycle;
-mod mirror;
 mod models;
 mod native;
 mod physics;
 mod pictures;
-mod prefabs;
 mod reload;
 mod replay;
-mod rewind;
 mod samples;
 mod sound;
-mod support;
-mod timeline;
 mod why;
 mod widgets;
 mod world;

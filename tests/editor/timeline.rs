@@ -1,6 +1,6 @@
 //! Reading the log, without the widgets.
 
-use crate::mirror::CHAOS;
+use crate::editor::mirror::CHAOS;
 use crate::support::{Folder, Played, script};
 use cuelight::job::Progress;
 use cuelight::timeline::export::{write_chrome_trace, write_trace};

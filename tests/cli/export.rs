@@ -1,4 +1,4 @@
-use crate::gltf::{Gltf, png};
+use crate::support::gltf::{Gltf, png};
 use crate::support::{Folder, Ran, assert_has, script};
 use cuelight_runtime::files::pack;
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::gltf::{Gltf, png};
+use crate::support::gltf::{Gltf, png};
 use crate::support::{MAIN, assert_has, scene, script};
 use std::path::{Path, PathBuf};
 

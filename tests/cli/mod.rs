@@ -1,0 +1,4 @@
+//! The programs, run as a user runs them.
+
+mod commands;
+mod export;

@@ -1,0 +1,6 @@
+//! One test binary, since each would be linked with the whole engine.
+
+mod cli;
+mod editor;
+mod runtime;
+mod support;
