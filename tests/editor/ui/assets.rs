@@ -1,3 +1,5 @@
+//! The Assets panel: importing, placing, moving, relinking and deleting files.
+
 use super::*;
 use crate::support::gltf::{Gltf, png};
 use crate::support::{MAIN, assert_has, scene, script};
@@ -18,7 +20,7 @@ impl eframe::egui::DroppedFile for FromDesktop {
 
 const PROP: &str = r#"(name: "art/tile.glb", components: [Model(source: "art/tile.glb")]), // art/tile.glb"#;
 
-fn with_art() -> Folder {
+fn with_assets() -> Folder {
     Folder::with_scene(&format!(
         "{PROP}\n(name: \"Floor\", position: (0, 1, 0), scale: (8, 1, 8), components: [Mesh()])"
     ))
@@ -28,14 +30,14 @@ fn with_art() -> Folder {
     .with("s.luau", script("local path = 'art/tile.glb'\nlocal other = 'cart/tile.glb'"))
 }
 
-fn is_sound(folder: &Folder) -> bool {
+fn passes_check(folder: &Folder) -> bool {
     cuelight_runtime::check::check(&folder.project()).is_empty()
 }
 
 impl App {
     pub(super) fn asset(&mut self, path: &str) -> Pos2 {
         self.fill("Find files", path);
-        self.sees(&format!("Asset {path}"));
+        self.wait_for_text(&format!("Asset {path}"));
         self.rect(None, &format!("Asset {path}")).center()
     }
 
@@ -78,16 +80,17 @@ fn a_dropped_model_brings_its_texture_and_replaces_nothing() {
             [1; 4]
         );
         app.asset(path);
-        app.until(|app| app.texts(Role::Image).contains(&format!("Asset {path}")));
+        app.wait_until(|app| app.texts(Role::Image).contains(&format!("Asset {path}")));
     }
 }
 
 #[test]
 fn dragging_into_the_view_stands_a_model_on_the_surface_in_one_step() {
-    let folder = with_art();
+    let folder = with_assets();
     let mut app = App::open(&folder);
-    let (tile, spot) = (app.asset("art/tile.glb"), app.on_screen(Vec3::new(2.0, 1.5, 1.0)));
-    app.pull(tile, spot, PointerButton::Primary);
+    let tile = app.asset("art/tile.glb");
+    let spot = app.on_screen(Vec3::new(2.0, 1.5, 1.0));
+    app.start_drag(tile, spot, PointerButton::Primary);
     assert_eq!(app.selected(), ["Tile"]);
     app.button(tile, PointerButton::Primary, false);
     app.settle();
@@ -105,8 +108,9 @@ fn dragging_into_the_view_stands_a_model_on_the_surface_in_one_step() {
 
 #[test]
 fn moving_rewrites_open_and_closed_scenes_and_the_models_own_links_and_undoes() {
-    let folder = with_art();
-    let (mut app, closed) = (App::open(&folder), folder.read("closed.ron"));
+    let folder = with_assets();
+    let mut app = App::open(&folder);
+    let closed = folder.read("closed.ron");
     app.select("art/tile.glb");
     app.fill("Position X", "3");
     app.asset_menu("art/tile.glb", "Rename or move…");
@@ -119,21 +123,23 @@ fn moving_rewrites_open_and_closed_scenes_and_the_models_own_links_and_undoes() 
     app.click_on(Role::Button, "Close");
     assert_eq!(folder.read("closed.ron"), closed.replace("source: \"art/tile.glb", "source: \"props/big/plank.glb"));
     assert!(
-        is_sound(&folder) && app.value("Model Source") == "props/big/plank.glb" && app.work().document().is_modified()
+        passes_check(&folder)
+            && app.value("Model Source") == "props/big/plank.glb"
+            && app.work().document().is_modified()
     );
     app.change(|work| work.move_asset("art/maps", "textures").unwrap());
-    assert!(is_sound(&folder));
+    assert!(passes_check(&folder));
     for _ in 0..3 {
         app.change(|work| work.doubts.clear());
         app.chord(CTRL, Key::Z);
     }
-    assert!(is_sound(&folder) && folder.read("closed.ron") == closed && !app.work().document().is_modified());
+    assert!(passes_check(&folder) && folder.read("closed.ron") == closed && !app.work().document().is_modified());
     assert_eq!(app.value("Model Source"), "art/tile.glb");
 }
 
 #[test]
 fn a_move_that_fails_changes_no_file() {
-    let folder = with_art();
+    let folder = with_assets();
     let contents = || {
         folder
             .project()
@@ -143,27 +149,28 @@ fn a_move_that_fails_changes_no_file() {
             .map(|it| (std::fs::read(folder.root().join(&it)).unwrap(), it))
             .collect::<Vec<_>>()
     };
-    let (mut app, before) = (App::open(&folder), contents());
+    let mut app = App::open(&folder);
+    let before = contents();
     app.asset_menu("art/tile.glb", "Rename or move…");
     app.type_over("closed.ron/tile.glb");
     app.key(Key::Enter);
-    app.sees("so nothing was changed");
+    app.wait_for_text("so nothing was changed");
     assert!(contents() == before && app.text().contains("source: \"art/tile.glb\""));
 }
 
 #[test]
 fn the_main_scene_can_be_dragged_to_another_folder_while_it_is_open() {
-    let folder = with_art().with("levels/notes.txt", "");
+    let folder = with_assets().with("levels/notes.txt", "");
     let mut app = App::open(&folder);
     app.fill("Find files", "e");
     app.drag(app.rect(None, "Asset scenes/main.ron").center(), app.rect(None, "Asset levels").center());
     assert_eq!([&*app.work().document().path, &*app.work().project.settings.main_scene], ["levels/main.ron"; 2]);
-    assert!(is_sound(&folder) && !app.work().document().is_modified());
+    assert!(passes_check(&folder) && !app.work().document().is_modified());
 }
 
 #[test]
 fn a_missing_file_is_relinked_everywhere() {
-    let folder = with_art();
+    let folder = with_assets();
     std::fs::rename(folder.root().join("art"), folder.root().join("kit")).unwrap();
     folder.write("a.glb", Gltf::tile().glb());
     let mut app = App::open(&folder);
@@ -172,24 +179,24 @@ fn a_missing_file_is_relinked_everywhere() {
     app.click("Relink art/tile.glb");
     assert_eq!(app.texts(Role::ListBoxOption), ["kit/tile.glb", "a.glb"]);
     app.key(Key::Enter);
-    assert!(is_sound(&folder) && !app.shows("Relink") && app.paths().contains(&"art/tile.glb/Arm".into()));
+    assert!(passes_check(&folder) && !app.shows("Relink") && app.paths().contains(&"art/tile.glb/Arm".into()));
 }
 
 #[test]
 fn deleting_names_the_users_and_goes_to_the_trash() {
-    let folder = with_art();
+    let folder = with_assets();
     let mut app = App::open(&folder);
     let tile = app.asset("art/tile.glb");
     app.select("Floor");
     app.click_at(tile, PointerButton::Primary);
     app.key(Key::Delete);
-    ["closed.ron", MAIN, "s.luau:2"]
-        .iter()
-        .for_each(|user| assert!(app.texts(Role::Label).contains(&user.to_string()), "{user}"));
+    for user in ["closed.ron", MAIN, "s.luau:2"] {
+        assert!(app.texts(Role::Label).contains(&user.to_string()), "{user}");
+    }
     app.click("Move to trash");
     assert!(app.shows("Relink art/tile.glb") && app.paths().contains(&"Floor".into()));
     let is_ours = |item: &trash::TrashItem| item.original_parent.starts_with(folder.root().canonicalize().unwrap());
     trash::os_limited::restore_all(trash::os_limited::list().unwrap().into_iter().filter(is_ours)).unwrap();
-    assert!(is_sound(&folder));
+    assert!(passes_check(&folder));
     assert_has(&app.work().users_of("art/maps").concat(), "art/tile.glb");
 }

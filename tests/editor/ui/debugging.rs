@@ -10,7 +10,7 @@ fn held(app: &App) -> String {
 
 fn play_until_held(app: &mut App) -> String {
     app.key(Key::F5);
-    app.until(|app| app.run().pace == Pace::Paused);
+    app.wait_until(|app| app.run().pace == Pace::Paused);
     held(app)
 }
 
@@ -23,8 +23,10 @@ fn stepping_goes_by_callback_physics_step_and_frame_and_shows_the_state_between(
     assert_eq!(held(&app), "0 before Player.onInit");
     app.click("Step one physics step");
     assert_eq!(held(&app), "1 after a physics step");
-    (0..2).for_each(|_| app.click("Step one frame"));
-    app.sees("Paused after frame 2");
+    for _ in 0..2 {
+        app.click("Step one frame");
+    }
+    app.wait_for_text("Paused after frame 2");
     app.click("Step one callback");
     assert_eq!((held(&app), app.value("Position X")), ("3 before Player.onUpdate".into(), "0.0333".into()));
     app.click("Step one callback");
@@ -32,7 +34,7 @@ fn stepping_goes_by_callback_physics_step_and_frame_and_shows_the_state_between(
     app.click("Step one callback");
     assert_eq!(app.texts(Role::TreeItem), ["Level", "Player", "Eye", "Bullet"]);
     app.click("Breakpoints tab");
-    app.sees("Held before Bullet.onAwake, inside Player.onUpdate");
+    app.wait_for_text("Held before Bullet.onAwake, inside Player.onUpdate");
     app.key(Key::F8);
     assert!(app.work().is_editing());
 }
@@ -110,8 +112,12 @@ fn inspecting_holding_and_profiling_never_change_the_run() {
     app.click("Time each call");
     app.select("Hero");
     app.play_past(5);
-    (0..25).for_each(|_| app.key(Key::F11));
-    [Key::F10, Key::F11, Key::F9, Key::F9].into_iter().for_each(|key| app.key(key));
+    for _ in 0..25 {
+        app.key(Key::F11);
+    }
+    for key in [Key::F10, Key::F11, Key::F9, Key::F9] {
+        app.key(key);
+    }
     let frames = app.run().frame;
     app.key(Key::F8);
     app.menu("Run", "Save trace…");

@@ -3,9 +3,10 @@
 use super::*;
 use crate::support::{MAIN, Ran, assert_has, script};
 
-/// How many pixels of a part of the window have about this hue: 0 for red, 1 for green and 2 for blue.
+/// Counts the pixels of a view in which one channel dominates: 0 for red, 1 for green and 2 for blue.
 fn count_pixels(app: &mut App, label: &str, hue: usize) -> usize {
-    let (rect, picture) = (app.rect(Role::Canvas, label), app.harness.render().unwrap());
+    let rect = app.rect(Role::Canvas, label);
+    let picture = app.harness.render().unwrap();
     let inside = picture.enumerate_pixels().filter(|(x, y, _)| rect.contains(Pos2::new(*x as f32, *y as f32)));
     inside
         .filter(|(.., it)| (0..3).all(|other| other == hue || u32::from(it[hue]) > u32::from(it[other]) * 2 + 30))
@@ -35,13 +36,20 @@ fn edit_play_read_and_export() {
     app.select("Hoop");
     app.click_on(Role::CheckBox, "Active");
     assert_eq!(app.paths(), ["Sun", "Camera", "Floor", "Cube", "Ball", "Gate", "Gate/Hoop", "Gate/Pillar"]);
-    let (edited, steps) = (app.text(), app.steps());
-    (0..steps).for_each(|_| app.chord(CTRL, Key::Z));
+    let edited = app.text();
+    let steps = app.steps();
+    for _ in 0..steps {
+        app.chord(CTRL, Key::Z);
+    }
     assert_eq!(app.text(), original);
-    (0..steps).for_each(|_| app.chord(CTRL | Modifiers::SHIFT, Key::Z));
+    for _ in 0..steps {
+        app.chord(CTRL | Modifiers::SHIFT, Key::Z);
+    }
     app.menu("File", "Save");
     assert_eq!((folder.read(MAIN), folder.cuelight("fmt game").succeeds()), (edited.clone(), String::new()));
-    [r#""speed": 3.0"#, "active: false"].iter().for_each(|it| assert_has(&edited, it));
+    for it in [r#""speed": 3.0"#, "active: false"] {
+        assert_has(&edited, it);
+    }
 
     // The Scene view draws it, and a click selects it.
     assert!(count_pixels(&mut app, "Scene view", 1) > 300);
@@ -69,15 +77,15 @@ fn edit_play_read_and_export() {
     app.click("physics, depth 0: Gate.onTriggerEnter(Ball)");
     assert_eq!(app.selected(), ["Gate"]);
     app.click("Console tab");
-    app.sees("Ball entered the gate");
+    app.wait_for_text("Ball entered the gate");
 
     // The exported game gives the trace that Play gave.
     app.menu("Run", "Save trace…");
     app.key(Key::Enter);
     app.menu("File", "Export game…");
     app.click_on(Role::Button, "Export");
-    app.sees("Exported");
-    app.sees("Run it");
+    app.wait_for_text("Exported");
+    app.wait_for_text("Run it");
     drop(app);
     std::fs::remove_dir_all(folder.root()).unwrap();
     Ran::of(
@@ -93,15 +101,15 @@ fn edit_play_read_and_export() {
 
 #[test]
 fn a_missing_project_and_broken_ron_leave_the_editor_open() {
-    App::open(&Folder::empty()).sees("there is no project here");
+    App::open(&Folder::empty()).wait_for_text("there is no project here");
     let folder = Folder::with_scene("(name: ");
     let mut app = App::open(&folder);
-    app.sees("scenes/main.ron:3:");
+    app.wait_for_text("scenes/main.ron:3:");
     app.key(Key::F5);
     app.chord(CTRL, Key::S);
     assert!(app.work().run.is_none() && folder.read(MAIN).contains("(name: \n"));
     folder.replace(MAIN, "(name: ", "(name: \"Mended\")");
-    app.until(|app| app.paths() == ["Mended"]);
+    app.wait_until(|app| app.paths() == ["Mended"]);
     assert!(app.work().notice.is_none());
 }
 
@@ -118,9 +126,9 @@ fn the_editor_survives_errors_loops_recursion_and_runaway_memory() {
         folder.write("hero.luau", script(text));
         let mut app = App::open(&folder);
         app.key(Key::F5);
-        app.sees(message);
+        app.wait_for_text(message);
         app.key(Key::F8);
-        app.until(|app| app.work().is_editing());
+        app.wait_until(|app| app.work().is_editing());
         app.choose("Add entity", "Empty");
         assert_eq!(app.paths(), ["Hero", "Empty"]);
     }
@@ -133,19 +141,19 @@ fn the_game_view_takes_keys_and_the_pointer_and_saving_a_script_reloads_it() {
         .with("hero.luau", script(text));
     let mut app = App::open(&folder);
     app.key(Key::F5);
-    app.until(|app| app.run().frame > 2);
+    app.wait_until(|app| app.run().frame > 2);
     app.key(Key::Delete);
     app.click_on(Role::Canvas, "Game view");
     app.harness.key_down(Key::W);
     app.step();
     app.select("Hero");
     let frame = app.run().frame;
-    app.until(|app| app.run().frame > frame + 2);
+    app.wait_until(|app| app.run().frame > frame + 2);
     let heard =
         ["Delete true 0", "Delete false 0", "Left true 640", "Left false 640", "KeyW true 640", "KeyW false 640"];
-    assert_eq!(app.said(), heard.map(|it| format!("old {it}").replace(' ', "\t")));
+    assert_eq!(app.console_lines(), heard.map(|it| format!("old {it}").replace(' ', "\t")));
     folder.replace("hero.luau", "old", "new");
-    app.sees("Lane The game");
+    app.wait_for_text("Lane The game");
     app.click_on(Role::Canvas, "Game view");
-    app.until(|app| app.said().last().unwrap().starts_with("new"));
+    app.wait_until(|app| app.console_lines().last().unwrap().starts_with("new"));
 }

@@ -1,3 +1,5 @@
+//! Placing the game's UI in the Game view, and previewing particles.
+
 use super::*;
 use cuelight_runtime::components::Particles;
 use eframe::egui::vec2;
@@ -21,24 +23,27 @@ fn an_element_is_added_dragged_resized_and_then_typed_into_in_play() {
     assert!(app.paths() == ["Panel", "Panel/Text entry"] && app.selected() == ["Text entry"]);
     app.key(Key::F5);
     app.click_at(entry, PointerButton::Primary);
-    app.until(|app| app.run().is_typing);
+    app.wait_until(|app| app.run().is_typing);
     app.send(Event::Text("hé".into()));
-    app.until(|app| app.value("TextEntry Text") == "hé");
+    app.wait_until(|app| app.value("TextEntry Text") == "hé");
 }
 
 #[test]
 fn particles_are_previewed_and_are_there_when_a_run_is_rewound() {
     let folder = Folder::with_scene("");
     let mut app = App::open(&folder);
-    let drawn = |app: &App| app.harness.state().panels.scene.drawn().bounds;
+    let drawn = |app: &App| app.harness.state().panels.scene.draw_list().bounds;
     app.menu("Add", "Add particles");
     assert_eq!(drawn(&app), None);
     app.click("Preview animation");
-    app.until(|app| drawn(app).is_some());
+    app.wait_until(|app| drawn(app).is_some());
     app.play_past(20);
     app.click("Scene tab");
-    let (frame, then) = (app.run().frame, app.run().draw_list.bounds);
-    (0..9).for_each(|_| app.key(Key::F9));
+    let frame = app.run().frame;
+    let then = app.run().draw_list.bounds;
+    for _ in 0..9 {
+        app.key(Key::F9);
+    }
     app.change(|work| work.run.as_mut().unwrap().scrub_to(frame));
     assert!(then.is_some() && drawn(&app) == then && app.work().stage().world.every::<Particles>().len() == 1);
 }

@@ -1,4 +1,4 @@
-//! Menus, shortcuts, the palette, the history, scale, other scripts of writing, and idling.
+//! Menus, shortcuts, the palette, the history, the interface's scale, input methods, and idling.
 
 use super::*;
 use cuelight::ui::commands;
@@ -9,11 +9,34 @@ fn every_command_is_in_a_menu_and_no_shortcut_is_used_twice() {
     let mut app = App::open(&folder);
     for (title, groups) in commands::menus() {
         app.click_on(Role::Button, title);
-        assert_eq!(app.texts(Role::MenuItem), groups.concat().iter().map(|it| it.label()).collect::<Vec<_>>());
+        assert_eq!(app.texts(Role::MenuItem), groups.concat().iter().map(|it| it.spec().label).collect::<Vec<_>>());
         app.key(Key::Escape);
     }
-    let shortcuts: Vec<_> = commands::all().flat_map(|it| it.shortcuts()).collect();
+    let shortcuts: Vec<_> = commands::in_menus().flat_map(|it| it.spec().shortcuts()).collect();
     assert!(shortcuts.iter().enumerate().all(|(index, it)| !shortcuts[..index].contains(it)));
+}
+
+#[test]
+fn a_shortcut_shows_in_its_own_frame_but_waits_for_other_input_in_that_frame() {
+    let folder = Folder::with_scene(r#"(name: "A"), (name: "B"), (name: "C")"#);
+    let mut app = App::open(&folder);
+    let press_together = |app: &mut App, keys: &[Key]| {
+        for &key in keys {
+            for pressed in [true, false] {
+                let event = Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+                app.harness.input_mut().events.push(event);
+            }
+        }
+        app.step();
+    };
+    app.select("A");
+    press_together(&mut app, &[Key::Delete]);
+    assert_eq!(app.texts(Role::TreeItem), ["B", "C"]);
+    app.select("B");
+    press_together(&mut app, &[Key::ArrowDown, Key::Delete]);
+    assert_eq!(app.paths(), ["B"]);
+    press_together(&mut app, &[Key::F5]);
+    assert!(app.shows("Game view"));
 }
 
 #[test]
@@ -60,12 +83,14 @@ fn long_work_shows_its_progress_and_can_be_cancelled() {
     folder.cuelight("run game --headless --frames 1 --record game.cuerec").succeeds();
     let (mut recording, _) = cuelight_runtime::replay::Recording::open(&folder.beside("game.cuerec")).unwrap();
     recording.frames.resize(200_000, recording.frames[1].clone());
-    recording.frames.iter_mut().for_each(|frame| frame.checksum = None);
+    for frame in &mut recording.frames {
+        frame.checksum = None;
+    }
     folder.write("../game.cuerec", recording.to_bytes().unwrap());
     let mut app = App::open(&folder);
     app.menu("Run", "Open recording…");
     app.harness.key_press(Key::Enter);
-    app.until(|app| app.texts(Role::ProgressIndicator) == ["Replaying"]);
+    app.wait_until(|app| app.texts(Role::ProgressIndicator) == ["Replaying"]);
     app.click_on(Role::Button, "Cancel");
     assert!(app.work().is_editing() && app.run().frame < 199_000);
 }
@@ -75,7 +100,9 @@ fn every_panel_survives_a_tiny_window() {
     let folder = Folder::sample("playground");
     let mut app = App::open(&folder);
     app.select("Camera");
-    app.change(|work| _ = work.open_script("scripts/coin.luau"));
+    app.change(|work| {
+        work.open_script("scripts/coin.luau");
+    });
     app.play_past(5);
     for tab in [
         "Scene",
@@ -96,7 +123,9 @@ fn every_panel_survives_a_tiny_window() {
         app.click(&if app.shows(&format!("{tab} tab")) { format!("{tab} tab") } else { tab.into() });
         for size in [[1.0, 1.0], [60.0, 130.0], [300.0, 900.0], [900.0, 150.0], [1440.0, 1000.0]] {
             app.harness.set_size(size.into());
-            (0..2).for_each(|_| app.step());
+            for _ in 0..2 {
+                app.step();
+            }
         }
         app.menu("View", "Reset layout");
         app.harness.check_accessibility();
@@ -111,10 +140,10 @@ fn an_idle_editor_asks_for_no_frames() {
     let is_idle = |app: &App| app.harness.output().viewport_output.values().all(|it| it.repaint_delay == Duration::MAX);
     app.select("Cube");
     app.click("Find entities");
-    app.until(is_idle);
+    app.wait_until(is_idle);
     app.play_past(5);
     app.send(Event::PointerGone);
-    app.until(is_idle);
+    app.wait_until(is_idle);
     app.step();
     assert!(is_idle(&app));
 }

@@ -1,3 +1,5 @@
+//! The Hierarchy: selecting, reparenting, renaming, copying and badges.
+
 use super::*;
 use crate::support::{scene, script};
 use eframe::egui::vec2;
@@ -63,7 +65,9 @@ fn duplicating_a_moved_copy_repeats_the_move() {
     app.select("A");
     app.chord(CTRL, Key::D);
     app.fill("Position X", "3");
-    (0..2).for_each(|_| app.chord(CTRL, Key::D));
+    for _ in 0..2 {
+        app.chord(CTRL, Key::D);
+    }
     assert_eq!(["A 2", "A 3", "A 4"].map(|name| app.props(name).position.x), [3.0, 5.0, 7.0]);
 }
 
@@ -92,7 +96,7 @@ fn a_badge_and_the_problems_panel_show_what_is_wrong() {
     let mut app = App::open(&folder);
     assert!(app.texts(Role::Image).iter().any(|it| it.starts_with("Crate: This body has no Collider")));
     app.click("Problems tab");
-    app.sees("this script does not compile");
+    app.wait_for_text("this script does not compile");
     app.click_on(Role::ListItem, "Crate: This body");
     app.choose("Add component", "Collider");
     assert!(!app.shows("has no Collider"));

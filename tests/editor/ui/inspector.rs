@@ -1,3 +1,5 @@
+//! The Inspector's fields.
+
 use super::*;
 use crate::support::{assert_has, script};
 use eframe::egui::vec2;
@@ -43,7 +45,9 @@ fn each_kind_of_property_has_its_widget() {
     app.fill("s.luau Tint", "f00");
     app.choose("s.luau Target", "A");
     app.choose("s.luau File", "s.luau");
-    (0..2).for_each(|_| app.click("Add to s.luau Stops"));
+    for _ in 0..2 {
+        app.click("Add to s.luau Stops");
+    }
     app.fill("s.luau Stops 2", "8");
     app.click("Remove s.luau Stops 1");
     let wanted = [
@@ -57,7 +61,9 @@ fn each_kind_of_property_has_its_widget() {
         r#""file": Asset("s.luau")"#,
         r#""stops": [8.0]"#,
     ];
-    wanted.iter().for_each(|part| assert_has(&app.text(), part));
+    for part in wanted {
+        assert_has(&app.text(), part);
+    }
     app.drag(app.row("B"), app.rect(None, "s.luau Target").center());
     assert_has(&app.text(), r#""target": Entity(["b"])"#);
     app.click("Mesh Color swatch");
@@ -76,11 +82,22 @@ fn a_drag_goes_on_when_the_reset_button_appears() {
 }
 
 #[test]
+fn a_line_break_in_a_text_is_typed_as_an_escape() {
+    let folder = Folder::with_scene(r#"(name: "Sign", components: [Label3D()])"#);
+    let mut app = App::open(&folder);
+    app.select("Sign");
+    app.fill("Label3D Text", r"Keep\nout");
+    let world = &app.work().stage().world;
+    assert_eq!(world.every::<cuelight_runtime::components::Label3D>()[0].1.text, "Keep\nout");
+    assert_eq!(app.value("Label3D Text"), r"Keep\nout");
+}
+
+#[test]
 fn a_field_has_a_tooltip_and_resets_to_its_default() {
     let (_folder, mut app) = opened();
     let original = app.text();
     app.send(Event::PointerMoved(app.rect(None, "s.luau Power label").center()));
-    app.sees("How hard it hits");
+    app.wait_for_text("How hard it hits");
     app.fill("s.luau Power", "99");
     assert_eq!(app.value("s.luau Power"), "10");
     app.click("Reset s.luau Power");
@@ -101,7 +118,9 @@ fn many_are_edited_at_once_and_each_collider_fits_its_mesh() {
     app.click("Add component");
     app.type_over("coll");
     app.key(Key::Enter);
-    ["shape: Capsule()", "shape: Sphere()"].iter().for_each(|part| assert_has(&app.text(), part));
+    for part in ["shape: Capsule()", "shape: Sphere()"] {
+        assert_has(&app.text(), part);
+    }
     assert_eq!(app.steps(), 2);
 }
 
@@ -130,13 +149,18 @@ fn typing_in_a_short_list_searches_it() {
 #[test]
 fn a_new_material_is_a_file_that_is_edited_in_place_and_undone() {
     let (folder, mut app) = opened();
-    let (original, path) = (app.text(), "materials/a.material.ron");
+    let original = app.text();
+    let path = "materials/a.material.ron";
     app.click("New material");
     app.fill("Material Metallic", "0.5");
     assert!(app.text().contains(path) && folder.read(path).contains("metallic: 0.5"));
-    (0..2).for_each(|_| app.chord(CTRL, Key::Z));
+    for _ in 0..2 {
+        app.chord(CTRL, Key::Z);
+    }
     assert!(app.text() == original && !folder.root().join(path).exists());
-    (0..2).for_each(|_| app.chord(CTRL, Key::Y));
+    for _ in 0..2 {
+        app.chord(CTRL, Key::Y);
+    }
     assert_eq!([app.value("Mesh Material"), app.value("Material Metallic")], [path, "0.5"]);
 }
 
@@ -145,19 +169,21 @@ fn a_model_is_chosen_previewed_and_reloaded() {
     let mut model = crate::support::gltf::Gltf::animated();
     let (folder, mut app) = opened();
     folder.write("m.glb", model.glb());
-    app.until(|app| app.work().catalog.files.contains(&"m.glb".into()));
-    ["Model", "Animator"].iter().for_each(|kind| app.choose("Add component", kind));
+    app.wait_until(|app| app.work().catalog.files.contains(&"m.glb".into()));
+    for kind in ["Model", "Animator"] {
+        app.choose("Add component", kind);
+    }
     app.choose("Model Source", "m.glb");
     app.choose("Animator Clip", "up");
     let text = app.text();
     app.choose("Animator Clip", "linear");
     app.fill("Animator Speed", "-1");
     app.fill("Position X", "9");
-    let still = app.harness.state().panels.scene.drawn().bounds;
+    let still = app.harness.state().panels.scene.draw_list().bounds;
     app.click("Preview animation");
-    assert!(app.harness.state().panels.scene.drawn().bounds != still && app.props("A/Arm").position == Vec3::ZERO);
+    assert!(app.harness.state().panels.scene.draw_list().bounds != still && app.props("A/Arm").position == Vec3::ZERO);
     assert_has(&text, "clip: \"up\"");
     model.json["nodes"][1]["name"] = "Foot".into();
     folder.write("m.glb", model.glb());
-    app.until(|app| app.paths().contains(&"A/Foot".into()));
+    app.wait_until(|app| app.paths().contains(&"A/Foot".into()));
 }

@@ -3,10 +3,12 @@
 mod assets;
 mod debugging;
 mod end_to_end;
+mod form;
 mod game_ui;
 mod habits;
 mod hierarchy;
 mod inspector;
+mod layout;
 mod prefabs;
 mod rewind;
 mod safety;
@@ -29,8 +31,8 @@ use egui_kittest::{Harness, HarnessBuilder, Node};
 use std::time::{Duration, Instant};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
-/// Only a hang reaches this.
-const PATIENCE: Duration = Duration::from_secs(40);
+/// How long a test waits for something to happen. It is long enough that only a hang reaches it.
+const TIMEOUT: Duration = Duration::from_secs(40);
 
 struct App {
     harness: Harness<'static, Editor>,
@@ -44,7 +46,8 @@ fn text_of(node: &Node) -> String {
 
 impl App {
     fn build(builder: HarnessBuilder<Editor>, folder: &Folder, opens_project: bool) -> Self {
-        let (home, project) = (Home(folder.beside("home")), opens_project.then(|| folder.root()));
+        let home = Home(folder.beside("home"));
+        let project = opens_project.then(|| folder.root());
         let harness = builder
             .with_size([1440.0, 1000.0])
             .build_eframe(move |creation| Editor::new(creation, home, project.as_deref()));
@@ -65,7 +68,7 @@ impl App {
         self.work().run.as_ref().unwrap()
     }
 
-    /// For what another test does through the widgets.
+    /// Changes the workspace directly, as a shortcut for what another test does through the widgets.
     fn change(&mut self, change: impl FnOnce(&mut Workspace)) {
         change(self.harness.state_mut().workspace.as_mut().unwrap());
         self.settle();
@@ -81,20 +84,24 @@ impl App {
     }
 
     #[track_caller]
-    fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
+    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let began = Instant::now();
         while !is_done(self) {
-            assert!(began.elapsed() < PATIENCE, "it never happened; the window has {:?}", self.texts(None));
+            assert!(began.elapsed() < TIMEOUT, "it never happened; the window has {:?}", self.texts(None));
             std::thread::sleep(Duration::from_millis(1));
             self.step();
         }
-        (0..2).for_each(|_| self.step());
+        for _ in 0..2 {
+            self.step();
+        }
     }
 
-    /// Lets background work end. A running game goes on.
+    /// Waits for background work to end, but not for a running game.
     fn settle(&mut self) {
-        (0..2).for_each(|_| self.step());
-        self.until(|app| {
+        for _ in 0..2 {
+            self.step();
+        }
+        self.wait_until(|app| {
             let work = app.harness.state().workspace.as_ref();
             work.is_none_or(|it| !it.is_busy() || it.run.as_ref().is_some_and(|run| run.pace == Pace::Running))
         });
@@ -113,11 +120,11 @@ impl App {
     }
 
     #[track_caller]
-    fn sees(&mut self, part: &str) {
-        self.until(|app| app.shows(part));
+    fn wait_for_text(&mut self, part: &str) {
+        self.wait_until(|app| app.shows(part));
     }
 
-    /// By its whole label, or else by a part of it.
+    /// Finds a widget by its whole label, or else by a part of it.
     #[track_caller]
     fn find(&self, role: impl Into<Option<Role>>, label: &str) -> Node<'_> {
         let role = role.into();
@@ -152,7 +159,9 @@ impl App {
     }
 
     fn click_at(&mut self, pos: Pos2, button: PointerButton) {
-        [true, false].into_iter().for_each(|pressed| self.button(pos, button, pressed));
+        for pressed in [true, false] {
+            self.button(pos, button, pressed);
+        }
         self.settle();
     }
 
@@ -166,15 +175,17 @@ impl App {
         self.click_on(None, label);
     }
 
-    /// Presses and moves, and leaves the button down.
-    fn pull(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
+    /// Presses a button and moves the pointer, and leaves the button down.
+    fn start_drag(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
         self.button(from, button, true);
-        (1..=4).for_each(|step| self.send(Event::PointerMoved(from.lerp(to, step as f32 / 4.0))));
+        for step in 1..=4 {
+            self.send(Event::PointerMoved(from.lerp(to, step as f32 / 4.0)));
+        }
         self.step();
     }
 
     fn drag_with(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
-        self.pull(from, to, button);
+        self.start_drag(from, to, button);
         self.button(to, button, false);
         self.settle();
     }
@@ -270,7 +281,7 @@ impl App {
 
     /// Where the Scene view shows a point.
     fn on_screen(&self, point: Vec3) -> Pos2 {
-        self.harness.state().panels.scene.lens.unwrap().project(point).unwrap()
+        self.harness.state().panels.scene.projector.unwrap().project(point).unwrap()
     }
 
     /// Plays repeatably, and pauses at this frame or soon after.
@@ -279,11 +290,11 @@ impl App {
             self.menu("Run", "Repeatable play");
         }
         self.click_on(Role::Button, "Play");
-        self.until(|app| app.run().frame >= frame);
+        self.wait_until(|app| app.run().frame >= frame);
         self.key(Key::F7);
     }
 
-    fn said(&self) -> Vec<&str> {
+    fn console_lines(&self) -> Vec<&str> {
         self.work().console.lines.iter().map(|line| &*line.text).collect()
     }
 }

@@ -1,3 +1,5 @@
+//! Making prefabs, and overriding, nesting and unpacking their instances.
+
 use super::*;
 use crate::support::{MAIN, assert_has};
 

@@ -6,7 +6,8 @@ use crate::support::assert_has;
 use cuelight::play::history::StateHistory;
 
 fn scrub(app: &mut App, frame: u32) {
-    let (ruler, frames) = (app.rect(Role::Canvas, "Playhead"), app.run().log.frames.len() as f32);
+    let ruler = app.rect(Role::Canvas, "Playhead");
+    let frames = app.run().log.frames.len() as f32;
     app.drag(ruler.center(), ruler.lerp_inside([((frame as f32 + 0.5) / frames + 0.012) / 1.024, 0.5]));
     assert_eq!(app.run().shown_frame(), frame);
 }
@@ -26,13 +27,13 @@ fn scrubbing_shows_destroyed_entities_script_fields_and_why_not_for_that_frame()
     app.click("Why not?");
     app.choose("Choose an entity", "Level/Coin");
     app.choose("Choose a callback", "onLateUpdate");
-    app.sees("was destroyed in frame 3");
+    app.wait_for_text("was destroyed in frame 3");
     scrub(&mut app, 2);
     assert_eq!(app.texts(Role::TreeItem), ["Level", "Player", "Coin", "Eye"]);
     assert_eq!((app.value("Position X"), app.value("player.luau Bag coins")), ("0.0333".into(), "0".into()));
-    app.sees("fired 2 times, last in frame 2");
+    app.wait_for_text("fired 2 times, last in frame 2");
     app.fill("Position X", "9");
-    app.sees("an earlier frame cannot be edited");
+    app.wait_for_text("an earlier frame cannot be edited");
     app.click_on(Role::Button, "Back to the present");
     assert_eq!(app.value("player.luau Bag coins"), "1");
 }
@@ -71,7 +72,9 @@ fn resuming_replays_live_edits_and_hands_control_back() {
     let edited_in = app.run().frame + 1;
     app.key(Key::F11);
     app.fill("player.luau Speed", "60");
-    (0..5).for_each(|_| app.key(Key::F9));
+    for _ in 0..5 {
+        app.key(Key::F9);
+    }
     scrub(&mut app, edited_in + 1);
     let then = app.props("Level/Player").position.x;
     assert!(then > 2.0);
@@ -115,7 +118,7 @@ fn recordings_pass_between_the_editor_and_the_command_line() {
     app.menu("Run", "Open recording…");
     app.type_over(&folder.beside("tester.cuerec").display().to_string());
     app.key(Key::Enter);
-    assert!(app.run().frame == 9 && app.shows("Lane Coin") && printed.starts_with(app.said()[0]));
+    assert!(app.run().frame == 9 && app.shows("Lane Coin") && printed.starts_with(app.console_lines()[0]));
     app.select("Player");
     app.fill("Position Y", "7");
     app.key(Key::F9);
@@ -129,8 +132,10 @@ fn hello_with_a_reload() -> (Folder, App) {
     let mut app = App::open(&folder);
     app.play_past(12);
     folder.replace("scripts/rotate.luau", "self.speed * dt", "self.speed * dt * 5");
-    app.until(|app| !app.run().input.reloaded.is_empty());
-    (0..2).for_each(|_| app.key(Key::F9));
+    app.wait_until(|app| !app.run().input.reloaded.is_empty());
+    for _ in 0..2 {
+        app.key(Key::F9);
+    }
     (folder, app)
 }
 
@@ -151,7 +156,8 @@ fn resuming_before_a_reload_replays_the_old_script_and_then_takes_up_the_new() {
 #[test]
 fn a_replay_with_changes_that_fails_keeps_its_recording() {
     let (folder, mut app) = hello_with_a_reload();
-    let (frames, scene) = (app.run().frame, folder.read(crate::support::MAIN));
+    let frames = app.run().frame;
+    let scene = folder.read(crate::support::MAIN);
     app.key(Key::F8);
     for text in ["Scene(", &scene] {
         folder.write(crate::support::MAIN, text);

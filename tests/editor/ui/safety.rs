@@ -17,11 +17,13 @@ fn one_drag_is_one_step_and_escape_cancels_it() {
     let mut app = App::open(&folder);
     app.select("Cube");
     for handle in ["Rotation Y", "Move Y handle"] {
-        let (before, steps, grip) = (app.text(), app.steps(), app.rect(None, handle).center());
+        let before = app.text();
+        let steps = app.steps();
+        let grip = app.rect(None, handle).center();
         app.drag(grip, grip + vec2(40.0, -40.0));
         assert!(app.text() != before && app.steps() == steps + 1);
         app.chord(CTRL, Key::Z);
-        app.pull(grip, grip + vec2(40.0, -40.0), PointerButton::Primary);
+        app.start_drag(grip, grip + vec2(40.0, -40.0), PointerButton::Primary);
         assert_ne!(app.text(), before);
         app.key(Key::Escape);
         app.send(Event::PointerMoved(grip + vec2(60.0, -60.0)));
@@ -40,8 +42,10 @@ fn one_drag_is_one_step_and_escape_cancels_it() {
 fn closing_with_changes_asks() {
     let folder = Folder::sample("hello");
     let mut app = edited(&folder);
-    app.harness.input_mut().viewports.values_mut().for_each(|it| it.events.push(eframe::egui::ViewportEvent::Close));
-    app.sees("Save your changes?");
+    for viewport in app.harness.input_mut().viewports.values_mut() {
+        viewport.events.push(eframe::egui::ViewportEvent::Close);
+    }
+    app.wait_for_text("Save your changes?");
     app.click("Cancel");
     app.menu("File", "Close project");
     app.click("Close without saving");
@@ -55,15 +59,16 @@ fn closing_with_changes_asks() {
 #[test]
 fn a_failed_save_says_so_and_keeps_the_editor_open() {
     let folder = Folder::sample("hello");
-    let (mut app, original) = (edited(&folder), folder.read(MAIN));
+    let mut app = edited(&folder);
+    let original = folder.read(MAIN);
     // A file in the folder's place stops any user from writing there, even root.
     std::fs::rename(folder.root().join("scenes"), folder.root().join("moved")).unwrap();
     folder.write("scenes", "");
     app.chord(CTRL, Key::Q);
     app.click("Save and close");
-    // The message outlasts the news that the folder has changed.
+    // The message must stay after the editor has noticed the changes to the folder.
     folder.write("later.luau", "return {}");
-    app.until(|app| app.work().catalog.scripts.contains_key("later.luau"));
+    app.wait_until(|app| app.work().catalog.scripts.contains_key("later.luau"));
     assert!(app.shows("the scene was not saved") && app.work().document().is_modified());
     assert_eq!(folder.read("moved/main.ron"), original);
 }
@@ -77,7 +82,7 @@ fn recovery_copy(folder: &Folder) -> Option<String> {
 fn unsaved_work_is_offered_after_a_kill() {
     let folder = Folder::sample("hello");
     let mut app = edited(&folder);
-    app.until(|_| recovery_copy(&folder).is_some_and(|text| text.contains("Die")));
+    app.wait_until(|_| recovery_copy(&folder).is_some_and(|text| text.contains("Die")));
     app.fill("Name", "Dice");
     app.key(Key::F9);
     assert_has(&recovery_copy(&folder).unwrap(), "Dice");
@@ -86,7 +91,7 @@ fn unsaved_work_is_offered_after_a_kill() {
     app.click_on(Role::Button, "Recover");
     assert!(app.paths().contains(&"Dice".into()) && app.work().document().is_modified());
     app.chord(CTRL, Key::S);
-    app.until(|_| recovery_copy(&folder).is_none());
+    app.wait_until(|_| recovery_copy(&folder).is_none());
 }
 
 #[test]
@@ -94,37 +99,39 @@ fn a_file_changed_on_disk_reloads_or_asks() {
     let folder = Folder::sample("hello");
     let mut app = App::open(&folder);
     folder.replace(MAIN, "\"Floor\"", "\"Ground\"");
-    app.until(|app| app.paths()[2] == "Ground" && !app.work().document().is_modified());
+    app.wait_until(|app| app.paths()[2] == "Ground" && !app.work().document().is_modified());
     app.select("Cube");
     app.fill("Name", "Die");
     folder.replace(MAIN, "\"Ground\"", "\"Soil\"");
-    app.sees("The file has changed");
+    app.wait_for_text("The file has changed");
     app.click("Reload from disk");
     assert_eq!(app.paths()[2..4], ["Soil", "Cube"]);
     app.chord(CTRL, Key::Z);
     folder.replace(MAIN, "\"Soil\"", "\"Dirt\"");
-    app.sees("The file has changed");
+    app.wait_for_text("The file has changed");
     app.click("Keep my version");
     app.chord(CTRL, Key::S);
-    ["Ground", "Die"].iter().for_each(|name| assert_has(&folder.read(MAIN), name));
+    for name in ["Ground", "Die"] {
+        assert_has(&folder.read(MAIN), name);
+    }
 }
 
 #[test]
 fn breaking_a_script_saving_reopening_and_mending_it_loses_no_value() {
     let folder = Folder::sample("hello");
-    let sound = folder.read("scripts/rotate.luau");
+    let working = folder.read("scripts/rotate.luau");
     let mut app = edited(&folder);
     app.fill("rotate.luau Speed", "7");
     folder.write("scripts/rotate.luau", script("function ("));
-    app.sees("does not compile");
+    app.wait_for_text("does not compile");
     app.chord(CTRL, Key::S);
     drop(app);
     let mut app = App::open(&folder);
     app.select("Die");
     app.fill("Position X", "1");
     app.chord(CTRL, Key::S);
-    folder.write("scripts/rotate.luau", sound);
-    app.until(|app| !app.shows("does not compile"));
+    folder.write("scripts/rotate.luau", working);
+    app.wait_until(|app| !app.shows("does not compile"));
     assert_eq!(app.value("rotate.luau Speed"), "7");
     assert_has(&folder.read(MAIN), r#""speed": 7.0"#);
 }
@@ -140,15 +147,13 @@ fn quitting_in_play_asks_about_live_edits_and_a_refused_one_loses_no_other() {
     app.fill("Rotation Y", "45");
     app.key(Key::F7);
     app.change(|work| {
-        work.catalog
-            .scripts
-            .values_mut()
-            .flat_map(|it| &mut it.properties)
-            .for_each(|it| *it = it.clone().range(0.0, 5.0))
+        for property in work.catalog.scripts.values_mut().flat_map(|class| &mut class.properties) {
+            *property = property.clone().range(0.0, 5.0);
+        }
     });
     app.chord(CTRL, Key::Q);
     app.click("Keep ticked");
-    app.sees("untick that edit");
+    app.wait_for_text("untick that edit");
     app.click("speed = 9");
     app.click("Keep ticked");
     assert!(app.shows("Save your changes?") && app.props("Cube").rotation.y == 45.0);
@@ -160,13 +165,15 @@ fn settings_never_replace_what_was_written_by_hand() {
     let mut app = App::open(&folder);
     app.click("Settings tab");
     app.fill("Project Name", "First");
-    for by_hand in ["Project(name: \"Mine\")", "Project(nme"] {
-        folder.write("project.ron", by_hand);
-        if by_hand.ends_with(')') {
-            app.chord(CTRL, Key::Z)
-        } else {
-            app.fill("Project Name", "Second")
-        }
-        assert!(folder.read("project.ron") == by_hand && app.said().iter().any(|it| it.contains("left as it is")));
-    }
+    let is_left_alone = |app: &App, by_hand: &str| {
+        folder.read("project.ron") == by_hand && app.console_lines().iter().any(|it| it.contains("left as it is"))
+    };
+    let valid = "Project(name: \"Mine\")";
+    folder.write("project.ron", valid);
+    app.chord(CTRL, Key::Z);
+    assert!(is_left_alone(&app, valid));
+    let broken = "Project(nme";
+    folder.write("project.ron", broken);
+    app.fill("Project Name", "Second");
+    assert!(is_left_alone(&app, broken));
 }

@@ -15,10 +15,10 @@ fn opened() -> (Folder, App) {
 }
 
 fn view(app: &App) -> cuelight_runtime::render::View {
-    app.harness.state().panels.scene.lens.unwrap().view
+    app.harness.state().panels.scene.projector.unwrap().view
 }
 
-fn pull_handle(app: &mut App, handle: &str, by: Vec2) {
+fn drag_handle(app: &mut App, handle: &str, by: Vec2) {
     let grip = app.rect(None, handle).center();
     app.drag(grip, grip + by);
 }
@@ -41,7 +41,8 @@ fn the_camera_orbits_pans_flies_zooms_focuses_and_looks_along_axes() {
     app.button(middle, PointerButton::Secondary, false);
     assert!((view(&app).position - before.position).normalize().dot(before.forward()) > 0.99);
     let before = view(&app);
-    let (phase, modifiers) = (eframe::egui::TouchPhase::Move, Modifiers::NONE);
+    let phase = eframe::egui::TouchPhase::Move;
+    let modifiers = Modifiers::NONE;
     app.send(Event::MouseWheel {
         unit: MouseWheelUnit::Line,
         delta: vec2(0.0, -3.0),
@@ -61,15 +62,15 @@ fn the_camera_orbits_pans_flies_zooms_focuses_and_looks_along_axes() {
 fn moving_follows_world_or_local_axes_and_snaps_to_the_grid() {
     let (_folder, mut app) = opened();
     app.select("Turned");
-    pull_handle(&mut app, "Move X handle", vec2(47.0, 30.0));
+    drag_handle(&mut app, "Move X handle", vec2(47.0, 30.0));
     let moved = app.props("Turned").position;
     assert!(moved.x > 3.3 && moved.x % 0.5 != 0.0 && moved.with_x(0.0) == Vec3::Y && app.steps() == 1);
     app.click("Snap to steps");
-    pull_handle(&mut app, "Move XZ handle", vec2(-60.0, 15.0));
+    drag_handle(&mut app, "Move XZ handle", vec2(-60.0, 15.0));
     let snapped = app.props("Turned").position;
     assert!(snapped != moved && snapped.y == 1.0 && (snapped * 2.0).fract() == Vec3::ZERO, "{snapped}");
     app.click_on(Role::Button, "World");
-    pull_handle(&mut app, "Move X handle", vec2(50.0, -30.0));
+    drag_handle(&mut app, "Move X handle", vec2(50.0, -30.0));
     let local = app.props("Turned").position - snapped;
     assert!(local.z < 0.0 && local.with_z(0.0) == Vec3::ZERO, "{local}");
 }
@@ -81,7 +82,8 @@ fn rotating_and_scaling_follow_the_pointer_in_steps() {
     app.key(Key::Num7);
     app.key(Key::E);
     app.click("Snap to steps");
-    let (centre, grip) = (app.on_screen(Vec3::Y), app.rect(None, "Rotate Y handle").center());
+    let centre = app.on_screen(Vec3::Y);
+    let grip = app.rect(None, "Rotate Y handle").center();
     // From above, anticlockwise is positive.
     app.drag(grip, centre + eframe::egui::emath::Rot2::from_angle(-43f32.to_radians()) * (grip - centre));
     assert_eq!(app.props("Box").rotation, Vec3::Y * 45.0);
@@ -106,7 +108,7 @@ fn a_box_selects_icons_are_clicked_and_a_camera_has_a_preview() {
     let around = Rect::from_two_pos(app.on_screen(Vec3::Y), app.on_screen(Vec3::new(3.0, 1.0, 0.0))).expand(12.0);
     app.drag(around.min, around.max);
     assert_eq!(app.selected(), ["Box", "Turned"]);
-    pull_handle(&mut app, "Move Y handle", vec2(0.0, -40.0));
+    drag_handle(&mut app, "Move Y handle", vec2(0.0, -40.0));
     assert!(
         app.props("Box").position.y > 1.2
             && app.props("Box").position.y == app.props("Turned").position.y

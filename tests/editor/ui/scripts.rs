@@ -1,8 +1,10 @@
+//! The script editor.
+
 use super::*;
 use crate::support::assert_has;
 
 impl App {
-    /// Key by key.
+    /// Types text one key at a time.
     fn write(&mut self, text: &str) {
         for letter in text.chars() {
             match letter {
@@ -10,7 +12,9 @@ impl App {
                 '\t' => self.harness.key_press(Key::Tab),
                 _ => self.harness.event(Event::Text(letter.into())),
             }
-            (0..2).for_each(|_| self.step());
+            for _ in 0..2 {
+                self.step();
+            }
         }
         self.settle();
     }
@@ -32,11 +36,11 @@ fn a_new_script_is_written_with_completion_and_checked_as_it_is_typed() {
     app.write("\nfunction Coin:onTriggerE");
     assert_eq!(app.texts(Role::ListBoxOption), ["onTriggerEnter", "onTriggerExit"], "{}", app.code());
     app.write("\tif other:isInG\n('a') then\nScene.qu\t(");
-    app.sees("does not compile");
+    app.wait_for_text("does not compile");
     app.write(")\nend");
     app.key(Key::ArrowDown);
     app.write("\nfunction Coin:onUpdat() end\nreturn Coin");
-    app.sees("did you mean `onUpdate`");
+    app.wait_for_text("did you mean `onUpdate`");
     assert!(!folder.read("scripts/gold-coin.luau").contains("quit"));
     app.chord(CTRL, Key::S);
     assert_has(
@@ -67,9 +71,11 @@ fn the_console_and_the_timeline_jump_to_their_lines() {
     app.play_past(2);
     app.click("List");
     app.click_on(Role::ListItem, "onDestroy");
-    for (tab, link) in
-        [("Timeline tab", "Go to its source"), ("Timeline tab", "at hero.luau:4"), ("Console tab", "hero.luau:3")]
-    {
+    for (tab, link) in [
+        ("Timeline tab", "Go to this event's source"),
+        ("Timeline tab", "at hero.luau:4"),
+        ("Console tab", "hero.luau:3"),
+    ] {
         app.click(tab);
         app.click(link);
         app.write(" --");
@@ -90,7 +96,7 @@ fn scripts_can_open_in_the_designers_own_editor() {
     app.key(Key::Enter);
     app.click("Problems tab");
     app.click_on(Role::ListItem, "does not compile");
-    app.until(|_| folder.root().join("hero.luau at 2").exists());
+    app.wait_until(|_| folder.root().join("hero.luau at 2").exists());
     assert!(app.work().scripts.is_empty());
 }
 
@@ -103,7 +109,7 @@ fn unsaved_text_is_asked_about_recovered_after_a_kill_and_never_overwrites_anoth
     app.write("-- mine");
     app.click("Close this script");
     app.click("Cancel");
-    app.until(|_| {
+    app.wait_until(|_| {
         walkdir::WalkDir::new(folder.beside("home"))
             .into_iter()
             .flatten()
@@ -162,7 +168,7 @@ fn keys_that_come_in_one_frame_keep_their_order_and_saving_keeps_the_keyboard() 
         Event::Text("--b".into()),
         key(Key::S, CTRL),
     ]);
-    app.until(|_| folder.read("hero.luau").contains("--"));
+    app.wait_until(|_| folder.read("hero.luau").contains("--"));
     app.write("c");
     assert!(
         folder.read("hero.luau").ends_with("do\n    --a\n    --b") && app.code().ends_with("--bc"),

@@ -18,7 +18,7 @@ fn a_new_project_has_a_camera_a_sun_and_a_floor_and_is_remembered() {
     let mut app = welcome(&folder);
     app.click("New project…");
     create_in(&mut app, &folder.beside("taken"));
-    app.sees("not empty");
+    app.wait_for_text("not empty");
     create_in(&mut app, &folder.beside("fresh"));
     assert_eq!(app.paths()[..3], ["Camera", "Sun", "Floor"]);
     let mut app = welcome(&folder);
@@ -61,7 +61,9 @@ fn settings_are_edited_written_and_undone() {
         r#"autoload: ["music.ron"]"#,
         r#"main_scene: "music.ron""#,
     ];
-    parts.iter().for_each(|part| assert_has(&text, part));
+    for part in parts {
+        assert_has(&text, part);
+    }
     app.chord(CTRL, Key::Z);
     assert!(!folder.read("project.ron").contains("main_scene"));
 }
@@ -90,7 +92,8 @@ fn the_layout_is_remembered_and_can_be_reset() {
     let folder = Folder::with_scene("");
     let mut app = App::open(&folder);
     let width = |app: &App| app.rect(Role::Canvas, "Scene view").width();
-    let (usual, edge) = (width(&app), app.rect(Role::Canvas, "Scene view").right_center());
+    let usual = width(&app);
+    let edge = app.rect(Role::Canvas, "Scene view").right_center();
     app.drag(edge, edge - eframe::egui::vec2(150.0, 0.0));
     let changed = width(&app);
     app.menu("File", "Quit");

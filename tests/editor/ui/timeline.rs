@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::support::{scene, script, scripted};
-use cuelight::ui::timeline::Mode;
+use cuelight::ui::panels::timeline::Mode;
 
 /// In frame 3 the player destroys the coin and fires five bullets.
 pub fn coin_game() -> Folder {
@@ -65,7 +65,8 @@ fn lanes_follow_the_hierarchy_group_namesakes_and_take_filters() {
 #[test]
 fn a_mark_in_a_lane_is_clicked_and_zoom_goes_down_to_one_frame() {
     let (_folder, mut app) = played();
-    let (chart, log) = (app.rect(Role::Canvas, "Lanes chart"), &app.run().log);
+    let chart = app.rect(Role::Canvas, "Lanes chart");
+    let log = &app.run().log;
     let event = (0..log.events.len() as u32)
         .find(|&it| matches!(log.what_is(it), Some(cuelight::timeline::What::Note(_))))
         .unwrap();
@@ -75,17 +76,19 @@ fn a_mark_in_a_lane_is_clicked_and_zoom_goes_down_to_one_frame() {
         PointerButton::Primary,
     );
     assert!(app.shows("print: taken") && app.selected() == ["Player"]);
-    while app.harness.state().panels.timeline.mode == Mode::Lanes {
+    while app.harness.state().panels.timeline.view.mode == Mode::Lanes {
         app.click("Zoom in");
     }
-    let [step, outer, inner, deferred] =
-        ["Step update", "Player.onUpdate", "Coin.onDisable", "Coin.onDestroy"].map(|it| app.rect(Role::Image, it));
+    let step = app.rect(Role::Image, "Step update");
+    let outer = app.rect(Role::Image, "Player.onUpdate");
+    let inner = app.rect(Role::Image, "Coin.onDisable");
+    let deferred = app.rect(Role::Image, "Coin.onDestroy");
     for (above, below) in [(step, outer), (outer, inner)] {
         assert!(above.bottom() < below.top() && above.left() <= below.left() && below.right() <= above.right() + 0.1);
     }
     assert!(deferred.top() == outer.top() && deferred.left() > outer.right());
     app.click("Zoom out");
-    app.sees("Lane Player");
+    app.wait_for_text("Lane Player");
 }
 
 #[test]
@@ -124,7 +127,7 @@ fn why_shows_the_arguments_and_the_chain_of_causes() {
         "{}",
         app.clipboard
     );
-    app.sees("because Coin:destroy() at player.luau:7");
+    app.wait_for_text("because Coin:destroy() at player.luau:7");
     app.click("in Player.onUpdate, frame 3");
     assert!(app.shows("0.0167") && app.shows("0.050") && app.selected() == ["Player"]);
 }
@@ -143,5 +146,5 @@ fn why_not_names_the_culprit_and_leaves_the_run_alone() {
     app.click("Select Ball 3");
     assert_eq!((app.selected(), app.run().log.events.len()), (vec!["Ball 3".to_owned()], events));
     app.click("Lane Goal 2");
-    app.sees("The callback is misspelt");
+    app.wait_for_text("The callback is misspelt");
 }

@@ -1,0 +1,102 @@
+//! The one list of commands. The menu bar shows it, and the shortcuts and the palette are made from it.
+
+use super::{AppCommand, Command, EditCommand, FileCommand, RunCommand, Side, Tab, Tool, ViewCommand, WindowCommand};
+use crate::document::{PRESET_GROUPS, PRESETS};
+
+/// The commands of a menu, which shows a separator between one group and the next.
+pub type Groups = Vec<Vec<Command>>;
+
+/// One group of a menu, from commands of any families.
+macro_rules! group {
+    ($($command:expr),* $(,)?) => {
+        vec![$($crate::ui::commands::Command::from($command)),*]
+    };
+}
+pub(crate) use group;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PresetKind {
+    World,
+    Ui,
+}
+
+/// A command for each preset of one kind. `command` makes it from the preset's index.
+pub fn preset_groups(kind: PresetKind, command: fn(usize) -> EditCommand) -> Groups {
+    let wants_ui = kind == PresetKind::Ui;
+    let indices: Vec<usize> = (0..PRESETS.len()).filter(|&index| PRESETS[index].is_ui() == wants_ui).collect();
+    indices
+        .chunk_by(|_, next| !PRESET_GROUPS.contains(next))
+        .map(|indices| indices.iter().map(|&index| command(index).into()).collect())
+        .collect()
+}
+
+fn file_menu() -> Groups {
+    use {AppCommand::*, FileCommand::*};
+    vec![
+        group![NewScene, NewScript, Import],
+        group![Save, SaveAll],
+        group![NewProject, OpenProject, CloseProject],
+        group![WindowCommand::Show(Tab::Settings), ChooseEditor, Export],
+        group![Quit],
+    ]
+}
+
+fn edit_menu() -> Groups {
+    use EditCommand::*;
+    vec![
+        group![Undo, Redo],
+        group![Cut, Copy, Paste, Duplicate, Delete],
+        group![SelectAll, Rename, Group],
+        group![MakePrefab, Unpack],
+        group![ToggleActive, ToggleHidden, ToggleLocked],
+    ]
+}
+
+fn view_menu() -> Groups {
+    use {ViewCommand::*, WindowCommand::*};
+    vec![
+        group![Palette],
+        Tool::ALL.into_iter().map(UseTool).map(Command::from).collect(),
+        [Focus, AlignWithView].into_iter().chain(Side::ALL.map(LookFrom)).map(Command::from).collect(),
+        group![ScaleUp, ScaleDown, ResetScale],
+        group![Fold, Maximize, ResetLayout],
+    ]
+}
+
+fn run_menu() -> Groups {
+    use RunCommand::*;
+    vec![
+        group![Play, Pause, Stop, ToggleRepeatable],
+        RunCommand::STEPS.map(Command::from).into(),
+        group![ResumeFromHere, ReplayWithChanges, BackToPresent],
+        group![OpenRecording, SaveRecording, SaveTrace, SaveChromeTrace],
+    ]
+}
+
+/// Each menu of the menu bar, with its title.
+pub fn menus() -> [(&'static str, Groups); 6] {
+    [
+        ("File", file_menu()),
+        ("Edit", edit_menu()),
+        ("Add", preset_groups(PresetKind::World, EditCommand::Add)),
+        ("UI", preset_groups(PresetKind::Ui, EditCommand::Add)),
+        ("View", view_menu()),
+        ("Run", run_menu()),
+    ]
+}
+
+pub fn in_menus() -> impl Iterator<Item = Command> {
+    menus().into_iter().flat_map(|(_, groups)| groups).flatten()
+}
+
+/// The commands of the menus, and one to show each panel.
+pub fn in_palette() -> Vec<Command> {
+    let mut commands: Vec<Command> = in_menus().filter(|command| *command != WindowCommand::Palette.into()).collect();
+    for &tab in Tab::ALL {
+        let show = WindowCommand::Show(tab).into();
+        if !commands.contains(&show) {
+            commands.push(show);
+        }
+    }
+    commands
+}

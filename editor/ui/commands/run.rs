@@ -1,0 +1,70 @@
+//! Commands that play, step, rewind and record the game.
+
+use super::spec::{PLAIN, SHIFT, Spec};
+use crate::play::{Pace, Stride};
+use crate::workspace::Workspace;
+use eframe::egui::Key;
+use lucide_icons::Icon;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RunCommand {
+    Play,
+    Pause,
+    Stop,
+    Step(Stride),
+    ToggleRepeatable,
+    ResumeFromHere,
+    ReplayWithChanges,
+    BackToPresent,
+    OpenRecording,
+    SaveRecording,
+    SaveTrace,
+    SaveChromeTrace,
+}
+
+impl RunCommand {
+    pub const STEPS: [Self; 3] =
+        [Self::Step(Stride::Frame), Self::Step(Stride::PhysicsStep), Self::Step(Stride::Callback)];
+
+    pub fn spec(&self) -> Spec {
+        match self {
+            Self::Play => Spec::new("Play", Icon::Play).global_keys(&[(PLAIN, Key::F5)]),
+            Self::Pause => Spec::new("Pause", Icon::Pause).global_keys(&[(PLAIN, Key::F7)]),
+            Self::Stop => Spec::new("Stop", Icon::Square).global_keys(&[(PLAIN, Key::F8), (SHIFT, Key::F5)]),
+            Self::Step(Stride::Frame) => {
+                Spec::new("Step one frame", Icon::SkipForward).global_keys(&[(PLAIN, Key::F9)])
+            }
+            Self::Step(Stride::PhysicsStep) => {
+                Spec::new("Step one physics step", Icon::RedoDot).global_keys(&[(PLAIN, Key::F10)])
+            }
+            Self::Step(Stride::Callback) => {
+                Spec::new("Step one callback", Icon::ArrowDownToDot).global_keys(&[(PLAIN, Key::F11)])
+            }
+            Self::ToggleRepeatable => Spec::new("Repeatable play", Icon::Repeat),
+            Self::ResumeFromHere => Spec::new("Resume from here", Icon::StepForward),
+            Self::ReplayWithChanges => Spec::new("Replay with my changes", Icon::RefreshCw),
+            Self::BackToPresent => Spec::new("Back to the present", Icon::ArrowRightToLine),
+            Self::OpenRecording => Spec::new("Open recording…", Icon::FolderOpen),
+            Self::SaveRecording => Spec::new("Save recording…", Icon::CassetteTape),
+            Self::SaveTrace => Spec::new("Save trace…", Icon::FileText),
+            Self::SaveChromeTrace => Spec::new("Save Chrome trace…", Icon::ChartGantt),
+        }
+    }
+
+    pub fn is_enabled(&self, work: &Workspace) -> bool {
+        let run = work.run.as_ref();
+        let is_busy = run.is_some_and(|run| matches!(run.pace, Pace::CatchingUp(_) | Pace::Stopping));
+        match self {
+            Self::Play => !is_busy && run.is_none_or(|run| run.pace != Pace::Running),
+            Self::Pause => !is_busy && work.is_playing(),
+            Self::Stop => !work.is_editing(),
+            Self::Step(_) => !is_busy,
+            Self::ToggleRepeatable => !work.is_playing(),
+            Self::ResumeFromHere | Self::BackToPresent => work.is_in_past(),
+            Self::OpenRecording => work.is_editing(),
+            Self::ReplayWithChanges | Self::SaveRecording | Self::SaveTrace | Self::SaveChromeTrace => {
+                !is_busy && run.is_some_and(|run| !run.whole_recording().frames.is_empty())
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Fields that refer to a file or an entity, which is chosen from a list or dropped on the field.
+
+use super::Slot;
+use crate::assets::AssetKind;
+use crate::ui::kit::drag::{self, DraggedAsset, DraggedEntities};
+use crate::ui::kit::picker::{self, Choice, dropdown_button};
+use crate::ui::kit::{icons, theme};
+use cuelight_runtime::files::has_extension;
+use cuelight_runtime::schema::{EntityRef, Value};
+use cuelight_runtime::world::World;
+use eframe::egui::{Response, StrokeKind, Ui};
+use lucide_icons::Icon;
+
+fn highlight_drop_target(ui: &Ui, button: &Response) {
+    ui.painter().rect_stroke(button.rect, theme::RADIUS, (1.0, theme::ACCENT_TEXT), StrokeKind::Inside);
+}
+
+/// Offers those of `files` that have one of the `extensions`, or all if that is empty. An empty path means no file.
+pub(super) fn file(ui: &mut Ui, slot: &Slot, files: &[String], path: &str, extensions: &str) -> Option<String> {
+    let fits = |path: &str| extensions.is_empty() || has_extension(path, extensions);
+    let current = slot.text_unless_mixed(if path.is_empty() { "None" } else { path });
+    let button = dropdown_button(ui, &slot.name, Some(current), ui.available_width());
+    let mut dropped = None;
+    if let Some(asset) = button.dnd_hover_payload::<DraggedAsset>()
+        && fits(&asset.0)
+        && files.contains(&asset.0)
+    {
+        highlight_drop_target(ui, &button);
+        if drag::is_released(ui) {
+            dropped = Some(asset.0.clone());
+        }
+    }
+    let choice = |path: &String| Choice::new(path.clone(), path).icon(icons::of_asset(AssetKind::of(path)));
+    let fitting = files.iter().filter(|path| fits(path)).map(choice);
+    let choices = || [Choice::new(String::new(), "None").icon(Icon::Ban)].into_iter().chain(fitting);
+    picker::popup(&button, 320.0, choices).or(dropped)
+}
+
+/// A script's property that holds a file of any kind.
+pub(super) fn asset(ui: &mut Ui, slot: &Slot, files: &[String]) -> Option<Value> {
+    let current = if let Value::Asset(path) = slot.value() { path } else { "" };
+    let chosen = file(ui, slot, files, current, "")?;
+    Some(if chosen.is_empty() { Value::None } else { Value::Asset(chosen) })
+}
+
+pub(super) fn entity(ui: &mut Ui, slot: &Slot, world: &World) -> Option<Value> {
+    let current = match slot.value() {
+        Value::Entity(EntityRef::Address(id)) => world.by_id(id).map_or("Missing", |key| &world[key].name),
+        _ => "None",
+    };
+    let button = dropdown_button(ui, &slot.name, Some(slot.text_unless_mixed(current)), ui.available_width());
+    if button.dnd_hover_payload::<DraggedEntities>().is_some() {
+        highlight_drop_target(ui, &button);
+    }
+    let dropped = button.dnd_release_payload::<DraggedEntities>().map(|dragged| dragged.0.first().cloned());
+    let choices = || [Choice::new(None, "None").icon(Icon::Ban)].into_iter().chain(picker::entities(world));
+    let chosen = picker::popup(&button, 240.0, choices).or(dropped)?;
+    Some(chosen.map_or(Value::None, |id| Value::Entity(EntityRef::Address(id))))
+}

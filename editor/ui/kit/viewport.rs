@@ -1,0 +1,91 @@
+//! Renders scenes into textures that egui shows.
+
+use super::theme;
+use cuelight_runtime::glam::UVec2;
+use cuelight_runtime::render::{DrawList, Gpu, Renderer, Target, View};
+use eframe::egui::{Pos2, Rect, TextureId, Ui, pos2};
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::FilterMode;
+
+/// The one renderer that all viewports share.
+pub struct SharedRenderer {
+    state: RenderState,
+    /// Made on first use, and again when the MSAA sample count, stored beside it, changes.
+    renderer: Option<(u32, Renderer)>,
+}
+
+impl SharedRenderer {
+    pub fn new(state: RenderState) -> Self {
+        Self { state, renderer: None }
+    }
+}
+
+/// How a viewport is rendered. It is rendered again only when these or its size change.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RenderParams {
+    /// Changes whenever the draw list does.
+    pub revision: u64,
+    /// `None` renders through the scene's own cameras.
+    pub view: Option<View>,
+    pub grid: bool,
+    pub msaa: u32,
+}
+
+struct RenderedImage {
+    target: Target,
+    texture: TextureId,
+    params: RenderParams,
+    size: UVec2,
+    state: RenderState,
+}
+
+impl Drop for RenderedImage {
+    fn drop(&mut self) {
+        self.state.renderer.write().free_texture(&self.texture);
+    }
+}
+
+/// A rectangle of the window that shows a draw list.
+#[derive(Default)]
+pub struct Viewport {
+    image: Option<RenderedImage>,
+}
+
+impl Viewport {
+    /// Shows nothing without a renderer, as in an editor that has no GPU.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        renderer: Option<&mut SharedRenderer>,
+        rect: Rect,
+        list: &DrawList,
+        params: RenderParams,
+    ) {
+        let Some(SharedRenderer { state, renderer }) = renderer else { return };
+        if !rect.is_positive() {
+            return;
+        }
+        renderer.take_if(|(msaa, _)| *msaa != params.msaa);
+        let gpu = || Gpu { device: state.device.clone(), queue: state.queue.clone() };
+        let (_, renderer) = renderer.get_or_insert_with(|| (params.msaa, Renderer::new(gpu(), params.msaa)));
+        let pixels = (rect.size() * ui.ctx().pixels_per_point()).round();
+        let size = UVec2::new(pixels.x as u32, pixels.y as u32);
+        self.image.take_if(|image| image.size != size || image.params.msaa != params.msaa);
+        let is_current = self.image.as_ref().is_some_and(|image| image.params == params);
+        let image = self.image.get_or_insert_with(|| {
+            let target = renderer.target(size);
+            let texture =
+                state.renderer.write().register_native_texture(&state.device, &target.color, FilterMode::Linear);
+            RenderedImage { target, texture, params, size, state: state.clone() }
+        });
+        if !is_current {
+            match &params.view {
+                Some(view) => renderer.draw_from(&mut image.target, list, view, params.grid),
+                None => renderer.draw(&mut image.target, list),
+            }
+            image.params = params;
+        }
+        let whole_texture = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        ui.painter().image(image.texture, rect, whole_texture, theme::STRONG);
+    }
+}

@@ -1,0 +1,41 @@
+//! Dropping files and entities on a folder.
+
+use crate::assets::{folder_of, is_within, join};
+use crate::timeline::file_name;
+use crate::ui::commands::Queue;
+use crate::ui::kit::drag::{self, DraggedAsset, DraggedEntities};
+use crate::ui::kit::theme;
+use eframe::egui::{DragAndDrop, Response, StrokeKind, Ui};
+
+/// A file that is dropped on `target` moves into the folder. Entities become a prefab there.
+pub(super) fn drop_into_folder(ui: &Ui, queue: &mut Queue, target: &Response, folder: &str) {
+    if let Some(asset) = target.dnd_hover_payload::<DraggedAsset>() {
+        let can_move = folder_of(&asset.0) != folder && !is_within(folder, &asset.0);
+        if can_move && accept_drop(ui, target) {
+            let destination = join(folder, file_name(&asset.0));
+            queue.later(move |work| {
+                if let Err(error) = work.move_asset(&asset.0, &destination) {
+                    work.refuse(error);
+                }
+            });
+        }
+    } else if let Some(entities) = target.dnd_hover_payload::<DraggedEntities>()
+        && accept_drop(ui, target)
+    {
+        let folder = folder.to_owned();
+        queue.later(move |work| {
+            work.select(entities.0.iter().cloned().collect());
+            work.make_prefab(&folder);
+        });
+    }
+}
+
+/// Outlines the target. Returns whether the drag has ended on it.
+fn accept_drop(ui: &Ui, target: &Response) -> bool {
+    ui.painter().rect_stroke(target.rect, theme::RADIUS, (1.0, theme::ACCENT_TEXT), StrokeKind::Inside);
+    let is_dropped = drag::is_released(ui);
+    if is_dropped {
+        DragAndDrop::clear_payload(ui.ctx());
+    }
+    is_dropped
+}

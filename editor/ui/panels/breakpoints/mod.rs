@@ -1,0 +1,79 @@
+//! The Breakpoints panel: where the game should pause, and where it is paused.
+
+use crate::play::{Breakpoint, Trigger};
+use crate::ui::commands::Queue;
+use crate::ui::kit::picker::{self, Choice, picker};
+use crate::ui::kit::theme::{self, PADDING};
+use crate::ui::kit::widgets::{self, Look, from_left, from_right};
+use crate::ui::shared::breakpoints::on_call;
+use crate::workspace::Workspace;
+use cuelight_runtime::Callback;
+use cuelight_runtime::schema::Id;
+use eframe::egui::{ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+/// Holds the toolbar's choices for the next breakpoint. `None` means any.
+#[derive(Default)]
+pub struct BreakpointsPanel {
+    callback: Option<Callback>,
+    entity: Option<Id>,
+}
+
+impl BreakpointsPanel {
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+        self.toolbar(ui, work, queue);
+        if let Some(hold) = work.run.as_ref().and_then(|run| run.hold.as_ref()) {
+            let callers: String = hold.chain.iter().rev().map(|call| format!(", inside {call}")).collect();
+            widgets::callout(ui, Icon::Pause, theme::PLAYING, &format!("Held {}{callers}", hold.reason));
+        }
+        let breakpoints = &work.wishes.breakpoints;
+        if breakpoints.is_empty() {
+            let text = "Pause before a callback with the controls above. To pause when a field changes, right-click its name in the Inspector.";
+            return widgets::empty_state(ui, Icon::OctagonPause, text);
+        }
+        widgets::rows(ui, ScrollArea::vertical(), breakpoints.len(), |ui, index| {
+            row(ui, queue, index, &breakpoints[index]);
+        });
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+        let world = &work.stage().world;
+        let rect = widgets::toolbar(ui);
+        let bar = &mut from_left(ui, rect);
+        let callbacks = || [Choice::new(None, "Any callback")].into_iter().chain(picker::callbacks());
+        if let Some(chosen) = picker(bar, "Any callback", self.callback.map(Callback::name), 170.0, callbacks) {
+            self.callback = chosen;
+        }
+        let entity = self.entity.as_ref().and_then(|id| world.by_id(id)).map(|key| &world[key]);
+        let entities =
+            || [Choice::new(None, "Any entity").icon(Icon::Asterisk)].into_iter().chain(picker::entities(world));
+        if let Some(chosen) = picker(bar, "Any entity", entity.map(|entity| &*entity.name), 170.0, entities) {
+            self.entity = chosen;
+        }
+        if widgets::button(bar, Some(Icon::Plus), "Add breakpoint", Look::Filled).clicked() {
+            let added = on_call(self.callback, entity.map(|entity| (entity.id.clone(), &*entity.name)));
+            queue.later(|work| work.wishes.breakpoints.push(added));
+        }
+        widgets::divider(bar);
+        if widgets::checkbox(bar, Some(work.wishes.breaks_on_error), "Pause on errors").clicked() {
+            queue.later(|work| work.wishes.breaks_on_error ^= true);
+        }
+    }
+}
+
+fn row(ui: &mut Ui, queue: &mut Queue, index: usize, breakpoint: &Breakpoint) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+    let rect = rect.shrink2(vec2(PADDING, 2.0));
+    let label = match breakpoint.trigger {
+        Trigger::Call { .. } => breakpoint.label.clone(),
+        Trigger::Change { .. } => format!("A change of {}", breakpoint.label),
+    };
+    if widgets::checkbox(&mut from_left(ui, rect), Some(breakpoint.enabled), &label).clicked() {
+        queue.later(move |work| work.wishes.breakpoints[index].enabled ^= true);
+    }
+    if widgets::icon_button(&mut from_right(ui, rect), Icon::X, &format!("Remove {label}"), Look::Plain).clicked() {
+        queue.later(move |work| {
+            work.wishes.breakpoints.remove(index);
+        });
+    }
+}

@@ -1,0 +1,77 @@
+//! The Game view: what the scene's cameras see, and the input that goes to the game.
+
+mod input;
+mod placing;
+
+pub use input::GameInput;
+
+use crate::ui::commands::Queue;
+use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
+use crate::ui::kit::widgets;
+use crate::workspace::Workspace;
+use cuelight_runtime::render::{DrawList, Gatherer};
+use cuelight_runtime::ui::Screen;
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Rect, Sense, Ui, vec2};
+use lucide_icons::Icon;
+use placing::UiPlacer;
+
+#[derive(Default)]
+pub struct GameView {
+    pub input: GameInput,
+    placer: UiPlacer,
+    viewport: Viewport,
+    gatherer: Gatherer,
+    /// What is drawn while the game is not running. A running game brings its own draw list.
+    still_list: DrawList,
+    /// The revisions of the world, the assets and the project when the view was last brought up to date.
+    source_revisions: [u64; 3],
+    /// Changes whenever the shown draw list does.
+    revision: u64,
+}
+
+impl GameView {
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, renderer: Option<&mut SharedRenderer>) {
+        // The game keeps its window's size and shape, so that pixels mean the same here as in the exported game.
+        let available = ui.available_rect_before_wrap();
+        let window = &work.project.settings.window;
+        let size = vec2(window.width as f32, window.height as f32);
+        let rect = Rect::from_center_size(available.center(), size * (available.size() / size).min_elem().max(0.0));
+        self.draw(ui, work, renderer, rect);
+        let view = ui.interact(rect, egui::Id::unique("game view"), Sense::click_and_drag());
+        widgets::name(&view, Role::Canvas, "Game view");
+        if work.is_editing() {
+            self.placer.ui(ui, work, queue, &view);
+        }
+        if work.is_playing() {
+            self.input.collect(ui, work, &view, size.x / rect.width());
+        } else {
+            view.surrender_focus();
+        }
+    }
+
+    fn draw(&mut self, ui: &mut Ui, work: &Workspace, renderer: Option<&mut SharedRenderer>, rect: Rect) {
+        let live_run = work.run.as_ref().filter(|run| run.past.is_none() && run.shown().is_some());
+        let revisions = [work.stage().revision(), work.art.revision(), work.revision];
+        if self.source_revisions != revisions {
+            self.source_revisions = revisions;
+            self.still_list = if live_run.is_none() { self.gather(work) } else { DrawList::default() };
+            self.revision += 1;
+        }
+        let list = live_run.map_or(&self.still_list, |run| &run.draw_list);
+        if list.cameras.is_empty() && list.ui.is_empty() {
+            let text = "The scene has no active camera. Choose Add, then Add camera.";
+            return widgets::empty_state(ui, Icon::VideoOff, text);
+        }
+        let msaa = work.project.settings.render.msaa;
+        let params = RenderParams { revision: self.revision, view: None, grid: false, msaa };
+        self.viewport.show(ui, renderer, rect, list, params);
+    }
+
+    fn gather(&mut self, work: &Workspace) -> DrawList {
+        let world = &work.stage().world;
+        let size = work.project.settings.window.size();
+        let screen = Screen::new(world, &work.art, size, size);
+        self.gatherer.gather(world, &work.art, world).with_ui(&screen, &Default::default())
+    }
+}

@@ -1,0 +1,86 @@
+//! The icons at the right of a row: its scripts, its warnings, and the switches that hide and lock it.
+
+use crate::document::Document;
+use crate::ui::commands::Queue;
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets::{self, Look, paint_icon};
+use crate::warnings;
+use crate::workspace::Workspace;
+use cuelight_runtime::components::Script;
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::world::EntityKey;
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Color32, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+/// Fills a right-to-left row. Returns the x at which the entity's name must end.
+pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: EntityKey, is_hovered: bool) -> f32 {
+    let world = &work.stage().world;
+    let document = work.document();
+    let id = &world[key].id;
+    let name = &world[key].name;
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let scripts: Vec<&str> = world.components_of::<Script>(key).map(|(_, script)| script.label()).collect();
+    if !scripts.is_empty() && ui.max_rect().width() > 90.0 {
+        badge(ui, Icon::FileCode, theme::SUBDUED, &format!("Runs {}", scripts.join(", ")));
+    }
+    if work.mirror().is_none() {
+        let warnings = warnings::of_entity(document, key, &work.catalog, &work.project.settings);
+        if !warnings.is_empty() {
+            badge(ui, Icon::TriangleAlert, theme::WARNING, &format!("{name}: {}", warnings.join("\n")));
+        }
+    }
+    let is_hidden = document.hidden.contains(id);
+    let is_locked = document.locked.contains(id);
+    if is_hidden || is_hovered {
+        Switch::Hidden.show(ui, queue, id, name, is_hidden);
+    } else if is_locked {
+        // The lock keeps its place, so that it does not move from under the pointer when the row is hovered.
+        ui.add_space(theme::CONTROL);
+    }
+    if is_locked || is_hovered {
+        Switch::Locked.show(ui, queue, id, name, is_locked);
+    }
+    ui.cursor().right() - 2.0
+}
+
+fn badge(ui: &mut Ui, icon: Icon, color: Color32, tooltip: &str) {
+    let response = ui.allocate_response(vec2(20.0, 20.0), Sense::hover());
+    paint_icon(ui, response.rect.center(), icon, color);
+    widgets::name(&response, Role::Image, tooltip);
+    response.on_hover_text(tooltip);
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+enum Switch {
+    Hidden,
+    Locked,
+}
+
+impl Switch {
+    fn show(self, ui: &mut Ui, queue: &mut Queue, id: &Id, name: &str, is_on: bool) {
+        let (icon, verb) = match (self, is_on) {
+            (Self::Hidden, false) => (Icon::Eye, "Hide"),
+            (Self::Hidden, true) => (Icon::EyeOff, "Show"),
+            (Self::Locked, false) => (Icon::LockOpen, "Lock"),
+            (Self::Locked, true) => (Icon::Lock, "Unlock"),
+        };
+        let button = |ui: &mut Ui| widgets::icon_button(ui, icon, &format!("{verb} {name}"), Look::Plain);
+        if ui.push_id(self, button).inner.clicked() {
+            let id = id.clone();
+            queue.later(move |work| self.set(work.document_mut(), id, !is_on));
+        }
+    }
+
+    fn set(self, document: &mut Document, id: Id, is_on: bool) {
+        let entities = match self {
+            Self::Hidden => &mut document.hidden,
+            Self::Locked => &mut document.locked,
+        };
+        if is_on {
+            entities.insert(id);
+        } else {
+            entities.remove(&id);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The Add component button and its list.
+
+use super::matching::selected_ids;
+use crate::assets::AssetKind;
+use crate::timeline::file_name;
+use crate::ui::commands::{FileCommand, Queue};
+use crate::ui::kit::icons;
+use crate::ui::kit::picker::{self, Choice};
+use crate::ui::kit::widgets::{self, Look};
+use crate::workspace::Workspace;
+use cuelight_runtime::components::{COMPONENTS, Component, Model, Script};
+use cuelight_runtime::schema::Id;
+use eframe::egui::Ui;
+use lucide_icons::Icon;
+
+enum Addition {
+    NewScript,
+    Component(Box<Component>),
+}
+
+pub(super) fn button(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+    ui.add_space(14.0);
+    let button = ui.vertical_centered(|ui| widgets::button(ui, Some(Icon::Plus), "Add component", Look::Filled)).inner;
+    ui.add_space(14.0);
+    match picker::popup(&button, 250.0, || choices(work)) {
+        Some(Addition::NewScript) => queue.push(FileCommand::AttachNewScript),
+        Some(Addition::Component(component)) => {
+            let ids: Vec<Id> = selected_ids(work).collect();
+            queue.edit(move |document| document.add_component(&ids, &component));
+        }
+        None => {}
+    }
+}
+
+fn choice(component: Component, label: &str) -> Choice<Addition> {
+    let icon = icons::of_component(&component);
+    Choice::new(Addition::Component(Box::new(component)), label).icon(icon)
+}
+
+fn choices(work: &Workspace) -> impl Iterator<Item = Choice<Addition>> {
+    let new_script = Choice::new(Addition::NewScript, FileCommand::AttachNewScript.spec().label).icon(Icon::FilePlus);
+    let built_in = COMPONENTS.iter().filter_map(|info| match (info.create)() {
+        // Scripts are listed by their files, and only a model makes its parts.
+        Component::Script(_) | Component::ModelPart(_) => None,
+        component => Some(choice(component, info.name)),
+    });
+    let scripts = work.catalog.scripts.keys().map(|path| {
+        let script = Component::Script(Script { source: path.clone(), ..Script::default() });
+        let folder = path.strip_suffix(file_name(path)).unwrap_or_default();
+        choice(script, file_name(path)).remark(folder)
+    });
+    let model_files = work.catalog.files.iter().filter(|path| AssetKind::of(path) == AssetKind::Model);
+    let models = model_files
+        .map(|path| choice(Component::Model(Model { source: path.clone(), ..Model::default() }), file_name(path)));
+    [new_script].into_iter().chain(built_in).chain(scripts).chain(models)
+}

@@ -1,0 +1,99 @@
+//! A component's heading and fields.
+
+use super::matching::SharedComponent;
+use super::{Inspector, material, script};
+use crate::ui::commands::Queue;
+use crate::ui::kit::form::FieldAction;
+use crate::ui::kit::icons;
+use crate::ui::kit::widgets::{self, Look, common_value};
+use crate::workspace::Workspace;
+use cuelight_runtime::animation::model_of;
+use cuelight_runtime::components::{Component, ComponentInfo};
+use cuelight_runtime::schema::{Field, Id, Kind, Value};
+use cuelight_runtime::world::EntityKey;
+use eframe::egui::Ui;
+use lucide_icons::Icon;
+
+pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent) {
+    let work = inspector.work;
+    let primary = &component.members[0];
+    // Every component's first field is `enabled`, which is shown in the heading.
+    let Some((enabled, fields)) = primary.data.record().fields().split_first() else { return };
+    heading(ui, inspector, component, enabled);
+    if let Component::Script(_) = primary.data {
+        return script::show(ui, inspector, component);
+    }
+    for field in fields.iter().filter(|field| is_editable(primary.data, field)) {
+        let mut field = field.clone();
+        if let Some(kind) = project_choices(work, primary.entity, &field) {
+            field.kind = kind;
+        }
+        let values = component.members.iter().filter_map(|member| member.data.record().get(&field.name)).collect();
+        inspector.field(ui, Some(component), &field, values, true);
+    }
+    let materials = component.members.iter().filter_map(|member| member.data.record().get("material"));
+    match common_value(materials) {
+        Some(Value::Text(path)) if !path.is_empty() => material::fields(ui, work, inspector.queue, &path),
+        Some(Value::Text(_)) if work.is_editing() => material::new_button(ui, work, inspector.queue, component),
+        _ => {}
+    }
+}
+
+fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, enabled_field: &Field) {
+    let work = inspector.work;
+    let title = component.title();
+    let mut section = widgets::section(ui, icons::of_component(component.members[0].data), title);
+    let enabled = common_value(component.members.iter().map(|member| member.data.is_enabled()));
+    let checkbox = widgets::unlabelled_checkbox(&mut section.checkbox, enabled, &format!("{title} enabled"));
+    if checkbox.on_hover_text("Whether this component is enabled").clicked() {
+        let action = FieldAction::Set(Vec::new(), Value::Bool(enabled != Some(true)));
+        inspector.queue_action(Some(component), enabled_field, action);
+    }
+    if work.is_editing() && remove_button(&mut section.button, title) {
+        let mut removed = Vec::new();
+        for (entity, index) in component.on_selection(work) {
+            if let Ok(found) = work.document().component_at(&entity, index) {
+                removed.push((entity.clone(), found.id.clone()));
+            }
+        }
+        inspector.queue.edit(move |document| document.remove_components(&removed));
+    }
+}
+
+/// Returns whether it was clicked.
+fn remove_button(ui: &mut Ui, title: &str) -> bool {
+    widgets::icon_button(ui, Icon::Trash, &format!("Remove {title}"), Look::Plain).clicked()
+}
+
+/// A part of a model takes everything but its morph weights from the model's file.
+fn is_editable(component: &Component, field: &Field) -> bool {
+    !matches!(component, Component::ModelPart(_)) || field.name == "weights"
+}
+
+/// The choices for a field that names one of the project's layers or buses, or one of the entity's clips.
+fn project_choices(work: &Workspace, entity: EntityKey, field: &Field) -> Option<Kind> {
+    let settings = &work.project.settings;
+    let layers = || Kind::Choice(settings.physics.layer_names().map(str::to_owned).collect());
+    match &*field.name {
+        "layer" => Some(layers()),
+        "layers" => Some(Kind::List(Box::new(layers()))),
+        "bus" => Some(Kind::Choice(settings.bus_names().map(str::to_owned).collect())),
+        "clip" => {
+            let model = model_of(&work.stage().world, &work.art, entity)?;
+            Some(Kind::Choice(model.clips.iter().map(|clip| clip.name.clone()).collect()))
+        }
+        _ => None,
+    }
+}
+
+/// A heading for each component in the scene's file whose kind this release does not know, so that it can be removed.
+pub(super) fn show_unknown(ui: &mut Ui, work: &Workspace, queue: &mut Queue, entity: &Id) {
+    let Some(definition) = work.document().tree().get(entity) else { return };
+    for component in definition.components.iter().filter(|component| ComponentInfo::find(&component.kind).is_none()) {
+        let mut section = widgets::section(ui, Icon::CircleQuestionMark, &component.kind);
+        if remove_button(&mut section.button, &component.kind) {
+            let removed = [(entity.clone(), component.id.clone())];
+            queue.edit(move |document| document.remove_components(&removed));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! A material's fields, under the mesh or the model that uses it.
+
+use super::matching::SharedComponent;
+use crate::timeline::file_name;
+use crate::ui::commands::Queue;
+use crate::ui::kit::form::labelled_row;
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets::{self, Look};
+use crate::ui::shared::forms::{edit_field, project_form};
+use crate::workspace::Workspace;
+use cuelight_runtime::art::Material;
+use eframe::egui::Ui;
+use lucide_icons::Icon;
+
+/// A button that makes a material's file and gives it to `component` on every selected entity.
+pub(super) fn new_button(ui: &mut Ui, work: &Workspace, queue: &mut Queue, component: &SharedComponent) {
+    let (_, rect) = labelled_row(ui, "", "", 0);
+    let row = &mut widgets::from_left(ui, rect);
+    if widgets::button(row, Some(Icon::Palette), "New material", Look::Plain).clicked() {
+        let users = component.on_selection(work);
+        queue.later(move |work| work.new_material(&users));
+    }
+}
+
+pub(super) fn fields(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: &str) {
+    let Some(old) = work.art.material(path).material.clone() else { return };
+    let mut section = widgets::section(ui, Icon::Palette, file_name(path));
+    let id = ui.make_persistent_id("is material folded");
+    let is_folded = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let icon = if is_folded { Icon::ChevronRight } else { Icon::ChevronDown };
+    let label = if is_folded { "Show the material" } else { "Hide the material" };
+    if widgets::icon_button(&mut section.button, icon, label, Look::Plain).clicked() {
+        ui.data_mut(|data| data.insert_temp(id, !is_folded));
+    }
+    if is_folded {
+        return;
+    }
+    widgets::callout(ui, Icon::Info, theme::SUBDUED, "Changes go to its file, and to all that use it.");
+    let form = project_form(work, "Material");
+    let mut material = old.clone();
+    ui.push_id("material", |ui| {
+        for field in Material::schema() {
+            edit_field(ui, &form, &mut material, field);
+        }
+    });
+    if material != old {
+        let path = path.to_owned();
+        queue.later(move |work| work.change_material(&path, &material));
+    }
+}

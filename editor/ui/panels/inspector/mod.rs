@@ -1,0 +1,173 @@
+//! The Inspector: the fields of the selected entities, in the document or in the run that is shown.
+
+mod actions;
+mod add_component;
+mod component;
+mod instance;
+mod matching;
+mod material;
+mod script;
+
+use crate::ui::commands::{Queue, Tab, WindowCommand};
+use crate::ui::kit::form::{FieldAction, Form};
+use crate::ui::kit::format::grouped;
+use crate::ui::kit::theme::{self, PADDING};
+use crate::ui::kit::widgets::{self, common_value, from_left};
+use crate::ui::shared::forms::project_form;
+use crate::ui::shared::relink::relink_row;
+use crate::warnings;
+use crate::workspace::Workspace;
+use cuelight_runtime::components::{Component, EntityProps};
+use cuelight_runtime::schema::{Field, Record, Value};
+use cuelight_runtime::world::{EntityKey, World};
+use eframe::egui::{ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+use matching::{SharedComponent, field_owners, shared_components};
+
+/// Values are compared across this many of the selected entities. Edits go to all of them.
+const MAX_COMPARED: usize = 100;
+const TRANSFORM_FIELDS: [&str; 3] = ["position", "rotation", "scale"];
+const OTHER_ENTITY_FIELDS: [&str; 2] = ["groups", "runs_when_paused"];
+
+pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+    let world = &work.stage().world;
+    let entities: Vec<EntityKey> =
+        work.selection().ids().iter().rev().filter_map(|id| world.by_id(id)).take(MAX_COMPARED).collect();
+    let Some(&primary) = entities.first() else {
+        let text = if work.selection().primary().is_some() && !work.is_editing() {
+            "The selected entity does not exist in this frame."
+        } else {
+            "Select an entity in the Hierarchy or the Scene view."
+        };
+        return widgets::empty_state(ui, Icon::MousePointerClick, text);
+    };
+    let mut inspector = Inspector { work, world, queue, primary, entities };
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.push_id(&world[primary].id, |ui| inspector.show(ui));
+    });
+}
+
+/// What the Inspector works from in one frame.
+struct Inspector<'a> {
+    work: &'a Workspace,
+    world: &'a World,
+    queue: &'a mut Queue,
+    /// The entity whose values are shown.
+    primary: EntityKey,
+    /// The selected entities whose values are compared, starting with the primary one.
+    entities: Vec<EntityKey>,
+}
+
+impl Inspector<'_> {
+    fn show(&mut self, ui: &mut Ui) {
+        let work = self.work;
+        let id = &self.world[self.primary].id;
+        let is_single = self.entities.len() == 1;
+        let props: Vec<EntityProps> = self.entities.iter().map(|&key| self.world.props(key)).collect();
+        self.name_row(ui, &props);
+        instance::header(ui, work, self.queue, id);
+        self.entity_fields(ui, &props);
+        if is_single && work.mirror().is_none() {
+            self.warnings(ui);
+        }
+        for component in shared_components(self.world, &self.entities) {
+            ui.push_id(component.index_on_primary(), |ui| component::show(ui, self, &component));
+        }
+        if work.is_editing() {
+            if is_single {
+                component::show_unknown(ui, work, self.queue, id);
+            }
+            add_component::button(ui, work, self.queue);
+            instance::overrides(ui, work, self.queue, id);
+        }
+    }
+
+    /// The Active checkbox and the name.
+    fn name_row(&mut self, ui: &mut Ui, props: &[EntityProps]) {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 38.0));
+        let row = &mut from_left(ui, rect.shrink2(vec2(PADDING, 6.0)));
+        let active = common_value(props.iter().map(|props| props.active));
+        let checkbox = widgets::unlabelled_checkbox(row, active, "Active");
+        if checkbox.on_hover_text("Whether this entity, and all under it, takes part in the game").clicked() {
+            self.set_entity_field("active", Value::Bool(active != Some(true)));
+        }
+        let (name, hint) = match props {
+            [only] => (&*only.name, String::new()),
+            _ => ("", format!("{} entities", grouped(self.work.selection().ids().len() as u64))),
+        };
+        if let Some(typed) = widgets::text_field(row, name, "Name", &hint, row.available_width()).committed
+            && !typed.trim().is_empty()
+        {
+            self.set_entity_field("name", Value::Text(typed.trim().into()));
+        }
+    }
+
+    fn set_entity_field(&mut self, name: &str, value: Value) {
+        if let Ok(field) = Field::find(EntityProps::schema(), name) {
+            self.queue_action(None, field, FieldAction::Set(Vec::new(), value));
+        }
+    }
+
+    fn entity_fields(&mut self, ui: &mut Ui, props: &[EntityProps]) {
+        // A UI element is placed by its Rect, so its transform is not shown.
+        let transform: &[&str] = if is_ui_element(self.world, self.primary) { &[] } else { &TRANSFORM_FIELDS };
+        for name in transform.iter().chain(&OTHER_ENTITY_FIELDS) {
+            if let Ok(field) = Field::find(EntityProps::schema(), name) {
+                let values = props.iter().filter_map(|props| props.get(name)).collect();
+                self.field(ui, None, field, values, true);
+            }
+        }
+    }
+
+    fn warnings(&mut self, ui: &mut Ui) {
+        let work = self.work;
+        for text in warnings::of_entity(work.document(), self.primary, &work.catalog, &work.project.settings) {
+            widgets::callout(ui, Icon::TriangleAlert, theme::WARNING, &text);
+        }
+        for path in warnings::missing_files(work.document(), self.primary, &work.catalog) {
+            ui.push_id(&path, |ui| relink_row(ui, work, self.queue, &path));
+        }
+    }
+
+    /// Shows a field of a component, or with no `component` a field of the entities themselves.
+    fn field(
+        &mut self,
+        ui: &mut Ui,
+        component: Option<&SharedComponent>,
+        field: &Field,
+        values: Vec<Value>,
+        may_reset: bool,
+    ) {
+        let work = self.work;
+        let mut form = Form {
+            offers_breakpoints: true,
+            offers_plots: work.mirror().is_some(),
+            ..project_form(work, component.map_or("", SharedComponent::title))
+        };
+        if work.is_editing() {
+            let index = component.map(SharedComponent::index_on_primary);
+            form.override_state = work.document().heritage((&self.world[self.primary].id, index, &field.name));
+        }
+        if let Some(action) = form.field(ui, field, values, may_reset) {
+            self.queue_action(component, field, action);
+        }
+    }
+
+    fn queue_action(&mut self, component: Option<&SharedComponent>, field: &Field, action: FieldAction) {
+        if let FieldAction::Plot(_) = action {
+            self.queue.push(WindowCommand::Show(Tab::Timeline));
+        }
+        // The owners are found here, because another panel may change the selection before the queue is run.
+        let owners = field_owners(self.work, component);
+        let field = field.clone();
+        self.queue.later(move |work| actions::apply(work, &owners, &field, action));
+    }
+}
+
+/// Whether an entity has UI components, and nothing else but scripts.
+fn is_ui_element(world: &World, key: EntityKey) -> bool {
+    let components = world[key].components().iter().map(|&component| &world[component].data);
+    let mut others = components.filter(|data| !matches!(data, Component::Script(_))).peekable();
+    others.peek().is_some() && others.all(Component::is_ui)
+}

@@ -1,0 +1,218 @@
+//! What the Scene view draws, brought up to date once for each change of the world.
+
+use super::{Projector, is_within, overlay};
+use crate::stage::next_serial;
+use crate::workspace::Workspace;
+use cuelight_runtime::animation::{entities_of, model_of};
+use cuelight_runtime::art::Art;
+use cuelight_runtime::art::model::NodePose;
+use cuelight_runtime::art::shape::bounds_of;
+use cuelight_runtime::components::{Animator, Component, Particles};
+use cuelight_runtime::glam::{Affine3A, Vec3};
+use cuelight_runtime::particles::Emission;
+use cuelight_runtime::render::{DrawList, Gatherer, Staging};
+use cuelight_runtime::schema::Id;
+use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
+use eframe::egui::Pos2;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub(super) struct Contents {
+    /// Changes whenever `list` does.
+    pub revision: u64,
+    pub list: DrawList,
+    /// The entities that are shown as icons, such as cameras and lights.
+    pub with_icons: FxHashSet<EntityKey>,
+    /// The entities that take part in physics, each with whether it has a mesh.
+    pub physical: FxHashMap<EntityKey, bool>,
+    inputs: Inputs,
+    gatherer: Gatherer,
+    /// How far the world's journal of changes has been read.
+    bookmark: Bookmark,
+    posed: FxHashSet<EntityKey>,
+    emissions: FxHashMap<ComponentKey, Emission>,
+}
+
+/// What the contents were last made from.
+#[derive(Default)]
+struct Inputs {
+    /// The revisions of the world and of the assets.
+    revisions: [u64; 2],
+    preview_time: Option<f64>,
+    hidden: FxHashSet<Id>,
+}
+
+/// The world as the view shows it: with some entities hidden, and with a preview's poses and particles, which never
+/// reach the document.
+struct Posed<'a> {
+    world: &'a World,
+    hidden: &'a FxHashSet<Id>,
+    poses: FxHashMap<EntityKey, NodePose>,
+    emissions: &'a FxHashMap<ComponentKey, Emission>,
+}
+
+impl Staging for Posed<'_> {
+    fn matrix(&self, key: EntityKey) -> Affine3A {
+        if !self.poses.is_empty()
+            && let Some(parent) = self.world.parent(key)
+        {
+            let local = self.poses.get(&key).map_or_else(|| self.world.transform(key).matrix(), NodePose::matrix);
+            return self.matrix(parent) * local;
+        }
+        self.world.matrix(key)
+    }
+
+    fn shows(&self, key: EntityKey) -> bool {
+        !is_within(self.world, key, self.hidden)
+    }
+
+    fn is_restless(&self, key: EntityKey) -> bool {
+        !self.poses.is_empty() && self.world.lineage(key).any(|key| self.poses.contains_key(&key))
+    }
+
+    fn emission(&self, key: ComponentKey) -> Option<&Emission> {
+        self.emissions.get(&key)
+    }
+
+    fn weights(&self, key: EntityKey) -> Option<Vec<f32>> {
+        Some(self.poses.get(&key)?.weights.clone())
+    }
+}
+
+/// The poses that Animators give to their models' parts. Outside a preview, only those whose time is set give any.
+fn animated_poses(world: &World, art: &Art, preview_time: Option<f64>) -> FxHashMap<EntityKey, NodePose> {
+    let mut poses = FxHashMap::default();
+    let gives_pose = |animator: &Animator| preview_time.is_some() || animator.time > 0.0;
+    for (key, animator) in world.every::<Animator>().into_iter().filter(|(_, animator)| gives_pose(animator)) {
+        let owner = world[key].entity;
+        let Some(model) = model_of(world, art, owner) else { continue };
+        let mut animator = Animator { playing: true, looping: true, ..animator.clone() };
+        if let Some(seconds) = preview_time
+            && let Some(clip) = model.clip(&animator.clip)
+        {
+            animator.advance(clip, seconds);
+        }
+        let parts = entities_of(world, owner, &model).into_iter();
+        poses.extend(parts.zip(animator.sample(&model)).filter_map(|(part, pose)| part.zip(pose)));
+    }
+    poses
+}
+
+/// The least and the greatest corner of a box around some entities and all their descendants.
+pub(super) fn bounds(work: &Workspace, roots: &[EntityKey], with_colliders: bool) -> Option<[Vec3; 2]> {
+    let world = &work.stage().world;
+    let extreme_points = |key: EntityKey| {
+        let matrix = world.matrix(key);
+        let mut points = Vec::new();
+        for shape in work.art.shapes_of(world, key) {
+            let (centre, half_size) = shape.box_under(&matrix);
+            points.extend([centre - half_size, centre + half_size]);
+        }
+        if with_colliders {
+            for wireframe in overlay::collider_wireframes(world, &work.art, key) {
+                points.extend(wireframe.lines.iter().flatten().map(|&point| wireframe.matrix.transform_point3(point)));
+            }
+        }
+        if points.is_empty() {
+            points.push(matrix.translation.into());
+        }
+        points
+    };
+    bounds_of(roots.iter().flat_map(|&root| world.subtree(root)).flat_map(extreme_points))
+}
+
+impl Contents {
+    /// The point under the pointer on a mesh that `may_hit` allows, or else on the ground if that is near enough.
+    pub fn surface_at(
+        &self,
+        projector: &Projector,
+        pointer: Pos2,
+        may_hit: impl Fn(EntityKey) -> bool,
+    ) -> Option<Vec3> {
+        let (origin, direction) = projector.ray(pointer);
+        if let Some((_, distance)) = self.list.pick(origin, direction, may_hit) {
+            return Some(origin + direction * distance);
+        }
+        let to_ground = -origin.y / direction.y;
+        (0.0..origin.length() * 5.0 + 100.0).contains(&to_ground).then_some(origin + direction * to_ground)
+    }
+
+    /// `preview_time` is how many seconds the preview has been playing, if it is.
+    pub fn refresh(&mut self, work: &Workspace, preview_time: Option<f64>) {
+        let world = &work.stage().world;
+        let hidden = &work.document().hidden;
+        let revisions = [work.stage().revision(), work.art.revision()];
+        let is_hidden_same = *hidden == self.inputs.hidden;
+        if revisions == self.inputs.revisions && preview_time == self.inputs.preview_time && is_hidden_same {
+            return;
+        }
+        let emissions = preview_time.map(|time| self.advance_emissions(world, time)).unwrap_or_default();
+        // In a run, the world's own transforms are already animated.
+        let poses =
+            if work.mirror().is_none() { animated_poses(world, &work.art, preview_time) } else { FxHashMap::default() };
+        let staging = Posed { world, hidden, poses, emissions: &emissions };
+        let posed = staging.poses.keys().copied().collect();
+        if !is_hidden_same || posed != self.posed {
+            // The world's journal does not record these changes, so everything is gathered again.
+            self.gatherer = Gatherer::default();
+            self.bookmark = Bookmark::default();
+        }
+        self.inputs = Inputs { revisions, preview_time, hidden: hidden.clone() };
+        self.posed = posed;
+        self.revision = next_serial();
+        self.list = self.gatherer.gather(world, &work.art, &staging);
+        self.list.light_if_dark();
+        if let Some(changed) = world.changes_since(&mut self.bookmark) {
+            for &key in changed.iter() {
+                self.classify(&staging, key);
+            }
+        } else {
+            self.with_icons.clear();
+            self.physical.clear();
+            for key in world.all() {
+                self.classify(&staging, key);
+            }
+        }
+        self.emissions = emissions;
+    }
+
+    /// Brings every emitter's particles up to a time of the preview.
+    fn advance_emissions(&mut self, world: &World, time: f64) -> FxHashMap<ComponentKey, Emission> {
+        let elapsed = self.inputs.preview_time.map_or(0.0, |previous| time - previous);
+        let mut emissions = FxHashMap::default();
+        for (key, particles) in world.every::<Particles>() {
+            let entity = world[key].entity;
+            // A burst that has ended starts again, so that there is always something to see.
+            let ongoing = self.emissions.remove(&key).filter(|emission| !emission.is_done(particles));
+            let mut emission = ongoing.unwrap_or_else(|| Emission::new(world[entity].serial));
+            emission.advance(&Particles { emitting: true, ..particles.clone() }, world.matrix(entity), elapsed);
+            emissions.insert(key, emission);
+        }
+        emissions
+    }
+
+    /// Updates whether an entity, which may have been destroyed, has an icon and whether it is physical.
+    fn classify(&mut self, staging: &Posed, key: EntityKey) {
+        use Component::{AudioSource, Camera, Light, Mesh, Model, Particles};
+        let world = staging.world;
+        let Some(entity) = world.get(key).filter(|entity| entity.in_play() && staging.shows(key)) else {
+            self.with_icons.remove(&key);
+            self.physical.remove(&key);
+            return;
+        };
+        let has = |test: fn(&Component) -> bool| entity.components().iter().any(|&key| test(&world[key].data));
+        let has_icon = has(|data| matches!(data, Camera(_) | Light(_)))
+            || has(|data| matches!(data, AudioSource(_) | Particles(_)))
+                && !has(|data| matches!(data, Model(_) | Mesh(_)));
+        if has_icon {
+            self.with_icons.insert(key);
+        } else {
+            self.with_icons.remove(&key);
+        }
+        if entity.is_physical() {
+            self.physical.insert(key, Art::form_of(world, key).is_some());
+        } else {
+            self.physical.remove(&key);
+        }
+    }
+}

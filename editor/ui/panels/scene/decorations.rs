@@ -1,0 +1,64 @@
+//! Chooses which entities get an outline, collider lines or an icon over the rendered picture.
+
+use super::Scope;
+use super::overlay::Overlay;
+use crate::ui::kit::{icons, theme};
+use cuelight_runtime::world::EntityKey;
+use eframe::egui::{Align2, Pos2, Ui};
+
+/// Each kind of decoration is drawn for at most this many entities.
+const MAX_DECORATED: usize = 200;
+pub(super) const ICON_RADIUS: f32 = 12.0;
+
+/// Outlines are left out during a preview, since they do not follow its poses.
+pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
+    let Scope { work, projector, .. } = *scope;
+    let world = &work.stage().world;
+    let painter = &ui.painter_at(projector.rect);
+    let window = &work.project.settings.window;
+    let game_aspect = window.width as f32 / window.height as f32;
+    let overlay = Overlay { painter, projector, world, art: &work.art, game_aspect };
+
+    let is_near_view = |key: EntityKey| {
+        projector.project(world.world_position(key)).is_some_and(|point| projector.rect.expand(300.0).contains(point))
+    };
+    // A collider without a mesh is always shown, or its entity could not be seen at all.
+    let physical = scope.contents.physical.iter();
+    let shown = physical.filter(|&(&key, has_mesh)| (scope.options.shows_colliders || !has_mesh) && is_near_view(key));
+    for (&key, _) in shown.take(MAX_DECORATED) {
+        overlay.colliders(key, 0.6);
+    }
+
+    let selected = work.selection().ids().iter().rev().filter_map(|id| world.by_id(id));
+    let with_descendants = selected.flat_map(|root| world.subtree(root).map(move |key| (key, key == root)));
+    for (key, is_root) in with_descendants.take(MAX_DECORATED) {
+        overlay.colliders(key, if is_root { 0.9 } else { 0.4 });
+        if !is_previewing {
+            overlay.outline(key, theme::OUTLINE.gamma_multiply(if is_root { 1.0 } else { 0.6 }));
+        }
+    }
+
+    for (key, centre) in entity_icons(scope) {
+        let is_selected = work.selection().contains(&world[key].id);
+        overlay.camera_and_light(key, is_selected);
+        painter.circle_filled(centre, ICON_RADIUS, theme::OVERLAY);
+        let color = if is_selected { theme::OUTLINE } else { theme::STRONG };
+        painter.text(centre, Align2::CENTER_CENTER, icons::of_entity(world, key).unicode(), theme::icons(14.0), color);
+    }
+
+    if scope.options.shows_contacts
+        && let Some(mirror) = work.mirror()
+    {
+        for centre in mirror.contacts.iter().filter_map(|&point| projector.project(point)) {
+            painter.circle(centre, 3.5, theme::ERROR, (1.0, theme::STRONG));
+        }
+    }
+}
+
+/// The entities in view that are shown as icons, each with the centre of its icon.
+pub(super) fn entity_icons(scope: &Scope) -> impl Iterator<Item = (EntityKey, Pos2)> {
+    let world = &scope.work.stage().world;
+    let with_centre = |&key: &EntityKey| Some((key, scope.projector.project(world.world_position(key))?));
+    let icons = scope.contents.with_icons.iter().filter_map(with_centre);
+    icons.filter(|(_, centre)| scope.projector.rect.expand(100.0).contains(*centre)).take(MAX_DECORATED)
+}

@@ -1,0 +1,205 @@
+//! The Scene view: a free camera on the document, or on the run that is shown.
+
+mod camera;
+mod contents;
+mod decorations;
+mod dropping;
+mod gizmo;
+mod gizmo_drag;
+mod manipulator;
+mod overlay;
+mod projector;
+mod selecting;
+mod toolbar;
+
+pub use dropping::place_asset;
+pub use projector::Projector;
+
+use crate::document::{Preset, tidy};
+use crate::field_edit::FieldEdit;
+use crate::stage::topmost;
+use crate::ui::commands::{Queue, Side, Tool};
+use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
+use crate::ui::kit::{theme, widgets};
+use crate::workspace::Workspace;
+use camera::OrbitCamera;
+use contents::{Contents, bounds};
+use cuelight_runtime::components::{Camera, Component};
+use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::render::{DrawList, View};
+use cuelight_runtime::schema::{Id, Value};
+use cuelight_runtime::world::{EntityKey, World, quat_to_euler};
+use dropping::AssetDrop;
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Rect, Response, Sense, StrokeKind, Ui, vec2};
+use lucide_icons::Icon;
+use manipulator::Manipulator;
+use rustc_hash::{FxHashMap, FxHashSet};
+use selecting::Selector;
+use toolbar::Options;
+
+#[derive(Default)]
+pub struct SceneView {
+    pub tool: Tool,
+    pub options: Options,
+    /// How the world was mapped to the window when the view was last drawn.
+    pub projector: Option<Projector>,
+    pub lens: Option<Projector>, // SHIM: a copy of `projector`
+    /// A camera for each scene, by the scene's path.
+    cameras: FxHashMap<String, OrbitCamera>,
+    /// While animation and particles are previewed: for how many seconds they have been.
+    preview_time: Option<f64>,
+    contents: Contents,
+    viewport: Viewport,
+    camera_preview: Viewport,
+    manipulator: Manipulator,
+    selector: Selector,
+    asset_drop: AssetDrop,
+}
+
+/// What the view's parts work from in one frame.
+struct Scope<'a> {
+    work: &'a Workspace,
+    contents: &'a Contents,
+    options: &'a Options,
+    projector: Projector,
+    /// The pointer's interaction with the view.
+    response: &'a Response,
+}
+
+/// Whether an entity or any of its ancestors is one of `ids`.
+fn is_within(world: &World, key: EntityKey, ids: &FxHashSet<Id>) -> bool {
+    !ids.is_empty() && world.lineage(key).any(|key| ids.contains(&world[key].id))
+}
+
+/// Whether an entity or any of its ancestors is selected.
+fn is_within_selection(work: &Workspace, key: EntityKey) -> bool {
+    let world = &work.stage().world;
+    world.lineage(key).any(|key| work.selection().contains(&world[key].id))
+}
+
+impl SceneView {
+    fn camera(&mut self, work: &Workspace) -> &mut OrbitCamera {
+        self.contents.refresh(work, self.preview_time);
+        self.cameras.entry(work.document().path.clone()).or_insert_with(|| OrbitCamera::initial(&self.contents.list))
+    }
+
+    pub fn draw_list(&self) -> &DrawList {
+        &self.contents.list
+    }
+
+    /// Frames the selection, or the whole scene if nothing is selected.
+    pub fn focus(&mut self, work: &Workspace) {
+        let roots = topmost(&work.stage().world, work.selection().ids());
+        if let Some(bounds) = bounds(work, &roots, true).or(self.contents.list.bounds) {
+            self.camera(work).frame(bounds);
+        }
+    }
+
+    pub fn look_from(&mut self, work: &Workspace, side: Side) {
+        self.camera(work).look_from(side);
+    }
+
+    /// The edits that put the selection where this view's camera is, looking the same way.
+    pub fn alignment_edits(&mut self, work: &Workspace) -> Vec<FieldEdit> {
+        let world = &work.stage().world;
+        let (eye, rotation) = self.camera(work).pose();
+        let mut edits = Vec::new();
+        for key in topmost(world, work.selection().ids()) {
+            let parent = world.parent(key).unwrap_or(world.scene);
+            let position = world.matrix(parent).inverse().transform_point3(eye);
+            let angles = quat_to_euler(world.world_rotation(parent).inverse() * rotation);
+            edits.push(FieldEdit::new(&world[key].id, None, "position", Value::Vector(tidy(position))));
+            edits.push(FieldEdit::new(&world[key].id, None, "rotation", Value::Vector(tidy(angles))));
+        }
+        edits
+    }
+
+    /// Where a new entity goes: on, or above, whatever is in the middle of the view.
+    pub fn position_for(&self, preset: &Preset) -> Vec3 {
+        let height = match (preset.components)().first() {
+            Some(Component::Mesh(mesh)) => mesh.shape.half_extents().y.max(0.01),
+            Some(Component::Light(_) | Component::Camera(_)) => 2.5,
+            Some(_) => 0.5,
+            None => 0.0,
+        };
+        self.centre_point() + Vec3::Y * height
+    }
+
+    /// The point on the surface in the middle of the view, with X and Z rounded to half a metre.
+    pub fn centre_point(&self) -> Vec3 {
+        let Some(projector) = self.projector else { return Vec3::ZERO };
+        let point = self.contents.surface_at(&projector, projector.rect.center(), |_| true).unwrap_or_default();
+        ((point * 2.0).round() / 2.0).with_y(point.y)
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, mut renderer: Option<&mut SharedRenderer>) {
+        if let Some(problem) = &work.document().unreadable {
+            let text = format!("{problem}\n\nMend the file and save it, and it opens here.");
+            return widgets::empty_state(ui, Icon::FileX, &text);
+        }
+        let mut is_previewing = self.preview_time.is_some();
+        toolbar::show(ui, work, queue, self.tool, &mut self.options, &mut is_previewing);
+        self.advance_preview(ui, is_previewing && work.is_editing());
+
+        let response = &ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        widgets::name(response, Role::Canvas, "Scene view");
+        let camera = self.camera(work);
+        camera.handle_input(ui, response);
+        let projector = Projector { view: camera.view(), rect: response.rect };
+        self.projector = Some(projector);
+        self.lens = self.projector; // SHIM
+        let params = RenderParams {
+            revision: self.contents.revision,
+            view: Some(projector.view),
+            grid: self.options.shows_grid,
+            msaa: work.project.settings.render.msaa,
+        };
+        self.viewport.show(ui, renderer.as_deref_mut(), projector.rect, &self.contents.list, params);
+
+        let scope = &Scope { work, contents: &self.contents, options: &self.options, projector, response };
+        decorations::paint(ui, scope, self.preview_time.is_some());
+        self.manipulator.ui(ui, scope, queue, self.tool, self.selector.is_box_selecting());
+        if !self.manipulator.is_dragging() {
+            self.selector.ui(ui, scope, queue);
+        }
+        self.asset_drop.ui(ui, scope, queue);
+        self.preview_selected_camera(ui, work, renderer, projector.rect, params);
+        if let Some(side) = toolbar::axis_indicator(ui, &projector) {
+            self.look_from(work, side);
+        }
+    }
+
+    fn advance_preview(&mut self, ui: &Ui, is_previewing: bool) {
+        if is_previewing {
+            *self.preview_time.get_or_insert(0.0) += f64::from(ui.input(|input| input.unstable_dt.min(0.25)));
+            ui.ctx().request_repaint();
+        } else {
+            self.preview_time = None;
+        }
+    }
+
+    /// Shows what the selected camera sees, in a corner of the view.
+    fn preview_selected_camera(
+        &mut self,
+        ui: &Ui,
+        work: &Workspace,
+        renderer: Option<&mut SharedRenderer>,
+        view_rect: Rect,
+        params: RenderParams,
+    ) {
+        let world = &work.stage().world;
+        let Some(key) = work.selection().primary().and_then(|id| world.by_id(id)) else { return };
+        let Some((_, camera)) = world.components_of::<Camera>(key).next() else { return };
+        let window = &work.project.settings.window;
+        let window_size = vec2(window.width as f32, window.height as f32);
+        let size = window_size * (view_rect.size() * 0.34 / window_size).min_elem();
+        let rect = Rect::from_min_size(view_rect.max - size - vec2(10.0, 10.0), size);
+        let params = RenderParams { view: Some(View::new(camera, world.matrix(key))), grid: false, ..params };
+        self.camera_preview.show(ui, renderer, rect, &self.contents.list, params);
+        ui.painter().rect_stroke(rect, 0, (1.0, theme::PANEL), StrokeKind::Outside);
+        let response = ui.interact(rect, ui.make_persistent_id("preview"), Sense::hover());
+        widgets::name(&response, Role::Image, "Camera preview");
+        widgets::chip(ui.painter(), rect.min + vec2(4.0, 4.0), &world[key].name);
+    }
+}

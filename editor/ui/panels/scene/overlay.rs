@@ -1,0 +1,213 @@
+//! What the Scene view draws over the picture: outlines, and the shapes of colliders, cameras and lights.
+
+use super::Projector;
+use crate::ui::kit::theme;
+use cuelight_runtime::art::{Art, Form, shape::bounds_of};
+use cuelight_runtime::components::{Camera, Collider, Component, LightKind, Primitive, Projection, Shape};
+use cuelight_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
+use cuelight_runtime::world::{EntityKey, World, pose_of};
+use eframe::egui::{self, Color32, Painter, Pos2};
+use std::f32::consts::{PI, TAU};
+
+/// A mesh with more vertices than this is outlined as a box.
+const MAX_OUTLINED_VERTICES: usize = 5000;
+
+/// Polylines in an entity's own space.
+type Lines = Vec<Vec<Vec3>>;
+
+/// An arc of `angle` radians. `from` and `towards` are the radii at its start and a quarter turn on.
+pub fn arc(centre: Vec3, from: Vec3, towards: Vec3, angle: f32) -> Vec<Vec3> {
+    let steps = (angle / TAU * 40.0) as usize;
+    (0..=steps)
+        .map(|step| (angle * step as f32 / steps as f32).sin_cos())
+        .map(|(sin, cos)| centre + from * cos + towards * sin)
+        .collect()
+}
+
+fn corners(half: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|index| half * Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 })))
+}
+
+fn cuboid(half: Vec3) -> Lines {
+    let corners = corners(half);
+    let edges = (0..8).flat_map(|index| {
+        [1, 2, 4].into_iter().filter(move |bit| index & bit == 0).map(move |bit| (index, index | bit))
+    });
+    edges.map(|(a, b)| vec![corners[a], corners[b]]).collect()
+}
+
+/// A cylinder, or with `has_caps` a capsule. A capsule with no length between its caps is a sphere.
+fn round(radius: f32, half_length: f32, has_caps: bool) -> Lines {
+    let [x, y, z] = Vec3::AXES.map(|axis| axis * radius);
+    let mut lines = Lines::new();
+    for sign in [-1.0, 1.0] {
+        let centre = Vec3::Y * half_length * sign;
+        lines.push(arc(centre, x, z, TAU));
+        lines.extend([x, z].map(|side| vec![side * sign + centre, side * sign - centre]));
+        if has_caps {
+            lines.extend([x, z].map(|side| arc(centre, side, y * sign, PI)));
+        }
+    }
+    lines
+}
+
+fn box_between([min, max]: [Vec3; 2]) -> Lines {
+    let mut lines = cuboid((max - min) / 2.0);
+    for point in lines.iter_mut().flatten() {
+        *point += (min + max) / 2.0;
+    }
+    lines
+}
+
+pub struct ColliderWireframe {
+    pub lines: Lines,
+    /// Takes the lines into the world.
+    pub matrix: Affine3A,
+    is_trigger: bool,
+}
+
+/// The wireframes of an entity's enabled colliders and character controllers.
+pub fn collider_wireframes(world: &World, art: &Art, key: EntityKey) -> Vec<ColliderWireframe> {
+    let mut wireframes = Vec::new();
+    for &component in world[key].components().iter().filter(|&&component| world.is_in_effect(component)) {
+        let (collider, matrix) = match &world[component].data {
+            Component::Collider(collider) => {
+                (collider.clone(), world.matrix(key) * Affine3A::from_translation(collider.offset))
+            }
+            Component::CharacterController(character) => {
+                let centre = world.world_position(key) + character.lift(world, key);
+                let upright = Affine3A::from_scale_rotation_translation(world.world_scale(key), Quat::IDENTITY, centre);
+                (character.collider(), upright)
+            }
+            _ => continue,
+        };
+        let lines = collider_lines(&collider, art, Art::form_of(world, key));
+        wireframes.push(ColliderWireframe { lines, matrix, is_trigger: collider.trigger });
+    }
+    wireframes
+}
+
+fn collider_lines(collider: &Collider, art: &Art, form: Option<Form>) -> Lines {
+    match (collider.shape, form) {
+        (Shape::Box { size }, _) => cuboid(size / 2.0),
+        (Shape::Sphere { radius }, _) => round(radius as f32, 0.0, true),
+        (Shape::Capsule { radius, height }, _) => round(radius as f32, (height / 2.0 - radius).max(0.0) as f32, true),
+        (Shape::Cylinder { radius, height }, _) => round(radius as f32, height as f32 / 2.0, false),
+        (_, Some(Form::Primitive(Primitive::Sphere))) => round(0.5, 0.0, true),
+        (_, Some(Form::Primitive(shape @ (Primitive::Capsule | Primitive::Cylinder)))) => {
+            round(0.5, 0.5, shape == Primitive::Capsule)
+        }
+        (_, form) => form.and_then(|form| bounds_of(art.solid(&form).0)).map(box_between).unwrap_or_default(),
+    }
+}
+
+fn frustum(camera: &Camera, aspect: f32) -> Lines {
+    let aspect = aspect * (camera.viewport.width / camera.viewport.height.max(0.01)) as f32;
+    if let Projection::Orthographic { height } = camera.projection {
+        let half = Vec2::new(aspect, 1.0) * height as f32 / 2.0;
+        return box_between([(-half).extend(-1.0), half.extend(0.0)]);
+    }
+    let spread = Vec2::new(aspect, 1.0) * ((camera.fov as f32).min(140.0).to_radians() / 2.0).tan();
+    let rim = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
+        .map(|corner| (Vec2::from(corner) * spread).extend(-1.0));
+    rim[..4].iter().map(|&corner| vec![Vec3::ZERO, corner]).chain([rim.into()]).collect()
+}
+
+fn cone(length: f32, angle: f32) -> Lines {
+    let (sin, cos) = (angle.to_radians() / 2.0).sin_cos();
+    let end = Vec3::NEG_Z * length * cos;
+    let x = Vec3::X * length * sin;
+    let y = Vec3::Y * length * sin;
+    [x, -x, y, -y].into_iter().map(|side| vec![Vec3::ZERO, end + side]).chain([arc(end, x, y, TAU)]).collect()
+}
+
+/// The convex hull, by Andrew's monotone chain.
+fn hull(mut points: Vec<Pos2>) -> Vec<Pos2> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let half = |points: &mut dyn Iterator<Item = &Pos2>| {
+        let mut chain: Vec<Pos2> = Vec::new();
+        for &point in points {
+            while let [.., a, b] = chain[..]
+                && (b - a).rot90().dot(point - a) >= -1e-3
+            {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
+}
+
+pub struct Overlay<'a> {
+    pub painter: &'a Painter,
+    pub projector: Projector,
+    pub world: &'a World,
+    pub art: &'a Art,
+    /// The width of the game's window over its height, which shapes the cameras' frustums.
+    pub game_aspect: f32,
+}
+
+impl Overlay<'_> {
+    fn lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
+        let pairs = lines.iter().flat_map(|line| line.windows(2));
+        let segments = pairs.filter_map(|pair| {
+            self.projector.project_segment(matrix.transform_point3(pair[0]), matrix.transform_point3(pair[1]))
+        });
+        self.painter.extend(segments.map(|ends| egui::Shape::line_segment(ends, (1.0, color))));
+    }
+
+    /// Outlines each of an entity's meshes by its convex hull on screen, which is a convex mesh's silhouette.
+    pub fn outline(&self, key: EntityKey, color: Color32) {
+        let matrix = self.world.matrix(key);
+        for shape in self.art.shapes_of(self.world, key) {
+            let projected =
+                shape.vertices.iter().map(|vertex| self.projector.project(matrix.transform_point3(vertex.position)));
+            if shape.vertices.len() <= MAX_OUTLINED_VERTICES
+                && let Some(points) = projected.collect()
+            {
+                self.painter.add(egui::Shape::closed_line(hull(points), (1.5, color)));
+            } else {
+                self.lines(box_between(shape.bounds), matrix, color);
+            }
+        }
+    }
+
+    pub fn colliders(&self, key: EntityKey, opacity: f32) {
+        for wireframe in collider_wireframes(self.world, self.art, key) {
+            let color = if wireframe.is_trigger { theme::TRIGGER } else { theme::COLLIDER };
+            self.lines(wireframe.lines, wireframe.matrix, color.gamma_multiply(opacity));
+        }
+    }
+
+    /// Shows which way an entity's cameras and lights point, and for a selected light how far it reaches.
+    pub fn camera_and_light(&self, key: EntityKey, is_selected: bool) {
+        let (_, rotation, position) = pose_of(self.world.matrix(key));
+        for &component in self.world[key].components() {
+            let (lines, color) = match &self.world[component].data {
+                Component::Camera(camera) => (frustum(camera, self.game_aspect), theme::STRONG),
+                Component::Light(light) => match light.kind {
+                    LightKind::Directional => (
+                        vec![
+                            vec![Vec3::ZERO, Vec3::NEG_Z * 1.5],
+                            arc(Vec3::NEG_Z * 1.5, Vec3::X * 0.08, Vec3::Y * 0.08, TAU),
+                        ],
+                        theme::WARNING,
+                    ),
+                    LightKind::Point if is_selected => (round(light.range as f32, 0.0, true), theme::WARNING),
+                    LightKind::Spot => {
+                        (cone(if is_selected { light.range as f32 } else { 1.0 }, light.angle as f32), theme::WARNING)
+                    }
+                    LightKind::Point => continue,
+                },
+                _ => continue,
+            };
+            self.lines(
+                lines,
+                Affine3A::from_rotation_translation(rotation, position),
+                color.gamma_multiply(if is_selected { 0.9 } else { 0.45 }),
+            );
+        }
+    }
+}

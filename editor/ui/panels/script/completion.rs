@@ -1,0 +1,94 @@
+//! The list of completions for the word that is being typed.
+
+use super::indent::{Replacement, fit_snippet};
+use super::typing::take_press;
+use crate::scripts::completion::{Suggestion, suggest};
+use crate::ui::kit::widgets;
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Key, Rect, Response, Ui};
+use std::ops::Range;
+
+const MAX_SHOWN: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Completion {
+    /// The word that a suggestion would replace.
+    word: Range<usize>,
+    suggestions: Vec<Suggestion>,
+    highlighted: usize,
+    /// The highlighted suggestion was clicked, and is inserted in the next frame.
+    is_clicked: bool,
+}
+
+impl Completion {
+    pub fn is_open(&self) -> bool {
+        !self.suggestions.is_empty()
+    }
+
+    /// Whether the list is open for the word that ends at `cursor`.
+    pub fn is_open_at(&self, cursor: usize) -> bool {
+        self.is_open() && cursor == self.word.end
+    }
+
+    pub fn close(&mut self) {
+        self.suggestions.clear();
+    }
+
+    pub fn suggest(&mut self, text: &str, cursor: usize) {
+        let (start, suggestions) = suggest(text, cursor);
+        self.word = start..cursor;
+        self.suggestions = suggestions;
+        self.highlighted = 0;
+    }
+
+    /// Returns the change to the text if a suggestion is accepted.
+    pub fn handle_keys(&mut self, ui: &Ui, text: &str, cursor: usize) -> Option<Replacement> {
+        if std::mem::take(&mut self.is_clicked) || take_press(ui, Key::Enter) || take_press(ui, Key::Tab) {
+            let [before, after] = &self.suggestions[self.highlighted].parts;
+            return Some(Replacement {
+                range: self.word.clone(),
+                before_cursor: fit_snippet(text, cursor, before),
+                after_cursor: fit_snippet(text, cursor, after),
+            });
+        }
+        let count = self.suggestions.len();
+        if take_press(ui, Key::ArrowDown) {
+            self.highlighted = (self.highlighted + 1) % count;
+        }
+        if take_press(ui, Key::ArrowUp) {
+            self.highlighted = (self.highlighted + count - 1) % count;
+        }
+        if take_press(ui, Key::Escape) {
+            self.close();
+        }
+        None
+    }
+
+    pub fn show(&mut self, ui: &Ui, text_box: &Response, cursor: Rect) {
+        let area = egui::Area::new(text_box.id.with("completion"))
+            .order(egui::Order::Foreground)
+            .fixed_pos(cursor.left_bottom());
+        let shown = area.show(ui.ctx(), |ui| egui::Frame::menu(ui.style()).show(ui, |ui| self.list(ui)));
+        let is_hovered = ui.ctx().pointer_latest_pos().is_some_and(|pointer| shown.response.rect.contains(pointer));
+        if self.is_clicked {
+            text_box.request_focus();
+            ui.ctx().request_repaint();
+        } else if !text_box.has_focus() && !is_hovered {
+            self.close();
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui) {
+        ui.set_width(380.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let first = (self.highlighted + 1).saturating_sub(MAX_SHOWN);
+        for (index, suggestion) in self.suggestions.iter().enumerate().skip(first).take(MAX_SHOWN) {
+            let row = widgets::item(ui, None, &suggestion.name, &suggestion.detail, index == self.highlighted);
+            widgets::name(&row, Role::ListBoxOption, &suggestion.name);
+            if row.clicked() {
+                self.highlighted = index;
+                self.is_clicked = true;
+            }
+        }
+    }
+}

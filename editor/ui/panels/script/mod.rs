@@ -1,0 +1,206 @@
+//! The built-in script editor.
+
+mod completion;
+mod cursor;
+mod find;
+mod highlight;
+mod indent;
+mod typing;
+
+use crate::console::Level;
+use crate::scripts::ScriptFile;
+use crate::timeline::file_name;
+use crate::ui::commands::{AppCommand, FileCommand, Queue};
+use crate::ui::kit::widgets::{self, Look, from_left, from_right, icon_button};
+use crate::ui::kit::{icons, theme};
+use crate::workspace::Workspace;
+use cursor::{Jump, cursor_at, select, selection};
+use eframe::egui::text_edit::TextEditOutput;
+use eframe::egui::{self, Align, Align2, Id, Key, Modifiers, Rect, ScrollArea, Shape, TextEdit, Ui, pos2};
+use find::FindBar;
+use lucide_icons::Icon;
+use std::ops::Range;
+use typing::TypingAid;
+
+const GUTTER_WIDTH: f32 = 46.0;
+
+#[derive(Default)]
+pub struct ScriptEditor {
+    find: FindBar,
+    typing: TypingAid,
+    /// Where to put the cursor next.
+    jump: Option<Jump>,
+    /// The id of the text box that was shown last.
+    text_box: Option<Id>,
+}
+
+fn text_box_id(script: &ScriptFile) -> Id {
+    Id::unique(("script", &script.path))
+}
+
+impl ScriptEditor {
+    pub fn has_keyboard(&self, ctx: &egui::Context) -> bool {
+        self.text_box.is_some_and(|id| ctx.memory(|memory| memory.has_focus(id)))
+    }
+
+    /// Whether some typed keys have yet to reach the text.
+    pub fn has_pending_keys(&self) -> bool {
+        self.typing.has_backlog()
+    }
+
+    pub fn go_to(&mut self, line: Option<u32>) {
+        self.jump = line.map(Jump::Line);
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+        let Some(script) = work.shown_script() else {
+            let text = "Double-click a script in Assets, or choose File, then New script.";
+            return widgets::empty_state(ui, Icon::FileCode, text);
+        };
+        let id = text_box_id(script);
+        self.text_box = Some(id);
+        let wants_find =
+            toolbar(ui, work, queue, script) || ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F));
+        let matches = self.find.ui(ui, id, &script.text, wants_find, &mut self.jump);
+        egui::Panel::bottom("script problems")
+            .resizable(false)
+            .frame(egui::Frame::new().fill(theme::BAR))
+            .show(ui, |ui| problem_line(ui, queue, script));
+        let mut text = script.text.clone();
+        let size = ui.available_size();
+        ScrollArea::both()
+            .id_salt(&script.path)
+            .auto_shrink(false)
+            .show(ui, |ui| self.edit_text(ui, script, &mut text, &matches, size));
+        if text != script.text {
+            let path = script.path.clone();
+            queue.later(move |work| {
+                if let Some(script) = work.scripts.iter_mut().find(|script| script.path == path) {
+                    script.set_text(text);
+                }
+            });
+        }
+    }
+
+    /// Moves the cursor if a jump is waiting. Returns whether it did.
+    fn take_jump(&mut self, ui: &Ui, id: Id, text: &str) -> bool {
+        // Nothing can take the keyboard in the frame after a dialog, so the jump waits for the next.
+        if self.jump.is_some() && ui.memory(|memory| memory.top_modal_layer().is_some()) {
+            ui.ctx().request_repaint();
+            return false;
+        }
+        match self.jump.take() {
+            Some(Jump::Match(range)) => select(ui, id, text, range),
+            Some(Jump::Line(line)) => {
+                ui.memory_mut(|memory| memory.request_focus(id));
+                let end = cursor::end_of_line(text, line);
+                select(ui, id, text, end..end);
+            }
+            None => return false,
+        }
+        true
+    }
+
+    fn edit_text(
+        &mut self,
+        ui: &mut Ui,
+        script: &ScriptFile,
+        text: &mut String,
+        matches: &[Range<usize>],
+        size: egui::Vec2,
+    ) {
+        let id = text_box_id(script);
+        let has_jumped = self.take_jump(ui, id, text);
+        let has_inserted = ui.memory(|memory| memory.has_focus(id)) && self.typing.before_text_box(ui, id, text);
+        // The lines' backgrounds go under the text, but their places are known only once it is laid out.
+        let backgrounds = ui.painter().add(Shape::Noop);
+        let left = ui.max_rect().left();
+        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
+            ui.painter().layout_job(highlight::job(text.as_str(), matches, self.find.current_match()))
+        };
+        let margin = egui::Margin { left: GUTTER_WIDTH as i8, right: 12, top: 6, bottom: 6 };
+        let output = TextEdit::multiline(text)
+            .id(id)
+            .code_editor()
+            .frame(egui::Frame::new().inner_margin(margin))
+            .desired_width(f32::INFINITY)
+            .min_size(size)
+            .layouter(&mut layouter)
+            .show(ui);
+        output.response.response.clone().accessible_name("Script text");
+        let cursor = output
+            .galley
+            .pos_from_cursor(cursor_at(text, selection(ui, id, text).end))
+            .translate(output.galley_pos.to_vec2());
+        if has_jumped || has_inserted {
+            ui.scroll_to_rect(cursor.expand(20.0), has_jumped.then_some(Align::Center));
+        }
+        ui.painter().set(backgrounds, paint_gutter(ui, &output, script, left, cursor));
+        self.typing.after_text_box(ui, id, text, &output.response.response, cursor);
+    }
+}
+
+/// Shows the script's first problem. It is always one line high, so that the text does not jump while it is typed.
+fn problem_line(ui: &mut Ui, queue: &mut Queue, script: &ScriptFile) {
+    let Some((problem, others)) = script.problems.split_first() else {
+        widgets::item(ui, Some((Icon::CircleCheck, theme::SUBDUED)), "No problems in this script", "", false);
+        return;
+    };
+    let more = if others.is_empty() { String::new() } else { format!(", and {} more", others.len()) };
+    let remark = format!("{}{more}", file_name(&problem.place()));
+    let row = widgets::item(ui, Some(icons::of_level(Level::of(problem))), &problem.message, &remark, false);
+    if row.on_hover_text(problem.to_string()).clicked() {
+        queue.push(FileCommand::OpenSource(problem.file.clone(), problem.line));
+    }
+}
+
+/// Paints the line numbers. Returns the backgrounds for the cursor's line and for lines that have problems.
+fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptFile, left: f32, cursor: Rect) -> Vec<Shape> {
+    let mut backgrounds = Vec::new();
+    for (line, row) in (1..).zip(&output.galley.rows) {
+        let y_range = row.rect().translate(output.galley_pos.to_vec2()).y_range();
+        let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), y_range);
+        if !ui.is_rect_visible(rect) {
+            continue;
+        }
+        let problem = script.problems.iter().find(|problem| problem.file == script.path && problem.line == Some(line));
+        let mut number_color = theme::FAINT;
+        if let Some(problem) = problem {
+            (_, number_color) = icons::of_level(Level::of(problem));
+            backgrounds.push(Shape::rect_filled(rect, 0, number_color.gamma_multiply(0.16)));
+        } else if y_range.contains(cursor.center().y) {
+            number_color = theme::TEXT;
+            backgrounds.push(Shape::rect_filled(rect, 0, theme::BAR));
+        }
+        let position = pos2(left + GUTTER_WIDTH - 12.0, rect.center().y);
+        ui.painter().text(position, Align2::RIGHT_CENTER, line, theme::code(), number_color);
+    }
+    backgrounds
+}
+
+/// Shows the tabs of the open scripts, and the buttons for the shown one. Returns whether Find was clicked.
+fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptFile) -> bool {
+    let rect = widgets::toolbar(ui);
+    let right = &mut from_right(ui, rect);
+    queue.icon_button(right, work, AppCommand::CloseScript(shown.path.clone()), Look::Plain);
+    queue.icon_button(right, work, FileCommand::OpenExternally(shown.path.clone()), Look::Plain);
+    let wants_find = icon_button(right, Icon::Search, "Find", Look::Plain).clicked();
+    let tabs = &mut from_left(ui, rect.with_max_x(right.cursor().right()));
+    ScrollArea::horizontal().id_salt("open scripts").show(tabs, |ui| {
+        for script in &work.scripts {
+            let label = format!("{}{}", file_name(&script.path), if script.is_modified() { " •" } else { "" });
+            let tab = widgets::button(ui, Some(Icon::FileCode), &label, Look::Toggle(script.path == shown.path))
+                .on_hover_text(&script.path);
+            if tab.middle_clicked() {
+                queue.push(AppCommand::CloseScript(script.path.clone()));
+            }
+            if tab.clicked() {
+                let path = script.path.clone();
+                queue.later(move |work| {
+                    work.open_script(&path);
+                });
+            }
+        }
+    });
+    wants_find
+}

@@ -1,0 +1,87 @@
+//! Routes the keys that completion and indentation need, which the text box itself must not get.
+
+use super::completion::Completion;
+use super::cursor::selection;
+use super::indent;
+use eframe::egui::{Event, EventFilter, Id, Key, Rect, Response, Ui};
+
+#[derive(Default)]
+pub(super) struct TypingAid {
+    completion: Completion,
+    /// Events that have been left for the next frame.
+    backlog: Vec<Event>,
+}
+
+/// Removes the presses of a key without modifiers from this frame's events. Returns whether there were any.
+pub(super) fn take_press(ui: &Ui, wanted: Key) -> bool {
+    let is_press = |event: &mut Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && modifiers.is_none());
+    ui.input_mut(|input| input.events.extract_if(.., is_press).count() > 0)
+}
+
+impl TypingAid {
+    pub fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty()
+    }
+
+    /// Acts on Enter, Tab and the completion list's keys. Returns whether that changed the text.
+    pub fn before_text_box(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
+        self.defer_late_keys(ui);
+        let selection = selection(ui, id, text);
+        let replacement = if self.completion.is_open_at(selection.end) {
+            self.completion.handle_keys(ui, text, selection.start)
+        } else if take_press(ui, Key::Enter) {
+            Some(indent::new_line(text, selection))
+        } else if take_press(ui, Key::Tab) {
+            Some(indent::indent(text, selection))
+        } else {
+            None
+        };
+        let Some(replacement) = replacement else { return false };
+        replacement.apply(ui, id, text);
+        self.completion.close();
+        true
+    }
+
+    /// These keys are acted on before the text box sees the frame's other events. To keep the order of typing, one that
+    /// follows other typing is left for the next frame, together with all that comes after it.
+    fn defer_late_keys(&mut self, ui: &Ui) {
+        let is_typing = |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
+        let is_routed = |event: &Event| {
+            matches!(
+                event,
+                Event::Key { key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown, pressed: true, .. }
+            )
+        };
+        ui.input_mut(|input| {
+            input.events.splice(..0, self.backlog.drain(..));
+            if let Some(first) = input.events.iter().position(is_typing)
+                && let Some(offset) = input.events[first + 1..].iter().position(is_routed)
+            {
+                self.backlog = input.events.split_off(first + 1 + offset);
+            }
+        });
+        if self.has_backlog() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Follows up on what was typed in this frame, and shows the completion list under `cursor`.
+    pub fn after_text_box(&mut self, ui: &Ui, id: Id, text: &mut String, text_box: &Response, cursor: Rect) {
+        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
+        let has_typed =
+            text_box.changed() && ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))));
+        if has_typed {
+            indent::outdent_closing_word(ui, id, text);
+        }
+        let end = selection(ui, id, text).end;
+        if has_typed || text_box.changed() && self.completion.is_open() {
+            self.completion.suggest(text, end);
+        }
+        if self.completion.is_open_at(end) {
+            self.completion.show(ui, text_box, cursor);
+        } else {
+            self.completion.close();
+        }
+    }
+}

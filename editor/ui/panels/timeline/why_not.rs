@@ -1,0 +1,144 @@
+//! Asks why an entity did not get a callback, and shows the answer.
+
+use super::Scope;
+use crate::timeline::Log;
+use crate::ui::kit::form::labelled_row;
+use crate::ui::kit::picker::{self, Choice, picker};
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets::{self, from_left, link, padded};
+use crate::workspace::Workspace;
+use cuelight_runtime::Callback;
+use cuelight_runtime::game::why::{Question, Subject};
+use cuelight_runtime::schema::Id;
+use eframe::egui::Ui;
+use lucide_icons::Icon;
+
+/// The question as the user has filled it in. Entities are named by id, so that it carries over to the next run.
+#[derive(Default)]
+pub(super) struct WhyNot {
+    entity: Option<Id>,
+    callback: Option<Callback>,
+    /// For a contact: the entity that was expected to touch `entity`.
+    other: Option<Id>,
+    /// The primary selection when this page was last shown.
+    last_selected: Option<Id>,
+    /// The entity that was last selected by a link in an answer.
+    followed_link: Option<Id>,
+    /// The question that was last sent to the workspace.
+    asked: Option<Question>,
+}
+
+/// An entity's serial number in the run. After a scene has been reloaded several entities have had one id, and the one
+/// that exists in the shown frame is preferred.
+fn serial_of(work: &Workspace, log: &Log, id: Option<&Id>) -> Option<u32> {
+    let id = id?;
+    work.mirror().and_then(|mirror| mirror.serial_of(id)).or_else(|| log.entity_with(id))
+}
+
+/// All the entities that the run has had, the destroyed ones too.
+fn entities(log: &Log) -> impl Iterator<Item = Choice<Option<Id>>> {
+    (0..log.names.entity_count())
+        .filter(|&serial| log.names.is_entity(serial))
+        .map(|serial| Choice::new(Some(log.id_of(serial)), log.names.path(serial)))
+}
+
+fn picker_row<T, I: Iterator<Item = Choice<T>>>(
+    ui: &mut Ui,
+    label: &str,
+    placeholder: &str,
+    current: Option<&str>,
+    choices: impl FnOnce() -> I,
+) -> Option<T> {
+    let (_, rect) = labelled_row(ui, label, label, 0);
+    let rect = rect.with_max_x(rect.right() + 16.0);
+    picker(&mut from_left(ui, rect), placeholder, current, rect.width(), choices)
+}
+
+impl WhyNot {
+    pub fn ask_again(&mut self) {
+        self.asked = None;
+    }
+
+    /// Asks about a newly selected entity, unless the question or its answer is what named it.
+    fn follow_selection(&mut self, selected: Option<&Id>) {
+        if selected == self.last_selected.as_ref() {
+            return;
+        }
+        self.last_selected = selected.cloned();
+        if selected.is_some() && selected != self.other.as_ref() && selected != self.followed_link.as_ref() {
+            self.entity = selected.cloned();
+        }
+    }
+
+    fn form(&mut self, ui: &mut Ui, work: &Workspace, log: &Log) {
+        let name_of = |id: &Option<Id>| {
+            let serial = serial_of(work, log, id.as_ref())?;
+            (serial < log.names.entity_count()).then(|| log.names.name(serial))
+        };
+        ui.add_space(4.0);
+        if let Some(chosen) = picker_row(ui, "Entity", "Choose an entity", name_of(&self.entity), || entities(log)) {
+            self.entity = chosen;
+        }
+        let callback = self.callback.map(Callback::name);
+        if let Some(chosen) = picker_row(ui, "Callback", "Choose a callback", callback, picker::callbacks) {
+            self.callback = chosen;
+        }
+        let others = || [Choice::new(None, "Anything")].into_iter().chain(entities(log));
+        if self.callback.is_some_and(Callback::is_contact)
+            && let Some(chosen) = picker_row(ui, "With", "Anything", name_of(&self.other), others)
+        {
+            self.other = chosen;
+        }
+    }
+
+    /// `None` until an entity and a callback have been chosen.
+    fn question(&self, work: &Workspace, log: &Log) -> Option<Question> {
+        let subject = |id: &Option<Id>| serial_of(work, log, id.as_ref()).map(Subject::Serial);
+        let callback = self.callback?;
+        let other = if callback.is_contact() { subject(&self.other) } else { None };
+        Some(Question { entity: subject(&self.entity)?, callback, other })
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, scope: &mut Scope) {
+    let Scope { work, log, .. } = *scope;
+    let why_not = &mut scope.details.why_not;
+    why_not.follow_selection(work.selection().primary());
+    why_not.form(ui, work, log);
+    let Some(question) = why_not.question(work, log) else {
+        let text = "Choose an entity and the callback that you expected it to get.";
+        return widgets::callout(ui, Icon::Info, theme::SUBDUED, text);
+    };
+    if why_not.asked.as_ref() != Some(&question) {
+        why_not.asked = Some(question.clone());
+        scope.queue.later(|work| work.ask(question));
+    }
+    ui.add_enabled_ui(work.inquiry.job.is_none(), |ui| padded(ui, |ui| show_answer(ui, scope)));
+}
+
+fn show_answer(ui: &mut Ui, scope: &mut Scope) {
+    let answer = match &scope.work.inquiry.answer {
+        Some(Ok(answer)) => answer,
+        Some(Err(error)) => return widgets::prose(ui, error, theme::body(), theme::WARNING),
+        None => return,
+    };
+    ui.spacing_mut().item_spacing.y = 3.0;
+    for reason in &answer.reasons {
+        widgets::prose(ui, &reason.cause, theme::bold(12.0), theme::WARNING);
+        widgets::prose(ui, &reason.remedy, theme::body(), theme::TEXT);
+        ui.horizontal_wrapped(|ui| {
+            for &culprit in &reason.culprits {
+                if link(ui, &format!("Select {}", scope.log.names.name(culprit))).clicked() {
+                    scope.details.why_not.followed_link = Some(scope.log.id_of(culprit));
+                    scope.select(culprit);
+                }
+            }
+            if let Some(frame) = reason.frame
+                && link(ui, &format!("Rewind to frame {frame}")).clicked()
+            {
+                scope.rewind_to(frame);
+            }
+        });
+    }
+    widgets::prose(ui, &answer.headline, theme::body(), if answer.fired { theme::PLAYING } else { theme::SUBDUED });
+}

@@ -1,0 +1,5 @@
+//! Parts that several panels use, and that know the workspace.
+
+pub mod breakpoints;
+pub mod forms;
+pub mod relink;

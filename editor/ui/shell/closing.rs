@@ -1,0 +1,112 @@
+//! Closing a scene, a script, the project or the editor without losing changes.
+
+use super::Editor;
+use super::dialogs::Dialog;
+use crate::workspace::Workspace;
+use eframe::egui::{self, ViewportCommand};
+use std::path::PathBuf;
+
+#[derive(Clone)]
+pub(super) enum CloseRequest {
+    Scene(String),
+    Script(String),
+    Project { then_open: Option<PathBuf> },
+    Editor,
+}
+
+impl CloseRequest {
+    /// The paths of the scenes and scripts whose changes this would lose.
+    pub fn unsaved(&self, work: &Workspace) -> Vec<String> {
+        let is_closed = |path: &&String| match self {
+            Self::Scene(closed) | Self::Script(closed) => closed == *path,
+            Self::Project { .. } | Self::Editor => true,
+        };
+        unsaved_files(work).filter(is_closed).cloned().collect()
+    }
+}
+
+/// The paths of all open scenes and scripts that have unsaved changes.
+pub(super) fn unsaved_files(work: &Workspace) -> impl Iterator<Item = &String> {
+    let scenes = work.documents.iter().filter(|scene| scene.is_modified()).map(|scene| &scene.path);
+    let scripts = work.scripts.iter().filter(|script| script.is_modified()).map(|script| &script.path);
+    scenes.chain(scripts)
+}
+
+#[derive(Default)]
+pub(super) struct Closing {
+    /// A request that waits until the game has stopped and the edits from Play have been kept or discarded.
+    waiting: Option<CloseRequest>,
+    /// Every question has been answered, so the window may close.
+    is_confirmed: bool,
+}
+
+impl Editor {
+    /// Closes something, after asking about any changes that would be lost.
+    pub(super) fn request_close(&mut self, ctx: &egui::Context, request: CloseRequest) {
+        let Some(work) = &mut self.workspace else { return self.close(ctx, request) };
+        let ends_play = !matches!(request, CloseRequest::Script(_));
+        if ends_play && work.stop_for_live_edits() {
+            self.closing.waiting = Some(request);
+        } else if request.unsaved(work).is_empty() {
+            self.close(ctx, request);
+        } else {
+            self.dialog = Some(Dialog::Unsaved(request));
+        }
+    }
+
+    /// Goes on with a request that was waiting for Play to end.
+    pub(super) fn resume_closing(&mut self, ctx: &egui::Context) {
+        let has_play_ended = self.workspace.as_ref().is_none_or(|work| !work.is_playing() && work.keepable.is_empty());
+        if has_play_ended && let Some(request) = self.closing.waiting.take() {
+            self.request_close(ctx, request);
+        }
+    }
+
+    /// Answers the window's own close button.
+    pub(super) fn handle_window_close(&mut self, ctx: &egui::Context) {
+        if self.closing.is_confirmed {
+            return;
+        }
+        self.request_close(ctx, CloseRequest::Editor);
+        if !self.closing.is_confirmed {
+            // There is a question to answer first, so the window stays and comes to the front.
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
+        }
+    }
+
+    /// Closes something without asking.
+    pub(super) fn close(&mut self, ctx: &egui::Context, request: CloseRequest) {
+        match request {
+            CloseRequest::Scene(path) => {
+                if let Some(work) = &mut self.workspace {
+                    work.close_scene(&path);
+                }
+            }
+            CloseRequest::Script(path) => {
+                if let Some(work) = &mut self.workspace {
+                    work.close_script(&path);
+                }
+            }
+            CloseRequest::Project { then_open } => {
+                self.close_project();
+                if let Some(path) = then_open {
+                    self.open_project(ctx, &path);
+                }
+            }
+            CloseRequest::Editor => {
+                self.close_project();
+                self.closing.is_confirmed = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn close_project(&mut self) {
+        self.save_user_settings();
+        if let Some(mut work) = self.workspace.take() {
+            work.give_up_changes();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Dialogs that a command opens, and what is done with their answers.
+
+mod accept_path;
+mod confirm;
+mod palette;
+mod path;
+mod purpose;
+
+pub(super) use confirm::DeleteDialog;
+pub(super) use path::PathDialog;
+pub(super) use purpose::Purpose;
+
+use crate::ui::kit::picker::Search;
+use crate::ui::shell::Editor;
+use crate::ui::shell::closing::CloseRequest;
+use confirm::{DeleteAnswer, SaveAnswer};
+use eframe::egui;
+use palette::PaletteAnswer;
+use path::PathAnswer;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+pub(super) enum Dialog {
+    Path(PathDialog),
+    Unsaved(CloseRequest),
+    Delete(DeleteDialog),
+    Palette(Search),
+}
+
+impl From<PathDialog> for Dialog {
+    fn from(dialog: PathDialog) -> Self {
+        Self::Path(dialog)
+    }
+}
+
+impl Editor {
+    pub(super) fn show_dialog(&mut self, ctx: &egui::Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        // Each of these shows its dialog for one frame, and breaks once the dialog is done with.
+        let flow = match &mut dialog {
+            Dialog::Path(dialog) => self.ask_for_path(ctx, dialog),
+            Dialog::Unsaved(request) => self.ask_to_save(ctx, request),
+            Dialog::Delete(dialog) => self.ask_to_delete(ctx, dialog),
+            Dialog::Palette(search) => self.ask_for_command(ctx, search),
+        };
+        match flow {
+            Continue(()) => self.dialog = Some(dialog),
+            Break(()) => ctx.request_repaint(),
+        }
+    }
+
+    fn ask_for_path(&mut self, ctx: &egui::Context, dialog: &mut PathDialog) -> ControlFlow<()> {
+        match dialog.show(ctx) {
+            None => return Continue(()),
+            Some(PathAnswer::Cancel) => {}
+            Some(PathAnswer::Accept) => {
+                if let Err(error) = self.accept_path(ctx, dialog) {
+                    dialog.reject(error.to_string());
+                    return Continue(());
+                }
+            }
+        }
+        Break(())
+    }
+
+    fn ask_to_save(&mut self, ctx: &egui::Context, request: &CloseRequest) -> ControlFlow<()> {
+        let Some(work) = &mut self.workspace else { return Break(()) };
+        let unsaved = request.unsaved(work);
+        let Some(answer) = confirm::ask_to_save(ctx, &unsaved) else { return Continue(()) };
+        let may_close = match answer {
+            SaveAnswer::Save => unsaved.iter().all(|path| work.save_file(path)),
+            SaveAnswer::Discard => true,
+            SaveAnswer::Cancel => false,
+        };
+        if may_close {
+            self.close(ctx, request.clone());
+        }
+        Break(())
+    }
+
+    fn ask_to_delete(&mut self, ctx: &egui::Context, dialog: &DeleteDialog) -> ControlFlow<()> {
+        let Some(answer) = dialog.show(ctx) else { return Continue(()) };
+        if answer == DeleteAnswer::Trash
+            && let Some(work) = &mut self.workspace
+        {
+            work.delete_asset(&dialog.path);
+        }
+        Break(())
+    }
+
+    fn ask_for_command(&mut self, ctx: &egui::Context, search: &mut Search) -> ControlFlow<()> {
+        let Some(work) = &self.workspace else { return Break(()) };
+        let Some(answer) = palette::show(ctx, work, search) else { return Continue(()) };
+        if let PaletteAnswer::Chosen(command) = answer {
+            self.queue.push(command);
+        }
+        Break(())
+    }
+}

@@ -1,0 +1,225 @@
+//! The editor as a whole, and what it does in each frame.
+
+use super::closing::{Closing, unsaved_files};
+use super::dialogs::{Dialog, PathDialog};
+use super::dock::{Dock, Panels};
+use super::layout::Layout;
+use super::shortcuts::Shortcuts;
+use super::user_settings::UserSettings;
+use super::welcome::{self, WelcomeChoice};
+use super::{bars, prompts, status_bar};
+use crate::home::Home;
+use crate::ui::commands::{Queue, Tab};
+use crate::ui::kit::viewport::SharedRenderer;
+use crate::ui::kit::{repaint_waker, theme};
+use crate::workspace::Workspace;
+use cuelight_runtime::problem::Problem;
+use eframe::egui::{self, Key, ViewportCommand};
+use std::path::{Path, PathBuf};
+
+const SCENE_VIEW_FILE: &str = "scene-view.ron";
+
+pub struct Editor {
+    /// The open project. Without one, the window shows the welcome screen.
+    pub workspace: Option<Workspace>,
+    pub panels: Panels,
+    pub(super) layout: Layout,
+    pub(super) user: UserSettings,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) closing: Closing,
+    pub(super) queue: Queue,
+    /// Why the last project did not open.
+    pub(super) open_error: Option<Problem>,
+    shortcuts: Shortcuts,
+    renderer: Option<SharedRenderer>,
+    title: String,
+    was_playing: bool,
+}
+
+impl Editor {
+    pub fn new(creation: &eframe::CreationContext, home: Home, project: Option<&Path>) -> Self {
+        let ctx = &creation.egui_ctx;
+        theme::install(ctx);
+        let mut editor = Self {
+            workspace: None,
+            panels: Panels::default(),
+            layout: Layout::load(&home),
+            user: UserSettings::load(ctx, home),
+            dialog: None,
+            closing: Closing::default(),
+            queue: Queue::default(),
+            open_error: None,
+            shortcuts: Shortcuts::new(),
+            renderer: creation.wgpu_render_state.clone().map(SharedRenderer::new),
+            title: String::new(),
+            was_playing: false,
+        };
+        if let Some(path) = project {
+            editor.open_project(ctx, path);
+        }
+        editor
+    }
+
+    pub(super) fn open_project(&mut self, ctx: &egui::Context, path: &Path) {
+        self.workspace = None;
+        self.open_error = None;
+        self.panels = Panels::default();
+        self.panels.scene.options = self.user.home.read(SCENE_VIEW_FILE).unwrap_or_default();
+        match Workspace::open(path, &self.user.home, repaint_waker(ctx)) {
+            Ok(work) => {
+                self.user.preferences.remember(work.project.files.root().unwrap_or(path));
+                self.workspace = Some(work);
+                self.layout.show(Tab::Scene);
+                self.save_user_settings();
+            }
+            Err(problem) => self.open_error = Some(problem),
+        }
+    }
+
+    /// Saves the preferences, the layout and the Scene view's options.
+    pub(super) fn save_user_settings(&self) {
+        self.user.save();
+        self.layout.save(&self.user.home);
+        if self.workspace.is_some() {
+            self.user.home.write(SCENE_VIEW_FILE, &self.panels.scene.options);
+        }
+    }
+
+    fn begin_frame(&mut self, ctx: &egui::Context) {
+        self.resume_closing(ctx);
+        self.shortcuts.release_waiting(&mut self.queue);
+        if self.dialog.is_none() {
+            self.shortcuts.read(ctx, &self.panels, &mut self.queue);
+        }
+        // A shortcut is carried out before the panels are drawn, so that this very frame shows its result. But if the
+        // frame has other input too, such as a click that selects what Delete means, the panels must see that first.
+        if !self.queue.is_empty() && !has_input_for_panels(ctx) {
+            self.apply_changes(ctx);
+            self.perform_commands(ctx);
+        }
+        self.update_workspace(ctx);
+    }
+
+    fn update_workspace(&mut self, ctx: &egui::Context) {
+        let Some(work) = &mut self.workspace else { return };
+        // The frame in which a drag ends may still bring its last change.
+        let is_dragging = ctx.input(|input| {
+            input.pointer.any_down() || input.pointer.any_released() && input.pointer.is_decidedly_dragging()
+        });
+        if is_dragging && ctx.input(|input| input.key_pressed(Key::Escape)) && work.cancel_gesture() {
+            ctx.stop_dragging();
+        }
+        if let Some(wait) = work.tick(is_dragging) {
+            ctx.request_repaint_after(wait);
+        }
+        if work.is_playing() && !self.was_playing {
+            self.layout.unfold_for(Tab::Timeline);
+            self.layout.replace(Tab::Assets, Tab::Timeline);
+        } else if !work.is_playing() && self.was_playing {
+            self.layout.replace(Tab::Game, Tab::Scene);
+        }
+        self.was_playing = work.is_playing();
+        self.panels.assets.begin_frame(ctx);
+        if let Some(path) = work.revealed.take() {
+            self.panels.assets.reveal(path);
+        }
+        let dropped: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            work.import(dropped, self.panels.assets.folder.clone());
+            self.layout.show(Tab::Assets);
+        }
+    }
+
+    fn draw(&mut self, ui: &mut egui::Ui) {
+        let Some(work) = &self.workspace else { return self.draw_welcome(ui) };
+        let queue = &mut self.queue;
+        bars::menu_bar(ui, work, queue);
+        bars::scene_tabs(ui, work, queue);
+        status_bar::show(ui, work, queue);
+        let mut dock = Dock { panels: &mut self.panels, work, queue, renderer: self.renderer.as_mut() };
+        egui::CentralPanel::no_frame().show(ui, |ui| dock.show(ui, &mut self.layout));
+        prompts::show(ui.ctx(), work, &mut self.queue);
+    }
+
+    fn draw_welcome(&mut self, ui: &mut egui::Ui) {
+        match welcome::show(ui, &self.user.preferences.recent, self.open_error.as_ref()) {
+            Some(WelcomeChoice::Command(command)) => self.queue.push(command),
+            Some(WelcomeChoice::Recent(path)) => {
+                self.open_project(ui.ctx(), &path);
+                ui.ctx().request_repaint();
+            }
+            Some(WelcomeChoice::Sample(name)) => self.dialog = Some(PathDialog::new_project(Some(name)).into()),
+            None => {}
+        }
+    }
+
+    fn end_frame(&mut self, ctx: &egui::Context) {
+        self.apply_changes(ctx);
+        if let Some(work) = &mut self.workspace {
+            self.panels.game.input.send_to_game(ctx, work);
+        }
+        self.perform_commands(ctx);
+        let title = self.workspace.as_ref().map_or("Cuelight".to_owned(), window_title);
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn apply_changes(&mut self, ctx: &egui::Context) {
+        for change in self.queue.take_changes() {
+            if let Some(work) = &mut self.workspace {
+                change(work);
+            }
+            ctx.request_repaint();
+        }
+    }
+
+    fn perform_commands(&mut self, ctx: &egui::Context) {
+        for command in self.queue.take_commands() {
+            self.perform(ctx, command);
+            ctx.request_repaint();
+        }
+    }
+}
+
+/// Whether the frame has a click, a key or typed text that no shortcut has consumed.
+fn has_input_for_panels(ctx: &egui::Context) -> bool {
+    use egui::Event;
+    let is_for_panels = |event: &Event| {
+        matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, .. } | Event::Text(_) | Event::Ime(_))
+    };
+    ctx.input(|input| input.events.iter().any(is_for_panels))
+}
+
+fn window_title(work: &Workspace) -> String {
+    let mark = if unsaved_files(work).next().is_some() { "• " } else { "" };
+    format!("{mark}{} – {} – Cuelight", work.document().name(), work.project.settings.name)
+}
+
+impl eframe::App for Editor {
+    /// Unlike `ui`, this runs while the window is hidden too.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if let Some(work) = &mut self.workspace
+            && let Some(wait) = work.recover_if_due()
+        {
+            ctx.request_repaint_after(wait);
+        }
+        if ctx.input(|input| input.viewport().close_requested()) {
+            self.handle_window_close(ctx);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        self.begin_frame(ctx);
+        self.draw(ui);
+        self.show_dialog(ctx);
+        self.end_frame(ctx);
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,19 @@
+//! The window around the panels: the frame loop, the dock, the bars, the dialogs, and the dispatch of commands.
+
+mod bars;
+mod closing;
+mod dialogs;
+mod dispatch;
+mod dock;
+mod editor;
+mod layout;
+mod prompts;
+mod shortcuts;
+mod status_bar;
+mod user_settings;
+mod welcome;
+mod window;
+
+pub use dock::Panels;
+pub use editor::Editor;
+pub use window::open_window;

@@ -1,0 +1,212 @@
+//! Questions that the workspace itself raises, as opposed to the dialogs that a command opens.
+
+use crate::outside;
+use crate::ui::commands::{FileCommand, Queue};
+use crate::ui::kit::modal::Modal;
+use crate::ui::kit::{theme, widgets};
+use crate::workspace::Workspace;
+use cuelight_runtime::problem::Problem;
+use eframe::egui::{self, Label, ProgressBar, ScrollArea};
+use std::path::Path;
+
+/// Shows the most urgent question, if there is one.
+pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    if !work.recoverable.is_empty() {
+        recovery(ctx, work, queue);
+    } else if let Some(index) = work.documents.iter().position(|document| document.has_conflict) {
+        scene_conflict(ctx, work, queue, index);
+    } else if let Some(index) = work.scripts.iter().position(|script| script.has_conflict) {
+        script_conflict(ctx, work, queue, index);
+    } else if !work.doubts.is_empty() {
+        suspect_paths(ctx, work, queue);
+    } else if let Some(result) = &work.exported {
+        match result {
+            Ok(file) => export_succeeded(ctx, queue, file),
+            Err(problems) => export_failed(ctx, queue, problems),
+        }
+    } else if let Some(job) = &work.exporting {
+        export_progress(ctx, queue, job.progress.share());
+    } else if !work.keepable.is_empty() {
+        live_edits(ctx, work, queue);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum KeepAnswer {
+    Keep,
+    Discard,
+}
+
+fn recovery(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    let modal = Modal::new("Recover unsaved changes?")
+        .button("Recover", KeepAnswer::Keep)
+        .button("Discard them", KeepAnswer::Discard);
+    let answer = modal.show(ctx, |ui| {
+        widgets::subdued(
+            ui,
+            "The editor was closed before these files were saved. Recovering leaves them as they are on disk until you save.",
+        );
+        for (path, _) in &work.recoverable {
+            ui.label(path);
+        }
+    });
+    if let Some(answer) = answer {
+        queue.later(move |work| work.answer_recovery(answer == KeepAnswer::Keep));
+    }
+}
+
+#[derive(Clone, Copy)]
+enum ConflictAnswer {
+    Reload,
+    KeepMine,
+}
+
+fn ask_about_conflict(ctx: &egui::Context, path: &str, can_undo_reload: bool) -> Option<ConflictAnswer> {
+    let modal = Modal::new("The file has changed")
+        .button("Reload from disk", ConflictAnswer::Reload)
+        .button("Keep my version", ConflictAnswer::KeepMine);
+    modal.show(ctx, |ui| {
+        ui.label(format!("Another program has changed {path} since it was opened or saved here."));
+        let undo_note = if can_undo_reload { "Reloading can be undone. " } else { "" };
+        widgets::subdued(ui, format!("{undo_note}If you keep your version, the next save replaces the file."));
+    })
+}
+
+fn scene_conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, index: usize) {
+    let Some(answer) = ask_about_conflict(ctx, &work.documents[index].path, true) else { return };
+    queue.later(move |work| match answer {
+        ConflictAnswer::Reload => {
+            if let Err(problem) = work.documents[index].reload() {
+                work.report(&problem);
+            }
+        }
+        ConflictAnswer::KeepMine => work.documents[index].keep_own_version(),
+    });
+}
+
+fn script_conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, index: usize) {
+    let Some(answer) = ask_about_conflict(ctx, &work.scripts[index].path, false) else { return };
+    queue.later(move |work| match answer {
+        ConflictAnswer::Reload => work.scripts[index].reload(&work.project.files),
+        ConflictAnswer::KeepMine => work.scripts[index].keep_own_version(&work.project.files),
+    });
+}
+
+/// The answer of a dialog that can only be dismissed.
+#[derive(Clone, Copy)]
+struct Dismissed;
+
+/// Cancels an export that is going on, and forgets the result of one that has ended.
+fn end_export(work: &mut Workspace) {
+    work.exporting = None;
+    work.exported = None;
+}
+
+fn export_progress(ctx: &egui::Context, queue: &mut Queue, progress: f32) {
+    let title = "Exporting the game";
+    let answer = Modal::new(title).cancel(Dismissed).show(ctx, |ui| {
+        ui.add(ProgressBar::new(progress).desired_height(6.0)).accessible_name(title);
+        ctx.request_repaint_after_secs(0.05);
+    });
+    if answer.is_some() {
+        queue.later(end_export);
+    }
+}
+
+fn export_failed(ctx: &egui::Context, queue: &mut Queue, problems: &[Problem]) {
+    let answer = Modal::new("The game was not exported").button("Close", Dismissed).show(ctx, |ui| {
+        for error in problems.iter().filter(|problem| problem.is_error()).take(6) {
+            widgets::prose(ui, &error.to_string(), theme::body(), theme::ERROR);
+        }
+    });
+    if answer.is_some() {
+        queue.later(end_export);
+    }
+}
+
+fn export_succeeded(ctx: &egui::Context, queue: &mut Queue, file: &Path) {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Answer {
+        Run,
+        Close,
+    }
+    let mut modal = Modal::new("The game is ready");
+    let is_for_this_system = file.extension().is_some_and(|extension| extension == "exe") == cfg!(windows);
+    if is_for_this_system {
+        modal = modal.button("Run it", Answer::Run);
+    }
+    let answer = modal.button("Close", Answer::Close).show(ctx, |ui| {
+        ui.add(Label::new(file.display().to_string()).selectable(true).wrap());
+    });
+    if answer.is_some() {
+        queue.later(end_export);
+    }
+    if answer == Some(Answer::Run) {
+        let file = file.to_owned();
+        queue.later(move |work| {
+            let started =
+                std::path::absolute(file).and_then(|file| outside::start(&mut std::process::Command::new(file)));
+            if let Err(error) = started {
+                work.refuse(format_args!("the game could not be started: {error}"));
+            }
+        });
+    }
+}
+
+/// Lists the strings in scripts that may name a file that has just been moved.
+fn suspect_paths(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    let mut clicked = None;
+    let answer = Modal::new("These strings need a look").button("Close", Dismissed).show(ctx, |ui| {
+        widgets::subdued(
+            ui,
+            "Scripts are never rewritten, and these may name what has moved. The Console keeps the list.",
+        );
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+            for suspect in &work.doubts {
+                if widgets::item(ui, None, &suspect.message, &suspect.place(), false).clicked() {
+                    clicked = Some(suspect);
+                }
+            }
+        });
+    });
+    if let Some(suspect) = clicked {
+        queue.push(FileCommand::OpenSource(suspect.file.clone(), suspect.line));
+    }
+    if answer.is_some() || clicked.is_some() {
+        queue.later(|work| {
+            for suspect in std::mem::take(&mut work.doubts) {
+                let message = format!("{} may name a file that has moved; check it", suspect.message);
+                work.console.report(&Problem { message, ..suspect });
+            }
+        });
+    }
+}
+
+fn live_edits(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    let modal = Modal::new("Keep your edits from Play?")
+        .button("Keep ticked", KeepAnswer::Keep)
+        .button("Discard all", KeepAnswer::Discard);
+    let answer = modal.show(ctx, |ui| {
+        widgets::subdued(ui, "These are your own changes. What the game itself changed is not listed.");
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ScrollArea::vertical().max_height(300.0).show_rows(ui, theme::CONTROL, work.keepable.len(), |ui, visible| {
+            for index in visible {
+                let live = &work.keepable[index];
+                let label = match &live.edit {
+                    Ok(_) => live.label.clone(),
+                    Err(reason) => format!("{}  ({reason})", live.label),
+                };
+                let checkbox = |ui: &mut egui::Ui| widgets::checkbox(ui, Some(live.is_ticked), &label);
+                if ui.add_enabled_ui(live.edit.is_ok(), checkbox).inner.clicked() {
+                    queue.later(move |work| work.keepable[index].is_ticked ^= true);
+                }
+            }
+        });
+    });
+    match answer {
+        Some(KeepAnswer::Keep) => queue.later(Workspace::keep_ticked_edits),
+        Some(KeepAnswer::Discard) => queue.later(|work| work.keepable.clear()),
+        None => {}
+    }
+}

@@ -1,0 +1,86 @@
+//! What the window shows while no project is open.
+
+use crate::templates::SAMPLES;
+use crate::ui::commands::AppCommand;
+use crate::ui::kit::theme;
+use crate::ui::kit::widgets::{self, Look, paint_text};
+use cuelight_runtime::problem::Problem;
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Align2, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2, vec2};
+use lucide_icons::Icon;
+use std::path::PathBuf;
+
+const SAMPLE_ICONS: [Icon; 5] = [Icon::Coins, Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug];
+
+pub(super) enum WelcomeChoice {
+    Command(AppCommand),
+    Recent(PathBuf),
+    Sample(&'static str),
+}
+
+/// `error` says why the last project did not open.
+pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: Option<&Problem>) -> Option<WelcomeChoice> {
+    let centred = |ui: &mut Ui| {
+        let all = ui.max_rect();
+        let width = (all.width() - 40.0).min(560.0);
+        let corner = pos2(all.center().x - width / 2.0, all.top() + ((all.height() - 640.0) / 2.5).max(24.0));
+        let builder = UiBuilder::new().max_rect(Rect::from_min_size(corner, vec2(width, 600.0)));
+        ui.scope_builder(builder, |ui| column(ui, recent, error)).inner
+    };
+    let scrolling = |ui: &mut Ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, centred).inner;
+    egui::CentralPanel::no_frame().show(ui, scrolling).inner
+}
+
+fn column(ui: &mut Ui, recent: &[PathBuf], error: Option<&Problem>) -> Option<WelcomeChoice> {
+    let mut choice = None;
+    ui.label(RichText::new("Cuelight").font(theme::bold(30.0)).color(theme::STRONG));
+    ui.label(RichText::new("Build a scene, press Play, and see why every callback fired.").size(14.0).weak());
+    ui.add_space(14.0);
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+    let row = &mut widgets::from_left(ui, rect);
+    row.spacing_mut().item_spacing.x = 8.0;
+    for (command, look) in [(AppCommand::NewProject, Look::Primary), (AppCommand::OpenProject, Look::Filled)] {
+        let spec = command.spec();
+        if widgets::button(row, Some(spec.icon), &spec.label, look).clicked() {
+            choice = Some(WelcomeChoice::Command(command));
+        }
+    }
+    if let Some(problem) = error {
+        widgets::callout(ui, Icon::CircleX, theme::ERROR, &problem.to_string());
+    }
+    if !recent.is_empty() {
+        heading(ui, "Recent projects");
+    }
+    for path in recent {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let icon = Some((Icon::Folder, theme::SUBDUED));
+        if widgets::item(ui, icon, &name, &path.display().to_string(), false).clicked() {
+            choice = Some(WelcomeChoice::Recent(path.clone()));
+        }
+    }
+    heading(ui, "Samples");
+    for (&(name, description), icon) in SAMPLES.iter().zip(SAMPLE_ICONS.into_iter().cycle()) {
+        if card(ui, icon, name, description).clicked() {
+            choice = Some(WelcomeChoice::Sample(name));
+        }
+    }
+    choice
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(26.0);
+    ui.label(RichText::new(text).font(theme::bold(12.0)).color(theme::SUBDUED));
+}
+
+fn card(ui: &mut Ui, icon: Icon, title: &str, description: &str) -> Response {
+    let response = ui.allocate_response(vec2(ui.available_width(), 50.0), Sense::click());
+    widgets::name(&response, Role::Button, title);
+    let rect = response.rect;
+    ui.painter().rect_filled(rect, 6, if widgets::is_highlighted(&response) { theme::HOVER } else { theme::BAR });
+    let icon_centre = rect.left_center() + vec2(26.0, 0.0);
+    ui.painter().text(icon_centre, Align2::CENTER_CENTER, icon.unicode(), theme::icons(20.0), theme::ACCENT_TEXT);
+    let (upper, lower) = rect.with_min_x(rect.left() + 50.0).shrink2(vec2(0.0, 7.0)).split_top_bottom_at_fraction(0.5);
+    paint_text(ui, upper, title, theme::bold(13.0), theme::STRONG);
+    paint_text(ui, lower.with_max_x(rect.right() - 8.0), description, theme::body(), theme::SUBDUED);
+    response
+}
