@@ -87,8 +87,7 @@ fn a_line_break_in_a_text_is_typed_as_an_escape() {
     let mut app = App::open(&folder);
     app.select("Sign");
     app.fill("Label3D Text", r"Keep\nout");
-    let world = &app.work().stage().world;
-    assert_eq!(world.every::<cuelight_runtime::components::Label3D>()[0].1.text, "Keep\nout");
+    assert_has(&app.text(), r#"text: "Keep\nout""#);
     assert_eq!(app.value("Label3D Text"), r"Keep\nout");
 }
 
