@@ -18,7 +18,7 @@ Fly: hold the right button and press W, A, S, D, Q or E
 Zoom: turn the wheel
 Switch snapping on or off for one drag: hold Ctrl";
 
-/// The toolbar's settings, which are saved between sessions.
+/// The toolbar's settings, which are saved with the user's preferences.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
 pub struct Options {
