@@ -1,7 +1,7 @@
 use crate::shapes::Shape;
-use cuelight_runtime::art::shape::bounds_of;
+use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::schema::Color;
-use cuelight_runtime::world::euler_to_quat;
+use cuelight_runtime::base::math::euler_to_quat;
 use serde_json::{Value, json};
 
 /// A node, whether it moves or else turns, and its keys, evenly spread over the clip.

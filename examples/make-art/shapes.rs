@@ -1,5 +1,5 @@
 use cuelight_runtime::glam::{Affine3A, Vec2, Vec3};
-use cuelight_runtime::world::euler_to_quat;
+use cuelight_runtime::base::math::euler_to_quat;
 use std::f32::consts::TAU;
 
 #[derive(Clone, Default)]

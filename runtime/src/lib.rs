@@ -26,55 +26,55 @@
 //!
 //! What these pages show is stable. The hidden modules serve the editor, and may change in any release.
 
+// Each layer uses only those above it. docs/architecture.md has the map.
 #[doc(hidden)]
-pub mod animation;
-#[doc(hidden)]
-pub mod art;
-#[doc(hidden)]
-pub mod audio;
-#[doc(hidden)]
-pub mod callback;
-#[doc(hidden)]
-pub mod check;
-#[doc(hidden)]
-pub mod components;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod format;
-#[doc(hidden)]
-pub mod game;
-mod geometry;
-#[doc(hidden)]
-pub mod input;
-mod native;
-#[doc(hidden)]
-pub mod particles;
-#[doc(hidden)]
-pub mod physics;
-#[doc(hidden)]
-pub mod player;
-#[doc(hidden)]
-pub mod problem;
-#[doc(hidden)]
-pub mod render;
-#[doc(hidden)]
-pub mod replay;
+pub mod base;
+
 #[doc(hidden)]
 pub mod schema;
+
 #[doc(hidden)]
-pub mod script;
+pub mod components;
+
 #[doc(hidden)]
-pub mod trace;
+pub mod files;
+
 #[doc(hidden)]
-pub mod ui;
+pub mod assets;
+
 #[doc(hidden)]
 pub mod world;
 
 #[doc(hidden)]
+pub mod scene;
+
+#[doc(hidden)]
+pub mod systems;
+
+#[doc(hidden)]
+pub mod draw;
+
+#[doc(hidden)]
+pub mod trace;
+
+#[doc(hidden)]
+pub mod engine;
+
+#[doc(hidden)]
+pub mod check;
+
+#[doc(hidden)]
+pub mod replay;
+
+#[doc(hidden)]
+pub mod backend;
+
+#[doc(hidden)]
+pub mod player;
+
+#[doc(hidden)]
 pub use glam;
 
-pub use callback::Callback;
-pub use native::{Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
+pub use base::{Callback, Error, Result};
+pub use engine::native::{Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
 pub use player::Player;
-pub use problem::{Error, Result};

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, MAIN, luau, scene, script, scripted};
 use cuelight_runtime::components::COMPONENTS;
-use cuelight_runtime::script::reference;
+use cuelight_runtime::engine::luau::reference;
 
 #[test]
 fn every_name_of_the_api_is_used_by_a_test() {

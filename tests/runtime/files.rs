@@ -2,10 +2,10 @@
 
 use crate::support::{Folder, MAIN, assert_has, scene, script};
 use cuelight_runtime::check::check;
-use cuelight_runtime::files::{Files, pack};
-use cuelight_runtime::format::{Project, read_scene, write_scene};
-use cuelight_runtime::game::SaveSlot;
-use cuelight_runtime::problem::Source;
+use cuelight_runtime::files::{Files, pack, Project};
+use cuelight_runtime::scene::{read_scene, write_scene};
+use cuelight_runtime::engine::SaveSlot;
+use cuelight_runtime::base::Source;
 use fastrand::Rng;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ fn other_editors_habits_change_nothing() {
     ];
     let play = |variant: fn(&str, &str) -> Vec<u8>| {
         let folder = Folder::sample("playground");
-        for (path, text) in folder.project().files.read_changed(folder.project().files.list()) {
+        for (path, text) in folder.project().files.read_reloadable(folder.project().files.list()) {
             folder.write(&path, variant(&text, if path.ends_with(".ron") { "//" } else { "--" }));
         }
         folder.write("../in", variant(PRESS, "//"));
@@ -144,9 +144,9 @@ fn the_files_of_each_version_open_and_newer_ones_are_refused_untouched() {
         (Files::folder(&data.join("project")).unwrap(), pack::read(&data.join("game.pack")).unwrap().unwrap());
     for files in [loose.clone(), packed] {
         let save = SaveSlot::Memory(SaveSlot::File(data.join("save.ron")).read().unwrap());
-        let setup = cuelight_runtime::game::Setup {
+        let setup = cuelight_runtime::engine::Setup {
             save,
-            ..cuelight_runtime::game::Setup::new(Arc::new(Project::load(files).unwrap()))
+            ..cuelight_runtime::engine::Setup::new(Arc::new(Project::load(files).unwrap()))
         };
         assert_eq!(crate::support::Played::start(setup).frames(1).said(), "Big\t7\tBig/Hat\t12.5");
     }
@@ -212,9 +212,9 @@ fn no_mutated_scene_or_pack_panics() {
                 .flat_map(Project::load)
             {
                 let game =
-                    cuelight_runtime::game::Game::new(cuelight_runtime::game::Setup::new(Arc::new(project))).unwrap();
+                    cuelight_runtime::engine::Game::new(cuelight_runtime::engine::Setup::new(Arc::new(project))).unwrap();
                 for _ in game.load().iter().flat_map(|()| 0..3) {
-                    game.step(&cuelight_runtime::game::FrameInput::lasting(crate::support::DT));
+                    game.step(&cuelight_runtime::engine::FrameInput::lasting(crate::support::DT));
                     played += usize::from(game.draw_list().bounds.is_some());
                 }
             }

@@ -1,7 +1,7 @@
 //! Plays the recorded cases through real scripts, and compares both what they saw and the trace.
 
 use crate::support::{Folder, MAIN, Played, scene, script, scripted};
-use cuelight_runtime::game::Setup;
+use cuelight_runtime::engine::Setup;
 use serde_json::{Value, json};
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {

@@ -4,8 +4,8 @@ use crate::support::gltf::{Gltf, png, shared_samples};
 use crate::support::{Folder, MAIN, assert_has, scene};
 use cuelight::document::{Destination, Document, PRESETS};
 use cuelight::field_edit::FieldEdit;
-use cuelight_runtime::art::Art;
-use cuelight_runtime::art::shape::bounds_of;
+use cuelight_runtime::assets::Assets;
+use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::components::Component;
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::Value;
@@ -19,7 +19,7 @@ fn paths(world: &World) -> String {
 }
 
 fn points(folder: &Folder, path: &str) -> Vec<Vec3> {
-    let model = Art::from(&folder.project().files).model(path);
+    let model = Assets::new(folder.project().files).model(path.clone());
     assert_eq!(model.problems, [], "{path}");
     model.solid(None).0
 }
@@ -146,7 +146,7 @@ fn what_the_scene_sets_on_nodes_is_saved_and_outlasts_a_change_of_the_file() {
     let mut longer = Gltf::tile();
     longer.json["scenes"][0]["nodes"] = json!([longer.add("nodes", json!({"name": "Hip", "children": [2]})), 1]);
     folder.write("m.glb", longer.glb());
-    document.art().forget("m.glb");
+    document.assets().forget("m.glb");
     document.notice_changes(&["m.glb".into()]).unwrap();
     let mut played = folder.start();
     assert_eq!(played.said(), "");
@@ -201,14 +201,14 @@ fn skins_and_morph_targets_bend_what_is_drawn() {
 #[test]
 fn other_peoples_models_load_with_the_sizes_and_clips_that_their_makers_give() {
     let Some(folder) = shared_samples() else { return };
-    let art = Art::from(&folder.project().files);
+    let assets = Assets::new(folder.project().files.clone());
     let models: Vec<String> =
-        art.files().list().into_iter().filter(|it| it.ends_with(".glb") || it.ends_with(".gltf")).collect();
+        assets.files().list().into_iter().filter(|it| it.ends_with(".glb") || it.ends_with(".gltf")).collect();
     assert!(models.len() >= 15 && models.iter().all(|path| !points(&folder, path).is_empty()));
     let [least, greatest] = bounds_of(points(&folder, "kenney/platform.glb")).unwrap();
     assert!((greatest - least).abs_diff_eq(Vec3::new(2.0, 0.55, 2.0), 0.01));
-    assert!(art.model("kenney/character.glb").clips.iter().map(|it| &it.name).eq(["static", "idle", "walk", "jump"]));
-    assert_eq!(art.model("khronos/InterpolationTest.glb").clips.len(), 9);
+    assert!(assets.model("kenney/character.glb").clips.iter().map(|it| &it.name).eq(["static", "idle", "walk", "jump"]));
+    assert_eq!(assets.model("khronos/InterpolationTest.glb").clips.len(), 9);
     for path in ["khronos/RiggedSimple.glb", "khronos/AnimatedMorphCube.glb", "khronos/AnimatedCube/AnimatedCube.gltf"]
     {
         folder.write(MAIN, scene(&format!("(position: (0, 0, 5), rotation: (0, 0, 0), components: [Camera()]), (rotation: (0, 40, 0), components: [Model(source: {path:?}), Animator()])")));

@@ -1,8 +1,8 @@
 //! Scripts written in Rust.
 
 use crate::support::{Folder, Played, assert_has, press, scene, script};
-use cuelight_runtime::game::Setup;
-use cuelight_runtime::script::Natives;
+use cuelight_runtime::engine::Setup;
+use cuelight_runtime::engine::native::Natives;
 use cuelight_runtime::trace::JsonlWriter;
 use cuelight_runtime::{Callback, Context, InputEvent, Properties, Result, Script};
 

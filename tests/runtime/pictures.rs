@@ -3,7 +3,7 @@
 use crate::support::Folder;
 use crate::support::gltf::{Gltf, png};
 use cuelight_runtime::glam::UVec2;
-use cuelight_runtime::render::{Gpu, Renderer};
+use cuelight_runtime::backend::gpu::{Gpu, Renderer};
 use image::RgbaImage;
 use serde_json::json;
 use std::sync::{LazyLock, Mutex};

@@ -1,8 +1,8 @@
 //! `--record`, `--replay` and `diff`.
 
 use crate::support::{DT, Folder, Played, assert_has, press};
-use cuelight_runtime::game::{FrameInput, Game, Setup};
-use cuelight_runtime::input::Event;
+use cuelight_runtime::engine::{FrameInput, Game, Setup};
+use cuelight_runtime::systems::input::Event;
 use cuelight_runtime::replay::{RecordedFrame, Recording, Start};
 
 const HERO: &str = "

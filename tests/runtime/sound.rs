@@ -1,7 +1,7 @@
 //! What comes out of the mixer, through a device that is only a buffer.
 
 use crate::support::{Folder, Played, assert_has, scene, script};
-use cuelight_runtime::audio::Mixer;
+use cuelight_runtime::backend::speakers::Mixer;
 use kira::backend::{Backend, Renderer};
 
 const RATE: usize = 48_000;

@@ -3,9 +3,9 @@
 use crate::runtime::pictures::{night, picture, shows};
 use crate::support::gltf::png;
 use crate::support::{DT, Folder, Played, assert_has, press, script};
-use cuelight_runtime::game::FrameInput;
+use cuelight_runtime::engine::FrameInput;
 use cuelight_runtime::glam::Vec2;
-use cuelight_runtime::input::Event;
+use cuelight_runtime::systems::input::Event;
 
 const LISTEN: &str = "function S:onAwake()
     for _, kind in { 'Button', 'Checkbox', 'Slider', 'Dropdown', 'TextEntry', 'Scroll' } do
@@ -88,8 +88,8 @@ fn rows_columns_and_grids_fit_their_children_and_share_what_is_left() {
 #[test]
 fn a_projects_font_is_used_with_the_built_in_one_behind_it_and_chinese_wraps_anywhere() {
     let with_font = Folder::with_scene("").with("icons.ttf", lucide_icons::LUCIDE_FONT_BYTES);
-    let art = cuelight_runtime::art::Art::from(&with_font.project().files);
-    let (own, usual, icon) = (art.font("icons.ttf"), art.font(""), lucide_icons::Icon::Box.unicode().to_string());
+    let assets = cuelight_runtime::assets::Assets::new(with_font.project().files.clone());
+    let (own, usual, icon) = (assets.font("icons.ttf"), assets.font(""), lucide_icons::Icon::Box.unicode().to_string());
     assert_eq!(
         (own.lay_out(&icon, None, 0.0).size.x, own.lay_out("é", None, 0.0).size),
         (1.0, usual.lay_out("é", None, 0.0).size)

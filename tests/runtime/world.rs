@@ -2,7 +2,8 @@
 
 use cuelight_runtime::components::EntityProps;
 use cuelight_runtime::glam::{DQuat, EulerRot, Vec3};
-use cuelight_runtime::world::{World, euler_to_quat};
+use cuelight_runtime::world::World;
+use cuelight_runtime::base::math::euler_to_quat;
 use fastrand::Rng;
 
 fn exactly(degrees: Vec3) -> DQuat {

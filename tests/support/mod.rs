@@ -3,10 +3,10 @@
 pub mod gltf;
 
 use cuelight_runtime::Callback;
-use cuelight_runtime::format::Project;
-use cuelight_runtime::game::{FrameInput, Game, Output, Setup};
-use cuelight_runtime::input::Event;
-use cuelight_runtime::problem::Problem;
+use cuelight_runtime::files::Project;
+use cuelight_runtime::engine::{FrameInput, Game, Output, Setup};
+use cuelight_runtime::systems::input::Event;
+use cuelight_runtime::base::Problem;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -195,7 +195,7 @@ impl Played {
 }
 
 pub fn press(name: &str, is_down: bool) -> Event {
-    Event::button(cuelight_runtime::input::Control::parse(name).unwrap(), is_down)
+    Event::button(cuelight_runtime::base::Control::parse(name).unwrap(), is_down)
 }
 
 const LUAU_PROJECT: &str = r#"Project(version: 1, physics: (layers: ["Ghost", "Wall"], ignore: {"Ghost": ["Wall"]}))"#;

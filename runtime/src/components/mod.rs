@@ -1,20 +1,57 @@
 //! The fields of an entity, and every built-in component. Released defaults never change: files leave them out.
 
-mod built_in;
-mod parts;
+mod animation;
+mod audio;
+mod declare;
+mod entity;
+mod particles;
+mod physics;
+mod rendering;
+mod script;
+mod ui;
 
-pub use built_in::*;
-pub use parts::*;
+pub use animation::*;
+pub use audio::*;
+pub use entity::*;
+pub use particles::*;
+pub use physics::*;
+pub use rendering::*;
+pub use script::*;
+pub use ui::*;
+
+use crate::schema::{Field, Record};
+use declare::{component, component_enum};
 
 pub const DEFAULT_LAYER: &str = "Default";
 
-/// One kind of component, as Add component lists it.
-pub struct ComponentInfo {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub fields: fn() -> &'static [crate::schema::Field],
-    pub create: fn() -> Component,
+// In the order of Add component and of the reference. Every component takes the room of the largest kind, so a kind
+// that is much larger than the rest is `in Box`.
+component_enum! {
+    Mesh, Model, ModelPart, Animator, Camera, Environment, Light,
+    RigidBody, Collider, CharacterController, Joint,
+    Sprite, Label3D, Particles in Box, AudioSource,
+    Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,
+    Script,
 }
+
+/// How the world and the systems find the components of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Found through its entity.
+    Plain,
+    /// Physics is told of each change to it.
+    Physical,
+    /// The world keeps a list of them, for a system that visits them all in each frame.
+    Indexed,
+    /// Part of the game's UI. It is indexed too.
+    Ui,
+    /// Part of the game's UI that can have the focus.
+    Control,
+}
+
+/// A kind of component that the world can list without a search. Its declared [`Role`] gives it this trait.
+#[diagnostic::on_unimplemented(note = "declare the component as `{Self}: Indexed {{ … }}`")]
+pub trait Indexed: ComponentType {}
 
 /// A struct that is one of [`Component`]'s variants.
 pub trait ComponentType: Sized {
@@ -22,63 +59,13 @@ pub trait ComponentType: Sized {
     fn of_mut(component: &mut Component) -> Option<&mut Self>;
 }
 
-/// Every component takes the room of the largest kind, so a kind that is much larger than the rest is `in Box`.
-macro_rules! held {
-    ($kind:ident) => { $kind };
-    ($kind:ident in $holder:ident) => { $holder<$kind> };
+/// One kind of component, as Add component lists it.
+pub struct ComponentInfo {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub fields: fn() -> &'static [Field],
+    pub create: fn() -> Component,
 }
-
-macro_rules! components {
-    ($(#[doc = $about:literal] $kind:ident $(in $holder:ident)? { $($fields:tt)+ })+) => {
-        $(
-            record! {
-                #[doc = $about]
-                $kind {
-                    /// A disabled component has no effect.
-                    enabled: bool = true;
-                    $($fields)+
-                }
-            }
-
-            impl ComponentType for $kind {
-                fn of(component: &Component) -> Option<&Self> {
-                    if let Component::$kind(it) = component { Some(it) } else { None }
-                }
-                fn of_mut(component: &mut Component) -> Option<&mut Self> {
-                    if let Component::$kind(it) = component { Some(it) } else { None }
-                }
-            }
-        )+
-
-        #[derive(Clone, Debug, PartialEq)]
-        pub enum Component {
-            $($kind($crate::components::held!($kind $(in $holder)?)),)+
-        }
-
-        pub static COMPONENTS: &[ComponentInfo] = &[$(ComponentInfo {
-            name: stringify!($kind),
-            about: $about.trim_ascii(),
-            fields: $kind::schema,
-            create: || Component::$kind(Default::default()),
-        }),+];
-
-        impl Component {
-            pub fn kind(&self) -> &'static str {
-                match self { $(Self::$kind(_) => stringify!($kind),)+ }
-            }
-            pub fn is_enabled(&self) -> bool {
-                match self { $(Self::$kind(it) => it.enabled,)+ }
-            }
-            pub fn record(&self) -> &dyn Record {
-                match self { $(Self::$kind(it) => it as &$kind,)+ }
-            }
-            pub fn record_mut(&mut self) -> &mut dyn Record {
-                match self { $(Self::$kind(it) => it as &mut $kind,)+ }
-            }
-        }
-    };
-}
-use {components, held};
 
 impl ComponentInfo {
     pub fn find(name: &str) -> Option<&'static Self> {
@@ -86,57 +73,24 @@ impl ComponentInfo {
     }
 
     pub fn suggest(name: &str) -> String {
-        crate::problem::suggest(name, COMPONENTS.iter().map(|info| info.name))
+        crate::base::suggest(name, COMPONENTS.iter().map(|info| info.name))
     }
 }
 
 impl Component {
-    /// Whether the world keeps a list of its kind, so that a frame finds them without a search.
-    pub fn is_watched(&self) -> bool {
-        matches!(self, Self::Camera(_) | Self::Animator(_) | Self::Particles(_) | Self::AudioSource(_)) || self.is_ui()
+    pub fn is_indexed(&self) -> bool {
+        matches!(self.role(), Role::Indexed | Role::Ui | Role::Control)
     }
 
     pub fn is_ui(&self) -> bool {
-        matches!(
-            self,
-            Self::Rect(_)
-                | Self::Layout(_)
-                | Self::Theme(_)
-                | Self::Panel(_)
-                | Self::Text(_)
-                | Self::Image(_)
-                | Self::Scroll(_)
-        ) || self.is_control()
+        matches!(self.role(), Role::Ui | Role::Control)
     }
 
-    /// Whether it can have the focus.
     pub fn is_control(&self) -> bool {
-        matches!(self, Self::Button(_) | Self::Checkbox(_) | Self::Slider(_) | Self::Dropdown(_) | Self::TextEntry(_))
-    }
-
-    /// The project's layers that it names.
-    pub fn layers(&self) -> &[String] {
-        match self {
-            Self::Mesh(Mesh { layer, .. })
-            | Self::Model(Model { layer, .. })
-            | Self::Sprite(Sprite { layer, .. })
-            | Self::Label3D(Label3D { layer, .. })
-            | Self::Collider(Collider { layer, .. })
-            | Self::CharacterController(CharacterController { layer, .. }) => std::slice::from_ref(layer),
-            Self::Particles(it) => std::slice::from_ref(&it.layer),
-            Self::Camera(camera) => &camera.layers,
-            _ => &[],
-        }
+        self.role() == Role::Control
     }
 
     pub fn is_physical(&self) -> bool {
-        matches!(self, Self::RigidBody(_) | Self::Collider(_) | Self::CharacterController(_) | Self::Joint(_))
-    }
-}
-
-impl Script {
-    /// The file's path, or the Rust script's name.
-    pub fn label(&self) -> &str {
-        if self.native.is_empty() { &self.source } else { &self.native }
+        self.role() == Role::Physical
     }
 }

@@ -3,8 +3,7 @@
 //! After the player come the entries (path length, path, data length, data), then the entries' total length, the
 //! format's version and a mark. Numbers are 64-bit little-endian.
 
-use super::Files;
-use std::collections::BTreeMap;
+use super::{Contents, Files};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -14,20 +13,20 @@ const MARK: &[u8; 8] = b"CUELIGHT";
 const VERSION: u64 = 1;
 const TRAILER_BYTES: u64 = 24;
 
-/// A project's own hidden files are never packed, so this cannot be one of them.
+/// The path of the licence notices in a pack. A project's own hidden files are never packed, so it cannot clash.
 pub const NOTICES: &str = ".notices";
 
 /// Every player holds this, so that its version can be read without running it.
 pub(crate) static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");
 
 pub fn player_version(program: &[u8]) -> Option<&str> {
-    // Put together here, so that the editor does not hold the mark and pass for a player.
+    // The mark is put together at run time, or the editor's own executable would hold it and pass for a player.
     let lead = &["\0cuelight ", std::hint::black_box("player ")].concat().into_bytes();
     let rest = &program[memchr::memmem::find(program, lead)? + lead.len()..];
     std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()
 }
 
-pub fn append(player: &mut Vec<u8>, files: &BTreeMap<String, Vec<u8>>) {
+pub fn append(player: &mut Vec<u8>, files: &Contents) {
     let start = player.len();
     for chunk in files.iter().flat_map(|(path, data)| [path.as_bytes(), data]) {
         player.extend((chunk.len() as u64).to_le_bytes());
@@ -67,12 +66,12 @@ fn trailer(file: &mut File) -> io::Result<Option<(u64, u64)>> {
     Ok((&words[2] == MARK).then(|| (u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1]))))
 }
 
-fn unpack(mut entries: &[u8]) -> Option<BTreeMap<String, Vec<u8>>> {
+fn unpack(mut entries: &[u8]) -> Option<Contents> {
     fn chunk(rest: &mut &[u8]) -> Option<Vec<u8>> {
         let length = u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?);
         rest.split_off(..usize::try_from(length).ok()?).map(<[u8]>::to_vec)
     }
-    let mut files = BTreeMap::new();
+    let mut files = Contents::new();
     while !entries.is_empty() {
         files.insert(String::from_utf8(chunk(&mut entries)?).ok()?, chunk(&mut entries)?);
     }

@@ -1,45 +1,40 @@
 //! Notices files that another program has saved.
 
-use super::relative_path;
-use notify::{EventKind, RecursiveMode, Watcher as _};
-use std::collections::BTreeMap;
+use crate::base::ProjectPath;
+use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Editors save in several steps, so a file counts as changed once it has been quiet for this long.
-pub const SETTLE_TIME: Duration = Duration::from_millis(80);
+/// Editors save in several steps, so the steps within this time are reported as one change.
+const DEBOUNCE_TIME: Duration = Duration::from_millis(80);
 
 pub struct Watcher {
-    _watcher: notify::RecommendedWatcher,
-    events: Receiver<(String, Instant)>,
-    settling: BTreeMap<String, Instant>,
+    _debouncer: Debouncer<RecommendedWatcher, RecommendedCache>,
+    changes: Receiver<Vec<ProjectPath>>,
 }
 
 impl Watcher {
-    /// `wake` is called on another thread whenever something changes.
+    /// `wake` is called on another thread whenever [`Self::changed`] has something new.
     pub fn new(root: &Path, wake: impl Fn() + Send + 'static) -> notify::Result<Self> {
-        let (sender, events) = channel();
-        let base = root.to_owned();
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let Some(event) = event.ok().filter(|event| !matches!(event.kind, EventKind::Access(_))) else { return };
-            for path in event.paths.iter().filter_map(|path| relative_path(&base, path)) {
-                if !path.split('/').any(|part| part.starts_with('.')) && sender.send((path, Instant::now())).is_ok() {
-                    wake();
-                }
+        let (sender, changes) = channel();
+        let watched = root.to_owned();
+        let mut debouncer = new_debouncer(DEBOUNCE_TIME, None, move |events: DebounceEventResult| {
+            let writes = events.iter().flatten().filter(|event| !event.kind.is_access());
+            let paths = writes.flat_map(|event| &event.paths).filter_map(|file| ProjectPath::of_file(&watched, file));
+            let paths: Vec<ProjectPath> = paths.filter(|path| !path.is_hidden()).collect();
+            if !paths.is_empty() && sender.send(paths).is_ok() {
+                wake();
             }
         })?;
-        watcher.watch(root, RecursiveMode::Recursive)?;
-        Ok(Self { _watcher: watcher, events, settling: BTreeMap::new() })
+        debouncer.watch(root, RecursiveMode::Recursive)?;
+        Ok(Self { _debouncer: debouncer, changes })
     }
 
-    /// The project paths that have changed since the last call.
-    pub fn changed(&mut self) -> Vec<String> {
-        self.settling.extend(self.events.try_iter());
-        self.settling.extract_if(.., |_, last| last.elapsed() >= SETTLE_TIME).map(|(path, _)| path).collect()
-    }
-
-    pub fn is_settling(&self) -> bool {
-        !self.settling.is_empty()
+    /// The files and folders that have changed since the last call, sorted.
+    pub fn changed(&mut self) -> Vec<ProjectPath> {
+        Vec::from_iter(BTreeSet::from_iter(self.changes.try_iter().flatten()))
     }
 }

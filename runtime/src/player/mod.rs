@@ -9,10 +9,9 @@ mod window;
 pub use options::Options;
 pub use session::Session;
 
-use crate::files::pack;
-use crate::format::Project;
-use crate::native::{Natives, Script};
-use crate::problem::Problem;
+use crate::base::{Code, Problem};
+use crate::engine::native::{Natives, Script};
+use crate::files::{Project, pack};
 use clap::Parser;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -75,10 +74,9 @@ impl Player {
         let program = std::env::args_os().next().unwrap_or_default();
         match CommandLine::try_parse_from(std::iter::once(program).chain(arguments.into_iter().map(Into::into))) {
             Ok(line) if line.notices => exit_code(self.find_project(line.project).and_then(|project| {
-                let text = project
-                    .files
-                    .read(pack::NOTICES)
-                    .map_err(|_| Problem::error("--notices", "only an exported game has these"))?;
+                let text = project.files.read(pack::NOTICES).map_err(|_| {
+                    Problem::error(Code::InvalidArgument, "--notices", "only an exported game has these")
+                })?;
                 Ok(std::io::Write::write_all(&mut std::io::stdout(), &text).is_ok())
             })),
             Ok(line) => exit_code(
@@ -94,7 +92,8 @@ impl Player {
     fn find_project(&self, named: Option<PathBuf>) -> Result<Project, Problem> {
         let program = std::env::current_exe().unwrap_or_default();
         let packed = pack::is_packed(&program).then(|| pack::read(&program)).transpose();
-        match (named, packed.map_err(|error| Problem::error(program.display(), error))?.flatten()) {
+        match (named, packed.map_err(|error| Problem::error(Code::UnreadableFile, program.display(), error))?.flatten())
+        {
             (None, Some(files)) => Project::load(files).inspect(|project| {
                 project.settings.data_folder().into_iter().for_each(|folder| log::keep_in(folder.join("log.txt")));
             }),
@@ -120,7 +119,7 @@ pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Problem> + Sen
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("game".into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
         thread
-            .map_err(|error| Problem::error("the game's thread", error))?
+            .map_err(|error| Problem::error(Code::Unavailable, "the game's thread", error))?
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -1,9 +1,8 @@
-use crate::files::{decode, normalize};
-use crate::format::Project;
-use crate::game::{SaveSlot, Setup};
-use crate::input::{Event, script_file};
-use crate::native::Natives;
-use crate::problem::Problem;
+use crate::base::{Code, Problem, ProjectPath};
+use crate::engine::native::Natives;
+use crate::engine::{SaveSlot, Setup};
+use crate::files::{Project, decode};
+use crate::systems::input::{Event, script_file};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -65,8 +64,8 @@ impl Options {
             ..Setup::new(project)
         };
         if let Some(scene) = &self.scene {
-            let found = setup.project.files.read(scene).and_then(|_| normalize(scene));
-            setup.scene = found.map_err(|error| Problem::error("--scene", error))?;
+            let found = setup.project.files.read(scene).and_then(|_| ProjectPath::new(scene));
+            setup.scene = found.map_err(|error| Problem::error(Code::InvalidArgument, "--scene", error))?.into();
         }
         setup.seed = self.seed.unwrap_or_else(|| if self.headless { 0 } else { fastrand::u64(..) });
         setup.save = match &self.save {
@@ -81,11 +80,16 @@ impl Options {
         let Some(path) = &self.input else { return Ok(BTreeMap::new()) };
         let file = path.display().to_string();
         let bytes = std::fs::read(path).map_err(|error| {
-            Problem::error(&file, format!("cannot read this: {error}; check the path after --input"))
+            Problem::error(
+                Code::UnreadableFile,
+                &file,
+                format!("cannot read this: {error}; check the path after --input"),
+            )
         })?;
         script_file::parse(
             &file,
-            &decode(&bytes).ok_or_else(|| Problem::error(&file, "this is not text; save it as UTF-8"))?,
+            &decode(&bytes)
+                .ok_or_else(|| Problem::error(Code::UnreadableFile, &file, "this is not text; save it as UTF-8"))?,
         )
     }
 }

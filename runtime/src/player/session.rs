@@ -3,12 +3,13 @@
 use super::Options;
 use super::log::complain;
 use super::tape::Tape;
+use crate::backend::gpu::{Gpu, Renderer};
+use crate::base::Code;
+use crate::base::Problem;
+use crate::engine::why::Question;
+use crate::engine::{FrameInput, Game, Output, Setup};
 use crate::files::write_atomically;
-use crate::game::why::Question;
-use crate::game::{FrameInput, Game, Output, Setup};
-use crate::input::Event;
-use crate::problem::Problem;
-use crate::render::{Gpu, Renderer};
+use crate::systems::input::Event;
 use crate::trace::JsonlWriter;
 use glam::UVec2;
 use std::collections::BTreeMap;
@@ -33,6 +34,7 @@ pub struct Session {
 
 pub(super) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem {
     Problem::error(
+        Code::UnwritableFile,
         path.display(),
         format!("cannot write this file: {error}; check that its folder exists and has room"),
     )
@@ -135,7 +137,8 @@ impl Session {
     }
 
     fn screenshot(&self, path: &Path, gpu: Option<Gpu>) -> Result<(), Problem> {
-        let (settings, failed) = (&self.game.project().settings, |error| Problem::error(path.display(), error));
+        let (settings, failed) =
+            (&self.game.project().settings, |error| Problem::error(Code::Unavailable, path.display(), error));
         let mut renderer = Renderer::new(gpu.map_or_else(Gpu::headless, Ok).map_err(failed)?, settings.render.msaa);
         let (mut target, list) =
             (renderer.target(UVec2::new(settings.window.width, settings.window.height)), self.game.draw_list());

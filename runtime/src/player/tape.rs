@@ -3,8 +3,9 @@
 use super::Options;
 use super::log::complain;
 use super::session::unwritable;
-use crate::game::{FrameInput, Game, Setup};
-use crate::problem::Problem;
+use crate::base::Code;
+use crate::base::Problem;
+use crate::engine::{FrameInput, Game, Setup};
 use crate::replay::{RecordedFrame, Recording, Replayer, Start, Writer};
 use std::fs::File;
 use std::path::PathBuf;
@@ -83,7 +84,7 @@ impl Replay {
         };
         if let Some(drift) = checksum.and_then(drift) {
             self.has_drifted = true;
-            complain(Problem::error(self.path.display(), drift));
+            complain(Problem::error(Code::ReplayDrift, self.path.display(), drift));
         }
         Ok(())
     }

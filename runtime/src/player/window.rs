@@ -1,13 +1,16 @@
 //! The game in a window of its own.
 
 use super::{Options, Session};
-use crate::art::{Art, is_art_file};
+use crate::assets::Assets;
+use crate::backend::gamepads;
+use crate::backend::gamepads::Gamepads;
+use crate::backend::gpu::{Gpu, Renderer, Target};
+use crate::base::Code;
+use crate::base::{Control, Error, Problem};
+use crate::engine::{FrameInput, Setup};
 use crate::files::watch::Watcher;
-use crate::game::{FrameInput, Setup};
-use crate::input::gamepad::{self, Gamepads};
-use crate::input::{Control, Event};
-use crate::problem::{Error, Problem};
-use crate::render::{Gpu, Renderer, Target};
+use crate::schema::AssetKind;
+use crate::systems::input::Event;
 use glam::{UVec2, Vec2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -21,11 +24,15 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
 fn no_window(error: impl std::fmt::Display) -> Problem {
-    Problem::error("the window", format!("it cannot be opened: {error}; run this on a desktop, or pass --headless"))
+    Problem::error(
+        Code::Unavailable,
+        "the window",
+        format!("it cannot be opened: {error}; run this on a desktop, or pass --headless"),
+    )
 }
 
 fn no_gpu(error: Error) -> Problem {
-    Problem::error("the window", format!("{error}, or pass --headless"))
+    Problem::error(Code::Unavailable, "the window", format!("{error}, or pass --headless"))
 }
 
 pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
@@ -36,7 +43,7 @@ pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
         session: Session::start(setup, options, None)?,
         screen: None,
         input: FrameInput::default(),
-        gamepads: gamepad::connect().map(|pads| Box::new(pads) as _),
+        gamepads: gamepads::connect().map(|pads| Box::new(pads) as _),
         files,
         watcher,
         last_frame: None,
@@ -60,7 +67,7 @@ struct App {
     last_frame: Option<Instant>,
     captured: bool,
     is_typing: bool,
-    speakers: crate::audio::Speakers,
+    speakers: crate::backend::speakers::Speakers,
     failure: Option<Problem>,
 }
 
@@ -140,11 +147,14 @@ impl App {
             .map_or(super::FIXED_DT, |last| FrameInput::measured(last.elapsed()));
         input.view_size = Some(screen.size().as_vec2()).filter(|&size| size != self.session.game.clock().view_size);
         self.gamepads.iter_mut().for_each(|pads| pads.poll(&mut input.events));
-        let changed: Vec<String> = self.watcher.iter_mut().flat_map(Watcher::changed).collect();
-        if changed.iter().any(|path| is_art_file(path)) {
-            self.session.game.draw_with(Art::from(&self.files));
+        let changed: Vec<_> = self.watcher.iter_mut().flat_map(Watcher::changed).collect();
+        if changed.iter().any(|path| {
+            AssetKind::of(path).is_some_and(|kind| !matches!(kind, AssetKind::Scene | AssetKind::Script))
+                || path.ends_with(".bin")
+        }) {
+            self.session.game.draw_with(Assets::new(self.files.clone()));
         }
-        input.reloaded = self.files.read_changed(changed);
+        input.reloaded = self.files.read_reloadable(changed);
         self.session.frame(input)?;
         let captured = self.session.game.is_pointer_captured() && !self.session.is_replay();
         if std::mem::replace(&mut self.captured, captured) != captured {

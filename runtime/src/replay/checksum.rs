@@ -1,6 +1,6 @@
 //! A few bytes that stand for a frame. The arithmetic is part of the recording format, and must never change.
 
-use crate::game::Engine;
+use crate::engine::Engine;
 use crate::trace::{Chunk, Event, Lists};
 use crate::world::{Bookmark, EntityKey, World};
 use serde::{Deserialize, Serialize};

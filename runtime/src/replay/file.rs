@@ -1,11 +1,12 @@
 //! A recording as a file: a header, then records that each stand alone, so that a cut costs only what follows it.
 
 use super::{Checksum, Position, RecordedFrame, Recording, Start};
-use crate::format::{read_record, write_record};
-use crate::game::Edit;
-use crate::input::{Control, Event};
-use crate::problem::{Problem, Source};
+use crate::base::Code;
+use crate::base::{Control, Problem, Source};
+use crate::engine::Edit;
+use crate::files::ron::{read_record, write_record};
 use crate::schema::{FieldType, Fields, Record as _, Value, record};
+use crate::systems::input::Event;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -246,7 +247,7 @@ impl Recording {
 
     /// All that is readable in the file, and what is wrong with the rest.
     pub fn open(path: &Path) -> Result<(Self, Option<Problem>), Problem> {
-        let problem = |message: String| Problem::error(path.display(), message);
+        let problem = |message: String| Problem::error(Code::InvalidRecording, path.display(), message);
         let bytes =
             std::fs::read(path).map_err(|error| problem(format!("cannot read this: {error}; check the path")))?;
         let Some((&version, entries)) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) else {

@@ -9,9 +9,10 @@ pub(crate) use checksum::{CallHasher, PlaceHasher};
 pub use file::{EXTENSION, Writer};
 pub use replayer::{Position, Replayer, Visit};
 
-use crate::format::{Project, read_scene, write_scene};
-use crate::game::{Edit, FrameInput, SaveSlot, Setup};
-use crate::problem::{Problem, Source};
+use crate::base::{Problem, Source};
+use crate::engine::{Edit, FrameInput, SaveSlot, Setup};
+use crate::files::Project;
+use crate::scene::{read_scene, write_scene};
 use crate::schema::Fields;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -55,12 +56,13 @@ fn this_build() -> String {
 }
 
 fn fingerprints(project: &Project) -> BTreeMap<String, u32> {
-    let texts = project.files.read_changed(project.files.list().into_iter().filter(|path| !path.ends_with(".d.luau")));
+    let texts =
+        project.files.read_reloadable(project.files.list().into_iter().filter(|path| !path.ends_with(".d.luau")));
     // Git may have changed the line endings.
     let texts = texts.into_iter().map(|(path, text)| (path, crc32fast::hash(text.replace('\r', "").as_bytes())));
     // Models go by their sizes, since reading them all would hold up Play.
-    let models = project.files.list().into_iter().filter(|path| crate::files::has_extension(path, "glb|bin"));
-    texts.chain(models.filter_map(|path| project.files.size(&path).map(|size| (path, size as u32)))).collect()
+    let models = project.files.list().into_iter().filter(|path| crate::base::has_extension(path, &["glb", "bin"]));
+    texts.chain(models.filter_map(|path| project.files.size(&path).map(|size| (path.into(), size as u32)))).collect()
 }
 
 impl Start {
@@ -118,7 +120,7 @@ impl Recording {
     }
 
     /// Says so if the game wants to end after this frame, and the recording goes on.
-    pub fn early_end(&self, frame: usize, game: &crate::game::Engine) -> Option<String> {
+    pub fn early_end(&self, frame: usize, game: &crate::engine::Engine) -> Option<String> {
         let last = self.frames.len().saturating_sub(1);
         let message = || {
             format!(

@@ -1,6 +1,6 @@
 use super::{Checksum, RecordedFrame};
-use crate::game::{Engine, FrameInput, Game, Moment, Observer};
-use crate::problem::Problem;
+use crate::base::Problem;
+use crate::engine::{Engine, FrameInput, Game, Moment, Observer};
 use crate::trace::Seq;
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
@@ -31,7 +31,7 @@ impl RecordedFrame {
     /// Plays a frame for the first time, and notes what a replay needs. Frame 0 is played without `input`.
     pub fn perform(game: &Game, input: Option<FrameInput>) -> Result<Self, Problem> {
         let reloaded = input.iter().flat_map(|input| &input.reloaded).map(|(path, _)| path.clone());
-        let originals = game.project().files.read_changed(reloaded);
+        let originals = game.project().files.read_reloadable(reloaded);
         let stops = game.calls.stops.get();
         match &input {
             Some(input) => game.step(input),

@@ -1,5 +1,5 @@
-use super::{Color, Fields, Name, Value, lookup};
-use crate::problem::{Error, Result, refuse, suggest};
+use super::{AssetKind, Color, Field, Fields, Name, Value, Variant, lookup};
+use crate::base::{Error, Result, refuse, suggest};
 
 /// What a field may hold.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,13 +14,14 @@ pub enum Kind {
         max: f64,
     },
     Text,
-    /// The path of a project file with one of these extensions, parted by `|`. It is written as plain text.
-    Path(&'static str),
+    /// The path of a project file of one kind. It is written as plain text.
+    Path(AssetKind),
     /// One of these texts.
     Choice(Vec<String>),
     Vector,
     Color,
     Entity,
+    /// The path of any project file, as a script's property holds it. It is written as `Asset("…")`.
     Asset,
     List(Box<Kind>),
     Map(Box<Kind>),
@@ -30,67 +31,11 @@ pub enum Kind {
     Any,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Variant {
-    pub name: &'static str,
-    pub fields: Vec<Field>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Field {
-    pub name: Name,
-    pub kind: Kind,
-    pub default: Value,
-    pub tooltip: Name,
-}
-
-impl Field {
-    pub fn range(mut self, low: f64, high: f64) -> Self {
-        if let Kind::Number { min, max } | Kind::Integer { min, max } = &mut self.kind {
-            (*min, *max) = (low, high);
-        }
-        self
-    }
-
-    pub fn at_least(self, low: f64) -> Self {
-        let (Kind::Number { max, .. } | Kind::Integer { max, .. }) = self.kind else { return self };
-        self.range(low, max)
-    }
-
-    pub fn path(self, extension: &'static str) -> Self {
-        Self { kind: Kind::Path(extension), ..self }
-    }
-
-    pub fn find<'a>(fields: &'a [Field], name: &str) -> Result<&'a Field> {
-        fields.iter().find(|field| field.name == name).ok_or_else(|| {
-            Error(format!("there is no field `{name}`; {}", suggest(name, fields.iter().map(|field| &*field.name))))
-        })
-    }
-
-    pub fn coerce(&self, value: Value) -> Result<Value> {
-        self.kind.coerce(value).map_err(|error| Error(format!("`{}` {error}", self.name)))
-    }
-}
-
-impl Variant {
-    pub fn find(variants: &'static [Variant], name: &str) -> Result<&'static Variant> {
-        let names = variants.iter().map(|variant| variant.name);
-        let unknown = || Error(format!("cannot be `{name}`; {}", suggest(name, names)));
-        variants.iter().find(|variant| variant.name == name).ok_or_else(unknown)
-    }
-
-    /// This variant with every field at its default.
-    pub fn default_value(&self) -> Value {
-        let fields = self.fields.iter().map(|field| (field.name.clone(), field.default.clone()));
-        Value::Variant(self.name.into(), (!self.fields.is_empty()).then(|| fields.collect()))
-    }
-}
-
 impl Kind {
     pub const NUMBER: Self = Self::Number { min: f64::NEG_INFINITY, max: f64::INFINITY };
     pub const INTEGER: Self = Self::Integer { min: f64::NEG_INFINITY, max: f64::INFINITY };
 
-    /// The value in this kind's own form. An error reads on from the name of the field.
+    /// The value in this kind's own form. An error is worded to follow the field's name, as in "must be…".
     pub fn coerce(&self, value: Value) -> Result<Value> {
         Ok(match (self, value) {
             (Self::Any, value)
@@ -136,9 +81,10 @@ impl Kind {
         })
     }
 
-    /// The kind of a named part of its values.
+    /// The kind of one field of a record or a variant, or of one entry of a map.
     pub fn inner(&self, name: &str) -> &Self {
         let field = match self {
+            Self::Map(item) => return item,
             Self::Record(fields) => fields.iter().find(|it| it.name == name),
             Self::Variant(variants) => variants.iter().flat_map(|it| &it.fields).find(|it| it.name == name),
             _ => None,
@@ -159,6 +105,9 @@ impl Kind {
             {
                 Value::Variant(name, Some(changed(&variant.fields, values)))
             }
+            (Self::List(item), Value::List(items)) => {
+                Value::List(items.into_iter().map(|value| item.without_defaults(value)).collect())
+            }
             (_, value) => value,
         }
     }
@@ -169,8 +118,8 @@ impl Kind {
             Self::Number { .. } => "a number, such as 1.5".into(),
             Self::Integer { .. } => "a whole number".into(),
             Self::Text => "text in double quotes".into(),
-            Self::Path(extension) => {
-                format!("the path of a .{} file, in double quotes", extension.replace('|', " or ."))
+            Self::Path(kind) => {
+                format!("the path of a .{} file, in double quotes", kind.extensions().join(" or ."))
             }
             Self::Choice(options) => format!("one of {options:?}"),
             Self::Vector => "a vector of three numbers, such as (1.0, 2.0, 3.0)".into(),
@@ -223,9 +172,11 @@ fn within(number: f64, min: f64, max: f64) -> Result<f64> {
 /// Every field in its declared order, with defaults for those not given.
 fn complete(fields: &[Field], given: &[(Name, Value)]) -> Result<Fields> {
     let complete = || {
-        given.iter().try_for_each(|(name, _)| Field::find(fields, name).map(drop))?;
+        for (name, _) in given {
+            Field::find(fields, name)?;
+        }
         let value = |field: &Field| field.coerce(lookup(given, &field.name).unwrap_or(&field.default).clone());
         fields.iter().map(|field| Ok((field.name.clone(), value(field)?))).collect::<Result<Fields>>()
     };
-    complete().map_err(|error| Error(format!("is wrong: {error}")))
+    complete().map_err(|error| Error::new(format!("is wrong: {error}")))
 }

@@ -1,20 +1,14 @@
-use super::{Color, EntityRef, Field, Fields, Kind, Value};
-use crate::problem::Result;
-use glam::Vec3;
-use std::collections::BTreeMap;
+//! The macros that declare a struct or an enum together with the description of its fields.
 
-/// A Rust type that a field can have.
-pub trait FieldType: Sized {
-    fn kind() -> Kind;
-    fn to_value(&self) -> Value;
-    /// Takes a value that [`Self::kind`] has coerced.
-    fn from_value(value: Value) -> Option<Self>;
-}
+use super::{EntityMap, Field, Fields, Value};
+use crate::base::Result;
 
 /// A struct whose fields can be reached by name.
 pub trait Record {
     fn fields(&self) -> &'static [Field];
     fn get(&self, name: &str) -> Option<Value>;
+    /// Rewrites each entity reference in its fields.
+    fn map_references(&mut self, map: EntityMap);
     /// Stores a value that has been coerced already.
     fn put(&mut self, name: &str, value: Value);
 
@@ -27,73 +21,16 @@ pub trait Record {
     fn values(&self) -> Fields {
         self.fields().iter().filter_map(|field| Some((field.name.clone(), self.get(&field.name)?))).collect()
     }
-
-    /// See [`Value::map_entities`].
-    fn map_entities(&mut self, map: &mut dyn FnMut(&EntityRef) -> Option<EntityRef>) {
-        for field in self.fields().iter().filter(|field| matches!(field.kind, Kind::Entity | Kind::Map(_))) {
-            if let Some(mut value) = self.get(&field.name) {
-                value.map_entities(map);
-                self.put(&field.name, value);
-            }
-        }
-    }
 }
 
-macro_rules! field_type {
-    ($type:ty, $kind:expr, $variant:ident) => {
-        field_type!($type, $kind, |it| Value::$variant(it.clone()), Value::$variant(it) => it);
-    };
-    ($type:ty, $kind:expr, |$it:ident| $to_value:expr, $($pattern:pat => $from_value:expr),+) => {
-        impl FieldType for $type {
-            fn kind() -> Kind {
-                $kind
-            }
-            fn to_value(&self) -> Value {
-                let $it = self;
-                $to_value
-            }
-            fn from_value(value: Value) -> Option<Self> {
-                match value {
-                    $($pattern => Some($from_value),)+
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-field_type!(bool, Kind::Bool, Bool);
-field_type!(f64, Kind::NUMBER, Number);
-field_type!(String, Kind::Text, Text);
-field_type!(Vec3, Kind::Vector, Vector);
-field_type!(Color, Kind::Color, Color);
-field_type!(Fields, Kind::Map(Box::new(Kind::Any)), Map);
-field_type!(u32, Kind::Integer { min: 0.0, max: u32::MAX.into() }, |it| Value::Integer((*it).into()), Value::Integer(n) => n as u32);
-field_type!(
-    Option<EntityRef>, Kind::Entity, |it| it.clone().map_or(Value::None, Value::Entity),
-    Value::Entity(reference) => Some(reference), Value::None => None
-);
-field_type!(
-    Vec<String>, Kind::List(Box::new(Kind::Text)), |it| Value::List(it.iter().map(String::to_value).collect()),
-    Value::List(items) => items.into_iter().filter_map(String::from_value).collect()
-);
-field_type!(
-    Vec<f64>, Kind::List(Box::new(Kind::NUMBER)), |it| Value::List(it.iter().map(f64::to_value).collect()),
-    Value::List(items) => items.into_iter().filter_map(f64::from_value).collect()
-);
-field_type!(
-    BTreeMap<String, Vec<String>>, Kind::Map(Box::new(Vec::<String>::kind())),
-    |it| Value::Map(it.iter().map(|(key, list)| (key.clone().into(), list.to_value())).collect()),
-    Value::Map(entries) => entries.into_iter().filter_map(|(key, list)| Some((key.into(), Vec::from_value(list)?))).collect()
-);
-
-macro_rules! field {
+macro_rules! describe_field {
     ($($tip:literal)+ $name:ident: $type:ty = $default:expr $(, $refine:ident($($argument:expr),*))*) => {
         $crate::schema::Field {
             name: stringify!($name).into(),
             kind: <$type as $crate::schema::FieldType>::kind(),
             default: <$type as $crate::schema::FieldType>::to_value(&$default),
             tooltip: concat!($($tip),+).trim().into(),
+            names_from: None,
         }$(.$refine($($argument),*))*
     };
 }
@@ -118,7 +55,7 @@ macro_rules! record {
         impl $record {
             pub fn schema() -> &'static [$crate::schema::Field] {
                 static FIELDS: std::sync::LazyLock<Vec<$crate::schema::Field>> = std::sync::LazyLock::new(|| {
-                    vec![$($crate::schema::field!($($tip)+ $name: $type = $default $(, $refine($($argument),*))*)),+]
+                    vec![$($crate::schema::describe_field!($($tip)+ $name: $type = $default $(, $refine($($argument),*))*)),+]
                 });
                 &FIELDS
             }
@@ -133,6 +70,9 @@ macro_rules! record {
                     $(stringify!($name) => Some($crate::schema::FieldType::to_value(&self.$name)),)+
                     _ => None,
                 }
+            }
+            fn map_references(&mut self, map: $crate::schema::EntityMap) {
+                $($crate::schema::FieldType::map_entities(&mut self.$name, map);)+
             }
             fn put(&mut self, name: &str, value: $crate::schema::Value) {
                 match name {
@@ -156,8 +96,13 @@ macro_rules! record {
             fn from_value(value: $crate::schema::Value) -> Option<Self> {
                 let $crate::schema::Value::Record(fields) = value else { return None };
                 let mut record = Self::default();
-                fields.into_iter().for_each(|(name, value)| $crate::schema::Record::put(&mut record, &name, value));
+                for (name, value) in fields {
+                    $crate::schema::Record::put(&mut record, &name, value);
+                }
                 Some(record)
+            }
+            fn map_entities(&mut self, map: $crate::schema::EntityMap) {
+                $crate::schema::Record::map_references(self, map);
             }
         }
     };
@@ -182,7 +127,7 @@ macro_rules! variants {
                     vec![$($crate::schema::Variant {
                         name: stringify!($variant),
                         fields: vec![$($(
-                            $crate::schema::field!($($tip)+ $name: $type = $default $(, $refine($($argument),*))*)
+                            $crate::schema::describe_field!($($tip)+ $name: $type = $default $(, $refine($($argument),*))*)
                         ),+)?],
                     }),+]
                 });
@@ -212,4 +157,4 @@ macro_rules! variants {
     };
 }
 
-pub(crate) use {field, record, variants};
+pub(crate) use {describe_field, record, variants};

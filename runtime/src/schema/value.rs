@@ -1,5 +1,5 @@
 use super::Color;
-use crate::world::EntityKey;
+use crate::base::EntityKey;
 use glam::Vec3;
 use std::borrow::Cow;
 use std::fmt;
@@ -13,11 +13,14 @@ pub type Fields = Vec<(Name, Value)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EntityRef {
-    /// As a file holds it.
+    /// The entity's address, as a file holds it.
     Address(Id),
-    /// Resolved, inside one world.
+    /// The entity's key in one world.
     Live(EntityKey),
 }
+
+/// Gives what a reference becomes. With `None`, the reference is cleared.
+pub type EntityMap<'a> = &'a mut dyn FnMut(&EntityRef) -> Option<EntityRef>;
 
 /// The value of any field or script property.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,10 +53,11 @@ pub fn store(fields: &mut Fields, name: &str, value: Option<Value>) -> Option<Va
     match (fields.iter().position(|(key, _)| key == name), value) {
         (Some(index), Some(value)) => Some(std::mem::replace(&mut fields[index].1, value)),
         (Some(index), None) => Some(fields.remove(index).1),
-        (None, value) => {
-            fields.extend(value.map(|value| (name.to_owned().into(), value)));
+        (None, Some(value)) => {
+            fields.push((name.to_owned().into(), value));
             None
         }
+        (None, None) => None,
     }
 }
 
@@ -73,22 +77,37 @@ impl Value {
         }
     }
 
-    pub fn collect_assets(&self, paths: &mut Vec<String>) {
+    /// Calls `visit` on this value, and on every value inside it.
+    pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        visit(self);
         match self {
-            Self::Asset(path) => paths.push(path.clone()),
-            Self::List(items) => items.iter().for_each(|item| item.collect_assets(paths)),
-            Self::Map(fields) => fields.iter().for_each(|(_, value)| value.collect_assets(paths)),
+            Self::List(items) => {
+                for item in items {
+                    item.visit(visit);
+                }
+            }
+            Self::Map(fields) | Self::Record(fields) | Self::Variant(_, Some(fields)) => {
+                for (_, value) in fields {
+                    value.visit(visit);
+                }
+            }
             _ => {}
         }
     }
 
-    /// Rewrites every entity reference inside; one that maps to `None` is cleared.
-    pub fn map_entities(&mut self, map: &mut dyn FnMut(&EntityRef) -> Option<EntityRef>) {
+    /// Rewrites every entity reference inside it.
+    pub fn map_entities(&mut self, map: EntityMap) {
         match self {
             Self::Entity(reference) => *self = map(reference).map_or(Self::None, Self::Entity),
-            Self::List(items) => items.iter_mut().for_each(|item| item.map_entities(map)),
+            Self::List(items) => {
+                for item in items {
+                    item.map_entities(map);
+                }
+            }
             Self::Map(fields) | Self::Record(fields) | Self::Variant(_, Some(fields)) => {
-                fields.iter_mut().for_each(|(_, value)| value.map_entities(map));
+                for (_, value) in fields {
+                    value.map_entities(map);
+                }
             }
             _ => {}
         }

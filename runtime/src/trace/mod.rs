@@ -11,8 +11,7 @@ pub use jsonl::JsonlWriter;
 pub use reader::{Call, Lists, Names, PackedLists};
 pub(crate) use recorder::Recorder;
 
-use crate::callback::Callback;
-use crate::problem::Problem;
+use crate::base::{Callback, Problem};
 use glam::Vec3;
 use std::num::NonZeroU32;
 use std::sync::Arc;

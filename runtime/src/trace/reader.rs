@@ -1,7 +1,7 @@
 //! The state that gives the log's events their meaning, rebuilt by following them.
 
 use super::{Action, Cause, Event, Label, NOBODY, Verb};
-use crate::callback::Callback;
+use crate::base::Callback;
 use std::ops::Range;
 use std::sync::Arc;
 

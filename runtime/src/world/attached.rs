@@ -1,16 +1,17 @@
 //! The components that entities have.
 
-use super::{ComponentKey, EntityKey, REMEMBERED_DEAD, World};
-use crate::components::{Component, ComponentType};
-use crate::particles::Emission;
-use crate::problem::{Error, Place, Result};
+use super::{ComponentKey, EntityKey, Origin, Part, REMEMBERED_DEAD, World};
+use crate::base::{Code, Error, Problem, Result};
+use crate::components::{Component, ComponentType, Indexed};
 use crate::schema::Id;
+use crate::systems::particles::Emission;
 
 pub struct Attached {
     pub entity: EntityKey,
     pub id: Option<Id>,
     pub data: Component,
-    pub place: Option<Place>,
+    /// None if a script made the component.
+    pub origin: Option<Origin>,
     pub destroyed: bool,
 }
 
@@ -22,13 +23,21 @@ impl std::ops::Index<ComponentKey> for World {
 }
 
 impl World {
-    pub fn attach(&mut self, entity: EntityKey, id: Option<Id>, data: Component, place: Option<Place>) -> ComponentKey {
-        let is_watched = data.is_watched();
+    pub fn attach(
+        &mut self,
+        entity: EntityKey,
+        id: Option<Id>,
+        data: Component,
+        origin: Option<Origin>,
+    ) -> ComponentKey {
+        let is_indexed = data.is_indexed();
         self.entities[entity].physical |= data.is_physical();
-        self.transforms[entity].is_followed |= data.is_physical();
-        let key = self.components.insert(Attached { entity, id, data, place, destroyed: false });
+        self.transforms[entity].has_dependents |= data.is_physical();
+        let key = self.components.insert(Attached { entity, id, data, origin, destroyed: false });
         self.entities[entity].components.push(key);
-        self.watched.extend(is_watched.then_some(key));
+        if is_indexed {
+            self.indexed.insert(key);
+        }
         self.outline_revision += 1;
         self.component_changed(key);
         key
@@ -43,12 +52,21 @@ impl World {
         self.component(key).ok_or_else(|| {
             let entity = self.dead_components.iter().find(|(dead, _)| *dead == key).map(|&(_, entity)| entity);
             match self.alive(entity.unwrap_or_default()) {
-                Ok(it) => {
-                    Error(format!("this component of `{}` was destroyed; check `isDestroyed` before using it", it.name))
-                }
+                Ok(it) => Error::new(format!(
+                    "this component of `{}` was destroyed; check `isDestroyed` before using it",
+                    it.name
+                )),
                 Err(error) => error,
             }
         })
+    }
+
+    /// An error at a part of a component in its file. A component that a script made is blamed on its entity's path.
+    pub fn problem_at(&self, key: ComponentKey, part: Part, code: Code, message: impl std::fmt::Display) -> Problem {
+        match &self[key].origin {
+            Some(origin) => origin.problem(part, code, message),
+            None => Problem::error(code, self.path(self[key].entity), message),
+        }
     }
 
     /// Changes a component, and lets physics know.
@@ -58,7 +76,7 @@ impl World {
         result
     }
 
-    /// For physics itself, which needs no notice of what it writes.
+    /// Changes a component without telling physics. It suits physics itself, and components that physics ignores.
     pub fn data_mut<T: ComponentType>(&mut self, key: ComponentKey) -> Option<&mut T> {
         self.note_change(self.components.get(key)?.entity);
         T::of_mut(&mut self.components[key].data)
@@ -92,8 +110,8 @@ impl World {
             entity.components.retain(|other| *other != key);
             self.note_component(component.entity, matches!(component.data, Component::Model(_)));
         }
-        if component.data.is_watched() {
-            self.watched.remove(&key);
+        if component.data.is_indexed() {
+            self.indexed.remove(&key);
             self.emissions.remove(key);
         }
         self.outline_revision += 1;
@@ -120,18 +138,23 @@ impl World {
         self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
     }
 
-    /// Those that are in effect and pass a test, in tree order, among the kinds for which [`Component::is_watched`] holds.
-    pub fn watched(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
+    /// The indexed components that are in effect and pass a test, in tree order.
+    fn indexed(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
         let mut found: Vec<_> =
-            self.watched.iter().copied().filter(|&key| test(&self[key].data) && self.is_in_effect(key)).collect();
+            self.indexed.iter().copied().filter(|&key| test(&self[key].data) && self.is_in_effect(key)).collect();
         let place = |key: ComponentKey| self[self[key].entity].components.iter().position(|&it| it == key);
         found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity).then_with(|| place(a).cmp(&place(b))));
         found
     }
 
-    /// The same, of one type.
-    pub fn every<T: ComponentType>(&self) -> Vec<(ComponentKey, &T)> {
-        self.watched(|it| T::of(it).is_some())
+    /// The components of the game's UI that are in effect, in tree order.
+    pub fn ui_components(&self) -> Vec<ComponentKey> {
+        self.indexed(Component::is_ui)
+    }
+
+    /// Every component of one kind that is in effect, in tree order.
+    pub fn every<T: Indexed>(&self) -> Vec<(ComponentKey, &T)> {
+        self.indexed(|it| T::of(it).is_some())
             .into_iter()
             .filter_map(|key| Some((key, T::of(&self[key].data)?)))
             .collect()

@@ -34,7 +34,7 @@ impl World {
         self.journal.entries.push(key);
     }
 
-    /// A reader that is far behind does better to start again.
+    /// Drops the oldest entries. A reader that is so far behind is quicker to start again than to catch up.
     #[cold]
     fn trim_journal(&mut self) {
         let Journal { entries, dropped, .. } = &mut self.journal;
@@ -42,11 +42,14 @@ impl World {
         entries.reserve(entries.len());
     }
 
-    /// The entities that have been made, changed, moved or freed since the bookmark, in order and with repeats. With
-    /// none, any may have. A second move is listed only if the entity's matrix has been read since the first.
+    /// The entities that have been made, changed, moved or freed since the bookmark, in order and with repeats. `None`
+    /// means that any may have. A second move is listed only if the entity's matrix has been read since the first.
     pub fn changes_since(&self, bookmark: &mut Bookmark) -> Option<&[EntityKey]> {
         let Journal { id, dropped, ref entries } = self.journal;
         let old = std::mem::replace(bookmark, Bookmark { journal: id, position: dropped + entries.len() });
-        entries.get(old.position.checked_sub(dropped).filter(|_| old.journal == id)?..)
+        if old.journal != id {
+            return None;
+        }
+        entries.get(old.position.checked_sub(dropped)?..)
     }
 }

@@ -2,28 +2,30 @@
 
 mod attached;
 mod journal;
+mod origin;
+mod shapes;
 mod transform;
 mod tree;
 
 pub use attached::Attached;
 pub use journal::Bookmark;
-pub use transform::{Transform, euler_to_quat, pose_of, quat_to_euler};
+pub use origin::{Origin, Part};
+pub use transform::Transform;
+
+pub use crate::base::{ComponentKey, EntityKey};
 
 use crate::components::EntityProps;
-use crate::format::Blueprint;
-use crate::particles::Emission;
-use crate::problem::{Error, Result};
-use crate::schema::{EntityRef, Id};
+
+use crate::base::{Error, Result};
+use crate::schema::Id;
+use crate::systems::particles::Emission;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SecondaryMap, SlotMap};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-slotmap::new_key_type! {
-    pub struct EntityKey;
-    pub struct ComponentKey;
-}
-
+/// How deep entities may nest.
+pub const MAX_DEPTH: usize = 200;
 /// How many of the latest destroyed entities an error can still name.
 const REMEMBERED_DEAD: usize = 1 << 13;
 
@@ -55,7 +57,7 @@ impl Entity {
         self.in_play
     }
 
-    /// Whether it has, or has had, a component that physics follows.
+    /// Whether the entity has, or has had, a physics component.
     pub fn is_physical(&self) -> bool {
         self.physical
     }
@@ -64,7 +66,7 @@ impl Entity {
         &self.groups
     }
 
-    /// In order, those that have been destroyed in this frame too.
+    /// The entity's components in order, including those that have been destroyed in this frame.
     pub fn components(&self) -> &[ComponentKey] {
         &self.components
     }
@@ -74,7 +76,7 @@ impl Entity {
 #[derive(Default)]
 pub struct PhysicsChanges {
     pub moved: Vec<EntityKey>,
-    /// Components, activity or parent changed.
+    /// Entities whose components, activity or parent have changed.
     pub rebuilt: Vec<EntityKey>,
 }
 
@@ -91,8 +93,8 @@ pub struct World {
     stale: Vec<EntityKey>,
     by_id: FxHashMap<Id, EntityKey>,
     groups: FxHashMap<String, FxHashSet<EntityKey>>,
-    /// The components that are visited in each frame.
-    watched: FxHashSet<ComponentKey>,
+    /// The components whose kind is [`Indexed`](crate::components::Indexed).
+    indexed: FxHashSet<ComponentKey>,
     pub emissions: SecondaryMap<ComponentKey, Emission>,
     dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
     dead_order: VecDeque<EntityKey>,
@@ -123,7 +125,7 @@ impl Default for World {
             stale: Vec::new(),
             by_id: FxHashMap::default(),
             groups: FxHashMap::default(),
-            watched: FxHashSet::default(),
+            indexed: FxHashSet::default(),
             emissions: SecondaryMap::new(),
             dead: FxHashMap::default(),
             dead_order: VecDeque::new(),
@@ -160,7 +162,9 @@ impl World {
         });
         self.by_id.insert(id, key);
         self.transforms.insert(key, Transform::new(props));
-        props.groups.iter().for_each(|group| self.set_in_group(key, group, true));
+        for group in &props.groups {
+            self.set_in_group(key, group, true);
+        }
         key
     }
 
@@ -173,32 +177,12 @@ impl World {
         key
     }
 
-    /// Makes the blueprint's entities under `parent`, parents first, and points their references at each other.
-    /// A scene's entities keep their addresses as ids; the copies of a prefab cannot.
-    pub fn instantiate(&mut self, blueprint: &Blueprint, parent: EntityKey, keep_ids: bool) -> Vec<EntityKey> {
-        let mut keys: Vec<Option<EntityKey>> = Vec::with_capacity(blueprint.entities.len());
-        self.entities.reserve(keys.capacity());
-        self.by_id.reserve(keys.capacity());
+    /// Makes room for this many more entities and components.
+    pub fn reserve(&mut self, entities: usize, components: usize) {
+        self.entities.reserve(entities);
+        self.by_id.reserve(entities);
         self.transforms.set_capacity(self.entities.capacity());
-        self.components.reserve(blueprint.entities.iter().map(|planned| planned.components.len()).sum());
-        for planned in &blueprint.entities {
-            let parent = planned.parent.map_or(Some(parent), |index| keys[index]).filter(|_| !planned.removed);
-            keys.push(
-                parent.map(|parent| self.create(parent, planned.address.clone().filter(|_| keep_ids), &planned.props)),
-            );
-        }
-        for (planned, key) in blueprint.entities.iter().zip(&keys) {
-            let Some(key) = *key else { continue };
-            for component in &planned.components {
-                let mut data = component.data.clone();
-                data.record_mut().map_entities(&mut |reference| match reference {
-                    EntityRef::Address(address) => keys[*blueprint.addresses.get(address)?].map(EntityRef::Live),
-                    live => Some(live.clone()),
-                });
-                self.attach(key, component.id.clone(), data, component.place.clone());
-            }
-        }
-        keys.into_iter().flatten().collect()
+        self.components.reserve(components);
     }
 
     /// Frees a destroyed entity, keeping its name for errors.
@@ -209,14 +193,18 @@ impl World {
         let Some(entity) = self.entities.remove(key) else { return };
         self.transforms.remove(key);
         self.note_change(key);
-        entity.components.iter().for_each(|&component| self.free_component(component));
+        for &component in &entity.components {
+            self.free_component(component);
+        }
         if self.by_id.get(&entity.id) == Some(&key) {
             self.by_id.remove(&entity.id);
         }
         self.dead.insert(key, (entity.name, entity.destroyed.unwrap_or_default()));
         self.dead_order.push_back(key);
-        if self.dead_order.len() > REMEMBERED_DEAD {
-            self.dead_order.pop_front().map(|oldest| self.dead.remove(&oldest));
+        if self.dead_order.len() > REMEMBERED_DEAD
+            && let Some(oldest) = self.dead_order.pop_front()
+        {
+            self.dead.remove(&oldest);
         }
     }
 
@@ -249,7 +237,7 @@ impl World {
 
     fn destroyed_error(&self, key: EntityKey) -> Error {
         let known = self.get(key).and_then(|entity| Some((&entity.name, entity.destroyed?)));
-        Error(match known.or_else(|| self.dead.get(&key).map(|(name, frame)| (name, *frame))) {
+        Error::new(match known.or_else(|| self.dead.get(&key).map(|(name, frame)| (name, *frame))) {
             Some((name, frame)) => {
                 format!("`{name}` was destroyed in frame {frame}; check `isDestroyed` before using it")
             }
@@ -262,7 +250,8 @@ impl World {
     }
 
     pub fn props(&self, key: EntityKey) -> EntityProps {
-        let (entity, transform) = (&self[key], self.transform(key));
+        let entity = &self[key];
+        let transform = self.transform(key);
         EntityProps {
             name: entity.name.to_string(),
             active: entity.active,

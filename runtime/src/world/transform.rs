@@ -1,76 +1,27 @@
 //! Positions, rotations and scales. A world matrix is a cache, brought up to date when it is read.
 
 use super::{EntityKey, World};
+use crate::base::math::{euler_to_quat, quat_to_euler, turned};
+use crate::base::{Result, refuse};
 use crate::components::EntityProps;
-use crate::problem::{Result, refuse};
-use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use std::cell::Cell;
 
 pub struct Transform {
     position: Vec3,
     rotation: Quat,
-    /// The angles as they were written, which hold until something else turns the entity.
+    /// The angles as they were written. They are given back until something else turns the entity.
     euler: Vec3,
-    euler_holds: bool,
+    is_euler_current: bool,
     scale: Vec3,
     world: Cell<Affine3A>,
     /// If this is set, it is set for every descendant too.
     stale: Cell<bool>,
-    // These two repeat what the entity knows, so that moving a crowd reads half the memory.
+    // The next two fields are copied from the entity, so that moving a crowd reads half the memory.
     /// None at the top level, since the hidden entities never move.
     pub(super) parent: Option<EntityKey>,
-    /// Whether it has ever had a child, or a component that physics follows.
-    pub(super) is_followed: bool,
-}
-
-pub fn euler_to_quat(degrees: Vec3) -> Quat {
-    turned(Quat::IDENTITY, degrees)
-}
-
-/// Yaw, then pitch, then roll, about a rotation's own axes. Most turns are about one, and skip the others.
-#[inline(always)]
-fn turned(mut rotation: Quat, degrees: Vec3) -> Quat {
-    if degrees.y != 0.0 {
-        let ([x, y, z, w], (sin, cos)) = (rotation.to_array(), sin_cos_of_half(degrees.y));
-        rotation = rotation * cos + Quat::from_xyzw(-z, w, x, -y) * sin;
-    }
-    if degrees.x != 0.0 {
-        let ([x, y, z, w], (sin, cos)) = (rotation.to_array(), sin_cos_of_half(degrees.x));
-        rotation = rotation * cos + Quat::from_xyzw(w, z, -y, -x) * sin;
-    }
-    if degrees.z != 0.0 {
-        let ([x, y, z, w], (sin, cos)) = (rotation.to_array(), sin_cos_of_half(degrees.z));
-        rotation = rotation * cos + Quat::from_xyzw(y, -x, w, -z) * sin;
-    }
-    rotation
-}
-
-#[inline(always)]
-fn sin_cos_of_half(degrees: f32) -> (f32, f32) {
-    let half = degrees * (0.5f32).to_radians();
-    // One frame's turn is small, and up to this angle three terms of each series are as exact as an f32 is.
-    if degrees.abs() <= 15.0 {
-        let square = half * half;
-        return (
-            half + half * square * (square * (1.0 / 120.0) - 1.0 / 6.0),
-            1.0 + square * (square * (1.0 / 24.0) - 0.5),
-        );
-    }
-    // glam's sines are the same on every platform, and the standard library's are not.
-    let glam::Vec2 { x: cos, y: sin } = glam::Vec2::from_angle(half);
-    (sin, cos)
-}
-
-pub fn quat_to_euler(rotation: Quat) -> Vec3 {
-    let (yaw, pitch, roll) = rotation.to_euler(EulerRot::YXZ);
-    Vec3::new(pitch.to_degrees(), yaw.to_degrees(), roll.to_degrees()) + Vec3::ZERO
-}
-
-/// Scale, rotation and position, with a usable rotation even when a scale is zero.
-pub fn pose_of(matrix: Affine3A) -> (Vec3, Quat, Vec3) {
-    let (scale, rotation, position) = matrix.to_scale_rotation_translation();
-    let rotation = rotation.normalize();
-    (scale, if rotation.is_finite() { rotation } else { Quat::IDENTITY }, position)
+    /// Whether it has ever had a child or a physics component, either of which must hear of its moves.
+    pub(super) has_dependents: bool,
 }
 
 impl Transform {
@@ -79,12 +30,12 @@ impl Transform {
             position: props.position,
             rotation: euler_to_quat(props.rotation),
             euler: props.rotation,
-            euler_holds: true,
+            is_euler_current: true,
             scale: props.scale,
             world: Cell::new(Affine3A::IDENTITY),
             stale: Cell::new(true),
             parent: None,
-            is_followed: false,
+            has_dependents: false,
         }
     }
 
@@ -96,14 +47,14 @@ impl Transform {
         self.scale
     }
 
-    /// From its own space to its parent's.
+    /// The matrix from the entity's own space to its parent's.
     pub fn matrix(&self) -> Affine3A {
         // Adding zero turns -0 into 0, as multiplying by a parent's matrix does.
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position + Vec3::ZERO)
     }
 
     pub fn euler(&self) -> Vec3 {
-        if self.euler_holds { self.euler } else { quat_to_euler(self.rotation) }
+        if self.is_euler_current { self.euler } else { quat_to_euler(self.rotation) }
     }
 }
 
@@ -130,12 +81,12 @@ impl World {
         transform.stale.set(false);
         transform.world.set(transform.matrix());
         if let Some(parent) = transform.parent {
-            self.carry(transform, parent);
+            self.apply_parent(transform, parent);
         }
     }
 
     #[inline(never)]
-    fn carry(&self, transform: &Transform, parent: EntityKey) {
+    fn apply_parent(&self, transform: &Transform, parent: EntityKey) {
         transform.world.set(self.matrix(parent) * transform.world.get());
     }
 
@@ -170,7 +121,11 @@ impl World {
         // The latest are the likeliest to be in the processor's cache still.
         for &top in self.stale.iter().rev() {
             match self.transforms.get(top) {
-                Some(transform) if transform.is_followed => self.subtree(top).for_each(|key| _ = self.matrix(key)),
+                Some(transform) if transform.has_dependents => {
+                    for key in self.subtree(top) {
+                        self.matrix(key);
+                    }
+                }
                 Some(transform) if transform.stale.get() => self.refresh_matrix(transform),
                 _ => {}
             }
@@ -182,7 +137,7 @@ impl World {
     pub(super) fn invalidate(&mut self, top: EntityKey) {
         if self.mark_stale(top) {
             self.stale.push(top);
-            if self.transforms[top].is_followed {
+            if self.transforms[top].has_dependents {
                 self.invalidate_below(top);
             }
         }
@@ -197,13 +152,13 @@ impl World {
         }
     }
 
-    /// Returns whether it was fresh.
+    /// Returns whether the matrix was up to date until now.
     #[inline(always)]
     fn mark_stale(&mut self, key: EntityKey) -> bool {
         let was_fresh = !self.transforms[key].stale.replace(true);
         if was_fresh {
             self.note_change(key);
-            if self.transforms[key].is_followed && self[key].physical {
+            if self.transforms[key].has_dependents && self[key].physical {
                 self.physics_changes.moved.push(key);
             }
         }
@@ -226,8 +181,9 @@ impl World {
         self.set_rotation(key, euler_to_quat(degrees));
         // Other angles may give the same rotation.
         let transform = &mut self.transforms[key];
-        if !transform.euler_holds || transform.euler != degrees {
-            (transform.euler, transform.euler_holds) = (degrees, true);
+        if !transform.is_euler_current || transform.euler != degrees {
+            transform.euler = degrees;
+            transform.is_euler_current = true;
             self.invalidate(key);
         }
     }
@@ -235,7 +191,8 @@ impl World {
     fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
         let transform = &mut self.transforms[key];
         if transform.rotation != rotation {
-            (transform.rotation, transform.euler_holds) = (rotation, false);
+            transform.rotation = rotation;
+            transform.is_euler_current = false;
             self.invalidate(key);
         }
     }
@@ -255,8 +212,8 @@ impl World {
         let rotation = (self.world_rotation(parent).inverse() * self.world_rotation(key)).normalize();
         let axes = Mat3::from(local.matrix3);
         let along = |axis: Vec3| (axes * axis).length().copysign((axes * axis).dot(rotation * axis));
-        let (scale, old_scale) =
-            (Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z)), self.transforms[key].scale);
+        let scale = Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z));
+        let old_scale = self.transforms[key].scale;
         let scale = if scale.abs_diff_eq(old_scale, 1e-6) { old_scale } else { scale };
         (local.is_finite() && scale.is_finite()).then_some((scale, rotation, local.translation.into()))
     }
@@ -296,7 +253,8 @@ impl World {
             let transform = &mut self.transforms[key];
             // Its length is nearly 1, so one step of Newton's method does for a square root and a division.
             let unit = transform.rotation * (1.5 - 0.5 * transform.rotation.length_squared());
-            (transform.rotation, transform.euler_holds) = (turned(unit, degrees), false);
+            transform.rotation = turned(unit, degrees);
+            transform.is_euler_current = false;
             self.invalidate(key);
         }
     }

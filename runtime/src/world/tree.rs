@@ -64,7 +64,7 @@ impl World {
     /// What follows `key` in the tree order of `top`'s subtree, with or without entering `key`'s own children.
     pub fn next_within(&self, top: EntityKey, key: EntityKey, descend: bool) -> Option<EntityKey> {
         let onward = || self.lineage(key).take_while(|&key| key != top).find_map(|key| self.links(key).next);
-        self.links(key).first_child.filter(|_| descend).or_else(onward)
+        if descend { self.links(key).first_child.or_else(onward) } else { onward() }
     }
 
     /// Every entity that is not hidden, in tree order.
@@ -75,7 +75,8 @@ impl World {
     pub fn tree_order(&self, mut a: EntityKey, mut b: EntityKey) -> Ordering {
         let by_level = self.links(a).level.cmp(&self.links(b).level);
         while a != b {
-            let (first, second) = (self.links(a), self.links(b));
+            let first = self.links(a);
+            let second = self.links(b);
             if first.parent == second.parent {
                 return first.rank.cmp(&second.rank);
             }
@@ -118,7 +119,7 @@ impl World {
         self.lineage(key).any(|key| self[key].runs_when_paused)
     }
 
-    /// Puts an entity that has no place before the sibling `next`, or last.
+    /// Puts an entity that is not linked before the sibling `next`, or last.
     pub(super) fn link(&mut self, key: EntityKey, parent: EntityKey, next: Option<EntityKey>) {
         let previous = next.map_or(self.links(parent).last_child, |next| self.links(next).previous);
         let floor = previous.map_or(0, |previous| self.links(previous).rank);
@@ -127,7 +128,7 @@ impl World {
         let links = &mut self.entities[key].links;
         *links = Links { parent: Some(parent), previous, next, rank, level, ..*links };
         self.transforms[key].parent = (level > 2).then_some(parent);
-        self.transforms[parent].is_followed = true;
+        self.transforms[parent].has_dependents = true;
         self.join(parent, previous, Some(key));
         self.join(parent, Some(key), next);
         if rank == floor {
@@ -142,7 +143,8 @@ impl World {
         let Links { parent: Some(parent), previous, next, .. } = *self.links(key) else { return };
         self.join(parent, previous, next);
         let links = &mut self.entities[key].links;
-        (links.previous, links.next) = (None, None);
+        links.previous = None;
+        links.next = None;
     }
 
     fn join(&mut self, parent: EntityKey, left: Option<EntityKey>, right: Option<EntityKey>) {
@@ -160,7 +162,7 @@ impl World {
     /// Makes an entity the last child of `parent`, which must not be under it.
     pub fn reparent(&mut self, key: EntityKey, parent: EntityKey, keep_world: bool) {
         let placement =
-            (keep_world && self.parent(key) != Some(parent)).then(|| self.placement_under(key, parent)).flatten();
+            if keep_world && self.parent(key) != Some(parent) { self.placement_under(key, parent) } else { None };
         self.unlink(key);
         self.link(key, parent, None);
         self.refresh_subtree(key);
@@ -202,7 +204,9 @@ impl World {
             let entity = &mut self.entities[key];
             entity.in_play = parent_in_play && entity.active && entity.destroyed.is_none();
             entity.links.level = level;
-            self.physics_changes.rebuilt.extend(entity.physical.then_some(key));
+            if entity.physical {
+                self.physics_changes.rebuilt.push(key);
+            }
             self.note_change(key);
             next = self.next_within(top, key, true);
         }

@@ -1,0 +1,149 @@
+//! Keeps each loaded asset, with the files that it was made from.
+
+use super::cards::Cards;
+use super::loaders::Load;
+use super::unique_id;
+use crate::base::{ProjectPath, Result};
+use crate::files::Files;
+use crate::schema::AssetKind;
+use rustc_hash::FxHashMap;
+use std::any::Any;
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A project's assets, loaded on first use. Clones share one cache.
+#[derive(Clone)]
+pub struct Assets {
+    files: Files,
+    cache: Arc<Mutex<Cache>>,
+}
+
+#[derive(Default)]
+pub(super) struct Cache {
+    /// For each kind of asset, by the path as it was asked for.
+    entries: [FxHashMap<String, Entry>; AssetKind::ALL.len()],
+    pub cards: Cards,
+    pub default_font: String,
+    revision: u64,
+}
+
+struct Entry {
+    /// The [`Load::Output`] of its kind.
+    asset: Box<dyn Any + Send>,
+    /// Every file that loading it read or tried to read, directly or through another asset.
+    dependencies: Vec<ProjectPath>,
+}
+
+impl Assets {
+    pub fn new(files: Files) -> Self {
+        Self { files, cache: Arc::new(Mutex::new(Cache { revision: unique_id(), ..Cache::default() })) }
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    pub(super) fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Differs whenever anything might be drawn differently.
+    pub fn revision(&self) -> u64 {
+        self.cache().revision
+    }
+
+    pub(super) fn get<K: Load>(&self, path: &str) -> K::Output {
+        if let Some(asset) = self.cached::<K>(path) {
+            return asset;
+        }
+        // The cache is not locked while loading, since one asset may load others.
+        let loader = Loader::new(self);
+        let asset = K::load(&loader, ProjectPath::new(path).as_deref().unwrap_or(path));
+        self.cache().entries[K::KIND as usize].entry(path.to_owned()).or_insert(loader.into_entry(asset.clone()));
+        // Another thread may have loaded it meanwhile, and all users must share one copy.
+        self.cached::<K>(path).unwrap_or(asset)
+    }
+
+    fn cached<K: Load>(&self, path: &str) -> Option<K::Output> {
+        self.cache().entries[K::KIND as usize].get(path)?.asset.downcast_ref().cloned()
+    }
+
+    /// Uses what `load` gives in place of a file, until that file changes.
+    pub(super) fn provide<K: Load>(&self, path: &str, load: impl FnOnce(&Loader) -> K::Output) {
+        let loader = Loader::new(self);
+        loader.depend_on(path);
+        let asset = load(&loader);
+        let mut cache = self.cache();
+        cache.entries[K::KIND as usize].insert(path.to_owned(), loader.into_entry(asset));
+        cache.revision = unique_id();
+    }
+
+    /// Drops the assets that were made from a changed file, or from any file in a changed folder. Gives their kinds.
+    pub fn invalidate(&self, changed: &str) -> Vec<AssetKind> {
+        let mut cache = self.cache();
+        let mut dropped = Vec::new();
+        for (kind, entries) in AssetKind::ALL.into_iter().zip(&mut cache.entries) {
+            let count = entries.len();
+            entries.retain(|_, entry| !entry.dependencies.iter().any(|file| file.is_within(changed)));
+            if entries.len() < count {
+                dropped.push(kind);
+            }
+        }
+        if !dropped.is_empty() {
+            cache.cards.drop_unused();
+            cache.revision = unique_id();
+        }
+        dropped
+    }
+
+    /// Sets the font for text that names none.
+    pub fn set_default_font(&self, path: &str) {
+        let mut cache = self.cache();
+        if cache.default_font != path {
+            cache.default_font = path.to_owned();
+            cache.revision = unique_id();
+        }
+    }
+}
+
+/// How an asset that is being loaded reaches files and other assets. It records each one as a dependency.
+pub(super) struct Loader<'a> {
+    assets: &'a Assets,
+    dependencies: RefCell<Vec<ProjectPath>>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(assets: &'a Assets) -> Self {
+        Self { assets, dependencies: RefCell::default() }
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.depend_on(path);
+        self.assets.files.read(path)
+    }
+
+    pub fn read_text(&self, path: &str) -> Result<String> {
+        self.depend_on(path);
+        self.assets.files.read_text(path)
+    }
+
+    pub fn get<K: Load>(&self, path: &str) -> K::Output {
+        let asset = self.assets.get::<K>(path);
+        if let Some(entry) = self.assets.cache().entries[K::KIND as usize].get(path) {
+            self.dependencies.borrow_mut().extend_from_slice(&entry.dependencies);
+        }
+        asset
+    }
+
+    fn depend_on(&self, path: &str) {
+        let Ok(path) = ProjectPath::new(path) else { return };
+        let mut dependencies = self.dependencies.borrow_mut();
+        // A change to a link's target is reported under the target's path.
+        dependencies.extend(self.assets.files.resolve_links(&path).filter(|target| *target != path));
+        dependencies.push(path);
+    }
+
+    fn into_entry(self, asset: impl Any + Send) -> Entry {
+        Entry { asset: Box::new(asset), dependencies: self.dependencies.into_inner() }
+    }
+}

@@ -1,0 +1,181 @@
+//! What a surface is made of: as a material's file gives it, and as it is drawn.
+
+use super::cache::Loader;
+use super::texture::{Image, Map};
+use super::{Assets, unusable};
+use crate::base::{Problem, Result, Source};
+use crate::files::ron::{comment_lines, read_record, write_record};
+use crate::schema::{AssetPath, Color, FieldType, Record, asset, record, variants};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use std::sync::{Arc, LazyLock};
+
+variants! {
+    Alpha {
+        Opaque,
+        Mask {
+            /// Parts whose alpha is below this are cut away.
+            cutoff: f64 = 0.5, range(0.0, 1.0);
+        },
+        Blend,
+    }
+}
+
+record! {
+    /// What a material's file holds. Each number and colour multiplies its map.
+    Material {
+        /// The colour of the surface, and how opaque it is.
+        color: Color = Color::WHITE;
+        /// A picture of the surface's colour.
+        color_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        /// How metallic the surface is: 0 for paint, wood and stone, and 1 for bare metal.
+        metallic: f64 = 0.0, range(0.0, 1.0);
+        /// How rough the surface is: 0 is a mirror, and 1 is chalk.
+        roughness: f64 = 0.6, range(0.0, 1.0);
+        /// A picture with roughness in its green channel, and metalness in its blue channel.
+        metallic_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        /// A normal map, which adds bumps. Its green channel points up, as in OpenGL and glTF.
+        normal_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        /// A picture whose red channel says how much ambient light reaches each place.
+        occlusion_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        /// The colour of the light that the surface gives off.
+        emission: Color = Color::from_bytes([0, 0, 0, 255]);
+        /// Multiplies the emission. Above 1, the surface glows.
+        emission_strength: f64 = 1.0, range(0.0, 100.0);
+        /// A picture of where the surface gives off light.
+        emission_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        /// How many times the maps repeat across the surface.
+        tiling: f64 = 1.0, at_least(0.001);
+        /// What the colour's alpha does: nothing, cut holes, or blend with what is behind.
+        alpha: Alpha = Alpha::Opaque;
+        /// Draws the backs of triangles too.
+        double_sided: bool = false;
+        /// Shows the colour as it is, whatever the lighting.
+        unlit: bool = false;
+    }
+}
+
+/// A material as it is drawn. Its colours are linear.
+#[derive(Clone, Debug)]
+pub struct Surface {
+    pub(crate) id: u64,
+    pub color: Vec4,
+    pub emission: Vec3,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    pub unlit: bool,
+    pub faces_camera: bool,
+    /// Colour, emission, metal and roughness, normals, occlusion. The first two are sRGB.
+    pub maps: [Option<Map>; 5],
+}
+
+impl Surface {
+    /// A surface with a material's numbers and colours, and no maps yet.
+    pub(super) fn of(material: &Material) -> Self {
+        Self {
+            id: super::unique_id(),
+            color: material.color.to_linear().extend(material.color.0[3]),
+            emission: material.emission.to_linear() * material.emission_strength as f32,
+            metallic: material.metallic as f32,
+            roughness: material.roughness as f32,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha: material.alpha,
+            double_sided: material.double_sided,
+            unlit: material.unlit,
+            faces_camera: false,
+            maps: Default::default(),
+        }
+    }
+
+    /// White paint, for a mesh to tint.
+    pub fn plain(is_transparent: bool) -> &'static Arc<Self> {
+        static PLAIN: LazyLock<[Arc<Surface>; 2]> = LazyLock::new(|| {
+            [Alpha::Opaque, Alpha::Blend].map(|alpha| Arc::new(Surface::of(&Material { alpha, ..Material::default() })))
+        });
+        &PLAIN[usize::from(is_transparent)]
+    }
+
+    pub fn placeholder() -> &'static Arc<Self> {
+        static PINK: LazyLock<Arc<Surface>> = LazyLock::new(|| {
+            let mut surface = Surface::of(&Material { unlit: true, ..Material::default() });
+            surface.maps[0] = Some(Map::plain(Image::placeholder()));
+            Arc::new(surface)
+        });
+        &PINK
+    }
+
+    /// A picture that cannot be read makes the whole surface pink, since a missing bump would go unseen.
+    pub(super) fn set_map(&mut self, slot: usize, map: Result<Map, Problem>, problems: &mut Vec<Problem>) {
+        match map {
+            Ok(map) => _ = self.maps[slot].get_or_insert(map),
+            Err(problem) => {
+                self.maps[0] = Some(Map::plain(Image::placeholder()));
+                self.color = Vec4::ONE;
+                if !problems.contains(&problem) {
+                    problems.push(problem);
+                }
+            }
+        }
+    }
+}
+
+pub struct MaterialFile {
+    /// None if the file cannot be read or parsed.
+    pub material: Option<Material>,
+    pub text: String,
+    pub surface: Arc<Surface>,
+    pub problems: Vec<Problem>,
+}
+
+impl Material {
+    /// The text of the material's file. The comments in `old`, its previous text, are kept at the top.
+    pub fn to_ron(&self, old: &str) -> String {
+        comment_lines(old) + &write_record("Material", Self::schema(), &self.values())
+    }
+}
+
+impl MaterialFile {
+    pub(super) fn load(loader: &Loader, path: &str) -> Arc<Self> {
+        Arc::new(Self::parse(loader, path, loader.read_text(path)))
+    }
+
+    fn parse(loader: &Loader, path: &str, text: Result<String>) -> Self {
+        let read = match &text {
+            Ok(text) => read_record(&Source::new(path, text), "Material", Material::schema()),
+            Err(error) => Err(unusable(path, "this material is shown as pink squares", error)),
+        };
+        let text = text.unwrap_or_default();
+        let material = match read {
+            Ok(value) => Material::from_value(value).unwrap_or_default(),
+            Err(problem) => {
+                return Self { material: None, text, surface: Surface::placeholder().clone(), problems: vec![problem] };
+            }
+        };
+        let mut surface = Surface::of(&material);
+        let mut problems = Vec::new();
+        let transform = Affine2::from_scale(Vec2::splat(material.tiling as f32));
+        let paths = [
+            &material.color_map,
+            &material.emission_map,
+            &material.metallic_map,
+            &material.normal_map,
+            &material.occlusion_map,
+        ];
+        for (slot, path) in paths.into_iter().enumerate().filter(|(_, path)| !path.is_empty()) {
+            let map = loader.get::<asset::Picture>(path).map(|image| Map { transform, ..Map::plain(image) });
+            surface.set_map(slot, map, &mut problems);
+        }
+        Self { material: Some(material), text, surface: Arc::new(surface), problems }
+    }
+}
+
+impl Assets {
+    /// Uses this text in place of a material's file, until the file changes.
+    pub fn provide_material(&self, path: &str, text: String) {
+        self.provide::<asset::Material>(path, |loader| Arc::new(MaterialFile::parse(loader, path, Ok(text))));
+    }
+}

@@ -1,0 +1,45 @@
+//! Models, materials, pictures, fonts and sounds. Each file is read once. One that is unusable gives a problem, and a
+//! placeholder where there can be one.
+
+mod cache;
+mod cards;
+pub mod font;
+mod gltf;
+mod loaders;
+pub mod material;
+pub mod model;
+mod primitives;
+pub mod shape;
+mod sound;
+pub mod texture;
+
+pub use cache::Assets;
+pub use cards::Card;
+pub use gltf::links::relink;
+pub use loaders::AssetProblem;
+pub use material::{Material, Surface};
+pub use model::ModelFile;
+pub use shape::{MeshSource, Shape};
+pub use sound::Sound;
+
+use crate::base::{Code, Error, Problem};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Tells assets apart, so that the GPU can keep a copy of each.
+pub(crate) fn unique_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+fn invalid(message: impl Into<Box<str>>) -> Error {
+    Error::coded(Code::InvalidAsset, message)
+}
+
+/// The problem of an asset that cannot be loaded. `consequence` says what the game does without it.
+fn unusable(path: &str, consequence: &str, error: &Error) -> Problem {
+    match error.code() {
+        // No game is exported, so there is no consequence to tell.
+        Code::ExcludedFile => Problem::in_file(path, error),
+        code => Problem::error(code, path, format!("{consequence}: {error}")),
+    }
+}

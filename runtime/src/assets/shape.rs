@@ -1,0 +1,108 @@
+//! Triangles, as they are drawn and picked.
+
+use super::Assets;
+use crate::components::Primitive;
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::Triangle;
+use std::sync::{Arc, LazyLock};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: Vec3,
+    /// A zero normal asks for flat shading.
+    pub normal: Vec3,
+    pub uvs: [Vec2; 2],
+    /// In linear space.
+    pub color: [f32; 4],
+}
+
+#[derive(Debug)]
+pub struct Shape {
+    pub(crate) id: u64,
+    pub vertices: Vec<Vertex>,
+    /// Anticlockwise from outside. A deformed copy shares them.
+    pub triangles: Arc<[[u32; 3]]>,
+    /// The least and greatest corners.
+    pub bounds: [Vec3; 2],
+    pub(crate) lacks_normals: bool,
+}
+
+/// The corners of a box around the points.
+pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+    points.into_iter().map(|it| [it; 2]).reduce(|[least, greatest], [it, _]| [least.min(it), greatest.max(it)])
+}
+
+impl Shape {
+    pub fn new(vertices: Vec<Vertex>, triangles: Arc<[[u32; 3]]>) -> Self {
+        let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
+        let lacks_normals = vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO);
+        Self { id: super::unique_id(), lacks_normals, vertices, triangles, bounds }
+    }
+
+    /// The centre and the half extents of an axis-aligned box around the transformed shape.
+    pub fn box_under(&self, matrix: &Affine3A) -> (Vec3, Vec3) {
+        let [least, greatest] = self.bounds;
+        (matrix.transform_point3((least + greatest) / 2.0), matrix.matrix3.abs() * ((greatest - least) / 2.0))
+    }
+
+    /// The distance along a ray to the nearest triangle, in lengths of `direction`.
+    pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let ray = Ray::new(origin, direction);
+        Aabb::new(self.bounds[0] - 1e-4, self.bounds[1] + 1e-4).cast_local_ray(&ray, f32::MAX, true)?;
+        let corners =
+            self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].position));
+        corners
+            .filter_map(|[a, b, c]| Triangle::new(a, b, c).cast_local_ray(&ray, f32::MAX, false))
+            .min_by(f32::total_cmp)
+    }
+}
+
+impl Primitive {
+    pub fn shape(self) -> &'static Arc<Shape> {
+        static SHAPES: LazyLock<[Arc<Shape>; Primitive::ALL.len()]> = LazyLock::new(|| {
+            Primitive::ALL.map(|primitive| {
+                let geometry = primitive.geometry();
+                let vertex = |(&[position, normal], &uv): (&[Vec3; 2], &Vec2)| Vertex {
+                    position,
+                    normal,
+                    uvs: [uv; 2],
+                    color: [1.0; 4],
+                };
+                Arc::new(Shape::new(
+                    geometry.vertices.iter().zip(&geometry.uvs).map(vertex).collect(),
+                    geometry.triangles.into(),
+                ))
+            })
+        });
+        &SHAPES[self as usize]
+    }
+}
+
+/// What a Convex or Mesh collider takes its triangles from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum MeshSource {
+    Primitive(Primitive),
+    /// One node of a model's file, or all of them.
+    Model {
+        path: String,
+        node: Option<String>,
+    },
+}
+
+impl Assets {
+    /// Points and triangles for a collider. A missing model gives a cube, like its placeholder.
+    pub fn collision_mesh(&self, source: &MeshSource) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let shape = match source {
+            MeshSource::Model { path, node } if !self.model(path).is_missing => {
+                return self.model(path).collision_mesh(node.as_deref());
+            }
+            MeshSource::Model { .. } => Primitive::Cube.shape(),
+            MeshSource::Primitive(primitive) => primitive.shape(),
+        };
+        (shape.vertices.iter().map(|vertex| vertex.position).collect(), shape.triangles.to_vec())
+    }
+}

@@ -1,0 +1,70 @@
+//! Turns what gamepads report into input events. All connected pads act as one.
+
+use crate::base::{Control, Device};
+use crate::systems::input::Event;
+use gilrs::{Axis, Button, EventType, Gilrs};
+
+const DEAD_ZONE: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Report {
+    Button(Button, f32),
+    Axis(Axis, f32),
+    Disconnected,
+}
+
+/// Where reports come from: the system, or a fake in tests.
+pub trait Gamepads {
+    fn next_report(&mut self) -> Option<Report>;
+
+    fn poll(&mut self, events: &mut Vec<Event>) {
+        while let Some(report) = self.next_report() {
+            translate(report, events);
+        }
+    }
+}
+
+/// The system's gamepads, if it lets us look for any.
+pub fn connect() -> Option<impl Gamepads> {
+    Gilrs::new().ok()
+}
+
+impl Gamepads for Gilrs {
+    fn next_report(&mut self) -> Option<Report> {
+        std::iter::from_fn(|| self.next_event()).find_map(|event| match event.event {
+            EventType::ButtonChanged(button, value, _) => Some(Report::Button(button, value)),
+            EventType::AxisChanged(axis, value, _) => Some(Report::Axis(axis, value)),
+            EventType::Disconnected => Some(Report::Disconnected),
+            _ => None,
+        })
+    }
+}
+
+fn translate(report: Report, events: &mut Vec<Event>) {
+    let mut send = |name: String, strength: f32| {
+        events.extend(Control::find(&format!("Gamepad{name}")).map(|control| Event::Control(control, strength)));
+    };
+    match report {
+        Report::Button(Button::LeftTrigger, value) => send("LeftBumper".into(), value),
+        Report::Button(Button::RightTrigger, value) => send("RightBumper".into(), value),
+        Report::Button(Button::LeftTrigger2, value) => send("LeftTrigger".into(), value),
+        Report::Button(Button::RightTrigger2, value) => send("RightTrigger".into(), value),
+        Report::Button(button, value) => send(format!("{button:?}"), value),
+        Report::Axis(axis, value) => {
+            let (stick, negative, positive) = match axis {
+                Axis::LeftStickX => ("LeftStick", "Left", "Right"),
+                Axis::LeftStickY => ("LeftStick", "Down", "Up"),
+                Axis::RightStickX => ("RightStick", "Left", "Right"),
+                Axis::RightStickY => ("RightStick", "Down", "Up"),
+                _ => return,
+            };
+            let (toward, away) = if value < 0.0 { (negative, positive) } else { (positive, negative) };
+            send(format!("{stick}{away}"), 0.0);
+            send(format!("{stick}{toward}"), ((value.abs() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0));
+        }
+        Report::Disconnected => {
+            let controls = Control::all().filter(|control| control.device() == Device::Gamepad);
+            events.extend(controls.map(|control| Event::button(control, false)));
+        }
+    }
+}

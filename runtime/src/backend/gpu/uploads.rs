@@ -1,0 +1,109 @@
+//! The GPU's copies of shapes, pictures and surfaces. Each lasts for as long as its original.
+
+use super::Gpu;
+use crate::assets::material::Alpha;
+use crate::assets::texture::{Image, Map, Sampling, Wrap, halved};
+use crate::assets::{Shape, Surface};
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, Weak};
+use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode, TextureFormat};
+
+#[derive(Default)]
+pub(super) struct Uploads {
+    shapes: FxHashMap<u64, (Weak<Shape>, [wgpu::Buffer; 2])>,
+    surfaces: FxHashMap<u64, (Weak<Surface>, wgpu::BindGroup)>,
+    /// By whether they are read as sRGB too.
+    images: FxHashMap<(u64, bool), (Weak<Image>, wgpu::TextureView)>,
+    samplers: FxHashMap<Sampling, wgpu::Sampler>,
+}
+
+pub(super) fn upload_image(gpu: &Gpu, image: &Image, is_color: bool, has_mipmaps: bool) -> wgpu::TextureView {
+    let smaller = |it: &image::RgbaImage| {
+        ((has_mipmaps || it.width().max(it.height()) > gpu.device.limits().max_texture_dimension_2d)
+            && it.dimensions() != (1, 1))
+            .then(|| halved(it, is_color))
+    };
+    let fits = |it: &image::RgbaImage| it.width().max(it.height()) <= gpu.device.limits().max_texture_dimension_2d;
+    let levels: Vec<_> = std::iter::successors(Some(image.pixels.clone()), smaller).filter(fits).collect();
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 },
+        mip_level_count: levels.len() as u32,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: if is_color { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm },
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let bytes = levels.iter().map(|level| &level.as_raw()[..]).collect::<Vec<_>>().concat();
+    wgpu::util::DeviceExt::create_texture_with_data(&gpu.device, &gpu.queue, &descriptor, Default::default(), &bytes)
+        .create_view(&Default::default())
+}
+
+fn make_sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
+    let [address_mode_u, address_mode_v] = sampling.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => AddressMode::Repeat,
+        Wrap::Mirror => AddressMode::MirrorRepeat,
+        Wrap::Clamp => AddressMode::ClampToEdge,
+    });
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter: if sampling.is_nearest { FilterMode::Nearest } else { FilterMode::Linear },
+        min_filter: FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        lod_max_clamp: if sampling.skips_mipmaps { 0.25 } else { 32.0 },
+        ..Default::default()
+    })
+}
+
+/// The shader's `Material`.
+fn numbers_of(surface: &Surface, maps: &[Map; 5]) -> Vec<Vec4> {
+    let cutoff = if let Alpha::Mask { cutoff } = surface.alpha { cutoff as f32 } else { 0.0 };
+    let normal_scale = surface.normal_scale * f32::from(surface.maps[3].is_some());
+    let factors = Vec4::new(surface.metallic, surface.roughness, normal_scale, surface.occlusion_strength);
+    let placing = |map: &Map| {
+        [
+            Vec4::from(map.transform.matrix2.to_cols_array()),
+            map.transform.translation.extend(map.uv_set as f32).extend(0.0),
+        ]
+    };
+    let own = [surface.color, surface.emission.extend(cutoff), factors];
+    own.into_iter().chain(maps.iter().flat_map(placing)).collect()
+}
+
+impl Uploads {
+    pub fn drop_unused(&mut self) {
+        self.shapes.retain(|_, it| it.0.strong_count() > 0);
+        self.surfaces.retain(|_, it| it.0.strong_count() > 0);
+        self.images.retain(|_, it| it.0.strong_count() > 0);
+    }
+
+    /// Its vertices and its indices.
+    pub fn shape(&mut self, gpu: &Gpu, shape: &Arc<Shape>) -> &[wgpu::Buffer; 2] {
+        let upload =
+            || [gpu.filled(&shape.vertices, BufferUsages::VERTEX), gpu.filled(&shape.triangles, BufferUsages::INDEX)];
+        &self.shapes.entry(shape.id).or_insert_with(|| (Arc::downgrade(shape), upload())).1
+    }
+
+    pub fn surface(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, surface: &Arc<Surface>) -> &wgpu::BindGroup {
+        let upload = || {
+            let maps = surface.maps.clone().map(|map| map.unwrap_or_else(|| Map::plain(Image::white())));
+            let bound = maps.iter().enumerate().map(|(slot, Map { image, sampling, .. })| {
+                let (_, view) = self
+                    .images
+                    .entry((image.id, slot < 2))
+                    .or_insert_with(|| (Arc::downgrade(image), upload_image(gpu, image, slot < 2, true)));
+                (view.clone(), self.samplers.entry(*sampling).or_insert_with(|| make_sampler(gpu, *sampling)).clone())
+            });
+            let (bound, numbers): (Vec<_>, _) =
+                (bound.collect(), gpu.filled(&numbers_of(surface, &maps), BufferUsages::UNIFORM));
+            let pictures = bound
+                .iter()
+                .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
+            (Arc::downgrade(surface), gpu.group(layout, [numbers.as_entire_binding()].into_iter().chain(pictures)))
+        };
+        &self.surfaces.entry(surface.id).or_insert_with(upload).1
+    }
+}

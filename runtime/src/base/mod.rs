@@ -1,0 +1,26 @@
+//! What every other layer uses: errors and problems, project paths, keys, and the names of callbacks and controls.
+
+mod callback;
+mod code;
+mod control;
+mod error;
+pub mod math;
+mod path;
+mod problem;
+mod source;
+mod spelling;
+
+pub use callback::{Callback, CallbackSet, meant_callback};
+pub use code::Code;
+pub use control::{Control, Device};
+pub(crate) use error::refuse;
+pub use error::{Error, Result};
+pub use path::{ProjectPath, has_extension};
+pub use problem::{Problem, Severity};
+pub use source::{Place, Source};
+pub use spelling::{nearest, suggest};
+
+slotmap::new_key_type! {
+    pub struct EntityKey;
+    pub struct ComponentKey;
+}

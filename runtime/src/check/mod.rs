@@ -1,0 +1,9 @@
+//! Finds a project's problems without playing it. `cuelight check`, Export, the Problems panel and the badges all use
+//! the one [`Validator`].
+
+mod project;
+mod scripts;
+mod validator;
+
+pub use project::{check, scene_files, script_files};
+pub use validator::{Finding, Scripts, Validator};

@@ -1,0 +1,251 @@
+//! Field values to and from Luau.
+
+use super::Handle;
+use crate::base::{Error, Result, refuse};
+use crate::engine::Engine;
+use crate::schema::{Color, EntityRef, Field, Fields, Kind, Value, Variant};
+use glam::Vec3;
+use mlua::{Table, Value as LuaValue};
+
+/// Deeper than this, a table most likely holds itself.
+const MAX_DEPTH: usize = 16;
+const MAX_VALUES: usize = 1_000_000;
+
+pub(crate) fn vector(v: Vec3) -> LuaValue {
+    LuaValue::Vector(mlua::Vector::new(v.x, v.y, v.z))
+}
+
+pub(crate) fn vector_of(value: &LuaValue) -> Option<Vec3> {
+    if let LuaValue::Vector(v) = value { Some(Vec3::new(v.x(), v.y(), v.z())) } else { None }
+}
+
+pub(super) fn number_of(value: &LuaValue) -> Option<f64> {
+    value.as_number().or(value.as_integer().map(|number| number as f64))
+}
+
+pub(super) fn frozen(table: Table) -> Table {
+    table.set_readonly(true);
+    table
+}
+
+/// A field's name as scripts write it.
+pub(super) fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |all, word| all + &word[..1].to_uppercase() + &word[1..])
+}
+
+/// The field that a script means by `name`.
+pub(super) fn field_named<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
+    let same_letters =
+        |field: &&Field| field.name.bytes().filter(|&b| b != b'_').eq(name.bytes().map(|b| b.to_ascii_lowercase()));
+    fields.iter().filter(same_letters).find(|field| camel_case(&field.name) == name)
+}
+
+/// What a value is, for an error.
+pub(super) fn describe(value: &LuaValue) -> String {
+    match (value, Handle::of(value)) {
+        (_, Some(Handle::Entity(_))) => "an entity".into(),
+        (_, Some(Handle::Transform(_))) => "a transform".into(),
+        (_, Some(Handle::Component(_))) => "a component".into(),
+        (LuaValue::Nil, _) => "nil".into(),
+        (LuaValue::Boolean(flag), _) => flag.to_string(),
+        (LuaValue::String(text), _) => format!("{:?}", text.to_string_lossy().chars().take(40).collect::<String>()),
+        _ if let Some(number) = number_of(value) => number.to_string(),
+        _ if let Some(v) = vector_of(value) => format!("the vector ({}, {}, {})", v.x, v.y, v.z),
+        _ => format!("a {}", value.type_name()),
+    }
+}
+
+fn wanted(kind: &Kind) -> String {
+    match kind {
+        Kind::Text | Kind::Path(_) => "a string".into(),
+        Kind::Vector => "a vector, such as vector.create(1, 2, 3)".into(),
+        Kind::Entity => "an entity or nil".into(),
+        Kind::Asset => "a file's path or nil".into(),
+        Kind::List(item) => format!("a list, where each item is {}", wanted(item)),
+        Kind::Record(_) | Kind::Map(_) => "a table of named values".into(),
+        Kind::Variant(variants) => {
+            let spelt = |v: &Variant| {
+                if v.fields.is_empty() { format!("{:?}", v.name) } else { format!("{{ kind = {:?}, … }}", v.name) }
+            };
+            format!("one of {}", variants.iter().map(spelt).collect::<Vec<_>>().join(", "))
+        }
+        _ => kind.description(),
+    }
+}
+
+impl Engine {
+    pub(crate) fn to_lua(&self, kind: &Kind, value: &Value) -> mlua::Result<LuaValue> {
+        let lua = &self.vm.lua;
+        let named = |fields: &[Field], values: &Fields| {
+            let table = lua.create_table()?;
+            for (name, value) in values {
+                match fields.iter().find(|field| field.name == *name) {
+                    Some(field) => table.raw_set(camel_case(name), self.to_lua(&field.kind, value)?)?,
+                    None => table.raw_set(&**name, self.to_lua(&Kind::Any, value)?)?,
+                }
+            }
+            mlua::Result::Ok(table)
+        };
+        Ok(match (kind, value) {
+            (_, Value::None | Value::Entity(EntityRef::Address(_))) => LuaValue::Nil,
+            (_, Value::Bool(flag)) => LuaValue::Boolean(*flag),
+            (_, Value::Integer(number)) => LuaValue::Number(*number as f64),
+            (_, Value::Number(number)) => LuaValue::Number(*number),
+            (_, Value::Text(text) | Value::Asset(text) | Value::Raw(text)) => {
+                LuaValue::String(lua.create_string(text)?)
+            }
+            (_, Value::Vector(v)) => vector(*v),
+            (_, Value::Entity(EntityRef::Live(key))) => Handle::Entity(*key).value(),
+            (_, Value::Color(color)) => {
+                let table = lua.create_table_from(["r", "g", "b", "a"].into_iter().zip(color.0))?;
+                table.set_metatable(Some(self.vm.shared().color.clone()))?;
+                LuaValue::Table(frozen(table))
+            }
+            (_, Value::List(items)) => {
+                let item = if let Kind::List(item) = kind { item } else { &Kind::Any };
+                let items = items.iter().map(|value| self.to_lua(item, value)).collect::<mlua::Result<Vec<_>>>()?;
+                // An empty reference would otherwise cut the list short.
+                LuaValue::Table(lua.create_sequence_from(items.into_iter().filter(|item| !item.is_nil()))?)
+            }
+            // These are copies. Freezing them makes a write that would be lost an error.
+            (Kind::Record(fields), Value::Record(values)) => LuaValue::Table(frozen(named(fields, values)?)),
+            (_, Value::Map(values) | Value::Record(values)) => LuaValue::Table(named(&[], values)?),
+            (Kind::Variant(variants), Value::Variant(name, values))
+                if variants.iter().any(|it| !it.fields.is_empty()) =>
+            {
+                let fields = Variant::find(variants, name).map_or(&[][..], |variant| &variant.fields);
+                let table = named(fields, values.as_ref().unwrap_or(&Fields::new()))?;
+                table.raw_set("kind", &**name)?;
+                LuaValue::Table(frozen(table))
+            }
+            (_, Value::Variant(name, _)) => LuaValue::String(lua.create_string(&**name)?),
+        })
+    }
+
+    pub(crate) fn to_field(&self, field: &Field, value: &LuaValue) -> Result<Value> {
+        let converted = self.to_kind(&field.kind, value).and_then(|value| field.kind.coerce(value));
+        let name = if field.name.contains('_') && !matches!(field.name, std::borrow::Cow::Owned(_)) {
+            camel_case(&field.name)
+        } else {
+            field.name.to_string()
+        };
+        converted.map_err(|error| Error::new(format!("`{name}` {error}")))
+    }
+
+    /// An error reads on from the name of the field.
+    pub(super) fn to_kind(&self, kind: &Kind, value: &LuaValue) -> Result<Value> {
+        let raw = |table: &Table, key: &str| table.raw_get::<LuaValue>(key).unwrap_or_default();
+        Ok(match (kind, value) {
+            (Kind::Any, _) => self.to_value(value)?,
+            (Kind::Bool, LuaValue::Boolean(flag)) => Value::Bool(*flag),
+            (Kind::Number { .. } | Kind::Integer { .. }, _) if let Some(number) = number_of(value) => {
+                Value::Number(number)
+            }
+            (Kind::Vector | Kind::Color, _) if let Some(v) = vector_of(value) => Value::Vector(v),
+            (Kind::Entity | Kind::Asset, LuaValue::Nil) => Value::None,
+            (Kind::Entity, _) if let Some(Handle::Entity(key)) = Handle::of(value) => {
+                Value::Entity(EntityRef::Live(key))
+            }
+            (
+                Kind::Text | Kind::Path(_) | Kind::Choice(_) | Kind::Color | Kind::Asset | Kind::Variant(_),
+                LuaValue::String(text),
+            ) => Value::Text(text.to_string_lossy()),
+            (Kind::Color, LuaValue::Table(table))
+                if let [Some(r), Some(g), Some(b), a] =
+                    ["r", "g", "b", "a"].map(|key| number_of(&raw(table, key)).filter(|n| n.is_finite())) =>
+            {
+                Value::Color(Color([r, g, b, a.unwrap_or(1.0)].map(|channel| channel.clamp(0.0, 1.0) as f32)))
+            }
+            (Kind::List(item), LuaValue::Table(table)) => Value::List(
+                table.sequence_values().flatten().map(|value| self.to_kind(item, &value)).collect::<Result<_>>()?,
+            ),
+            (Kind::Record(fields), LuaValue::Table(table)) => {
+                Value::Record(self.to_fields(fields, table, "").map_err(inside)?)
+            }
+            (Kind::Variant(variants), LuaValue::Table(table)) if let LuaValue::String(name) = raw(table, "kind") => {
+                let variant = Variant::find(variants, &name.to_string_lossy())?;
+                Value::Variant(
+                    variant.name.into(),
+                    Some(self.to_fields(&variant.fields, table, "kind").map_err(inside)?),
+                )
+            }
+            _ => refuse!("must be {}, not {}", wanted(kind), describe(value)),
+        })
+    }
+
+    /// The entries of a table, but for `except`, as the described fields.
+    pub(super) fn to_fields(&self, fields: &[Field], table: &Table, except: &str) -> Result<Fields> {
+        let convert = |(name, value): (String, LuaValue)| {
+            let field = field_named(fields, &name).ok_or_else(|| {
+                let known: Vec<String> = fields.iter().map(|field| camel_case(&field.name)).collect();
+                Error::new(format!(
+                    "there is no field `{name}`; {}",
+                    crate::base::suggest(&name, known.iter().map(String::as_str))
+                ))
+            })?;
+            Ok((field.name.clone(), self.to_field(field, &value)?))
+        };
+        named_entries(table)?.into_iter().filter(|(name, _)| name != except).map(convert).collect()
+    }
+
+    /// Plain data, of whatever kind it has.
+    pub(crate) fn to_value(&self, value: &LuaValue) -> Result<Value> {
+        plain(value, 0, &mut 0)
+    }
+}
+
+fn inside(error: Error) -> Error {
+    Error::new(format!("is wrong: {error}"))
+}
+
+/// Sorted by name.
+pub(super) fn named_entries(table: &Table) -> Result<Vec<(String, LuaValue)>> {
+    let entry = |(key, value): (LuaValue, LuaValue)| match key {
+        LuaValue::String(name) => Ok((name.to_string_lossy(), value)),
+        key => Err(Error::new(format!(
+            "a table here has {} as a key; use only names, or make it a plain list",
+            describe(&key)
+        ))),
+    };
+    let mut entries = table.pairs().flatten().map(entry).collect::<Result<Vec<_>>>()?;
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(entries)
+}
+
+pub(super) fn is_list(table: &Table) -> bool {
+    let length = table.raw_len();
+    table.sequence_values::<LuaValue>().count() == length && table.pairs::<LuaValue, LuaValue>().count() == length
+}
+
+fn plain(value: &LuaValue, depth: usize, count: &mut usize) -> Result<Value> {
+    *count += 1;
+    if depth > MAX_DEPTH || *count > MAX_VALUES {
+        refuse!("the value is too deep or too large; look for a table that holds itself");
+    }
+    Ok(match value {
+        LuaValue::Nil => Value::None,
+        LuaValue::Boolean(flag) => Value::Bool(*flag),
+        LuaValue::Integer(number) => Value::Integer(*number),
+        LuaValue::Number(number) if number.is_finite() => Value::Number(*number),
+        LuaValue::String(text) if let Ok(text) = text.to_str() => Value::Text(text.to_owned()),
+        _ if let Some(v) = vector_of(value).filter(|v| v.is_finite()) => Value::Vector(v),
+        _ if let Some(Handle::Entity(key)) = Handle::of(value) => Value::Entity(EntityRef::Live(key)),
+        LuaValue::Table(table) if is_list(table) => Value::List(
+            table.sequence_values().flatten().map(|item| plain(&item, depth + 1, count)).collect::<Result<_>>()?,
+        ),
+        LuaValue::Table(table) => {
+            let entries = named_entries(table)?.into_iter();
+            Value::Map(
+                entries
+                    .map(|(name, item)| Ok((name.into(), plain(&item, depth + 1, count)?)))
+                    .collect::<Result<_>>()?,
+            )
+        }
+        _ => refuse!(
+            "{} cannot be stored; use booleans, finite numbers, UTF-8 strings, vectors and tables of them",
+            describe(value)
+        ),
+    })
+}

@@ -1,0 +1,171 @@
+//! What a Rust script receives.
+
+use super::Context;
+use crate::base::{Error, Result};
+use crate::engine::luau::{Handle, vector_of};
+use crate::schema::{EntityRef, FieldType, Fields, lookup};
+use crate::world::EntityKey;
+use glam::Vec3;
+use mlua::{Table, Value};
+
+/// A handle to an entity. It may be kept; using it after the entity is gone is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entity(pub(super) EntityKey);
+
+/// The `properties` that the scene gives a script. Each reader takes the value to use if there is none.
+pub struct Properties(pub(super) Fields);
+
+impl Properties {
+    fn read<T: FieldType>(&self, name: &str, default: T) -> Result<T> {
+        let Some(value) = lookup(&self.0, name) else { return Ok(default) };
+        let value = T::kind().coerce(value.clone()).map_err(|error| Error::new(format!("`{name}` {error}")))?;
+        Ok(T::from_value(value).unwrap_or(default))
+    }
+
+    /// A number, whole or not.
+    pub fn number(&self, name: &str, default: f64) -> Result<f64> {
+        self.read(name, default)
+    }
+
+    /// `true` or `false`.
+    pub fn boolean(&self, name: &str, default: bool) -> Result<bool> {
+        self.read(name, default)
+    }
+
+    /// Text in double quotes.
+    pub fn string(&self, name: &str, default: &str) -> Result<String> {
+        self.read(name, default.to_owned())
+    }
+
+    /// Three numbers in round brackets.
+    pub fn vector(&self, name: &str, default: [f32; 3]) -> Result<[f32; 3]> {
+        self.read(name, Vec3::from(default)).map(Vec3::into)
+    }
+
+    /// A reference such as `Entity(["k3v9x2mq7d"])`.
+    pub fn entity(&self, name: &str) -> Result<Option<Entity>> {
+        Ok(if let Some(EntityRef::Live(key)) = self.read(name, None)? { Some(Entity(key)) } else { None })
+    }
+}
+
+/// Where two solids touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// In the world.
+    pub point: [f32; 3],
+    /// Points away from the other entity.
+    pub normal: [f32; 3],
+    /// How hard they pressed in this step, in newton seconds.
+    pub impulse: f32,
+}
+
+/// What the pointer did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PointerEvent {
+    /// Such as `Left`.
+    pub button: Option<String>,
+    /// In pixels from the view's top left corner.
+    pub position: [f32; 2],
+    /// In the world.
+    pub point: Option<[f32; 3]>,
+    /// The entity of the collider under the pointer.
+    pub target: Option<Entity>,
+    /// The entity that is being dragged, or was dropped.
+    pub dragged: Option<Entity>,
+}
+
+/// A press, a release or a movement.
+#[derive(Clone, Debug)]
+pub struct InputEvent {
+    /// `key`, `button`, `gamepad`, `pointer` or `wheel`.
+    pub kind: String,
+    /// A physical key, such as `KeyW`.
+    pub key: Option<String>,
+    /// Such as `Left` or `GamepadSouth`.
+    pub button: Option<String>,
+    /// False for a release, and for movement.
+    pub pressed: bool,
+    /// Where the pointer is, in pixels.
+    pub position: [f32; 2],
+    /// How far the pointer moved or the wheel turned.
+    pub delta: [f32; 2],
+    table: Option<Table>,
+}
+
+impl InputEvent {
+    /// Ends the event's delivery.
+    pub fn consume(&self) {
+        self.table.iter().for_each(|table| _ = table.raw_set("consumed", true));
+    }
+}
+
+/// Read from the value that a Luau script would get.
+pub(super) trait Argument {
+    fn read(game: &Context, value: Value) -> Self;
+}
+
+fn get(table: &Value, name: &str) -> Value {
+    table.as_table().and_then(|table| table.raw_get(name).ok()).unwrap_or_default()
+}
+
+fn text(table: &Value, name: &str) -> Option<String> {
+    Some(get(table, name).as_string()?.to_string_lossy())
+}
+
+fn triple(table: &Value, name: &str) -> Vec3 {
+    vector_of(&get(table, name)).unwrap_or_default()
+}
+
+impl Argument for f64 {
+    fn read(_: &Context, value: Value) -> Self {
+        value.as_number().or(value.as_integer().map(|number| number as f64)).unwrap_or_default()
+    }
+}
+
+impl Argument for Entity {
+    fn read(game: &Context, value: Value) -> Self {
+        Self(match Handle::of(&value) {
+            Some(Handle::Entity(key)) => key,
+            Some(Handle::Component(camera)) if let Some(camera) = game.engine.world().component(camera) => {
+                camera.entity
+            }
+            _ => EntityKey::default(),
+        })
+    }
+}
+
+impl Argument for Contact {
+    fn read(game: &Context, value: Value) -> Self {
+        let impulse = f64::read(game, get(&value, "impulse")) as f32;
+        Self { point: triple(&value, "point").into(), normal: triple(&value, "normal").into(), impulse }
+    }
+}
+
+impl Argument for PointerEvent {
+    fn read(game: &Context, value: Value) -> Self {
+        let entity = |name| Some(get(&value, name)).filter(|it| !it.is_nil()).map(|it| Entity::read(game, it));
+        Self {
+            button: text(&value, "button"),
+            position: triple(&value, "position").truncate().into(),
+            point: vector_of(&get(&value, "point")).map(Vec3::into),
+            target: entity("target"),
+            dragged: entity("dragged"),
+        }
+    }
+}
+
+impl Argument for InputEvent {
+    fn read(_: &Context, value: Value) -> Self {
+        Self {
+            kind: text(&value, "kind").unwrap_or_default(),
+            key: text(&value, "key"),
+            button: text(&value, "button"),
+            pressed: get(&value, "pressed").as_boolean().unwrap_or(false),
+            position: triple(&value, "position").truncate().into(),
+            delta: triple(&value, "delta").truncate().into(),
+            table: value.as_table().cloned(),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+use super::Physics;
+use crate::assets::{Assets, MeshSource};
+use crate::base::{Code, Error, Result, refuse};
+use crate::components::{CharacterController, Collider, Primitive, RigidBody, Shape};
+use crate::world::{ComponentKey, EntityKey, Part, World};
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{
+    ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group,
+    InteractionGroups, InteractionTestMode, Pose, RigidBodyHandle, SharedShape, TriMeshFlags,
+};
+use slotmap::{Key, KeyData};
+
+const SMALLEST: f32 = 1e-4;
+const LARGEST: f32 = 1e6;
+
+/// All that a rapier collider is made from. If any of it changes, the collider is made again.
+#[derive(PartialEq)]
+struct Recipe {
+    component: ComponentKey,
+    fields: Collider,
+    mesh: Option<MeshSource>,
+    body: Option<RigidBodyHandle>,
+    party: EntityKey,
+}
+
+pub(super) struct Placed {
+    recipe: Recipe,
+    scale: Vec3,
+    pose: Pose,
+    pub handle: ColliderHandle,
+}
+
+/// The entity whose body or character controller carries an entity's colliders.
+pub fn body_of(world: &World, entity: EntityKey) -> Option<EntityKey> {
+    let has_body = |key| {
+        world.in_effect::<RigidBody>(key).next().is_some()
+            || world.in_effect::<CharacterController>(key).next().is_some()
+    };
+    world.lineage(entity).find(|&key| world[key].is_physical() && has_body(key))
+}
+
+/// The entity that hears of a collider's contacts.
+pub fn party_of(world: &World, entity: EntityKey, trigger: bool) -> EntityKey {
+    body_of(world, entity).filter(|_| !trigger).unwrap_or(entity)
+}
+
+/// The component that a rapier collider stands for, and the entity that hears of its contacts.
+pub(super) fn owners(collider: &rapier3d::prelude::Collider) -> (ComponentKey, EntityKey) {
+    (KeyData::from_ffi(collider.user_data as u64).into(), KeyData::from_ffi((collider.user_data >> 64) as u64).into())
+}
+
+impl CharacterController {
+    /// From its entity to its centre, in the world.
+    pub fn lift(&self, world: &World, entity: EntityKey) -> Vec3 {
+        Vec3::Y * self.center_height as f32 * world.world_scale(entity).y
+    }
+
+    /// The capsule that it is to others.
+    pub fn collider(&self) -> Collider {
+        let shape = Shape::Capsule { radius: self.radius, height: self.height };
+        Collider { shape, layer: self.layer.clone(), ..Collider::default() }
+    }
+}
+
+fn unusable() -> Error {
+    let message = "this collider is too thin or too large to have a shape; change its size or its entity's scale";
+    Error::coded(Code::InvalidPhysics, message)
+}
+
+/// An entity's scale in the world, within the range that shapes can be built at.
+pub(super) fn shape_scale(world: &World, entity: EntityKey) -> Vec3 {
+    world.world_scale(entity).clamp(Vec3::splat(SMALLEST), Vec3::splat(LARGEST))
+}
+
+/// The scaled points and the triangles of a Convex or Mesh collider.
+pub(super) fn scaled_mesh(assets: &Assets, source: &MeshSource, scale: Vec3) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    let (mut points, triangles) = assets.collision_mesh(source);
+    for point in &mut points {
+        *point *= scale;
+    }
+    let [least, greatest] = crate::assets::shape::bounds_of(points.iter().copied()).ok_or_else(unusable)?;
+    let is_usable = least.distance(greatest) > SMALLEST && least.abs().max(greatest.abs()).max_element() < LARGEST;
+    if is_usable { Ok((points, triangles)) } else { Err(unusable()) }
+}
+
+pub(super) fn build_shape(
+    assets: &Assets,
+    shape: Shape,
+    mesh: Option<&MeshSource>,
+    scale: Vec3,
+) -> Result<SharedShape> {
+    let size = |length: f64| (length as f32).clamp(SMALLEST, LARGEST);
+    let cuboid = |size: Vec3| {
+        let half = (size.abs() * scale / 2.0).clamp(Vec3::splat(SMALLEST), Vec3::splat(LARGEST));
+        Ok(SharedShape::cuboid(half.x, half.y, half.z))
+    };
+    let round = match (shape, mesh) {
+        (Shape::Box { size }, _) => return cuboid(size),
+        (Shape::Sphere { radius }, _) => SharedShape::ball(size(radius)),
+        (Shape::Capsule { radius, height }, _) => SharedShape::capsule_y(size(height / 2.0 - radius), size(radius)),
+        (Shape::Cylinder { radius, height }, _) => SharedShape::cylinder(size(height / 2.0), size(radius)),
+        (_, None) => {
+            refuse!(MissingComponent:
+            "a Convex or Mesh collider takes its form from the entity's Mesh or Model, and there is none; add one"
+            );
+        }
+        (Shape::Convex, Some(MeshSource::Primitive(flat @ (Primitive::Plane | Primitive::Cube)))) => {
+            return cuboid(flat.half_extents() * 2.0);
+        }
+        (shape, Some(mesh)) => {
+            let (points, triangles) = scaled_mesh(assets, mesh, scale)?;
+            return match shape {
+                Shape::Convex => SharedShape::convex_hull(&points).ok_or_else(unusable),
+                _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
+                    .map_err(|_| unusable()),
+            };
+        }
+    };
+    // Rounding must not turn a ball into a polyhedron.
+    let snap = |length: f32| if (length / scale.x - 1.0).abs() < 1e-4 { scale.x } else { length };
+    round.scale_dyn(scale.map(snap), 20).map(|shape| SharedShape(shape.into())).ok_or_else(unusable)
+}
+
+impl Physics {
+    fn recipes(&self, world: &World, key: EntityKey) -> Vec<(Recipe, Pose)> {
+        if !world.get(key).is_some_and(|entity| entity.in_play() && world.matrix(key).is_finite()) {
+            return Vec::new();
+        }
+        let carrier = world.lineage(key).find_map(|key| Some((key, self.bodies.get(&key)?)));
+        let recipe = |component, fields: Collider| {
+            let mesh = matches!(fields.shape, Shape::Convex | Shape::Mesh).then(|| world.mesh_source(key)).flatten();
+            let party = carrier.filter(|_| !fields.trigger).map_or(key, |(key, _)| key);
+            Recipe { component, mesh, body: carrier.map(|(_, body)| body.handle), party, fields }
+        };
+        let capsule = world.in_effect::<CharacterController>(key).take(1).map(|(component, it)| {
+            // A character stays upright however its entity tilts.
+            let upright = world.world_rotation(key).inverse();
+            let tilted = (upright * Vec3::Y).y < 1.0 - 1e-6;
+            (
+                recipe(component, it.collider()),
+                Pose::from_parts(
+                    if tilted { upright * it.lift(world, key) } else { it.lift(world, key) },
+                    if tilted { upright } else { Quat::IDENTITY },
+                ),
+            )
+        });
+        let colliders = world.in_effect::<Collider>(key).map(|(component, fields)| {
+            let (position, rotation) = world.pose_within(key, carrier.map(|(key, _)| key), fields.offset);
+            (recipe(component, fields.clone()), Pose::from_parts(position, rotation))
+        });
+        capsule.chain(colliders).collect()
+    }
+
+    pub(super) fn refresh_colliders(&mut self, world: &World, key: EntityKey) {
+        let (mut old, mut now) = (self.shapes.remove(&key).unwrap_or_default(), Vec::new());
+        for (recipe, pose) in self.recipes(world, key) {
+            let scale = shape_scale(world, key);
+            let fits = |it: &Placed| it.recipe == recipe && (it.scale / scale).abs_diff_eq(Vec3::ONE, 1e-4);
+            match old.iter().position(|it| fits(it) && self.sim.colliders.contains(it.handle)) {
+                Some(index) => now.push(self.reposition(old.swap_remove(index), pose)),
+                None => now.extend(self.insert(world, recipe, scale, pose)),
+            }
+        }
+        for gone in old {
+            self.sim.remove_collider(gone.handle);
+            self.reweigh.push(gone.recipe.party);
+        }
+        self.shapes.extend((!now.is_empty()).then_some((key, now)));
+    }
+
+    fn reposition(&mut self, placed: Placed, pose: Pose) -> Placed {
+        if placed.pose.translation.abs_diff_eq(pose.translation, 1e-5)
+            && placed.pose.rotation.abs_diff_eq(pose.rotation, 1e-6)
+        {
+            return placed;
+        }
+        let collider = &mut self.sim.colliders[placed.handle];
+        match placed.recipe.body {
+            Some(body) => {
+                collider.set_position_wrt_parent(pose);
+                self.sim.wake_up(body, true);
+                self.reweigh.push(placed.recipe.party);
+            }
+            None => collider.set_position(pose),
+        }
+        self.unindexed.push(placed.handle);
+        Placed { pose, ..placed }
+    }
+
+    fn insert(&mut self, world: &World, recipe: Recipe, scale: Vec3, pose: Pose) -> Option<Placed> {
+        let mut report =
+            |error: &Error| self.problems.push(world.problem_at(recipe.component, Part::Whole, error.code(), error));
+        let fields = &recipe.fields;
+        let shape = build_shape(&self.assets, fields.shape, recipe.mesh.as_ref(), scale)
+            .inspect_err(|message| report(message))
+            .ok()?;
+        let member = self.settings.layer_bit(&fields.layer).inspect_err(|error| report(error)).unwrap_or(1);
+        let [member, touches] = [member, self.settings.layer_mask(&fields.layer)].map(Group::from_bits_retain);
+        let builder = ColliderBuilder::new(shape)
+            .position(pose)
+            .density(0.0)
+            .sensor(fields.trigger)
+            .friction(fields.friction as f32)
+            .restitution(fields.bounce as f32)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .collision_groups(InteractionGroups::new(member, touches, InteractionTestMode::And))
+            .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
+            .active_events(ActiveEvents::COLLISION_EVENTS)
+            .user_data(u128::from(recipe.party.data().as_ffi()) << 64 | u128::from(recipe.component.data().as_ffi()));
+        let handle = self.sim.insert_collider(builder, recipe.body);
+        self.unindexed.push(handle);
+        self.reweigh.push(recipe.party);
+        Some(Placed { recipe, scale, pose, handle })
+    }
+}

@@ -1,0 +1,43 @@
+//! The triangles that an entity's components stand for.
+
+use super::{EntityKey, World};
+use crate::assets::{Assets, MeshSource, Shape};
+use crate::components::{Component, Primitive};
+use std::sync::Arc;
+
+impl World {
+    /// What Convex and Mesh colliders on an entity take their form from.
+    pub fn mesh_source(&self, key: EntityKey) -> Option<MeshSource> {
+        let mut components = self[key].components().iter().map(|&it| &self[it]).filter(|it| !it.destroyed);
+        components.find_map(|component| match &component.data {
+            Component::Mesh(mesh) => Some(MeshSource::Primitive(mesh.shape)),
+            Component::Model(model) if !model.source.is_empty() => {
+                Some(MeshSource::Model { path: model.source.to_string(), node: None })
+            }
+            Component::ModelPart(part) => {
+                Some(MeshSource::Model { path: part.source.to_string(), node: Some(part.node.clone()) })
+            }
+            _ => None,
+        })
+    }
+
+    /// What an entity itself draws, undeformed and in its own space.
+    pub fn shapes_of(&self, assets: &Assets, key: EntityKey) -> Vec<Arc<Shape>> {
+        let mut shapes = Vec::new();
+        for &component in self[key].components() {
+            match &self[component].data {
+                Component::Mesh(mesh) => shapes.push(mesh.shape.shape().clone()),
+                Component::Model(model) if !model.source.is_empty() && assets.model(&model.source).is_missing => {
+                    shapes.push(Primitive::Cube.shape().clone());
+                }
+                Component::ModelPart(part) => {
+                    if let Some(node) = assets.model(&part.source).node(&part.node) {
+                        shapes.extend(node.pieces.iter().map(|piece| piece.shape.clone()));
+                    }
+                }
+                _ => {}
+            }
+        }
+        shapes
+    }
+}
