@@ -45,7 +45,8 @@ fn licence_files(folder: &Path) -> Vec<String> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut lines, mut texts) = (BTreeSet::new(), BTreeMap::<String, (String, BTreeSet<String>)>::new());
+    let mut lines = BTreeSet::new();
+    let mut texts = BTreeMap::<String, (String, BTreeSet<String>)>::new();
     let mut note = |owner: &str, text: &str| {
         // Many copies differ only in their spacing.
         let entry = texts
@@ -65,12 +66,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         if licence.contains("MIT") && !licence.contains("AND") && files.iter().any(is_mit) {
             files.retain(|text| is_mit(text) || !text.contains("Apache License"));
         }
-        files.iter().for_each(|text| note(name, text));
+        for text in files.iter() {
+            note(name, text);
+        }
     }
     println!(
         "Cuelight and the games that it exports are built from some or all of these, whose source is at the addresses given.\n"
     );
-    lines.iter().for_each(|line| println!("{line}"));
+    for line in lines.iter() {
+        println!("{line}");
+    }
     for (text, owners) in texts.into_values() {
         println!("\n======== {}\n\n{text}", Vec::from_iter(owners).join(", "));
     }

@@ -1,7 +1,7 @@
 use crate::shapes::Shape;
 use cuelight_runtime::assets::shape::bounds_of;
-use cuelight_runtime::schema::Color;
 use cuelight_runtime::base::math::euler_to_quat;
+use cuelight_runtime::schema::Color;
 use serde_json::{Value, json};
 
 /// A node, whether it moves or else turns, and its keys, evenly spread over the clip.
@@ -85,19 +85,20 @@ impl Glb {
     pub fn clip(&mut self, name: &str, seconds: f32, tracks: &[Track]) {
         const STEPS: usize = 12;
         let input = self.floats(&(0..=STEPS).map(|step| [seconds * step as f32 / STEPS as f32]).collect::<Vec<_>>());
-        (self.json["accessors"][input]["min"], self.json["accessors"][input]["max"]) = (json!([0]), json!([seconds]));
+        self.json["accessors"][input]["min"] = json!([0]);
+        self.json["accessors"][input]["max"] = json!([seconds]);
         let mut clip = json!({"name": name});
         for &(node, moves, keys) in tracks {
             let values = (0..=STEPS).map(|step| {
-                let (place, key) = ((step * keys.len()) as f32 / STEPS as f32, |index: usize| {
-                    cuelight_runtime::glam::Vec3::from(keys[index % keys.len()])
-                });
+                let place = (step * keys.len()) as f32 / STEPS as f32;
+                let key = |index: usize| cuelight_runtime::glam::Vec3::from(keys[index % keys.len()]);
                 key(place as usize)
                     .lerp(key(place as usize + 1), 0.5 - (place.fract() * std::f32::consts::PI).cos() / 2.0)
             });
-            let output = match moves {
-                true => self.floats(&values.map(|it| it.to_array()).collect::<Vec<_>>()),
-                false => self.floats(&values.map(|it| euler_to_quat(it).to_array()).collect::<Vec<_>>()),
+            let output = if moves {
+                self.floats(&values.map(|it| it.to_array()).collect::<Vec<_>>())
+            } else {
+                self.floats(&values.map(|it| euler_to_quat(it).to_array()).collect::<Vec<_>>())
             };
             let sampler = push(&mut clip["samplers"], json!({"input": input, "output": output}));
             push(

@@ -12,7 +12,8 @@ fn coin_icon() -> image::RgbaImage {
     image::RgbaImage::from_fn(96, 96, |x, y| {
         let at = Vec2::new(x as f32 - 47.5, y as f32 - 47.5);
         let inside = |distance: f32| (0.5 - distance).clamp(0.0, 1.0);
-        let (face, mark) = (inside(at.length() - 34.0), inside((at.x.abs() + at.y.abs() * 0.7) - 14.0));
+        let face = inside(at.length() - 34.0);
+        let mark = inside((at.x.abs() + at.y.abs() * 0.7) - 14.0);
         let shade = |rim: f32, middle: f32| (rim + (middle - rim) * (face - mark)) as u8;
         image::Rgba([
             shade(255.0, 240.0),
@@ -25,7 +26,9 @@ fn coin_icon() -> image::RgbaImage {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("projects/coin-run");
-    ["models", "sounds", "textures"].iter().try_for_each(|folder| std::fs::create_dir_all(root.join(folder)))?;
+    for folder in ["models", "sounds", "textures"] {
+        std::fs::create_dir_all(root.join(folder))?;
+    }
     for (name, model) in models::all() {
         std::fs::write(root.join(format!("models/{name}.glb")), model.to_bytes())?;
     }

@@ -39,7 +39,9 @@ fn hero() -> Glb {
         [("Left arm", -0.38), ("Right arm", 0.38)].map(|(name, x)| hero.node(name, Some(body), [x, 0.36, 0.0], &arm));
     let [left_leg, right_leg] =
         [("Left leg", -0.15), ("Right leg", 0.15)].map(|(name, x)| hero.node(name, None, [x, 0.32, 0.0], &leg));
-    let (up, swing, spread) = (|y| [0.0, y, 0.0], |x| [x, 0.0, 0.0], |z| [0.0, 0.0, z]);
+    let up = |y| [0.0, y, 0.0];
+    let swing = |x| [x, 0.0, 0.0];
+    let spread = |z| [0.0, 0.0, z];
     hero.clip(
         "idle",
         1.8,
@@ -49,7 +51,8 @@ fn hero() -> Glb {
             (right_arm, false, &[spread(8.0), spread(16.0)]),
         ],
     );
-    let (ahead, behind) = (&[swing(50.0), swing(-50.0)], &[swing(-50.0), swing(50.0)]);
+    let ahead = &[swing(50.0), swing(-50.0)];
+    let behind = &[swing(-50.0), swing(50.0)];
     hero.clip(
         "run",
         0.42,

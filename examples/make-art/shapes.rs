@@ -1,5 +1,5 @@
-use cuelight_runtime::glam::{Affine3A, Vec2, Vec3};
 use cuelight_runtime::base::math::euler_to_quat;
+use cuelight_runtime::glam::{Affine3A, Vec2, Vec3};
 use std::f32::consts::TAU;
 
 #[derive(Clone, Default)]
@@ -16,17 +16,21 @@ impl Shape {
 
     /// A box with round edges. With the greatest radius, it is a ball or a pill.
     pub fn rounded(size: [f32; 3], radius: f32) -> Self {
-        let (mut shape, inner) = (Self::default(), Vec3::from(size) / 2.0 - radius);
+        let mut shape = Self::default();
+        let inner = Vec3::from(size) / 2.0 - radius;
         let steps = [(-1.0, -1.0), (-1.0, -0.41), (-1.0, 0.0), (1.0, 0.0), (1.0, 0.41), (1.0, 1.0)];
         for face in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            let (first, across) = (shape.vertices.len(), Vec3::new(face.y, face.z, face.x));
+            let first = shape.vertices.len();
+            let across = Vec3::new(face.y, face.z, face.x);
             for ((side_v, v), (side_u, u)) in steps.into_iter().flat_map(|v| steps.map(|u| (v, u))) {
                 let normal = (face + across * u + face.cross(across) * v).normalize();
                 shape
                     .vertices
                     .push([normal * radius + inner * (face + across * side_u + face.cross(across) * side_v), normal]);
             }
-            (0..30).filter(|it| it % 6 < 5).for_each(|it| shape.quad([0, 1, 7, 6].map(|corner| first + it + corner)));
+            for it in (0..30).filter(|it| it % 6 < 5) {
+                shape.quad([0, 1, 7, 6].map(|corner| first + it + corner));
+            }
         }
         shape
     }
@@ -41,7 +45,8 @@ impl Shape {
         for (edge, side) in profile.windows(2).flat_map(|edge| (0..sides).map(move |side| (edge, side))) {
             let [a, b, c, d] =
                 [point(edge[0], side), point(edge[0], side + 1), point(edge[1], side + 1), point(edge[1], side)];
-            let (first, normal) = (shape.vertices.len(), (c - a).cross(d - b).normalize());
+            let first = shape.vertices.len();
+            let normal = (c - a).cross(d - b).normalize();
             shape.vertices.extend([a, b, c, d].map(|it| [it, normal]));
             shape.quad([0, 1, 2, 3].map(|corner| first + corner));
         }
@@ -57,9 +62,10 @@ impl Shape {
     }
 
     fn moved(mut self, matrix: Affine3A) -> Self {
-        self.vertices.iter_mut().for_each(|[point, normal]| {
-            (*point, *normal) = (matrix.transform_point3(*point), matrix.transform_vector3(*normal))
-        });
+        for [point, normal] in self.vertices.iter_mut() {
+            *point = matrix.transform_point3(*point);
+            *normal = matrix.transform_vector3(*normal);
+        }
         self
     }
 }

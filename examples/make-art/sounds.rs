@@ -9,7 +9,8 @@ fn pluck(samples: &mut [f32], start: f32, seconds: f32, note: f32, glide: f32, v
     for index in 0..(seconds * RATE as f32) as usize {
         let time = index as f32 / RATE as f32;
         phase += TAU * 440.0 * ((note + glide * time / seconds) / 12.0).exp2() / RATE as f32;
-        let (fade, tone) = (1.0 - time / seconds, |multiple: f32| (phase * multiple).sin());
+        let fade = 1.0 - time / seconds;
+        let tone = |multiple: f32| (phase * multiple).sin();
         let place = ((start * RATE as f32) as usize + index) % samples.len();
         samples[place] += (tone(1.0) + 0.35 * fade * tone(2.0) + 0.12 * fade * fade * tone(3.0))
             * fade
@@ -21,10 +22,9 @@ fn pluck(samples: &mut [f32], start: f32, seconds: f32, note: f32, glide: f32, v
 
 fn phrase(notes: &[f32], gap: f32, seconds: f32, glide: f32) -> Vec<f32> {
     let mut samples = vec![0.0; ((gap * notes.len() as f32 + seconds) * RATE as f32) as usize];
-    notes
-        .iter()
-        .enumerate()
-        .for_each(|(index, &note)| pluck(&mut samples, gap * index as f32, seconds, note, glide, 0.3));
+    for (index, &note) in notes.iter().enumerate() {
+        pluck(&mut samples, gap * index as f32, seconds, note, glide, 0.3);
+    }
     samples
 }
 
@@ -34,7 +34,8 @@ fn music() -> Vec<f32> {
     let tunes = [[2, 9, 1, 2, 9, 0, 1, 9], [0, 1, 2, 9, 2, 9, 1, 0]];
     let mut samples = vec![0.0; (64.0 * EIGHTH) as usize * RATE];
     for (bar, beat) in (0..8).flat_map(|bar| (0..8).map(move |beat| (bar, beat))) {
-        let (chord, start) = (chords[bar % 4], (bar * 8 + beat) as f32 * EIGHTH);
+        let chord = chords[bar % 4];
+        let start = (bar * 8 + beat) as f32 * EIGHTH;
         pluck(&mut samples, start, 0.3, chord[beat % 3] - 12.0, 0.0, 0.07);
         if matches!(beat, 0 | 3 | 6) {
             pluck(&mut samples, start, 0.7, chord[0] - 24.0, 0.0, 0.2);

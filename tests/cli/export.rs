@@ -12,7 +12,7 @@ fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time()
         .with("project.ron", r#"Project(name: "My game: 二", exclude: ["drafts", "*.blend"])"#)
         .with("art/m.glb", Gltf::tile().with_picture("t.png").glb())
         .with("art/t.png", png(&[[1; 4]]));
-    [
+    for path in [
         ".env",
         ".git/config",
         "bug.cuerec",
@@ -24,7 +24,9 @@ fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time()
         "target/CACHEDIR.TAG",
     ]
     .iter()
-    .for_each(|path| folder.write(path, "not ("));
+    {
+        folder.write(path, "not (");
+    }
     let game = exported(&folder, "--out game/build");
     let first = std::fs::read(&game).unwrap();
     assert!(game.ends_with("My-game-二") && std::fs::read(exported(&folder, "--out out")).unwrap() == first);
@@ -34,9 +36,9 @@ fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time()
     );
     assert_eq!(Ran::of(&mut folder.command(&game, "--headless --frames 1")).succeeds(), "2\n");
     let notices = Ran::of(&mut folder.command(&game, "--notices")).succeeds();
-    ["rapier3d", "Roblox", "SIL OPEN FONT LICENSE", "Mozilla Public License"]
-        .iter()
-        .for_each(|part| assert_has(&notices, part));
+    for part in ["rapier3d", "Roblox", "SIL OPEN FONT LICENSE", "Mozilla Public License"].iter() {
+        assert_has(&notices, part);
+    }
 }
 
 #[test]

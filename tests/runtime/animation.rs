@@ -57,9 +57,11 @@ fn check_names_a_clip_or_a_layer_that_is_not_there() {
         Folder::with_scene("(components: [Model(source: \"m.glb\", layer: \"Hud\"),\nAnimator(clip: \"stpe\")])")
             .with("m.glb", Gltf::animated().glb());
     let said = folder.cuelight("check game").err;
-    ["main.ron:3:10: warning: the model has no clip `stpe`; did you mean `step`?", "there is no layer `Hud`"]
-        .iter()
-        .for_each(|part| assert_has(&said, part));
+    for part in
+        ["main.ron:3:10: warning: the model has no clip `stpe`; did you mean `step`?", "there is no layer `Hud`"].iter()
+    {
+        assert_has(&said, part);
+    }
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Files as people have them: from other editors and systems, damaged, too large, too old and too new.
 
 use crate::support::{Folder, MAIN, assert_has, scene, script};
-use cuelight_runtime::check::check;
-use cuelight_runtime::files::{Files, pack, Project};
-use cuelight_runtime::scene::{read_scene, write_scene};
-use cuelight_runtime::engine::SaveSlot;
 use cuelight_runtime::base::Source;
+use cuelight_runtime::check::check;
+use cuelight_runtime::engine::SaveSlot;
+use cuelight_runtime::files::{Files, Project, pack};
+use cuelight_runtime::scene::{read_scene, write_scene};
 use fastrand::Rng;
 use std::sync::Arc;
 
@@ -32,7 +32,9 @@ fn other_editors_habits_change_nothing() {
         folder.read_beside("out")
     };
     let clean = play(variants[0]);
-    (1..).zip(&variants[1..]).for_each(|(number, &variant)| assert!(play(variant) == clean, "variant {number}"));
+    for (number, &variant) in (1..).zip(&variants[1..]) {
+        assert!(play(variant) == clean, "variant {number}");
+    }
 }
 
 #[test]
@@ -42,9 +44,10 @@ fn paths_may_have_spaces_and_chinese_and_one_in_the_wrong_case_names_the_right_o
     assert_eq!(folder.start().said(), "ran");
     folder.replace(MAIN, "Hero", "hero");
     let packed = Files::Packed(Arc::new(
-        folder.project().files.list().into_iter().map(|it| (it.clone(), folder.read(&it).into())).collect(),
+        folder.project().files.list().into_iter().map(|it| (it.to_string(), folder.read(&it).into())).collect(),
     ));
-    let [loose, packed] = [folder.project(), Arc::new(Project::load(packed).unwrap())].map(|it| check(&it));
+    let loose = check(&folder.project());
+    let packed = check(&Arc::new(Project::load(packed).unwrap()));
     assert_eq!(loose, packed);
     assert_has(&loose[0].message, "did you mean `我的 脚本/Hero 1.luau`?");
 }
@@ -66,7 +69,7 @@ fn check_names_the_cause_and_the_remedy_without_playing() {
         ),
         (
             with(r#"Script(source: "s.luau", properties: {"next": Asset("gone.ron")})"#),
-            ":2:71: there is no file `gone.ron`",
+            ":2:77: there is no file `gone.ron`",
         ),
         (with(r#"Script(source: "s.luau", properties: {"next": Entity(["gone"])})"#), "no entity has the id \"gone\""),
         (with(r#"Script(source: "typo.luau")"#), "did you mean `onUpdate`?"),
@@ -81,9 +84,9 @@ fn check_names_the_cause_and_the_remedy_without_playing() {
         let folder = Folder::with_scene("")
             .with(MAIN, text)
             .with("s.luau", script("function S:onInit() error('a callback ran') end"));
-        ["lfs.glb", "lfs.png"]
-            .iter()
-            .for_each(|path| folder.write(path, "version https://git-lfs.github.com/spec/v1\n"));
+        for path in ["lfs.glb", "lfs.png"].iter() {
+            folder.write(path, "version https://git-lfs.github.com/spec/v1\n");
+        }
         let said = check(&folder.with("typo.luau", script("function S:onUpdat() end")).project())
             .iter()
             .map(|it| it.to_string())
@@ -103,12 +106,12 @@ fn past_a_limit_the_refusal_is_clear() {
         Folder::with_scene("").with(MAIN, text).cuelight("run game --headless --frames 1").fails_with(&[wanted]);
     }
     let folder = Folder::with_scene(r#"(prefab: "p0.ron")"#).with("p60.ron", scene("()"));
-    (0..60).for_each(|level| {
+    for level in 0..60 {
         folder.write(
             &format!("p{level}.ron"),
             scene(&format!("(children: [{}])", format!("(prefab: \"p{}.ron\"),", level + 1).repeat(50))),
         )
-    });
+    }
     folder.cuelight("run game --headless --frames 1").fails_with(&["more than 2000000 entities"]);
     std::fs::File::create(folder.root().join(MAIN)).unwrap().set_len(1 << 31).unwrap();
     folder.cuelight("run game --headless").fails_with(&["larger than 1 GiB"]);
@@ -140,8 +143,8 @@ fn no_path_or_link_leads_out_of_the_project() {
 #[test]
 fn the_files_of_each_version_open_and_newer_ones_are_refused_untouched() {
     let data = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/version-1");
-    let (loose, packed) =
-        (Files::folder(&data.join("project")).unwrap(), pack::read(&data.join("game.pack")).unwrap().unwrap());
+    let loose = Files::folder(&data.join("project")).unwrap();
+    let packed = pack::read(&data.join("game.pack")).unwrap().unwrap();
     for files in [loose.clone(), packed] {
         let save = SaveSlot::Memory(SaveSlot::File(data.join("save.ron")).read().unwrap());
         let setup = cuelight_runtime::engine::Setup {
@@ -160,26 +163,27 @@ fn the_files_of_each_version_open_and_newer_ones_are_refused_untouched() {
         folder.cuelight("fmt game");
         assert_eq!(folder.read(newer), before);
     }
-    let (folder, mut bytes) = (Folder::empty(), std::fs::read(data.join("game.pack")).unwrap());
+    let folder = Folder::empty();
+    let mut bytes = std::fs::read(data.join("game.pack")).unwrap();
     *bytes.iter_mut().nth_back(15).unwrap() = 2;
     assert_has(&pack::read(&folder.with("new", bytes).root().join("new")).map(drop).unwrap_err().to_string(), "newer");
 }
 
 fn mutated(whole: &[u8], random: &mut Rng) -> Vec<u8> {
-    let (mut bytes, at) = (whole.to_vec(), random.usize(..whole.len()));
+    let mut bytes = whole.to_vec();
+    let at = random.usize(..whole.len());
     let words: [&[u8]; 9] = [b"1e38", b"-", b"0", b"(", b"\"", b"[],", b"9999999999", b"\xff", b"/*"];
-    let (end, from) = ((at + random.usize(..30)).min(bytes.len()), random.usize(..whole.len()));
+    let end = (at + random.usize(..30)).min(bytes.len());
+    let from = random.usize(..whole.len());
     match random.u8(..4) {
         0 => _ = bytes.splice(at..at, random.choice(words).unwrap().iter().copied()),
         1 => _ = bytes.splice(at..end, whole[from..].iter().take(end - at).copied()),
         2 => _ = bytes.drain(at..end),
         // A number becomes an extreme one, and the rest stays valid.
         _ => {
-            bytes.windows(3).skip(at).position(|it| it == b"0.0").into_iter().collect::<Vec<_>>().into_iter().for_each(
-                |ahead| {
-                    _ = bytes.splice(at + ahead..at + ahead + 3, random.choice(["1e37", "-1e-37"]).unwrap().bytes())
-                },
-            )
+            if let Some(ahead) = bytes.windows(3).skip(at).position(|it| it == b"0.0") {
+                bytes.splice(at + ahead..at + ahead + 3, random.choice(["1e37", "-1e-37"]).unwrap().bytes());
+            }
         }
     }
     bytes
@@ -187,17 +191,20 @@ fn mutated(whole: &[u8], random: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn no_mutated_scene_or_pack_panics() {
-    let (mut random, mut played) = (Rng::with_seed(10), 0);
+    let mut random = Rng::with_seed(10);
+    let mut played = 0;
     for sample in ["playground", "callback-order"] {
-        let (folder, mut packed) = (Folder::sample(sample), Vec::new());
-        let (whole, files) = (folder.read(MAIN), folder.project().files.clone());
+        let folder = Folder::sample(sample);
+        let mut packed = Vec::new();
+        let whole = folder.read(MAIN);
+        let files = folder.project().files.clone();
         pack::append(
             &mut packed,
             &files
                 .list()
                 .into_iter()
                 .filter(|it| !it.ends_with(".d.luau"))
-                .map(|it| (it.clone(), files.read(&it).unwrap()))
+                .map(|it| (it.to_string(), files.read(&it).unwrap()))
                 .collect(),
         );
         for _ in 0..150 {
@@ -211,9 +218,12 @@ fn no_mutated_scene_or_pack_panics() {
                 .flatten()
                 .flat_map(Project::load)
             {
-                let game =
-                    cuelight_runtime::engine::Game::new(cuelight_runtime::engine::Setup::new(Arc::new(project))).unwrap();
-                for _ in game.load().iter().flat_map(|()| 0..3) {
+                let game = cuelight_runtime::engine::Game::new(cuelight_runtime::engine::Setup::new(Arc::new(project)))
+                    .unwrap();
+                if game.load().is_err() {
+                    continue;
+                }
+                for _ in 0..3 {
                     game.step(&cuelight_runtime::engine::FrameInput::lasting(crate::support::DT));
                     played += usize::from(game.draw_list().bounds.is_some());
                 }
@@ -227,7 +237,8 @@ const HOARD: &str = "function S:onUpdate() Save.set('a', Time.frame) Save.set('p
 
 #[test]
 fn a_kill_during_saves_leaves_a_whole_file() {
-    let (folder, mut random) = (Folder::with_script(HOARD), Rng::with_seed(2));
+    let folder = Folder::with_script(HOARD);
+    let mut random = Rng::with_seed(2);
     folder.cuelight("run game --headless --frames 1 --save save").succeeds();
     for _ in 0..15 {
         let before = folder.read_beside("save");

@@ -2,10 +2,10 @@
 
 use crate::support::{DT, Folder, Played, press, script, scripted};
 use cuelight_runtime::Callback;
+use cuelight_runtime::backend::gamepads::{Gamepads, Report};
 use cuelight_runtime::engine::FrameInput;
 use cuelight_runtime::glam::{Vec2, vec2};
 use cuelight_runtime::systems::input::Event;
-use cuelight_runtime::backend::gamepads::{Gamepads, Report};
 use gilrs::{Axis, Button};
 
 const ACTIONS: &str = r#"Project(version: 1, actions: {"jump": ["Space", "GamepadSouth"], "left": ["KeyA", "GamepadLeftStickLeft"], "right": ["KeyD", "GamepadLeftStickRight"]})"#;

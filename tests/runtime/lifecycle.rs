@@ -23,7 +23,8 @@ fn entity(spec: &Value) -> String {
     let triple = |value: &Value| {
         format!("{:?}", <(f64, f64, f64)>::from([0, 1, 2].map(|axis| value[axis].as_f64().unwrap_or(0.0))))
     };
-    let (flag, collider) = (|name: &str, default| spec[name].as_bool().unwrap_or(default), &spec["collider"]);
+    let flag = |name: &str, default| spec[name].as_bool().unwrap_or(default);
+    let collider = &spec["collider"];
     let shape = match &collider["sphere"] {
         Value::Null => format!("Box(size: {})", triple(&collider["box"])),
         radius => format!("Sphere(radius: {radius})"),
@@ -84,7 +85,8 @@ fn every_recorded_case_gives_its_order() {
     assert_eq!(cases.len(), 69);
     for file in cases {
         let case: Value = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
-        let (folder, frames) = (project(&case), case["frames"].as_u64().unwrap());
+        let folder = project(&case);
+        let frames = case["frames"].as_u64().unwrap();
         let line =
             format!("run game --headless --frames {frames} --dt {} --input game/input.jsonl --trace trace", case["dt"]);
         let printed: Vec<String> =

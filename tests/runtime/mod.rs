@@ -2,6 +2,7 @@
 
 mod animation;
 mod api;
+mod assets;
 mod character;
 mod errors;
 mod files;
@@ -10,8 +11,10 @@ mod input;
 mod lifecycle;
 mod models;
 mod native;
+mod paths;
 mod physics;
 mod pictures;
+mod problems;
 mod reload;
 mod replay;
 mod samples;

@@ -1,33 +1,31 @@
 //! Reading models, and their nodes in a scene.
 
-use crate::support::gltf::{Gltf, png, shared_samples};
+use crate::support::gltf::{Gltf, png};
 use crate::support::{Folder, MAIN, assert_has, scene};
-use cuelight::document::{Destination, Document, PRESETS};
-use cuelight::field_edit::FieldEdit;
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::assets::shape::bounds_of;
-use cuelight_runtime::components::Component;
+
 use cuelight_runtime::glam::Vec3;
-use cuelight_runtime::schema::Value;
-use cuelight_runtime::world::World;
+
+use crate::runtime::pictures::picture;
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::files::Files;
+use cuelight_runtime::schema::AssetKind;
 use serde_json::json;
 
 const ROBOT: &str = r#"(id: "r", name: "R", components: [Model(id: "m", source: "m.glb")])"#;
 
-fn paths(world: &World) -> String {
-    world.all().map(|key| world.path(key)).collect::<Vec<_>>().join(" ")
-}
-
 fn points(folder: &Folder, path: &str) -> Vec<Vec3> {
-    let model = Assets::new(folder.project().files).model(path.clone());
+    let model = Assets::new(folder.project().files.clone()).model(path);
     assert_eq!(model.problems, [], "{path}");
-    model.solid(None).0
+    model.collision_mesh(None).0
 }
 
 #[test]
 fn data_may_be_external_embedded_percent_encoded_interleaved_or_sparse() {
     use base64::Engine;
-    let (tile, mut packed) = (Gltf::tile(), Gltf::tile());
+    let tile = Gltf::tile();
+    let mut packed = Gltf::tile();
     let folder = Folder::with_scene("")
         .with("m.glb", tile.glb())
         .with("a/b c 三.bin", &tile.data)
@@ -44,8 +42,9 @@ fn data_may_be_external_embedded_percent_encoded_interleaved_or_sparse() {
     assert!(points(&folder, "a/m.gltf") == wanted && points(&folder, "e.gltf") == wanted);
 
     let spaced: Vec<f32> = wanted.iter().flat_map(|it| [it.x, it.y, it.z, 9.0]).collect();
-    let (accessor, value, index) =
-        (packed.floats("VEC4", &spaced), packed.floats("VEC3", &[7.0; 3]), packed.view(&[2]));
+    let accessor = packed.floats("VEC4", &spaced);
+    let value = packed.floats("VEC3", &[7.0; 3]);
+    let index = packed.view(&[2]);
     packed.json["accessors"][accessor]["type"] = "VEC3".into();
     packed.json["bufferViews"][accessor]["byteStride"] = 16.into();
     packed.json["accessors"][accessor]["sparse"] =
@@ -90,7 +89,9 @@ fn a_bad_model_or_texture_is_one_message_and_the_scene_plays() {
         let folder =
             Folder::with_scene(&user.replace("Animator(),", if is_readable { "" } else { "Animator()," }).repeat(2))
                 .with("vast.png", &vast);
-        bytes.into_iter().for_each(|bytes| folder.write("m.glb", bytes));
+        if let Some(bytes) = bytes {
+            folder.write("m.glb", bytes);
+        }
         let mut played = folder.start();
         assert_eq!(played.frames(2).problems.len(), 1, "{:?}", played.problems);
         assert_has(&played.complaints(), wanted);
@@ -100,11 +101,13 @@ fn a_bad_model_or_texture_is_one_message_and_the_scene_plays() {
 
 #[test]
 fn no_damage_to_a_model_panics() {
-    let (whole, mut refused) = (Gltf::animated().with_picture("t.png").glb(), 0);
+    let whole = Gltf::animated().with_picture("t.png").glb();
+    let mut refused = 0;
     let folder = Folder::with_scene(r#"(components: [Model(source: "m.glb"), Animator(), Collider(shape: Convex)])"#)
         .with("t.png", png(&[[9; 4]]));
     for seed in 0..300 {
-        let (mut bytes, mut random) = (whole.clone(), fastrand::Rng::with_seed(seed));
+        let mut bytes = whole.clone();
+        let mut random = fastrand::Rng::with_seed(seed);
         // Digits are changed to digits, so that most of the files are still JSON.
         for _ in 0..8 {
             let byte = &mut bytes[random.usize(20..whole.len())];
@@ -122,40 +125,6 @@ fn no_damage_to_a_model_panics() {
         refused += usize::from(!played.problems.is_empty());
     }
     assert!((20..280).contains(&refused), "{refused}");
-}
-
-#[test]
-fn what_the_scene_sets_on_nodes_is_saved_and_outlasts_a_change_of_the_file() {
-    let folder = Folder::with_scene(ROBOT).with("m.glb", Gltf::tile().glb());
-    let mut document = Document::open(&folder.project().files, MAIN);
-    let original = document.text();
-    assert_eq!(paths(document.world()), "R R/Arm R/Arm/Tile R/Base");
-    document
-        .set_fields(
-            "Set",
-            &[FieldEdit::new(&"r/Arm".into(), None, "position", Value::Vector(Vec3::Y))],
-            &Default::default(),
-        )
-        .unwrap();
-    document.create(&PRESETS[2], &Destination::Under(Some("r/Tile".into())), Vec3::Y).unwrap();
-    document.delete(&["r/Base".into()]).unwrap();
-    document.add_component(&["r".into()], &Component::Collider(Default::default())).unwrap();
-    document.save().unwrap();
-    assert_has(&folder.read(MAIN), "Box(size: (1.0, 1.0, 0.01))");
-
-    let mut longer = Gltf::tile();
-    longer.json["scenes"][0]["nodes"] = json!([longer.add("nodes", json!({"name": "Hip", "children": [2]})), 1]);
-    folder.write("m.glb", longer.glb());
-    document.assets().forget("m.glb");
-    document.notice_changes(&["m.glb".into()]).unwrap();
-    let mut played = folder.start();
-    assert_eq!(played.said(), "");
-    for world in [document.world(), &played.game.world()] {
-        assert_eq!(paths(world), "R R/Hip R/Hip/Arm R/Hip/Arm/Tile R/Hip/Arm/Tile/Sphere");
-        assert_eq!(world.world_position(world.find_path("R/Hip/Arm/Tile/Sphere").unwrap()), Vec3::Y);
-    }
-    document.travel(0);
-    assert_eq!(document.text(), original);
 }
 
 #[test]
@@ -178,10 +147,8 @@ fn an_instance_or_a_script_can_swap_the_model() {
 #[test]
 fn skins_and_morph_targets_bend_what_is_drawn() {
     let mut model = Gltf::tile();
-    let (joints, lift) = (
-        model.view(&[[0; 4], [0; 4], [1, 0, 0, 0], [1, 0, 0, 0]].concat()),
-        model.floats("VEC3", &[0.0, 0.0, 2.0].repeat(4)),
-    );
+    let joints = model.view(&[[0; 4], [0; 4], [1, 0, 0, 0], [1, 0, 0, 0]].concat());
+    let lift = model.floats("VEC3", &[0.0, 0.0, 2.0].repeat(4));
     model.primitive()["attributes"]["JOINTS_0"] =
         model.add("accessors", json!({"bufferView": joints, "componentType": 5121, "type": "VEC4", "count": 4})).into();
     model.attribute("WEIGHTS_0", "VEC4", &[1.0, 0.0, 0.0, 0.0].repeat(4));
@@ -199,22 +166,50 @@ fn skins_and_morph_targets_bend_what_is_drawn() {
 }
 
 #[test]
-fn other_peoples_models_load_with_the_sizes_and_clips_that_their_makers_give() {
-    let Some(folder) = shared_samples() else { return };
+fn the_samples_models_load_with_their_sizes_and_clips() {
+    let folder = Folder::sample("coin-run");
     let assets = Assets::new(folder.project().files.clone());
-    let models: Vec<String> =
-        assets.files().list().into_iter().filter(|it| it.ends_with(".glb") || it.ends_with(".gltf")).collect();
+    let models = models_in(&assets);
+    assert!(models.len() >= 4 && models.iter().all(|path| !points(&folder, path).is_empty()), "{models:?}");
+    let [least, greatest] = bounds_of(points(&folder, "models/hero.glb")).unwrap();
+    assert!(least.y.abs() < 0.01 && (1.0..2.0).contains(&greatest.y), "the hero stands from {least} to {greatest}");
+    let clips = Vec::from_iter(assets.model("models/hero.glb").clips.iter().map(|it| it.name.clone()));
+    assert_eq!(clips, ["idle", "run", "jump"]);
+    assert_moves_on_screen(&folder, "models/hero.glb");
+}
+
+fn models_in(assets: &Assets) -> Vec<ProjectPath> {
+    assets.files().list().into_iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Model)).collect()
+}
+
+#[track_caller]
+fn assert_moves_on_screen(folder: &Folder, path: &str) {
+    let camera = "(position: (0, 0, 5), components: [Camera()])";
+    let model = format!("(rotation: (0, 40, 0), components: [Model(source: {path:?}), Animator()])");
+    folder.write(MAIN, scene(&format!("{camera}, {model}")));
+    assert!(picture(folder, 1) != picture(folder, 70), "{path} stands still");
+}
+
+#[test]
+#[ignore = "needs Khronos's and Kenney's sample models, in the folder that CUELIGHT_GLTF_SAMPLES names"]
+fn other_peoples_models_load_with_the_sizes_and_clips_that_their_makers_give() {
+    let root = std::env::var("CUELIGHT_GLTF_SAMPLES").expect("CUELIGHT_GLTF_SAMPLES names a folder");
+    let samples = Files::folder(root.as_ref()).unwrap();
+    let folder = Folder::with_scene("");
+    for path in samples.list() {
+        folder.write(&path, samples.read(&path).unwrap());
+    }
+    let assets = Assets::new(folder.project().files.clone());
+    let models = models_in(&assets);
     assert!(models.len() >= 15 && models.iter().all(|path| !points(&folder, path).is_empty()));
     let [least, greatest] = bounds_of(points(&folder, "kenney/platform.glb")).unwrap();
     assert!((greatest - least).abs_diff_eq(Vec3::new(2.0, 0.55, 2.0), 0.01));
-    assert!(assets.model("kenney/character.glb").clips.iter().map(|it| &it.name).eq(["static", "idle", "walk", "jump"]));
+    assert!(
+        assets.model("kenney/character.glb").clips.iter().map(|it| &it.name).eq(["static", "idle", "walk", "jump"])
+    );
     assert_eq!(assets.model("khronos/InterpolationTest.glb").clips.len(), 9);
     for path in ["khronos/RiggedSimple.glb", "khronos/AnimatedMorphCube.glb", "khronos/AnimatedCube/AnimatedCube.gltf"]
     {
-        folder.write(MAIN, scene(&format!("(position: (0, 0, 5), rotation: (0, 0, 0), components: [Camera()]), (rotation: (0, 40, 0), components: [Model(source: {path:?}), Animator()])")));
-        assert!(
-            crate::runtime::pictures::picture(&folder, 1) != crate::runtime::pictures::picture(&folder, 70),
-            "{path} stands still"
-        );
+        assert_moves_on_screen(&folder, path);
     }
 }

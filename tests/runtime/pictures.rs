@@ -2,8 +2,8 @@
 
 use crate::support::Folder;
 use crate::support::gltf::{Gltf, png};
-use cuelight_runtime::glam::UVec2;
 use cuelight_runtime::backend::gpu::{Gpu, Renderer};
+use cuelight_runtime::glam::UVec2;
 use image::RgbaImage;
 use serde_json::json;
 use std::sync::{LazyLock, Mutex};
@@ -61,7 +61,8 @@ fn a_shadow_falls_where_geometry_says_in_a_small_scene_and_in_cascades() {
             "(rotation: (0, 45, 0), components: [Light(shadows: {casts})]), (position: (0, 0, -0.5), scale: ({size}, {size}, 1), components: [Mesh()]),
             (position: (1, 0, 2), scale: (1, 1, 0.001), components: [Mesh()])"
         );
-        let (lit, dark) = ([176; 3], if casts { BLACK } else { [176; 3] });
+        let lit = [176; 3];
+        let dark = if casts { BLACK } else { [176; 3] };
         shows(
             &night(&entities),
             &[

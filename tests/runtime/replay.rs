@@ -2,8 +2,8 @@
 
 use crate::support::{DT, Folder, Played, assert_has, press};
 use cuelight_runtime::engine::{FrameInput, Game, Setup};
-use cuelight_runtime::systems::input::Event;
 use cuelight_runtime::replay::{RecordedFrame, Recording, Start};
+use cuelight_runtime::systems::input::Event;
 
 const HERO: &str = "
 function S:onStart() print(Save.get('runs', 0)) Save.set('runs', Save.get('runs', 0) + 1) end
@@ -59,9 +59,9 @@ fn diff_shows_where_two_traces_part() {
     folder.replace("hero.luau", "--[[HERE]]", "self.enabled = false");
     folder.cuelight("run game --headless --replay tape --trace second");
     let ran = folder.cuelight("diff first second").fails_with(&[]);
-    ["first differ in frame 7", "frame 8, Hero.onUpdate()", "frame 7, Hero.onDisable()"]
-        .iter()
-        .for_each(|it| assert_has(&ran.out, it));
+    for it in ["first differ in frame 7", "frame 8, Hero.onUpdate()", "frame 7, Hero.onDisable()"].iter() {
+        assert_has(&ran.out, it);
+    }
     folder.cuelight("diff first game/hero.luau").fails_with(&["hero.luau:1", "not a line of a trace"]);
     folder.cuelight("diff first nothing").fails_with(&["nothing: cannot read"]);
 }
@@ -88,7 +88,8 @@ fn a_cut_damaged_or_newer_recording_plays_as_far_as_it_can() {
 #[test]
 fn no_cut_or_changed_byte_gives_a_wrong_frame() {
     let (folder, _) = recorded();
-    let (path, whole) = (folder.beside("tape"), std::fs::read(folder.beside("tape")).unwrap());
+    let path = folder.beside("tape");
+    let whole = std::fs::read(folder.beside("tape")).unwrap();
     let frames = Recording::open(&path).unwrap().0.frames;
     for at in 0..whole.len() {
         for bytes in [whole[..at].to_vec(), [&whole[..at], &[whole[at] ^ 0x55], &whole[at + 1..]].concat()] {
@@ -116,7 +117,8 @@ fn a_recording_survives_a_kill() {
 fn a_reload_replays_though_the_file_has_only_its_new_text() {
     let folder = Folder::with_script("function S:onUpdate() print('old') end");
     let setup = Setup { trace: true, checksums: true, ..Setup::new(folder.project()) };
-    let (start, game) = (Start::of(&setup), Game::new(setup).unwrap());
+    let start = Start::of(&setup);
+    let game = Game::new(setup).unwrap();
     let mut frames = vec![
         RecordedFrame::perform(&game, None).unwrap(),
         RecordedFrame::perform(&game, Some(FrameInput::lasting(DT))).unwrap(),
@@ -130,16 +132,22 @@ fn a_reload_replays_though_the_file_has_only_its_new_text() {
 
 #[test]
 fn an_hour_of_busy_input_takes_a_few_megabytes_and_reads_back_exactly() {
-    let (folder, mut random) = (Folder::with_script(""), fastrand::Rng::with_seed(1));
+    let folder = Folder::with_script("");
+    let mut random = fastrand::Rng::with_seed(1);
     let setup = Setup { trace: true, checksums: true, ..Setup::new(folder.project()) };
-    let (start, played) = (Start::of(&setup), Played::start(setup));
+    let start = Start::of(&setup);
+    let played = Played::start(setup);
     let model = RecordedFrame::perform(&played.game, Some(FrameInput::lasting(DT))).unwrap();
     let frame = |number: u32| {
         let mut input = FrameInput::lasting(FrameInput::measured(std::time::Duration::from_nanos(
             random.u64(15_000_000..18_000_000),
         )));
-        (0..8).for_each(|_| input.push(Event::Pointer([random.f32() * 1280.0, random.f32() * 720.0].into())));
-        input.events.extend(number.is_multiple_of(10).then(|| press("KeyW", random.bool())));
+        for _ in 0..8 {
+            input.push(Event::Pointer([random.f32() * 1280.0, random.f32() * 720.0].into()));
+        }
+        if number.is_multiple_of(10) {
+            input.events.push(press("KeyW", random.bool()));
+        }
         RecordedFrame { input, ..model.clone() }
     };
     let recording = Recording { start, frames: (0..216_000).map(frame).collect() };

@@ -7,7 +7,8 @@ use cuelight_runtime::world::World;
 
 /// The keys that take the hero along the course, given the platform that it is making for.
 fn wanted_keys(world: &World, goal: &mut usize) -> Vec<&'static str> {
-    let (hero, course) = (world.world_position(world.find_path("Hero").unwrap()), world.find_path("Course").unwrap());
+    let hero = world.world_position(world.find_path("Hero").unwrap());
+    let course = world.find_path("Course").unwrap();
     let stops: Vec<(Vec3, f32)> = world
         .children(course)
         .map(|it| (world.world_position(it), if world[it].name.starts_with("Raft") { 1.5 } else { 2.0 }))
@@ -22,8 +23,8 @@ fn wanted_keys(world: &World, goal: &mut usize) -> Vec<&'static str> {
         *goal = here + usize::from(next.is_some() && (hero - stops[here].0).xz().length() < 0.4);
     }
     let way = stops[*goal].0 - hero;
-    let (across, along) =
-        (way.x.abs() > 0.15 && way.x.abs() > way.z.abs() * 0.4, way.z.abs() > 0.15 && way.z.abs() > way.x.abs() * 0.4);
+    let across = way.x.abs() > 0.15 && way.x.abs() > way.z.abs() * 0.4;
+    let along = way.z.abs() > 0.15 && way.z.abs() > way.x.abs() * 0.4;
     let jumps = standing.is_some_and(|here| here < *goal && outside(stops[here]) > -0.4);
     let keys = [
         (across, if way.x < 0.0 { "KeyA" } else { "KeyD" }),
@@ -36,10 +37,15 @@ fn wanted_keys(world: &World, goal: &mut usize) -> Vec<&'static str> {
 #[test]
 fn an_input_file_finishes_coin_run_in_the_exported_game_and_the_best_time_is_saved() {
     let folder = Folder::sample("coin-run");
-    let (mut played, mut held, mut lines, mut goal) = (folder.start(), Vec::new(), String::new(), 0);
-    let (mut scenes, music) = (vec![played.game.scene_path()], played.game.voices()[0].id);
+    let mut played = folder.start();
+    let mut held = Vec::new();
+    let mut lines = String::new();
+    let mut goal = 0;
+    let mut scenes = vec![played.game.scene_path()];
+    let music = played.game.voices()[0].id;
     while played.prints.is_empty() {
-        let (frame, wanted) = (played.game.clock().frame + 1, wanted_keys(&played.game.world(), &mut goal));
+        let frame = played.game.clock().frame + 1;
+        let wanted = wanted_keys(&played.game.world(), &mut goal);
         assert!(frame < 4000 && played.problems.is_empty(), "stuck before {goal} in {scenes:?}: {:?}", played.problems);
         let changes: Vec<_> = ["KeyW", "KeyA", "KeyS", "KeyD", "Space"]
             .into_iter()
@@ -76,14 +82,17 @@ fn coin_runs_pause_menu_holds_the_game_and_resumes_it() {
     let folder = Folder::sample("coin-run");
     let mut played = folder.start();
     let mut after = |keys: &[&str]| {
-        keys.iter().for_each(|key| _ = played.send(&[press(key, true)]).frames(5).send(&[press(key, false)]));
+        for key in keys.iter() {
+            played.send(&[press(key, true)]).frames(5).send(&[press(key, false)]);
+        }
         let world = played.game.world();
         let hero =
             world.find_path("Hero").filter(|&it| world.components_of::<CharacterController>(it).count() == 1).unwrap();
         (world.world_position(hero).z, played.game.voices()[0].gain)
     };
-    let (paused, quieter, resumed) =
-        (after(&["Escape"]), after(&["KeyW", "ArrowDown", "ArrowLeft"]), after(&["ArrowUp", "Enter", "KeyW"]));
+    let paused = after(&["Escape"]);
+    let quieter = after(&["KeyW", "ArrowDown", "ArrowLeft"]);
+    let resumed = after(&["ArrowUp", "Enter", "KeyW"]);
     assert!(
         paused.0 == quieter.0 && quieter.1 < paused.1 && resumed.0 < paused.0,
         "{paused:?} {quieter:?} {resumed:?}"

@@ -80,10 +80,8 @@ fn ogg_and_mp3_give_their_tone() {
         let mut listener = Listener::of(game(&format!("AudioSource(source: {name:?})"), "").with(name, bytes).start());
         listener.samples(8);
         let left: Vec<f32> = (0..6).flat_map(|_| listener.samples(1)).step_by(2).collect();
-        let (cycles, peak) = (
-            left.windows(2).filter(|it| it[0] < 0.0 && it[1] >= 0.0).count(),
-            left.iter().copied().fold(0.0, f32::max),
-        );
+        let cycles = left.windows(2).filter(|it| it[0] < 0.0 && it[1] >= 0.0).count();
+        let peak = left.iter().copied().fold(0.0, f32::max);
         assert!((43..=44).contains(&cycles) && (peak - 0.5).abs() < 0.05, "{name}: {cycles} cycles of {peak}");
     }
 }
@@ -154,7 +152,8 @@ fn a_missing_or_damaged_file_is_one_message_and_no_damage_panics() {
     );
     let mut random = fastrand::Rng::with_seed(1);
     for whole in [&wave(false)[..], include_bytes!("../data/tone.ogg"), include_bytes!("../data/tone.mp3")].repeat(40) {
-        let (mut bytes, at) = (whole[..random.usize(60..whole.len())].to_vec(), random.usize(..56));
+        let mut bytes = whole[..random.usize(60..whole.len())].to_vec();
+        let at = random.usize(..56);
         bytes[at..at + 4].fill(random.choice([0, 255]).unwrap());
         folder.write("x.wav", bytes);
         let mut listener = Listener::of(folder.start());

@@ -17,7 +17,9 @@ fn folder(entities: &str) -> Folder {
 #[track_caller]
 fn answers(folder: Folder, question: &str, parts: &[&str]) {
     let out = folder.cuelight(&format!("why game {question} --frames 5")).succeeds();
-    parts.iter().for_each(|part| assert_has(&out, part));
+    for part in parts.iter() {
+        assert_has(&out, part);
+    }
     assert_eq!(out.matches("\n- ").count(), 1, "one fault, one reason:\n{out}");
 }
 

@@ -89,7 +89,9 @@ fn rows_columns_and_grids_fit_their_children_and_share_what_is_left() {
 fn a_projects_font_is_used_with_the_built_in_one_behind_it_and_chinese_wraps_anywhere() {
     let with_font = Folder::with_scene("").with("icons.ttf", lucide_icons::LUCIDE_FONT_BYTES);
     let assets = cuelight_runtime::assets::Assets::new(with_font.project().files.clone());
-    let (own, usual, icon) = (assets.font("icons.ttf"), assets.font(""), lucide_icons::Icon::Box.unicode().to_string());
+    let own = assets.font("icons.ttf");
+    let usual = assets.font("");
+    let icon = lucide_icons::Icon::Box.unicode().to_string();
     assert_eq!(
         (own.lay_out(&icon, None, 0.0).size.x, own.lay_out("é", None, 0.0).size),
         (1.0, usual.lay_out("é", None, 0.0).size)
@@ -237,7 +239,7 @@ fn panels_images_text_sprites_and_labels_are_drawn() {
         ],
     );
     let ink = |entities: &str| picture(&night(entities), 1).pixels().filter(|it| it[0] > 128).count() as f32;
-    let (flat, placed) =
-        (ink(r#"(components: [Text(text: "HO", size: 64)])"#), ink(r#"(components: [Label3D(text: "HO", size: 2)])"#));
+    let flat = ink(r#"(components: [Text(text: "HO", size: 64)])"#);
+    let placed = ink(r#"(components: [Label3D(text: "HO", size: 2)])"#);
     assert!(flat > 1000.0 && (placed / flat - 1.0).abs() < 0.2, "{flat} and {placed}");
 }

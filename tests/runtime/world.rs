@@ -1,9 +1,9 @@
 //! The world's quick ways, against the plain ones that they stand for.
 
+use cuelight_runtime::base::math::euler_to_quat;
 use cuelight_runtime::components::EntityProps;
 use cuelight_runtime::glam::{DQuat, EulerRot, Vec3};
 use cuelight_runtime::world::World;
-use cuelight_runtime::base::math::euler_to_quat;
 use fastrand::Rng;
 
 fn exactly(degrees: Vec3) -> DQuat {
@@ -13,14 +13,16 @@ fn exactly(degrees: Vec3) -> DQuat {
 
 #[test]
 fn a_turn_of_any_size_about_any_axes_is_exact_to_rounding() {
-    let (mut random, mut world) = (Rng::with_seed(1), World::default());
+    let mut random = Rng::with_seed(1);
+    let mut world = World::default();
     let key = world.create(world.scene, None, &EntityProps::default());
     let mut angles = || {
         let mut angle = || (random.f32() * 2.0 - 1.0) * [0.0, 1.0, 16.0, 60.0, 180.0][random.usize(..5)];
         Vec3::new(angle(), angle(), angle())
     };
     for _ in 0..5000 {
-        let (start, turn) = (angles(), angles());
+        let start = angles();
+        let turn = angles();
         assert!(euler_to_quat(turn).as_dquat().abs_diff_eq(exactly(turn), 3e-7), "{turn}");
         world.set_euler(key, start);
         world.rotate(key, turn);
@@ -33,13 +35,16 @@ fn a_turn_of_any_size_about_any_axes_is_exact_to_rounding() {
 fn an_hour_of_turning_does_not_stretch_an_entity() {
     let mut world = World::default();
     let key = world.create(world.scene, None, &EntityProps::default());
-    (0..216_000).for_each(|_| world.rotate(key, Vec3::new(0.3, 1.5, 14.0)));
+    for _ in 0..216_000 {
+        world.rotate(key, Vec3::new(0.3, 1.5, 14.0));
+    }
     assert!(world.world_scale(key).abs_diff_eq(Vec3::ONE, 2e-6), "{}", world.world_scale(key));
 }
 
 #[test]
 fn tree_order_follows_siblings_that_keep_moving_to_the_same_place() {
-    let (mut random, mut world) = (Rng::with_seed(2), World::default());
+    let mut random = Rng::with_seed(2);
+    let mut world = World::default();
     let mut keys: Vec<_> = (0..8).map(|_| world.create(world.scene, None, &EntityProps::default())).collect();
     for place in [0, 3, 7, 1] {
         for _ in 0..60 {

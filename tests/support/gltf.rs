@@ -1,6 +1,5 @@
 //! Small glTF files for tests.
 
-use crate::support::Folder;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
@@ -83,10 +82,8 @@ impl Gltf {
     }
 
     pub fn clip(&mut self, name: &str, node: usize, path: &str, curve: &str, values: &[f32]) {
-        let (input, output) = (
-            self.floats("SCALAR", &[0.0, 1.0]),
-            self.floats(if path == "weights" { "SCALAR" } else { "VEC3" }, values),
-        );
+        let input = self.floats("SCALAR", &[0.0, 1.0]);
+        let output = self.floats(if path == "weights" { "SCALAR" } else { "VEC3" }, values);
         let channel = json!({"sampler": 0, "target": {"node": node, "path": path}});
         self.add("animations", json!({"name": name, "channels": [channel], "samplers": [{"input": input, "output": output, "interpolation": curve}]}));
     }
@@ -130,19 +127,4 @@ impl Gltf {
         json["buffers"] = json!([{"byteLength": self.data.len(), "uri": uri}]);
         json.to_string()
     }
-}
-
-/// A project with other people's models in it, if they are at hand.
-pub fn shared_samples() -> Option<Folder> {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/gltf-samples");
-    let Ok(files) = cuelight_runtime::files::Files::folder(&root) else {
-        // Written past the test runner, which would hide it.
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("SKIPPED: there are no sample models in {}\n", root.display()).as_bytes(),
-        )
-        .unwrap();
-        return None;
-    };
-    Some(files.list().iter().fold(Folder::with_scene(""), |folder, path| folder.with(path, files.read(path).unwrap())))
 }

@@ -3,10 +3,10 @@
 pub mod gltf;
 
 use cuelight_runtime::Callback;
-use cuelight_runtime::files::Project;
-use cuelight_runtime::engine::{FrameInput, Game, Output, Setup};
-use cuelight_runtime::systems::input::Event;
 use cuelight_runtime::base::Problem;
+use cuelight_runtime::engine::{FrameInput, Game, Output, Setup};
+use cuelight_runtime::files::Project;
+use cuelight_runtime::systems::input::Event;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -114,7 +114,8 @@ pub struct Ran {
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let out = String::from_utf8(output.stdout).unwrap();
+        let err = String::from_utf8(output.stderr).unwrap();
         assert!(!err.contains("panicked"), "{err}");
         Self { status: output.status.code().expect("it was not killed"), out, err }
     }
@@ -128,7 +129,9 @@ impl Ran {
     #[track_caller]
     pub fn fails_with(self, parts: &[&str]) -> Self {
         assert_eq!(self.status, 1, "{self:?}");
-        parts.iter().for_each(|part| assert_has(&self.err, part));
+        for part in parts.iter() {
+            assert_has(&self.err, part);
+        }
         self
     }
 }
@@ -169,7 +172,9 @@ impl Played {
     }
 
     pub fn frames(&mut self, count: usize) -> &mut Self {
-        (0..count).for_each(|_| _ = self.step(&FrameInput::lasting(DT)));
+        for _ in 0..count {
+            self.step(&FrameInput::lasting(DT));
+        }
         self
     }
 

@@ -126,7 +126,10 @@ impl Track {
         let value = |slot: usize| &self.values[slot * self.width..][..self.width];
         match (self.interpolation, self.property) {
             (Interpolation::Cubic, _) => {
-                let [start, leaving, arriving, end] = [from * 3 + 1, from * 3 + 2, to * 3, to * 3 + 1].map(value);
+                let start = value(from * 3 + 1);
+                let leaving = value(from * 3 + 2);
+                let arriving = value(to * 3);
+                let end = value(to * 3 + 1);
                 let eased = t * t * (3.0 - 2.0 * t);
                 let rest = 1.0 - t;
                 let at = |i: usize| {

@@ -200,8 +200,16 @@ mod tests {
     fn shout(value: &mut Value) {
         match value {
             Value::Text(text) | Value::Asset(text) => *text = text.to_uppercase(),
-            Value::List(items) => items.iter_mut().for_each(shout),
-            Value::Variant(_, Some(fields)) => fields.iter_mut().map(|(_, value)| value).for_each(shout),
+            Value::List(items) => {
+                for item in items {
+                    shout(item);
+                }
+            }
+            Value::Variant(_, Some(fields)) => {
+                for (_, value) in fields {
+                    shout(value);
+                }
+            }
             _ => {}
         }
     }
