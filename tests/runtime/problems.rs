@@ -67,7 +67,7 @@ fn each_problem_in_a_scene_points_at_its_cause_whatever_stands_near_it() {
 
 #[test]
 fn a_running_game_reports_a_problem_where_check_does() {
-    let entities = r#"(components: [Animator()]),
+    let entities = r#"(components: [Mash()]),
         (components: [Model(source: "m.glb"),
             Animator(clip: "run")]),
         (prefab: "prefab.ron", overrides: [(target: [], component: "s", field: "speed", value: "fast")]),
