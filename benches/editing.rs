@@ -3,8 +3,9 @@
 mod common;
 
 use common::{Bench, median, milliseconds};
-use cuelight::document::{Destination, PRESETS, Selection};
-use cuelight::field_edit::FieldEdit;
+use cuelight::base::{FieldEdit, Selection};
+use cuelight::documents::scene::{Destination, PRESETS};
+use cuelight::documents::{Action, Gesture};
 use cuelight::workspace::Workspace;
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
@@ -14,6 +15,7 @@ const ENTITIES: usize = 100_000;
 const FRAME_MS: f64 = 16.7;
 const GESTURE_MS: f64 = 4.0;
 
+/// A different entity for each round, spread over the whole scene.
 fn id(round: usize) -> Id {
     format!("e{}", (round * 7919 + 11) % ENTITIES).into()
 }
@@ -26,7 +28,7 @@ fn time(bench: &mut Bench, what: &str, edit: impl Fn(&mut Workspace, usize)) {
         })
     };
     let times = (0..21).map(once).collect();
-    assert!(bench.work().notice.is_none());
+    assert!(bench.work().notices().status().is_none());
     bench.scores.report(what, median(times), "ms", Some(FRAME_MS));
 }
 
@@ -41,12 +43,14 @@ fn time_events(bench: &mut Bench, what: &str, event: impl Fn(f32) -> Event) {
 
 fn gestures(bench: &mut Bench) {
     let in_hierarchy = pos2(120.0, 300.0);
-    let clicked = |bench: &mut Bench| {
+    let click_row = |bench: &mut Bench| {
         let events = [Event::PointerMoved(in_hierarchy), button(in_hierarchy, true), button(in_hierarchy, false)];
-        events.into_iter().for_each(|event| bench.frame_with(vec![event]));
+        for event in events {
+            bench.frame_with(vec![event]);
+        }
         bench.work().selection().primary().cloned().unwrap()
     };
-    let before = clicked(bench);
+    let before = click_row(bench);
     time_events(bench, "Scroll the Hierarchy", |_| Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: vec2(0.0, -7.0),
@@ -54,7 +58,7 @@ fn gestures(bench: &mut Bench) {
         source: eframe::egui::MouseWheelSource::Trackpad,
         modifiers: Default::default(),
     });
-    let id = clicked(bench);
+    let id = click_row(bench);
     assert_ne!(id, before);
 
     bench.frame_with(vec![button(in_hierarchy, true)]);
@@ -63,18 +67,22 @@ fn gestures(bench: &mut Bench) {
     DragAndDrop::clear_payload(&bench.ctx);
     bench.frame_with(vec![button(in_hierarchy, false)]);
 
-    let place = |bench: &mut Bench| {
-        let world = bench.work().document().world();
+    let position = |bench: &mut Bench| {
+        let world = bench.work().scene().world();
         world.world_position(world.by_id(&id).unwrap())
     };
     bench.editor.panels.scene.focus(bench.editor.workspace.as_ref().unwrap());
-    (0..60).for_each(|_| bench.frame());
-    let from = place(bench);
-    let grip = bench.editor.panels.scene.lens.unwrap().project(from).unwrap() - vec2(0.0, 50.0);
-    [Event::PointerMoved(grip), button(grip, true)].into_iter().for_each(|event| bench.frame_with(vec![event]));
+    for _ in 0..60 {
+        bench.frame();
+    }
+    let from = position(bench);
+    let grip = bench.editor.panels.scene.projector.unwrap().project(from).unwrap() - vec2(0.0, 50.0);
+    for event in [Event::PointerMoved(grip), button(grip, true)] {
+        bench.frame_with(vec![event]);
+    }
     time_events(bench, "Drag one by its gizmo", |round| Event::PointerMoved(grip - vec2(0.0, round)));
     bench.frame_with(vec![button(grip, false)]);
-    assert_ne!(place(bench), from);
+    assert_ne!(position(bench), from);
 }
 
 fn main() -> std::process::ExitCode {
@@ -90,7 +98,7 @@ fn main() -> std::process::ExitCode {
     gestures(&mut bench);
     time(&mut bench, "Select one", |work, round| work.select(Selection::of(&id(round))));
     let set = |work: &mut Workspace, round, field, value| {
-        work.set_fields("Set", vec![FieldEdit::new(&id(round), None, field, value)])
+        work.set_fields(Action::in_gesture("Set", Gesture::Gizmo), vec![FieldEdit::new(&id(round), None, field, value)])
     };
     time(&mut bench, "Move one", |work, round| set(work, round, "position", Value::Vector(Vec3::Y)));
     let alone =
@@ -105,14 +113,14 @@ fn main() -> std::process::ExitCode {
         work.edit(|it| it.reparent(&[id(round)], &Destination::Under(Some(id(99)))))
     });
     time(&mut bench, "Delete one", |work, round| work.edit(|it| it.delete(&[id(round + 30)])));
-    time(&mut bench, "Undo", |work, _| work.undo());
-    let world = bench.work().document().world();
+    time(&mut bench, "Undo", |work, _| work.files().undo());
+    let world = bench.work().scene().world();
     let all: Selection = world.all().map(|key| world[key].id.clone()).collect();
     bench.work().select(all.clone());
     time(&mut bench, "Nothing, with all selected", |_, _| ());
     let deleting = milliseconds(|| bench.work().edit(|it| it.delete(all.ids())));
     bench.scores.report("Delete all", deleting, "ms", None);
-    let undoing = milliseconds(|| bench.work().undo());
+    let undoing = milliseconds(|| bench.work().files().undo());
     bench.scores.report("Undo that", undoing, "ms", None);
     bench.scores.finish()
 }

@@ -3,8 +3,8 @@
 mod common;
 
 use common::{Bench, Scores, median, megabytes, milliseconds, resident_megabytes};
-use cuelight::field_edit::FieldEdit;
-use cuelight::play::Stride;
+use cuelight::base::FieldEdit;
+use cuelight::play::StepSize;
 use cuelight_runtime::schema::Value;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -33,7 +33,7 @@ end
 return S",
     ),
 ];
-/// Takes the hero to a coin each second, and changes the level each half minute.
+/// A script that takes the hero to a coin each second, and changes the level each half minute.
 const TOURIST: &str = "return { onUpdate = function()
     local coin = Scene.findByName('Coin')
     if coin and Time.frame % 60 == 0 then
@@ -54,11 +54,11 @@ fn crowd(count: usize, script: &str) -> String {
     (0..count).map(one).collect()
 }
 
-/// Plays headless in a process of its own, and gives a line of its memory status every few milliseconds.
+/// Plays headless in a process of its own, and samples one line of its memory status every few milliseconds.
 fn play(root: &Path, flags: &[&str], line: &str) -> Vec<f64> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cuelight"));
-    let (mut child, mut samples) =
-        (command.current_dir(root).args(["run", ".", "--headless"]).args(flags).spawn().unwrap(), Vec::new());
+    let mut child = command.current_dir(root).args(["run", ".", "--headless"]).args(flags).spawn().unwrap();
+    let mut samples = Vec::new();
     while child.try_wait().unwrap().is_none() {
         samples.extend(megabytes(&child.id().to_string(), line));
         std::thread::sleep(Duration::from_millis(10));
@@ -67,7 +67,7 @@ fn play(root: &Path, flags: &[&str], line: &str) -> Vec<f64> {
     samples
 }
 
-/// Milliseconds for a frame and for the load, and the peak of memory.
+/// Plays headless, and gives the milliseconds of a frame and of the load, and the peak of memory in megabytes.
 fn headless(bench: &Bench) -> [f64; 3] {
     let peaks = play(&bench.root(), &["--frames", "200", "--stats", "../stats.json"], "VmHWM");
     let stats: serde_json::Value =
@@ -98,9 +98,9 @@ fn sizes(scores: &mut Scores) {
         let [frame, load, memory] = headless(bench);
         [frame, load, memory, save(bench)]
     });
-    [("A frame", frame), ("A load", load), ("A save", saving)]
-        .into_iter()
-        .for_each(|(what, it)| report_growth(scores, what, it, 12.0));
+    for (what, times) in [("A frame", frame), ("A load", load), ("A save", saving)] {
+        report_growth(scores, what, times, 12.0);
+    }
     scores.report("The most memory of a headless run", memory[1], "MB", Some(300.0));
 
     println!("From 1,000 idle scripts to 100,000");
@@ -112,7 +112,7 @@ fn sizes(scores: &mut Scores) {
     }
 }
 
-/// What the last quarter of the samples has over the second.
+/// How much the samples grow from their second quarter to their last. The first quarter is warming up.
 fn drift(samples: &[f64]) -> f64 {
     let quarter = |index: usize| median(samples[samples.len() * index / 4..samples.len() * (index + 1) / 4].into());
     quarter(3) - quarter(1)
@@ -121,20 +121,20 @@ fn drift(samples: &[f64]) -> f64 {
 fn long_runs(scores: &mut Scores) {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("game");
-    cuelight::templates::create(&root, Some("coin-run")).unwrap();
+    cuelight::project::templates::create(&root, Some("coin-run")).unwrap();
     let mut bench = Bench::open("", &[]);
     bench.editor = cuelight::ui::Editor::new(
         &eframe::CreationContext::_new_kittest(bench.ctx.clone()),
-        cuelight::home::Home(folder.path().join("home")),
+        cuelight::base::Home(folder.path().join("home")),
         Some(&root),
     );
     let round = |_| {
         for _ in 0..5 {
-            bench.work().step(Stride::Frame);
+            bench.work().step(StepSize::Frame);
             bench.settle();
         }
-        assert!(bench.work().run.as_ref().is_some_and(|run| run.frame >= 4));
-        bench.work().run.as_mut().unwrap().stop();
+        assert!(bench.work().run().is_some_and(|run| run.frame() >= 4));
+        bench.work().session_mut().stop();
         while bench.work().is_playing() {
             bench.frame();
         }
@@ -167,7 +167,7 @@ fn main() -> ExitCode {
         long_runs(&mut scores);
         return scores.finish();
     }
-    // The allocator reads its settings as a process starts.
+    // The allocator reads its settings only as a process starts, so the long runs get a process of their own.
     let long = Command::new(std::env::current_exe().unwrap()).arg("--long-runs").envs(EXACT_MEMORY).status().unwrap();
     sizes(&mut scores);
     if long.success() { scores.finish() } else { ExitCode::FAILURE }

@@ -3,12 +3,12 @@
 mod common;
 
 use common::{Bench, lay_out, median, milliseconds, resident_megabytes};
-use cuelight::play::Stride;
-use cuelight::play::differ::Differ;
-use cuelight::timeline::Log;
-use cuelight::ui::queue::Queue;
-use cuelight::ui::timeline::{Mode, Timeline};
-use cuelight_runtime::game::{FrameInput, Game, Setup};
+use cuelight::play::StepSize;
+use cuelight::play::history::Differ;
+use cuelight::play::log::Log;
+use cuelight::ui::commands::Queue;
+use cuelight::ui::panels::timeline::{Mode, Timeline};
+use cuelight_runtime::engine::{FrameInput, Game, Setup};
 use cuelight_runtime::player::FIXED_DT;
 use cuelight_runtime::replay::RecordedFrame;
 
@@ -30,19 +30,28 @@ end
 return S";
 
 fn start(bench: &mut Bench, trace: bool, checksums: bool) -> Game {
-    let game = Game::new(Setup { trace, checksums, ..Setup::new(bench.work().project.clone()) }).unwrap();
+    let game = Game::new(Setup { trace, checksums, ..Setup::new(bench.work().project().clone()) }).unwrap();
     game.load().unwrap();
     game
 }
 
 fn frame_costs(bench: &mut Bench) {
-    let (input, mut log, mut differ) = (FrameInput::lasting(FIXED_DT), Log::default(), Differ::default());
-    let [plain, logged, recorded] =
-        [(false, false), (true, false), (true, true)].map(|(trace, sums)| start(bench, trace, sums));
+    let input = FrameInput::lasting(FIXED_DT);
+    let mut log = Log::default();
+    let mut differ = Differ::default();
+    let plain = start(bench, false, false);
+    let logged = start(bench, true, false);
+    let recorded = start(bench, true, true);
     let mut times: [Vec<f64>; 3] = Default::default();
-    // In turns, so that all meet the same disturbances.
+    // The three games take turns, so that all meet the same disturbances.
     for _ in 0..200 {
-        let batch = |frame: &mut dyn FnMut()| milliseconds(|| (0..20).for_each(|_| frame())) / 20.0;
+        let batch = |frame: &mut dyn FnMut()| {
+            milliseconds(|| {
+                for _ in 0..20 {
+                    frame();
+                }
+            }) / 20.0
+        };
         times[0].push(batch(&mut || plain.step(&input)));
         times[1].push(batch(&mut || {
             logged.step(&input);
@@ -60,15 +69,18 @@ fn frame_costs(bench: &mut Bench) {
 }
 
 fn panel_costs(bench: &mut Bench, timeline: &mut Timeline) {
-    let (ctx, end) = (bench.ctx.clone(), FRAMES as f64);
+    let ctx = bench.ctx.clone();
+    let end = FRAMES as f64;
     let spans = [end, 3600.0, 600.0, 60.0, 6.0].map(|span| (Mode::Lanes, span, format!("lanes, {span} frames")));
     for (mode, span, name) in
         spans.into_iter().chain([(Mode::Frame, 1.0, "one frame".into()), (Mode::List, 1.0, "list".into())])
     {
-        // Each at another place, so that nothing is reused.
+        // Each round shows another part of the run, so that nothing is reused.
         let time = |round: usize| {
             let from = (end - span) * (round * 37 % 100) as f64 / 100.0;
-            (timeline.mode, timeline.range, timeline.frame) = (mode, Some((from, from + span)), Some(from as u32));
+            timeline.view.mode = mode;
+            timeline.view.range = Some((from, from + span));
+            timeline.view.frame = Some(from as u32);
             milliseconds(|| lay_out(&ctx, PANEL, Vec::new(), |ui| timeline.ui(ui, bench.work(), &mut Queue::default())))
         };
         let times = (0..100).map(time).collect();
@@ -84,21 +96,24 @@ fn main() -> std::process::ExitCode {
     let entities = format!(r#"(name: "Gun", components: [Script(source: "spawner.luau")]), {workers}"#);
     let mut bench =
         Bench::open(&entities, &[("worker.luau", WORKER), ("spawner.luau", SPAWNER), ("bullet.ron", &bullet)]);
-    bench.work().step(Stride::Frame);
+    bench.work().step(StepSize::Frame);
     bench.settle();
 
-    let (game, input, ctx) = (start(&mut bench, true, false), FrameInput::lasting(FIXED_DT), bench.ctx.clone());
-    let (before, mut log, mut timeline) = (resident_megabytes(), Log::default(), Timeline::default());
+    let game = start(&mut bench, true, false);
+    let input = FrameInput::lasting(FIXED_DT);
+    let ctx = bench.ctx.clone();
+    let before = resident_megabytes();
+    let mut log = Log::default();
+    let mut timeline = Timeline::default();
     for _ in 0..FRAMES {
         game.step(&input);
         log.append(game.take_trace());
     }
     assert!(!game.had_error() && log.calls == game.calls_begun());
     println!("{} callbacks in {} events", log.calls, log.events.len());
-    let run = bench.work().run.as_mut().unwrap();
-    (run.log, run.frame) = (log, FRAMES as u32);
+    bench.work().session_mut().run_mut().unwrap().replace_log(log);
     let mut indexing = Vec::new();
-    while !timeline.is_ready(bench.work().run.as_ref().unwrap()) {
+    while !timeline.is_ready(bench.work().run().unwrap()) {
         indexing.push(milliseconds(|| {
             lay_out(&ctx, PANEL, Vec::new(), |ui| timeline.ui(ui, bench.work(), &mut Queue::default()))
         }));

@@ -1,6 +1,8 @@
+//! What the benchmarks share: an editor with no window, timing, and the table of results.
+
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
-use cuelight::home::Home;
+use cuelight::base::Home;
 use cuelight::ui::Editor;
 use eframe::egui::{self, Rect};
 use std::process::ExitCode;
@@ -25,7 +27,7 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// A line of Linux's status of a process, such as `VmRSS` of `self`.
+/// Reads one figure from Linux's status of a process, such as the line `VmRSS` of the process `self`.
 pub fn megabytes(process: &str, line: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kilobytes =
@@ -50,8 +52,10 @@ pub fn lay_out(ctx: &egui::Context, size: [f32; 2], events: Vec<egui::Event>, co
 
 impl Bench {
     pub fn open(entities: &str, files: &[(&str, &str)]) -> Self {
-        let (folder, ctx) = (tempfile::tempdir().unwrap(), egui::Context::default());
-        let (root, scene) = (folder.path().join("game"), format!("Scene(version: 1, entities: [{entities}])"));
+        let folder = tempfile::tempdir().unwrap();
+        let ctx = egui::Context::default();
+        let root = folder.path().join("game");
+        let scene = format!("Scene(version: 1, entities: [{entities}])");
         std::fs::create_dir(&root).unwrap();
         for (path, text) in [("project.ron", r#"Project(version: 1, main_scene: "main.ron")"#), ("main.ron", &scene)]
             .iter()
@@ -83,6 +87,7 @@ impl Bench {
         });
     }
 
+    /// Runs frames until the background work has ended.
     pub fn settle(&mut self) {
         self.frame();
         while self.work().is_busy() {

@@ -1,280 +1,264 @@
 //! The game's thread. It plays one frame for each command, and answers with all that the editor shows.
 
-use super::debugger::{Debugger, Stride, Wishes};
-use super::differ::Differ;
-use super::mirror::Delta;
-use super::profile::Timing;
-use super::{Launch, live_edit};
-use crate::document::Selection;
-use crate::field_edit::FieldEdit;
-use crate::job::Wake;
-use cuelight_runtime::audio::Voice;
-use cuelight_runtime::game::{Edit, Engine, FrameInput, Game, Moment, Observer, Output};
-use cuelight_runtime::problem::Problem;
-use cuelight_runtime::render::DrawList;
-use cuelight_runtime::replay::{Position, RecordedFrame, Recording, Replayer, Start};
-use cuelight_runtime::trace::Chunk;
+use super::debugger::{DebugSettings, Debugger};
+use super::history::{Differ, StateChange};
+use super::launch::{CatchUp, Launch};
+use super::link::{Command, EditorLink, FrameOutput, Pause, Update};
+use super::{Divergence, live_edit};
+use crate::base::Selection;
+use cuelight_runtime::base::Problem;
+use cuelight_runtime::engine::{Edit, Engine, FrameInput, Game, Moment, Observer};
+use cuelight_runtime::replay::{Checksum, Position, RecordedFrame, Replayer, Start};
+use cuelight_runtime::schema::Id;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, SyncSender};
 use std::time::Instant;
 
 /// While catching up, states are kept for only this many of the last frames.
 const CAUGHT_UP_STATES: usize = 3600;
-const FRAMES_A_BATCH: usize = 60;
+/// While catching up, the editor gets one update for this many frames.
+const FRAMES_PER_BATCH: usize = 60;
+/// Reading script fields for a larger selection would stall the game, and only a few can be shown.
+const MAX_INSPECTED: usize = 200;
+const MIN_BYTES_BETWEEN_SNAPSHOTS: usize = 256 << 10;
 
-pub(super) enum Command {
-    /// Goes on to the end of the frame, unless something holds the game. A held game ignores the input.
-    Advance(FrameInput, Option<Stride>),
-    Edit(Vec<FieldEdit>),
-    Want(Wishes, Selection),
-    Stop,
-}
-
-/// Where the game is held, and why.
-#[derive(Clone, Debug)]
-pub struct Hold {
-    /// Such as "before Coin.onDisable".
-    pub reason: String,
-    /// What is running, outermost first.
-    pub chain: Vec<String>,
-    /// None between frames.
-    pub position: Option<Position>,
-}
-
+/// Finds the world's changes, and decides when a whole snapshot goes with them.
 #[derive(Default)]
-pub(super) struct Update {
-    pub chunk: Chunk,
-    pub output: Vec<(u32, Output)>,
-    pub timings: Vec<Timing>,
-    /// Each change with its frame, and now and then the whole state after it.
-    pub states: Vec<(u32, Delta, Option<Delta>)>,
-    pub draw_list: Option<DrawList>,
-    pub start: Option<Start>,
-    /// Frames by their numbers. An unfinished one comes again.
-    pub recorded: Vec<(usize, RecordedFrame)>,
-    pub hold: Option<Hold>,
-    /// The first frame that differs from the one that it replays, and how.
-    pub difference: Option<(u32, String)>,
-    /// Whether this answers a command to advance.
-    pub has_advanced: bool,
-    pub is_pointer_captured: bool,
-    pub is_typing: bool,
-    pub voices: Vec<Voice>,
-    pub has_ended: bool,
+struct StateSampler {
+    differ: Differ,
+    inspected: Selection,
+    bytes_until_snapshot: usize,
 }
 
-pub(super) struct Channels {
-    pub commands: Receiver<Command>,
-    pub updates: SyncSender<Update>,
-    pub wake: Wake,
-    /// Set by Stop, which must also end catching up.
-    pub is_stopping: Arc<AtomicBool>,
+impl StateSampler {
+    fn sample(&mut self, engine: &Engine) -> StateChange {
+        let is_inspected = |id: &Id| self.inspected.ids().len() <= MAX_INSPECTED && self.inspected.contains(id);
+        let delta = self.differ.diff(engine, is_inspected);
+        self.bytes_until_snapshot = self.bytes_until_snapshot.saturating_sub(delta.bytes());
+        let mut change = StateChange { frame: engine.clock().frame, delta, snapshot: None };
+        if self.bytes_until_snapshot == 0 {
+            let snapshot = Differ::default().diff(engine, is_inspected);
+            self.bytes_until_snapshot = (snapshot.bytes() * 3).max(MIN_BYTES_BETWEEN_SNAPSHOTS);
+            change.snapshot = Some(snapshot);
+        }
+        change
+    }
 }
 
+/// The engine calls the driver from inside a frame, so its parts are in cells.
 struct Driver {
-    channels: Channels,
+    editor: EditorLink,
     debugger: RefCell<Debugger>,
     replayer: Replayer,
-    differ: RefCell<Differ>,
-    /// How many more bytes of changes there may be before the next whole state.
-    allowance: Cell<usize>,
-    inspected: RefCell<Selection>,
+    sampler: RefCell<StateSampler>,
     outbox: RefCell<Update>,
-    /// The frame that is being played, or was played last.
-    frame: RefCell<(usize, RecordedFrame)>,
-    /// While catching up, editing or closing, nothing holds the game.
-    is_muted: Cell<bool>,
+    /// The number of the frame that is being played, or was played last.
+    frame_number: Cell<usize>,
+    frame: RefCell<RecordedFrame>,
+    /// Set while catching up, editing or closing, when nothing may pause the game.
+    ignores_breakpoints: Cell<bool>,
 }
 
-pub(super) fn run(launch: Launch, wishes: Wishes, channels: Channels) {
+pub(super) fn run(launch: Launch, settings: DebugSettings, editor: EditorLink) {
     let driver = Rc::new(Driver {
-        channels,
+        editor,
         debugger: RefCell::default(),
         replayer: Replayer::default(),
-        differ: RefCell::default(),
-        allowance: Cell::default(),
-        inspected: RefCell::default(),
+        sampler: RefCell::default(),
         outbox: RefCell::default(),
+        frame_number: Cell::default(),
         frame: RefCell::default(),
-        is_muted: Cell::default(),
+        ignores_breakpoints: Cell::default(),
     });
-    if let Err(problem) = play(&driver, launch, wishes) {
-        driver.outbox.borrow_mut().output.push((0, Output::Problem { number: usize::MAX, problem }));
+    if let Err(problem) = play(&driver, launch, settings) {
+        driver.outbox.borrow_mut().fail(problem);
     }
-    driver.post(|update| update.has_ended = true);
+    driver.editor.send(Update { has_ended: true, ..driver.outbox.take() });
 }
 
-fn play(driver: &Rc<Driver>, launch: Launch, wishes: Wishes) -> Result<(), Problem> {
-    let (art, (setup, catch_up)) = (launch.art.clone(), launch.prepare()?);
+fn play(driver: &Rc<Driver>, launch: Launch, settings: DebugSettings) -> Result<(), Problem> {
+    let assets = launch.assets.clone();
+    let (setup, catch_up) = launch.prepare()?;
     driver.outbox.borrow_mut().start = Some(Start::of(&setup));
     let game = Game::new(setup)?;
     game.set_observer(driver.clone());
-    game.draw_with(art);
-    let mut played =
-        catch_up.map_or(Ok(0), |(recording, with_changes)| driver.catch_up(&game, &recording, with_changes))?;
-    driver.debugger.borrow_mut().set_wishes(wishes, &game);
+    game.draw_with(assets);
+    let mut played = match catch_up {
+        Some(catch_up) => driver.catch_up(&game, &catch_up)?,
+        None => 0,
+    };
+    driver.debugger.borrow_mut().configure(settings, &game);
     while !game.wants_to_end()
-        && let Some(input) = driver.wait(&game, None)
+        && let Some(input) = driver.serve_until_advance(&game, None)
     {
-        driver.frame.replace((played, RecordedFrame { input: input.clone(), ..RecordedFrame::default() }));
-        let frame = RecordedFrame::perform(&game, (played > 0).then_some(input))?;
-        driver
-            .frame
-            .replace_with(|(_, begun)| (played, RecordedFrame { edits: std::mem::take(&mut begun.edits), ..frame }));
+        driver.play_frame(&game, played, input)?;
         played += 1;
-        driver.debugger.borrow_mut().end_frame();
-        let change = driver.debugger.borrow_mut().changed_field(&game);
-        let hold = change.map(|change| Hold {
-            reason: format!("after the frame: {change}"),
-            chain: Vec::new(),
-            position: None,
-        });
-        driver.send(&game, |update| (update.hold, update.has_advanced) = (hold, true));
     }
-    driver.is_muted.set(true);
+    driver.ignores_breakpoints.set(true);
     game.close();
     driver.gather_log(&game);
     Ok(())
 }
 
+/// How a replayed frame differs from the recorded one, if it does.
+fn difference(catch_up: &CatchUp, game: &Game, number: usize, checksum: Option<Checksum>) -> Option<String> {
+    let recording = &catch_up.recording;
+    let in_checksums = checksum.zip(recording.frames[number].checksum).and_then(|(now, then)| {
+        if catch_up.expects_changes {
+            (now.callbacks != then.callbacks).then(|| format!("The callbacks first differ in frame {number}."))
+        } else {
+            recording.drift(number, now, game.project())
+        }
+    });
+    in_checksums.or_else(|| recording.early_end(number, game))
+}
+
 impl Driver {
+    /// Frame 0 loads the scene, and takes no input.
+    fn play_frame(&self, game: &Game, number: usize, input: FrameInput) -> Result<(), Problem> {
+        self.frame_number.set(number);
+        self.frame.replace(RecordedFrame { input: input.clone(), ..RecordedFrame::default() });
+        let finished = RecordedFrame::perform(game, (number > 0).then_some(input))?;
+        self.frame.replace_with(|begun| RecordedFrame { edits: std::mem::take(&mut begun.edits), ..finished });
+        self.debugger.borrow_mut().end_frame();
+        let change = self.debugger.borrow_mut().changed_field(game);
+        let pause = change.map(|change| Pause {
+            reason: format!("after the frame: {change}"),
+            call_stack: Vec::new(),
+            position: None,
+        });
+        self.answer_advance(game, pause);
+        Ok(())
+    }
+
     /// Plays recorded frames as fast as they go, and returns how many.
-    fn catch_up(&self, game: &Game, recording: &Recording, with_changes: bool) -> Result<usize, Problem> {
-        self.is_muted.set(true);
-        let (mut has_differed, mut played) = (false, 0);
-        for (number, frame) in recording.frames.iter().enumerate() {
-            if self.channels.is_stopping.load(Relaxed) || game.wants_to_end() {
+    fn catch_up(&self, game: &Game, catch_up: &CatchUp) -> Result<usize, Problem> {
+        self.ignores_breakpoints.set(true);
+        let frames = &catch_up.recording.frames;
+        let mut has_diverged = false;
+        let mut played = 0;
+        for (number, frame) in frames.iter().enumerate() {
+            if self.editor.is_stopping() || game.wants_to_end() {
                 break;
             }
             let checksum = self.replayer.play(game, number, frame, None)?;
-            let difference =
-                checksum.zip(frame.checksum).filter(|_| !has_differed).and_then(|(now, then)| match with_changes {
-                    true => (now.callbacks != then.callbacks)
-                        .then(|| format!("The callbacks first differ in frame {number}.")),
-                    false => recording.drift(number, now, game.project()),
-                });
-            let difference = difference.or_else(|| recording.early_end(number, game).filter(|_| !has_differed));
-            has_differed |= difference.is_some();
-            self.frame.replace((number, RecordedFrame { checksum, ..frame.clone() }));
+            let description = if has_diverged { None } else { difference(catch_up, game, number, checksum) };
+            let divergence = description.map(|description| Divergence { frame: number as u32, description });
+            has_diverged |= divergence.is_some();
+            self.frame_number.set(number);
+            self.frame.replace(RecordedFrame { checksum, ..frame.clone() });
             played += 1;
             self.gather_log(game);
             self.gather_frame();
-            if recording.frames.len() - number <= CAUGHT_UP_STATES {
+            if frames.len() - number <= CAUGHT_UP_STATES {
                 self.gather_state(game);
             }
-            if difference.is_some() || played % FRAMES_A_BATCH == 0 {
-                self.post(|update| update.difference = difference.map(|text| (number as u32, text)));
+            if divergence.is_some() || played % FRAMES_PER_BATCH == 0 {
+                self.editor.send(Update { divergence, ..self.outbox.take() });
             }
         }
-        self.is_muted.set(false);
-        self.send(game, |update| update.has_advanced = true);
+        self.ignores_breakpoints.set(false);
+        self.answer_advance(game, None);
         Ok(played)
     }
 
-    /// Serves commands until one says to go on. Gives nothing when the run is to stop.
-    fn wait(&self, engine: &Engine, position: Option<Position>) -> Option<FrameInput> {
-        while !self.channels.is_stopping.load(Relaxed) {
-            match self.channels.commands.recv().ok()? {
-                Command::Advance(input, stride) => {
-                    self.debugger.borrow_mut().stride = stride;
+    /// Carries out commands until one says to advance, and gives its input. Gives nothing when the run is to stop.
+    fn serve_until_advance(&self, engine: &Engine, position: Option<Position>) -> Option<FrameInput> {
+        while !self.editor.is_stopping() {
+            match self.editor.next_command()? {
+                Command::Advance(input, step) => {
+                    self.debugger.borrow_mut().set_step(step);
                     return Some(input);
                 }
-                Command::Edit(edits) => edits
-                    .iter()
-                    .filter_map(|edit| live_edit::resolve(engine, edit))
-                    .for_each(|it| self.edit(engine, position, it)),
-                Command::Want(wishes, inspected) => {
-                    self.debugger.borrow_mut().set_wishes(wishes, engine);
-                    self.inspected.replace(inspected);
+                Command::Edit(edits) => {
+                    for edit in edits.iter().filter_map(|edit| live_edit::resolve(engine, edit)) {
+                        self.edit(engine, position, edit);
+                    }
+                }
+                Command::Configure(settings, inspected) => {
+                    self.debugger.borrow_mut().configure(settings, engine);
+                    self.sampler.borrow_mut().inspected = inspected;
                 }
                 Command::Stop => break,
             }
-            self.send(engine, |_| ());
+            self.editor.send(self.full_update(engine));
         }
         None
     }
 
     fn edit(&self, engine: &Engine, position: Option<Position>, edit: Edit) {
-        self.is_muted.set(true);
+        self.ignores_breakpoints.set(true);
         if position.is_some() {
             engine.apply_edit(&edit)
         } else {
             engine.edit_between_frames(&edit)
         }
-        self.is_muted.set(false);
-        self.frame.borrow_mut().1.edits.push((position, edit));
-        // The designer's own change is no news to them.
+        self.ignores_breakpoints.set(false);
+        self.frame.borrow_mut().edits.push((position, edit));
+        // Noting the new values here keeps the designer's own edit from hitting a breakpoint.
         self.debugger.borrow_mut().changed_field(engine);
     }
 
     fn gather_log(&self, engine: &Engine) {
-        let (update, frame) = (&mut *self.outbox.borrow_mut(), engine.clock().frame);
-        update.chunk.append(engine.take_trace());
-        update.output.extend(engine.take_output().into_iter().map(|output| (frame, output)));
-        update.timings.append(&mut self.debugger.borrow_mut().timings);
+        let mut update = self.outbox.borrow_mut();
+        let frame = engine.clock().frame;
+        update.trace.append(engine.take_trace());
+        update.messages.extend(engine.take_output().into_iter().map(|message| (frame, message)));
+        update.timings.extend(self.debugger.borrow_mut().take_timings());
     }
 
     fn gather_frame(&self) {
-        self.outbox.borrow_mut().recorded.push(self.frame.borrow().clone());
+        self.outbox.borrow_mut().recorded.push((self.frame_number.get(), self.frame.borrow().clone()));
     }
 
     fn gather_state(&self, engine: &Engine) {
-        let inspected = self.inspected.borrow();
-        // Reading fields for a huge selection would stall the game, and only a few can be shown.
-        let is_inspected = |id: &cuelight_runtime::schema::Id| inspected.ids().len() <= 200 && inspected.contains(id);
-        let change = self.differ.borrow_mut().diff(engine, is_inspected);
-        self.allowance.update(|bytes| bytes.saturating_sub(change.bytes()));
-        let whole = (self.allowance.get() == 0).then(|| Differ::default().diff(engine, is_inspected));
-        whole.iter().for_each(|whole| self.allowance.set((whole.bytes() * 3).max(256 << 10)));
-        self.outbox.borrow_mut().states.push((engine.clock().frame, change, whole));
+        let change = self.sampler.borrow_mut().sample(engine);
+        self.outbox.borrow_mut().states.push(change);
     }
 
-    fn send(&self, engine: &Engine, finish: impl FnOnce(&mut Update)) {
+    /// Everything that the editor needs to show the game as it is now.
+    fn full_update(&self, engine: &Engine) -> Update {
         self.gather_log(engine);
         self.gather_frame();
         self.gather_state(engine);
-        self.post(|update| {
-            (update.draw_list, update.is_pointer_captured) = (Some(engine.draw_list()), engine.is_pointer_captured());
-            (update.is_typing, update.voices) = (engine.is_typing(), engine.voices());
-            finish(update);
-        });
+        let output = FrameOutput {
+            draw_list: engine.draw_list(),
+            is_pointer_captured: engine.is_pointer_captured(),
+            is_typing: engine.is_typing(),
+            voices: engine.voices(),
+        };
+        Update { output: Some(output), ..self.outbox.take() }
     }
 
-    fn post(&self, finish: impl FnOnce(&mut Update)) {
-        let mut update = self.outbox.take();
-        finish(&mut update);
-        _ = self.channels.updates.send(update);
-        (self.channels.wake)();
+    fn answer_advance(&self, engine: &Engine, pause: Option<Pause>) {
+        self.editor.send(Update { pause, has_advanced: true, ..self.full_update(engine) });
     }
 }
 
 impl Observer for Driver {
     fn wants_calls(&self) -> bool {
-        self.replayer.wants_calls() || !self.is_muted.get() && self.debugger.borrow().wants_calls()
+        self.replayer.wants_calls() || !self.ignores_breakpoints.get() && self.debugger.borrow().wants_calls()
     }
 
     fn observe(&self, engine: &Engine, moment: Moment) -> bool {
         let position = Some(self.replayer.pass(engine, moment));
-        if self.is_muted.get() || self.channels.is_stopping.load(Relaxed) {
+        if self.ignores_breakpoints.get() || self.editor.is_stopping() {
             return false;
         }
         if let Moment::AfterCall(script, callback) = moment {
             self.debugger.borrow_mut().end_call(engine, script, callback);
         }
-        let reason = self.debugger.borrow_mut().reason(engine, moment);
-        let holds = reason.is_some();
+        let reason = self.debugger.borrow_mut().reason_to_pause(engine, moment);
+        let pauses = reason.is_some();
         if let Some(reason) = reason {
-            let (began, hold) = (Instant::now(), Hold { reason, chain: engine.call_chain(), position });
-            self.send(engine, |update| (update.hold, update.has_advanced) = (Some(hold), true));
-            self.wait(engine, position);
-            self.debugger.borrow_mut().discount(began.elapsed());
+            let began = Instant::now();
+            self.answer_advance(engine, Some(Pause { reason, call_stack: engine.call_chain(), position }));
+            self.serve_until_advance(engine, position);
+            self.debugger.borrow_mut().exclude_pause(began.elapsed());
         }
         if let Moment::BeforeCall(..) = moment {
             self.debugger.borrow_mut().begin_call(engine);
         }
-        holds
+        pauses
     }
 }

@@ -1,36 +1,94 @@
-//! Reading and changing one field of a running game.
+//! Reading and changing one field of a running game, and remembering the changes.
 
-use crate::field_edit::{FieldEdit, Inner, inner_value, replaced};
+use super::history::addressed;
+use crate::base::{FieldEdit, PathStep, inner_value, replaced};
 use cuelight_runtime::components::Component;
-use cuelight_runtime::game::{Edit, Engine};
-use cuelight_runtime::schema::{EntityRef, Record, Value};
+use cuelight_runtime::engine::{Edit, Engine};
+use cuelight_runtime::schema::{Id, Record, Value};
+use cuelight_runtime::world::World;
+use rustc_hash::FxHashMap;
 
-/// The value now, and whether it is one of a script's own.
-pub(super) fn read(engine: &Engine, entity: &str, component: Option<usize>, field: &str) -> Option<(Value, bool)> {
-    let world = engine.world();
-    let entity = world.by_id(entity)?;
-    let Some(index) = component else { return Some((world.props(entity).get(field)?, false)) };
-    let key = *world[entity].components().get(index)?;
-    match &world[key].data {
-        Component::Script(_) if field != "enabled" => {
-            Some((engine.script_fields(key).into_iter().find(|it| it.name == field)?.default, true))
+/// A change that the designer made to the running game.
+#[derive(Clone, Debug)]
+pub struct LiveEdit {
+    pub edit: FieldEdit,
+    /// Finds the component in the scene's document, where its index may differ.
+    pub component_id: Option<Id>,
+    pub entity_path: String,
+    pub frame: u32,
+}
+
+/// The designer's changes to one run, with only the latest for each value.
+#[derive(Default)]
+pub struct LiveEdits(Vec<LiveEdit>);
+
+impl LiveEdits {
+    pub(super) fn record(&mut self, edits: &[FieldEdit], world: &World, frame: u32) {
+        let mut by_entity: FxHashMap<&Id, Vec<&FieldEdit>> = FxHashMap::default();
+        for edit in edits {
+            by_entity.entry(&edit.entity).or_default().push(edit);
         }
-        data => Some((data.record().get(field)?, false)),
+        let is_replaced = |old: &FieldEdit| {
+            by_entity.get(&old.entity).is_some_and(|newer| newer.iter().any(|edit| edit.replaces(old)))
+        };
+        self.0.retain(|old| !is_replaced(&old.edit));
+        for edit in edits {
+            let Some(key) = world.by_id(&edit.entity) else { continue };
+            let component_id = edit.component.and_then(|index| world[*world[key].components().get(index)?].id.clone());
+            self.0.push(LiveEdit { edit: edit.clone(), component_id, entity_path: world.path(key), frame });
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &LiveEdit> {
+        self.0.iter()
+    }
+
+    pub fn discard_after(&mut self, frame: u32) {
+        self.0.retain(|edit| edit.frame <= frame);
     }
 }
 
-/// The edit in the engine's terms. It goes into a script's tables, since those must stay the same tables.
+pub(super) struct LiveField {
+    pub value: Value,
+    /// Whether the field lives in a script's own table, and not in a component's record.
+    is_in_script: bool,
+}
+
+pub(super) fn read(engine: &Engine, entity: &str, component: Option<usize>, field: &str) -> Option<LiveField> {
+    let world = engine.world();
+    let entity = world.by_id(entity)?;
+    let Some(index) = component else {
+        return Some(LiveField { value: world.props(entity).get(field)?, is_in_script: false });
+    };
+    let key = *world[entity].components().get(index)?;
+    Some(match &world[key].data {
+        Component::Script(_) if field != "enabled" => {
+            let value = engine.script_fields(key).into_iter().find(|it| it.name == field)?.default;
+            LiveField { value, is_in_script: true }
+        }
+        data => LiveField { value: data.record().get(field)?, is_in_script: false },
+    })
+}
+
+/// Puts an edit in the engine's terms. Its path goes down into a script's nested tables, because replacing a table
+/// would cut off whatever else refers to it.
 pub(super) fn resolve(engine: &Engine, edit: &FieldEdit) -> Option<Edit> {
-    let (mut old, is_own) = read(engine, &edit.entity, edit.component, &edit.field)?;
-    let (mut path, mut rest) = (vec![edit.field.clone()], &edit.path[..]);
-    while let (true, Value::Map(_), [inner @ Inner::Name(name), further @ ..]) = (is_own, &old, rest) {
+    let LiveField { value: mut old, is_in_script } = read(engine, &edit.entity, edit.component, &edit.field)?;
+    let mut path = vec![edit.field.clone()];
+    let mut rest = &edit.path[..];
+    while is_in_script
+        && matches!(old, Value::Map(_))
+        && let [step @ PathStep::Name(name), further @ ..] = rest
+    {
         path.push(name.clone());
-        (old, rest) = (inner_value(&old, inner)?, further);
+        old = inner_value(&old, step)?;
+        rest = further;
     }
     let mut value = replaced(&old, rest, &edit.value)?;
-    value.map_entities(&mut |reference| match reference {
-        EntityRef::Live(key) => Some(EntityRef::Address(engine.world().get(*key)?.id.clone())),
-        address => Some(address.clone()),
-    });
+    value.map_entities(&mut addressed(&engine.world()));
     Some(Edit { entity: edit.entity.clone(), component: edit.component, path, value })
 }

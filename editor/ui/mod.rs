@@ -9,6 +9,3 @@ mod shared;
 pub mod shell;
 
 pub use shell::{Editor, open_window};
-
-pub use commands::queue; // SHIM
-pub use panels::timeline; // SHIM

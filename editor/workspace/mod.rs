@@ -1,282 +1,380 @@
-//! An open project: its documents, its run, and the work that goes on in the background.
+//! An open project. The [`Workspace`] holds its parts, and hands each the others that it needs.
 
-mod assets;
-mod background;
-mod drafts;
-mod playing;
-mod scripts;
+mod documents;
+mod exporting;
+mod file_actions;
+mod file_changes;
+mod importing;
+mod index;
+mod notices;
+mod session;
+mod tabs;
 mod undo;
 
-pub use playing::{Inquiry, Keepable};
+pub use documents::OpenDocuments;
+pub use exporting::{ExportStatus, Exporter};
+pub use file_actions::FileActions;
+pub use index::ProjectIndex;
+pub use notices::{Notice, Notices};
+pub use session::{PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
+pub use tabs::Tabs;
 
-use crate::catalog::Catalog;
-use crate::console::Console;
-use crate::document::{Document, Selection};
-use crate::field_edit::FieldEdit;
-use crate::home::Home;
-use crate::job::{Job, Wake};
-use crate::play::mirror::Mirror;
-use crate::play::{Run, Wishes};
-use crate::recovery::Recovery;
-use crate::stage::Stage;
-use cuelight_runtime::art::Art;
-use cuelight_runtime::files::normalize;
-use cuelight_runtime::files::watch::Watcher;
-use cuelight_runtime::format::Project;
-use cuelight_runtime::problem::Problem;
-use rustc_hash::FxHashMap;
-use std::path::Path;
+use crate::base::tasks::Tasks;
+use crate::base::{EditorWorld, FieldEdit, Home, Selection};
+use crate::documents::scene::{Destination, SceneDocument, owner_of};
+use crate::documents::script::check_scripts;
+use crate::documents::{Action, AnyDocument, Direction};
+use crate::play::history::Mirror;
+use crate::play::{PlayState, Run, StepSize};
+use crate::project::export::Platform;
+use crate::project::import::Import;
+use crate::project::{Catalog, root_of};
+use cuelight_runtime::assets::Assets;
+use cuelight_runtime::base::{Problem, ProjectPath, Result};
+use cuelight_runtime::components::{Component, Script};
+use cuelight_runtime::files::Project;
+use cuelight_runtime::schema::{AssetKind, Id, Value};
+use cuelight_runtime::world::World;
+use file_changes::FileChanger;
+use session::run_files;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
-
-/// What a file that is being written in the background came to: a message, and the problems met.
-pub type Outcome = (Option<String>, Vec<Problem>);
-
-/// A line for the status bar.
-#[derive(Clone, Debug)]
-pub struct Notice {
-    pub text: String,
-    pub is_error: bool,
-    /// A change to the file that it names may remedy other errors, but only saving remedies this one.
-    is_failed_write: bool,
-}
+use std::time::Duration;
+use undo::ProjectHistory;
 
 pub struct Workspace {
-    pub project: Arc<Project>,
-    pub catalog: Catalog,
-    /// Shared by the documents, and drawn in Play too.
-    pub art: Art,
-    /// Never empty.
-    pub documents: Vec<Document>,
-    pub current: usize,
-    pub scripts: Vec<crate::scripts::ScriptFile>,
-    current_script: usize,
-    /// A file for Assets to bring into view.
-    pub revealed: Option<String>,
-    /// Strings in scripts that the last move may have broken.
-    pub doubts: Vec<Problem>,
-    pub importing: Option<Job<crate::assets::import::Imported>>,
-    /// The game that is playing, or the last one, for its timeline.
-    pub run: Option<Run>,
-    pub wishes: Wishes,
-    /// Play uses the frame time, seed and empty saved game of a headless run.
-    pub is_repeatable: bool,
-    pub console: Console,
-    /// What `cuelight check` finds in the files on disk.
-    pub problems: Vec<Problem>,
-    pub notice: Option<Notice>,
-    /// Scenes and scripts that have a recovery copy from an earlier time, with its text.
-    pub recoverable: Vec<(String, String)>,
-    /// The live edits of the run that has just ended.
-    pub keepable: Vec<Keepable>,
-    pub inquiry: Inquiry,
-    pub exporting: Option<Job<crate::export::Outcome>>,
-    /// The game that has just been exported, or why none was.
-    pub exported: Option<Result<std::path::PathBuf, Vec<Problem>>>,
-    pub writing: Option<Job<Outcome>>,
-    pub checking: Option<Job<Vec<Problem>>>,
-    /// Goes up when the catalog or the settings change.
-    pub revision: u64,
-    cataloguing: Option<Job<Catalog>>,
-    file_history: undo::FileHistory,
-    draft: Option<drafts::Draft>,
-    speakers: cuelight_runtime::audio::Speakers,
-    recovery: Recovery,
-    /// The state of each document's history that its recovery copy holds.
-    recovered: FxHashMap<String, u64>,
-    last_recovery: Instant,
-    watcher: Option<Watcher>,
-    wake: Wake,
+    session: PlaySession,
+    documents: OpenDocuments,
+    history: ProjectHistory,
+    index: ProjectIndex,
+    exporter: Exporter,
+    notices: Notices,
+    tasks: Tasks,
 }
 
 impl Workspace {
-    pub fn open(path: &Path, home: &Home, wake: Wake) -> Result<Self, Problem> {
-        let project = Arc::new(Project::open(path)?);
-        let (root, woken) = (project.files.root().unwrap_or(path), wake.clone());
-        let (recovery, watcher) = (Recovery::new(home, root), Watcher::new(root, move || woken()));
-        let mut workspace = Self {
-            catalog: Catalog::default(),
-            documents: Vec::new(),
-            current: 0,
-            scripts: Vec::new(),
-            current_script: 0,
-            revealed: None,
-            doubts: Vec::new(),
-            importing: None,
-            run: None,
-            wishes: Wishes::default(),
-            is_repeatable: false,
-            console: Console::default(),
-            problems: Vec::new(),
-            notice: None,
-            recoverable: recovery.copies(),
-            keepable: Vec::new(),
-            inquiry: Inquiry::default(),
-            exporting: None,
-            exported: None,
-            writing: None,
-            checking: None,
-            revision: 0,
-            cataloguing: None,
-            file_history: Default::default(),
-            draft: None,
-            speakers: Default::default(),
-            art: Art::from(&project.files),
-            recovery,
-            recovered: FxHashMap::default(),
-            last_recovery: Instant::now(),
-            watcher: None,
-            project: project.clone(),
-            wake,
-        };
-        match watcher {
-            Ok(watcher) => workspace.watcher = Some(watcher),
-            Err(error) => {
-                let message = format!("changes to files will not be noticed ({error}); reopen the project after each");
-                workspace.report(&Problem::error(root.display(), message).into_warning());
-            }
-        }
-        workspace.recoverable.retain(|(path, text)| project.files.read_text(path).ok().as_ref() != Some(text));
-        workspace.open_scene(&project.settings.main_scene);
-        workspace.survey();
-        Ok(workspace)
+    /// The project's background work goes into `tasks`, and is cancelled when the workspace is dropped.
+    pub fn open(path: &Path, home: &Home, tasks: &Tasks) -> Result<Self, Problem> {
+        let project = Project::open(path)?;
+        let mut notices = Notices::default();
+        // Watching starts before anything is read, so that no change falls between the two.
+        let mut index = ProjectIndex::new(&project, tasks, &mut notices);
+        let documents = OpenDocuments::new(project, home, &mut notices);
+        index.rescan(documents.project(), documents.assets(), Vec::new());
+        Ok(Self {
+            session: PlaySession::new(tasks),
+            documents,
+            history: ProjectHistory::default(),
+            index,
+            exporter: Exporter::new(tasks),
+            notices,
+            tasks: tasks.clone(),
+        })
+    }
+
+    pub fn documents(&self) -> &OpenDocuments {
+        &self.documents
+    }
+
+    pub fn documents_mut(&mut self) -> &mut OpenDocuments {
+        &mut self.documents
+    }
+
+    pub fn index(&self) -> &ProjectIndex {
+        &self.index
+    }
+
+    pub fn index_mut(&mut self) -> &mut ProjectIndex {
+        &mut self.index
+    }
+
+    pub fn session(&self) -> &PlaySession {
+        &self.session
+    }
+
+    pub fn session_mut(&mut self) -> &mut PlaySession {
+        &mut self.session
+    }
+
+    pub fn exporter(&self) -> &Exporter {
+        &self.exporter
+    }
+
+    pub fn exporter_mut(&mut self) -> &mut Exporter {
+        &mut self.exporter
+    }
+
+    pub fn notices(&self) -> &Notices {
+        &self.notices
+    }
+
+    pub fn notices_mut(&mut self) -> &mut Notices {
+        &mut self.notices
+    }
+
+    pub fn tasks(&self) -> &Tasks {
+        &self.tasks
+    }
+
+    /// The actions that change the project's files, Undo and Redo among them.
+    pub fn files(&mut self) -> FileActions<'_> {
+        let is_run_shown = !self.is_editing();
+        let changer =
+            FileChanger { documents: &mut self.documents, index: &mut self.index, notices: &mut self.notices };
+        FileActions { changer, history: &mut self.history, is_run_shown }
+    }
+
+    pub fn project(&self) -> &Arc<Project> {
+        self.documents.project()
     }
 
     pub fn root(&self) -> &Path {
-        self.project.files.root().unwrap_or(Path::new("."))
+        root_of(self.documents.files())
     }
 
-    pub fn document(&self) -> &Document {
-        &self.documents[self.current]
+    pub fn assets(&self) -> &Assets {
+        self.documents.assets()
     }
 
-    pub fn document_mut(&mut self) -> &mut Document {
-        &mut self.documents[self.current]
+    pub fn catalog(&self) -> &Catalog {
+        self.index.catalog()
+    }
+
+    /// The current scene.
+    pub fn scene(&self) -> &SceneDocument {
+        self.documents.scene()
     }
 
     pub fn selection(&self) -> &Selection {
-        &self.document().selection
+        self.scene().selection()
     }
 
     pub fn select(&mut self, selection: Selection) {
-        self.document_mut().selection = selection;
+        self.documents.scene_mut().select(selection);
     }
 
-    /// The running game's world, or an earlier one, if the panels show that and not the document.
+    pub fn run(&self) -> Option<&Run> {
+        self.session.run()
+    }
+
+    /// The running game's world, or an earlier one, if the panels show that and not the scene.
     pub fn mirror(&self) -> Option<&Mirror> {
-        self.run.as_ref()?.shown()
+        self.run()?.shown_world()
     }
 
-    pub fn stage(&self) -> &Stage {
-        self.mirror().map_or(self.document().stage(), |mirror| &mirror.stage)
+    /// The world that the panels show, with its revisions.
+    pub fn shown(&self) -> &EditorWorld {
+        self.mirror().map_or(self.scene().editor_world(), Mirror::editor_world)
+    }
+
+    /// The world that the panels show.
+    pub fn world(&self) -> &World {
+        &self.shown().world
     }
 
     pub fn is_playing(&self) -> bool {
-        self.run.as_ref().is_some_and(Run::is_live)
+        self.run().is_some_and(Run::is_live)
     }
 
     pub fn is_in_past(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| run.past.is_some())
+        self.run().is_some_and(|run| run.past_frame().is_some())
     }
 
-    /// Whether the document is what is shown, so that it can be edited.
+    /// Whether the scene is what is shown, so that it can be edited.
     pub fn is_editing(&self) -> bool {
         !self.is_playing() && !self.is_in_past()
     }
 
-    pub fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false, is_failed_write: false });
+    /// Whether any background work, or the game, has yet to answer.
+    pub fn is_busy(&self) -> bool {
+        self.tasks.is_any_running() || self.run().is_some_and(Run::is_busy)
     }
 
-    pub fn refuse(&mut self, text: impl std::fmt::Display) {
-        self.notice = Some(Notice { text: text.to_string(), is_error: true, is_failed_write: false });
+    /// The label of the step that Undo or Redo would take.
+    pub fn next_step(&self, direction: Direction) -> Option<&str> {
+        self.history.next_label(&self.documents, direction)
     }
 
-    pub fn report(&mut self, problem: &Problem) {
-        self.console.report(problem);
-        self.refuse(format_args!("{}: {}", problem.place(), problem.message));
-    }
+    /// Takes up what has happened elsewhere. Returns how soon to call this again, if nothing else wakes the editor.
+    /// `is_dragging` keeps a drag one step, and holds back work that waits for its end.
+    pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
+        let Self { session, documents, history, index, exporter, notices, tasks } = self;
+        notices.report_all(&tasks.poll());
+        notices.report_all(documents.take_recovery_failure().as_slice());
+        index.take_results();
+        exporter.take_result(notices);
+        run_files::take_result(tasks, notices);
 
-    /// A save that does not get as far as writing has been refused for what is in the file.
-    fn report_failed_save(&mut self, problem: &Problem, tried_to_write: bool) {
-        self.report(problem);
-        self.notice.iter_mut().for_each(|notice| notice.is_failed_write = tried_to_write);
-    }
-
-    /// Changes the document, and shows why not if it cannot be.
-    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Document) -> cuelight_runtime::Result<T>) {
-        match self.is_editing().then(|| edit(self.document_mut())) {
-            Some(Ok(_)) => self.notice = None,
-            Some(Err(error)) => self.refuse(error),
-            None => self.refuse("the scene itself cannot be changed while a run is shown; press Stop first"),
+        let changer = &mut FileChanger { documents, index, notices };
+        importing::take_result(tasks, changer);
+        if !is_dragging {
+            history.finish_asset_steps(changer);
         }
+        let changed = changer.index.watched_changes();
+        if !changed.is_empty() {
+            changer.notices.notice_changes(&changed);
+            changer.notice_changes(changed);
+        }
+
+        documents.tick(is_dragging);
+        let project = documents.project().clone();
+        documents.assets().set_default_font(&project.settings.font);
+        check_scripts(documents.scripts_mut(), &project, tasks);
+        session.reload(&project.files, index.take_changed());
+        session.tick(documents.scene(), index.catalog(), is_dragging, notices);
+        documents.write_recovery_if_due()
+    }
+
+    /// Changes the current scene, and shows why not if it cannot be changed.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut SceneDocument) -> Result<T>) {
+        if !self.is_editing() {
+            return self.notices.refuse("the scene itself cannot be changed while a run is shown; press Stop first");
+        }
+        let edited = edit(self.documents.scene_mut());
+        self.show_outcome(edited);
     }
 
     /// Changes fields in whichever world is shown.
-    pub fn set_fields(&mut self, label: &str, edits: Vec<FieldEdit>) {
-        match &mut self.run {
-            Some(run) if run.past.is_some() => {
-                self.refuse("an earlier frame cannot be edited; choose Resume from here")
+    pub fn set_fields(&mut self, action: impl Into<Action>, edits: Vec<FieldEdit>) {
+        if self.is_editing() {
+            let edited = self.documents.scene_mut().set_fields(action, &edits, self.index.catalog());
+            self.show_outcome(edited);
+        } else if self.is_in_past() {
+            self.notices.refuse("an earlier frame cannot be edited; choose Resume from here");
+        } else if let Some(run) = self.session.run_mut() {
+            run.edit(edits);
+        }
+    }
+
+    fn show_outcome<T>(&mut self, edited: Result<T>) {
+        match (edited, self.documents.scene().file().unreadable()) {
+            (Ok(_), _) => self.notices.clear_status(),
+            (Err(error), Some(problem)) => self.notices.refuse_because_of(&problem.file, error),
+            (Err(error), None) => self.notices.refuse(error),
+        }
+    }
+
+    /// Takes back the drag in progress. Returns whether there was one.
+    pub fn cancel_drag(&mut self) -> bool {
+        let was_dragging = self.documents.cancel_drag();
+        self.index.revalidate(self.documents.project(), self.documents.assets());
+        was_dragging
+    }
+
+    /// Puts a model or a prefab under an entity, a script on it, or a material on whatever draws it.
+    pub fn use_asset_on(&mut self, path: &ProjectPath, id: &Id) {
+        let world = self.scene().world();
+        let Some(key) = world.by_id(id) else { return };
+        match AssetKind::of(path) {
+            Some(AssetKind::Model | AssetKind::Scene) => {
+                let position = world.world_position(key);
+                self.edit(|scene| scene.place(path, &Destination::Under(Some(id.clone())), position));
             }
-            Some(run) if run.is_live() => run.edit(edits),
-            _ => match self.documents[self.current].set_fields(label, &edits, &self.catalog) {
-                Ok(()) => self.notice = None,
-                Err(error) => self.refuse(error),
-            },
+            Some(AssetKind::Script) => {
+                let owner = Id::from(owner_of(id));
+                let script = Component::Script(Script { source: path.clone().into(), ..Script::default() });
+                self.edit(|scene| scene.add_component(std::slice::from_ref(&owner), &script));
+                self.select(Selection::of(&owner));
+            }
+            Some(AssetKind::Material) if let Some((id, index)) = self.scene().material_holder(key) => {
+                let edit = FieldEdit::new(&id, Some(index), "material", Value::Text(path.to_string()));
+                self.set_fields("Set material", vec![edit]);
+            }
+            _ => self.notices.refuse(format_args!("{path} cannot go there; drop it on a field of the Inspector")),
         }
     }
 
-    /// Shows a scene's document, and opens it if it is not open.
+    /// Shows a scene, and opens it if it is not open.
     pub fn open_scene(&mut self, path: &str) {
-        let path = normalize(path).unwrap_or_else(|_| path.to_owned());
-        self.current = self.documents.iter().position(|it| it.path == path).unwrap_or_else(|| {
-            self.documents.push(Document::open(&self.art, &path));
-            self.documents.len() - 1
-        });
-        self.document().unreadable.clone().iter().for_each(|problem| self.report(problem));
+        self.documents.open_scene(path, &mut self.notices);
     }
 
-    pub fn new_scene(&mut self, path: &str) -> cuelight_runtime::Result {
-        let path = self.new_path(path, "ron")?;
-        self.documents.push(Document::starter(&self.art, &path)?);
-        self.current = self.documents.len() - 1;
-        Ok(())
+    /// Closes a scene or a script, and gives up its unsaved changes.
+    pub fn close(&mut self, path: &ProjectPath) {
+        self.documents.close(path, &mut self.notices);
     }
 
-    /// Its unsaved changes are given up.
-    pub fn close_scene(&mut self, path: &str) {
-        let shown = self.document().path.clone();
-        self.documents.retain(|document| document.path != path);
-        self.discard_recovery(path);
-        match self.documents.iter().position(|document| document.path == shown) {
-            Some(index) => self.current = index,
-            None if self.documents.is_empty() => self.open_scene(&self.project.settings.main_scene.clone()),
-            None => self.current = self.current.min(self.documents.len() - 1),
+    /// Opens the documents that have recovery copies, with those copies as unsaved edits.
+    pub fn recover(&mut self) {
+        self.documents.recover(&mut self.notices);
+    }
+
+    /// Returns whether the document is saved.
+    pub fn save(&mut self, path: &ProjectPath) -> bool {
+        let is_saved = self.documents.save(path, &mut self.notices);
+        if is_saved && self.documents.scenes().get(path).is_some() && self.run().is_some_and(Run::has_live_edits) {
+            self.notices.tell(format!("Saved {path}, without the edits from Play: Stop offers those"));
         }
+        is_saved
     }
 
-    /// Returns whether it is saved.
-    pub fn save(&mut self, index: usize) -> bool {
-        let path = self.documents[index].path.clone();
-        let document = &mut self.documents[index];
-        if let Err(problem) = document.save() {
-            let tried_to_write = document.unreadable.is_none() && !document.has_conflict;
-            self.report_failed_save(&problem, tried_to_write);
-            return false;
-        }
-        self.discard_recovery(&path);
-        let has_live_edits = self.run.as_ref().is_some_and(|run| run.is_live() && !run.edits.is_empty());
-        self.tell(format!(
-            "Saved {path}{}",
-            if has_live_edits { ", without the edits from Play: Stop offers those" } else { "" }
-        ));
-        true
+    /// Returns whether all scripts are saved.
+    pub fn save_scripts(&mut self) -> bool {
+        self.documents.save_scripts(&mut self.notices)
     }
 
+    /// Returns whether all documents are saved. Each is tried, even after one has failed.
     pub fn save_all(&mut self) -> bool {
-        let modified: Vec<usize> =
-            (0..self.documents.len()).filter(|&index| self.documents[index].is_modified()).collect();
-        // Each is tried, even after one has failed.
-        (modified.into_iter().filter(|&index| !self.save(index)).count() == 0) & self.save_scripts()
+        let unsaved: Vec<ProjectPath> = self.documents.unsaved().cloned().collect();
+        let mut are_saved = true;
+        for path in unsaved {
+            are_saved &= self.save(&path);
+        }
+        are_saved
+    }
+
+    pub fn import(&mut self, sources: Vec<PathBuf>, folder: ProjectPath) {
+        importing::start(Import { root: self.root().to_owned(), sources, folder }, &self.tasks, &mut self.notices);
+    }
+
+    /// Saves first, since the game is made from the files.
+    pub fn export_game(&mut self, folder: PathBuf, platform: Platform) {
+        if self.save_all() {
+            self.exporter.start(self.documents.project(), platform, folder);
+        }
+    }
+
+    pub fn play(&mut self) {
+        self.session.play(&mut self.documents, &mut self.notices);
+    }
+
+    /// With no game, this starts one and pauses it after its first step.
+    pub fn step(&mut self, step: StepSize) {
+        if !self.is_playing() {
+            self.play();
+        }
+        self.session.steer(PlayState::Stepping(step));
+    }
+
+    pub fn resume_from_playhead(&mut self) {
+        self.session.resume_from_playhead(&mut self.documents, self.index.catalog(), &mut self.notices);
+    }
+
+    pub fn replay_with_changes(&mut self) {
+        self.session.replay_with_changes(&mut self.documents, &mut self.notices);
+    }
+
+    pub fn open_recording(&mut self, path: &Path) {
+        self.session.open_recording(path, &mut self.documents, &mut self.notices);
+    }
+
+    pub fn save_run(&self, format: RunFormat, path: PathBuf) {
+        if let Some(run) = self.run() {
+            run_files::start(run, format, path, self.documents.files(), self.catalog(), &self.tasks);
+        }
+    }
+
+    /// Makes the ticked edits from Play in the current scene.
+    pub fn keep_ticked_edits(&mut self) {
+        let kept = self.session.pending_edits_mut().keep_ticked(self.documents.scene_mut(), self.index.catalog());
+        if let Err(error) = kept {
+            self.notices.refuse(format_args!("{error}; untick that edit"));
+        }
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        self.tasks.forget_all();
     }
 }

@@ -1,189 +1,176 @@
-//! Changes that go straight to the project's files, and undoing across them and the document.
+//! The one order in which Undo and Redo go through the current scene's steps, those of the settings and materials, and
+//! changes to files.
 
-use super::Workspace;
-use crate::stage::next_serial;
-use cuelight_runtime::files::write_atomically;
-use cuelight_runtime::problem::Problem;
-
-#[derive(Clone)]
-pub(super) enum FileChange {
-    /// `None` is no file.
-    Text {
-        path: String,
-        from: Option<String>,
-        to: Option<String>,
-    },
-    /// Of a file or a folder, with all that refers to it.
-    Move {
-        from: String,
-        to: String,
-    },
-    Relink {
-        from: String,
-        to: String,
-        users: Vec<String>,
-    },
-}
-
-impl FileChange {
-    fn reversed(self) -> Self {
-        match self {
-            Self::Text { path, from, to } => Self::Text { path, from: to, to: from },
-            Self::Move { from, to } => Self::Move { from: to, to: from },
-            Self::Relink { from, to, users } => Self::Relink { from: to, to: from, users },
-        }
-    }
-}
+use super::OpenDocuments;
+use super::documents::is_being_dragged;
+use super::file_changes::{FileChange, FileChanger};
+use crate::base::next_serial;
+use crate::documents::scene::SceneDocument;
+use crate::documents::{AnyDocument, Direction, History, Step, StepInfo};
+use crate::project::references::Moves;
+use cuelight_runtime::base::{Problem, ProjectPath, Result};
 
 struct FileStep {
-    serial: u64,
-    label: String,
-    /// The scene whose step of the same serial number goes with it.
-    scene: Option<String>,
-    /// What takes it back, or brings it again.
     change: FileChange,
+    /// The scene whose step of the same serial goes with this one.
+    scene: Option<ProjectPath>,
+}
+
+/// Which history holds a step.
+enum Holder {
+    Scene,
+    Asset(ProjectPath),
+    /// The changes to files, at this index.
+    Files(usize),
+    FilesAndScene(usize),
 }
 
 #[derive(Default)]
-pub(super) struct FileHistory {
-    done: Vec<FileStep>,
-    undone: Vec<FileStep>,
+pub(super) struct ProjectHistory {
+    files: History<FileStep>,
 }
 
-impl FileHistory {
-    pub fn follow_moves(&mut self, moves: &crate::assets::references::Moves) {
-        let scenes = self.done.iter_mut().chain(&mut self.undone).flat_map(|step| &mut step.scene);
-        scenes.for_each(|scene| *scene = moves.get(scene).unwrap_or(scene).clone());
-    }
-}
-
-impl Workspace {
-    /// Refuses to replace a text that it has not seen.
-    pub(super) fn change_file(&mut self, change: &FileChange) -> Result<(), Problem> {
-        let (path, from, to) = match change {
-            FileChange::Move { from, to } => return self.relocate(from, to),
-            FileChange::Relink { from, to, users } => return self.rewrite_users(from, to, users),
-            FileChange::Text { path, from, to } => (path, from, to),
-        };
-        let (file, now) = (self.root().join(path), self.project.files.read_text(path).ok());
-        let written = match to {
-            _ if now != *from || now.is_none() && file.exists() => {
-                Err("something else has changed it since; mend it or reload it, then try again".into())
-            }
-            Some(text) => file
-                .parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| write_atomically(&file, text.as_bytes()))
-                .map_err(advice),
-            // Its folder goes too, if nothing else is in it.
-            None => std::fs::remove_file(&file).map(|()| _ = file.parent().map(std::fs::remove_dir)).map_err(advice),
-        };
-        self.notice_changes(vec![path.clone()]);
-        written.map_err(|error| Problem::error(path, format!("this file was left as it is: {error}")))
-    }
-
-    pub(super) fn commit_file(&mut self, label: &str, change: FileChange) -> Result<(), Problem> {
-        self.change_file(&change)?;
-        self.file_history.done.push(FileStep {
-            serial: next_serial(),
-            label: label.into(),
-            scene: None,
-            change: change.reversed(),
-        });
-        self.file_history.undone.clear();
+impl ProjectHistory {
+    /// Changes files, as a step of its own.
+    pub fn commit(&mut self, changer: &mut FileChanger, label: &str, change: FileChange) -> Result<(), Problem> {
+        let moves = changer.apply(&change)?;
+        self.push(changer.documents, label, next_serial(), FileStep { change: change.inverse(), scene: None });
+        self.follow_moves(&moves);
         Ok(())
     }
 
-    /// Changes a file and then the document, as one step. If either fails, neither is changed.
-    pub(super) fn commit_both(
+    /// Changes a file and then the current scene, as one step. If either fails, neither is changed.
+    pub fn commit_with_scene(
         &mut self,
+        changer: &mut FileChanger,
         label: &str,
         change: FileChange,
-        edit: impl FnOnce(&mut crate::document::Document) -> cuelight_runtime::Result,
+        edit: impl FnOnce(&mut SceneDocument) -> Result,
     ) -> Result<(), Problem> {
-        self.document_mut().end_gesture();
-        self.commit_file(label, change)?;
-        let (before, edited) = (self.document().history.state(), edit(self.document_mut()));
-        self.document_mut().end_gesture();
-        let (scene, serial) = (self.document().path.clone(), self.document().history.state());
+        changer.documents.scene_mut().end_gesture();
+        changer.apply(&change)?;
+        let change = change.inverse();
+        let scene = changer.documents.scene_mut();
+        let before = scene.state();
+        let edited = edit(scene);
+        scene.end_gesture();
+        let path = scene.path().clone();
+        let after = scene.state();
         if let Err(error) = edited {
-            self.file_history.done.pop().map_or(Ok(()), |step| self.change_file(&step.change))?;
-            return Err(Problem::error(scene, error));
+            changer.apply(&change)?;
+            return Err(Problem::in_file(path, &error));
         }
-        if let Some(step) = self.file_history.done.last_mut().filter(|_| serial != before) {
-            (step.serial, step.scene) = (serial, Some(scene));
+        if after == before {
+            self.push(changer.documents, label, next_serial(), FileStep { change, scene: None });
+        } else {
+            self.push(changer.documents, label, after, FileStep { change, scene: Some(path) });
         }
         Ok(())
     }
 
-    /// The step that is next in one direction: its label, whether the document has a part in it, and the index of the
-    /// files' part.
-    fn next_step(&self, is_undo: bool) -> Option<(&str, bool, Option<usize>)> {
-        let (document, files) = (self.document(), &self.file_history);
-        let (own, steps) = if is_undo {
-            (document.history.done.last(), &files.done)
-        } else {
-            (document.history.undone.last(), &files.undone)
-        };
-        let is_here = |step: &FileStep| {
-            step.scene
-                .as_ref()
-                .is_none_or(|it| *it == document.path && own.is_some_and(|own| own.serial == step.serial))
-        };
-        let index = steps.iter().rposition(is_here);
-        match (own, index.map(|index| &steps[index])) {
-            (Some(own), Some(step)) if own.serial == step.serial => Some((&step.label, true, index)),
-            (Some(own), step) if step.is_none_or(|it| (own.serial > it.serial) == is_undo) => {
-                Some((&own.label, true, None))
+    fn push(&mut self, documents: &mut OpenDocuments, label: &str, serial: u64, change: FileStep) {
+        self.clear_redo(documents);
+        self.files.push(Step { info: StepInfo { label: label.into(), subject: String::new(), serial }, change });
+    }
+
+    /// Writes the settings and the materials whose drag has ended.
+    pub fn finish_asset_steps(&mut self, changer: &mut FileChanger) {
+        let mut changed = Vec::new();
+        let mut has_written = false;
+        for asset in changer.documents.iter_mut().filter(|document| is_being_dragged(&**document)) {
+            changed.push(asset.file().path().clone());
+            match asset.save() {
+                Ok(()) => has_written = true,
+                Err(error) => changer.notices.report_failed_save(&error),
             }
-            (_, step) => Some((&step?.label, false, index)),
+        }
+        if has_written {
+            self.clear_redo(changer.documents);
+        }
+        if !changed.is_empty() {
+            changer.notice_changes(changed);
         }
     }
 
-    pub fn next_undo(&self) -> Option<&str> {
-        Some(self.next_step(true)?.0)
+    /// After a new change to any file, no earlier change to a file can be redone.
+    fn clear_redo(&mut self, documents: &mut OpenDocuments) {
+        self.files.clear_redo();
+        for asset in documents.iter_mut().filter(|document| document.is_saved_at_once()) {
+            asset.clear_redo();
+        }
     }
 
-    pub fn next_redo(&self) -> Option<&str> {
-        Some(self.next_step(false)?.0)
-    }
-
-    /// A file's step that can no longer be taken is reported and dropped.
-    fn take_step(&mut self, is_undo: bool) -> bool {
-        let Some((_, in_document, index)) = self.next_step(is_undo) else { return false };
-        if let Some(index) = index {
-            let step = if is_undo { &mut self.file_history.done } else { &mut self.file_history.undone }.remove(index);
-            if let Err(problem) = self.change_file(&step.change) {
-                self.report(&problem);
-                return false;
+    fn follow_moves(&mut self, moves: &Moves) {
+        for scene in self.files.changes_mut().filter_map(|step| step.scene.as_mut()) {
+            if let Some(moved) = moves.get(scene) {
+                *scene = moved.clone();
             }
-            let other_way = if is_undo { &mut self.file_history.undone } else { &mut self.file_history.done };
-            other_way.push(FileStep { change: step.change.reversed(), ..step });
-        }
-        match (in_document, is_undo) {
-            (true, true) => self.document_mut().undo(),
-            (true, false) => self.document_mut().redo(),
-            _ => {}
-        }
-        true
-    }
-
-    pub fn undo(&mut self) {
-        self.take_step(true);
-    }
-
-    pub fn redo(&mut self) {
-        self.take_step(false);
-    }
-
-    /// Undoes or redoes until this many of the document's steps are done.
-    pub fn travel(&mut self, steps: usize) {
-        while self.document().history.done.len() != steps && self.take_step(self.document().history.done.len() > steps)
-        {
         }
     }
-}
 
-fn advice(error: std::io::Error) -> String {
-    format!("{error}; check that the disk has room and the folder can be written to")
+    pub fn next_label<'a>(&'a self, documents: &'a OpenDocuments, direction: Direction) -> Option<&'a str> {
+        Some(&self.next(documents, direction)?.0.label)
+    }
+
+    /// Undo takes the latest of the histories' next steps, and Redo the earliest.
+    fn next<'a>(&'a self, documents: &'a OpenDocuments, direction: Direction) -> Option<(&'a StepInfo, Holder)> {
+        let scene = documents.scene();
+        let of_scene = scene.next_step(direction);
+        let goes_with_scene = |step: &Step<FileStep>| {
+            step.change.scene.as_ref() == Some(scene.path()) && of_scene.is_some_and(|it| it.serial == step.info.serial)
+        };
+        let mut candidates = Vec::new();
+        let steps = self.files.steps(direction);
+        // A change that goes with another scene's step, or with one that is not next, has to wait for that step.
+        match steps.iter().rposition(|step| step.change.scene.is_none() || goes_with_scene(step)) {
+            Some(index) if goes_with_scene(&steps[index]) => {
+                candidates.push((&steps[index].info, Holder::FilesAndScene(index)));
+            }
+            index => {
+                candidates.extend(index.map(|index| (&steps[index].info, Holder::Files(index))));
+                candidates.extend(of_scene.map(|step| (step, Holder::Scene)));
+            }
+        }
+        for asset in documents.iter().filter(|document| document.is_saved_at_once()) {
+            if let Some(step) = asset.next_step(direction) {
+                candidates.push((step, Holder::Asset(asset.file().path().clone())));
+            }
+        }
+        match direction {
+            Direction::Undo => candidates.into_iter().max_by_key(|(step, _)| step.serial),
+            Direction::Redo => candidates.into_iter().min_by_key(|(step, _)| step.serial),
+        }
+    }
+
+    /// Returns whether a step was taken. One that can no longer be taken is reported and dropped.
+    pub fn take_step(&mut self, changer: &mut FileChanger, direction: Direction) -> bool {
+        self.finish_asset_steps(changer);
+        let Some((_, holder)) = self.next(changer.documents, direction) else { return false };
+        let taken = match holder {
+            Holder::Scene => changer.documents.scene_mut().take_step(direction),
+            Holder::Files(index) => self.take_file_step(changer, direction, index),
+            Holder::FilesAndScene(index) => self
+                .take_file_step(changer, direction, index)
+                .and_then(|()| changer.documents.scene_mut().take_step(direction)),
+            Holder::Asset(path) => {
+                let taken = changer.documents.get_mut(&path).map_or(Ok(()), |asset| asset.take_step(direction));
+                changer.notice_changes(vec![path]);
+                taken
+            }
+        };
+        if let Err(problem) = &taken {
+            changer.notices.report(problem);
+        }
+        taken.is_ok()
+    }
+
+    fn take_file_step(&mut self, changer: &mut FileChanger, direction: Direction, index: usize) -> Result<(), Problem> {
+        let mut moves = Moves::new();
+        self.files.take_step(direction, index, |step| {
+            moves = changer.apply(&step.change)?;
+            Ok::<_, Problem>(FileStep { change: step.change.inverse(), ..step })
+        })?;
+        self.follow_moves(&moves);
+        Ok(())
+    }
 }

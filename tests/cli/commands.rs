@@ -1,7 +1,7 @@
 //! The command line, exporting, and what they do with bad input.
 
 use crate::support::{Folder, MAIN, Ran, assert_has, scene};
-use cuelight::templates::SAMPLES;
+use cuelight::project::templates::SAMPLES;
 
 #[test]
 fn a_new_project_plays_at_once_and_has_type_definitions() {

@@ -2,12 +2,10 @@
 
 use crate::editor::document::describe;
 use crate::support::{Folder, Played};
-use cuelight::play::differ::Differ;
-use cuelight::play::history::{BUDGET_BYTES, StateHistory};
-use cuelight::play::mirror::Mirror;
-use cuelight_runtime::game::Setup;
+use cuelight::play::history::{BUDGET_BYTES, Differ, Mirror, StateHistory};
+use cuelight_runtime::engine::Setup;
 
-/// Changes the tree at random, from inside callbacks too.
+/// A script that changes the tree at random, from inside callbacks too.
 pub const CHAOS: &str = r#"
 local all = {}
 local function any() local it = all[math.random(#all)] return if it and not it.isDestroyed then it else nil end
@@ -38,21 +36,23 @@ fn the_mirror_and_its_history_match_the_world_in_every_frame() {
     let folder = Folder::with_script(CHAOS);
     for seed in 0..6 {
         let mut played = Played::start(Setup { seed, ..Setup::new(folder.project()) });
-        let (mut differ, mut mirror, mut history, mut truth) =
-            (Differ::default(), Mirror::default(), StateHistory::new(BUDGET_BYTES), Vec::new());
+        let mut differ = Differ::default();
+        let mut mirror = Mirror::default();
+        let mut history = StateHistory::new(BUDGET_BYTES);
+        let mut truth = Vec::new();
         for frame in 0..50 {
             let change = differ.diff(&played.game, |_| false);
             mirror.apply(&change);
             history.push(frame, change, (frame % 16 == 0).then(|| Differ::default().diff(&played.game, |_| false)));
             truth.push(describe(&played.game.world()));
-            assert_eq!(describe(&mirror.stage.world), truth[frame as usize], "seed {seed}, frame {frame}");
+            assert_eq!(describe(mirror.world()), truth[frame as usize], "seed {seed}, frame {frame}");
             played.frames(1).said();
         }
         assert!(truth[49].len() > 15);
         for frame in (0..50).step_by(3) {
             let past = history.at(frame).unwrap();
-            assert_eq!(describe(&past.stage.world), truth[frame as usize], "seed {seed}, frame {frame}");
-            let hero = &past.stage.world[past.stage.world.find_by_name(past.stage.world.root, "Hero").unwrap()];
+            assert_eq!(describe(past.world()), truth[frame as usize], "seed {seed}, frame {frame}");
+            let hero = &past.world()[past.world().find_by_name(past.world().root, "Hero").unwrap()];
             assert_eq!(past.script_fields(&hero.id, 0).unwrap()[0].default.as_number(), Some(frame.into()));
         }
     }
@@ -71,10 +71,12 @@ fn the_mirror_follows_a_world_whose_tree_stays_the_same() {
             elseif roll == 5 then self.mesh.color = vector.one * math.random() end
         end"#,
     );
-    let (mut played, mut differ, mut mirror) = (folder.start(), Differ::default(), Mirror::default());
+    let mut played = folder.start();
+    let mut differ = Differ::default();
+    let mut mirror = Mirror::default();
     for frame in 0..60 {
         mirror.apply(&differ.diff(&played.game, |_| false));
-        assert_eq!(describe(&mirror.stage.world), describe(&played.game.world()), "frame {frame}");
+        assert_eq!(describe(mirror.world()), describe(&played.game.world()), "frame {frame}");
         played.frames(1).said();
     }
 }
@@ -82,13 +84,14 @@ fn the_mirror_follows_a_world_whose_tree_stays_the_same() {
 #[test]
 fn a_minute_of_the_playground_fits_the_budget_and_a_small_budget_drops_the_oldest() {
     let mut played = Folder::sample("playground").start();
-    let (mut differ, mut roomy, mut tight) =
-        (Differ::default(), StateHistory::new(BUDGET_BYTES), StateHistory::new(300_000));
+    let mut differ = Differ::default();
+    let mut roomy = StateHistory::new(BUDGET_BYTES);
+    let mut tight = StateHistory::new(300_000);
     for frame in 0..3600 {
         let change = differ.diff(&played.frames(1).game, |_| false);
-        let whole = (frame % 100 == 0).then(|| Differ::default().diff(&played.game, |_| false));
-        roomy.push(frame, change.clone(), whole.clone());
-        tight.push(frame, change, whole);
+        let snapshot = (frame % 100 == 0).then(|| Differ::default().diff(&played.game, |_| false));
+        roomy.push(frame, change.clone(), snapshot.clone());
+        tight.push(frame, change, snapshot);
     }
     assert!(roomy.first_frame() == Some(0) && roomy.bytes() < BUDGET_BYTES / 10);
     assert!(tight.bytes() <= 300_000 && tight.at(100).is_none() && tight.at(3599).is_some());

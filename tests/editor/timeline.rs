@@ -2,15 +2,17 @@
 
 use crate::editor::mirror::CHAOS;
 use crate::support::{Folder, Played, script};
-use cuelight::job::Progress;
-use cuelight::timeline::export::{write_chrome_trace, write_trace};
-use cuelight::timeline::{Explanation, Filter, FrameReader, Lanes, ListRow, Log, Pick, What};
+use cuelight::base::tasks::Progress;
+use cuelight::play::log::export::{write_chrome_trace, write_trace};
+use cuelight::play::log::{Explanation, Filter, FrameReader, Lanes, ListRow, Log, SpanId, SpanKind};
 use cuelight_runtime::Callback;
 use serde_json::Value;
 
 fn log_of(played: &mut Played, frames: usize) -> Log {
     let mut log = Log::default();
-    (0..frames).for_each(|_| log.append(played.frames(1).game.take_trace()));
+    for _ in 0..frames {
+        log.append(played.frames(1).game.take_trace());
+    }
     log
 }
 
@@ -21,7 +23,9 @@ fn frames_read_in_any_order_hold_every_call_of_the_trace() {
     write_trace(&log, &mut bytes, &Progress::default()).unwrap();
     let lines: Vec<Value> =
         String::from_utf8(bytes).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let (mut frames, mut reader, mut seen): (Vec<u32>, _, _) = ((0..=200).collect(), FrameReader::default(), 0);
+    let mut frames: Vec<u32> = (0..=200).collect();
+    let mut reader = FrameReader::default();
+    let mut seen = 0;
     fastrand::Rng::with_seed(1).shuffle(&mut frames);
     let scripts: Vec<Vec<u32>> =
         (0..=200).map(|frame| reader.read(&log, frame).spans.iter().map(|it| it.script).collect()).collect();
@@ -29,7 +33,7 @@ fn frames_read_in_any_order_hold_every_call_of_the_trace() {
         let spans = &reader.read(&log, frame).spans;
         assert!(spans.iter().map(|it| it.script).eq(scripts[frame as usize].iter().copied()));
         for span in spans {
-            let What::Call { callback, seq, .. } = span.what else { continue };
+            let SpanKind::Call { callback, seq, .. } = span.kind else { continue };
             assert!(lines[seq as usize]["callback"] == callback.name() && lines[seq as usize]["frame"] == frame);
             seen += 1;
         }
@@ -38,7 +42,7 @@ fn frames_read_in_any_order_hold_every_call_of_the_trace() {
 }
 
 #[test]
-fn the_index_is_the_same_read_in_sips_and_folds_all_that_it_does_not_mark() {
+fn the_index_is_the_same_read_in_parts_and_folds_all_that_it_does_not_mark() {
     let log = log_of(&mut Folder::with_script(CHAOS).start(), 60);
     let filters = [
         Filter::default(),
@@ -46,26 +50,29 @@ fn the_index_is_the_same_read_in_sips_and_folds_all_that_it_does_not_mark() {
         Filter { text: "enable".into(), ..Filter::default() },
     ];
     for filter in filters {
-        let (mut gulped, mut sipped) = (Lanes::new(filter.clone()), Lanes::new(filter.clone()));
-        gulped.follow(&log, usize::MAX);
-        (0..log.events.len()).step_by(7).for_each(|_| sipped.follow(&log, 7));
-        let picture = |it: &Lanes| format!("{:?} {:?}", it.list, it.rows(&log, &Default::default(), &[], u32::MAX));
-        assert_eq!(picture(&gulped), picture(&sipped));
-        let marks: Vec<u32> = gulped
+        let mut at_once = Lanes::new(filter.clone());
+        let mut in_parts = Lanes::new(filter.clone());
+        at_once.follow(&log, usize::MAX);
+        for _ in 0..log.events.len().div_ceil(7) {
+            in_parts.follow(&log, 7);
+        }
+        let describe = |it: &Lanes| format!("{:?} {:?}", it.list, it.rows(&log, &Default::default(), &[], u32::MAX));
+        assert_eq!(describe(&at_once), describe(&in_parts));
+        let marks: Vec<u32> = at_once
             .list
             .iter()
             .filter_map(|row| if let ListRow::Mark(event) = row { Some(*event) } else { None })
             .collect();
         let is_mark =
-            |&event: &u32| log.what_is(event).is_some_and(|what| filter.admits(&log, what, log.script_of(event)));
+            |&event: &u32| log.kind_of(event).is_some_and(|kind| filter.admits(&log, kind, log.script_of(event)));
         assert!(marks.len() > 10 && marks.iter().copied().eq((0..log.events.len() as u32).filter(is_mark)));
     }
 }
 
 fn explained(log: &Log, title: &str) -> String {
-    let is_it = |&event: &u32| log.what_is(event).is_some_and(|what| log.title(what, log.script_of(event)) == title);
+    let is_it = |&event: &u32| log.kind_of(event).is_some_and(|kind| log.title(kind, log.script_of(event)) == title);
     let event = (0..log.events.len() as u32).find(is_it).unwrap();
-    Explanation::of(log, Pick { event, offset: 0 }, 0.0).unwrap().sentence()
+    Explanation::of(log, SpanId { event, offset: 0 }, 0.0).unwrap().sentence()
 }
 
 #[test]
@@ -96,9 +103,12 @@ fn a_chrome_trace_nests_its_slices() {
     let mut bytes = Vec::new();
     write_chrome_trace(&log, &Default::default(), &mut bytes, &Progress::default()).unwrap();
     let trace: Value = serde_json::from_slice(&bytes).unwrap();
-    let (slices, mut open) = (&trace["traceEvents"].as_array().unwrap()[1..], Vec::<i64>::new());
+    let slices = &trace["traceEvents"].as_array().unwrap()[1..];
+    let mut open = Vec::<i64>::new();
     for slice in slices {
-        let [start, length] = ["ts", "dur"].map(|name| (slice[name].as_f64().unwrap() * 1000.0).round() as i64);
+        let nanoseconds = |name: &str| (slice[name].as_f64().unwrap() * 1000.0).round() as i64;
+        let start = nanoseconds("ts");
+        let length = nanoseconds("dur");
         open.retain(|&end| end > start);
         assert!(
             open.last().is_none_or(|&end| start + length <= end) && open.is_empty() == (slice["cat"] == "frame"),

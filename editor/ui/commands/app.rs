@@ -2,6 +2,7 @@
 
 use super::spec::{CTRL, Spec};
 use crate::workspace::Workspace;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::Key;
 use lucide_icons::Icon;
 
@@ -10,8 +11,8 @@ pub enum AppCommand {
     NewProject,
     OpenProject,
     CloseProject,
-    CloseScene(String),
-    CloseScript(String),
+    CloseScene(ProjectPath),
+    CloseScript(ProjectPath),
     /// Chooses the program in which scripts open.
     ChooseEditor,
     Quit,

@@ -1,8 +1,9 @@
 //! Buttons and menus that queue a command when they are clicked.
 
 use super::{Command, EditCommand, Groups, Queue, RunCommand};
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look};
+use crate::documents::Direction;
+use crate::ui::kit::widgets::Look;
+use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{RichText, Separator, Ui};
@@ -47,7 +48,7 @@ impl Queue {
 
     fn menu_item(&mut self, ui: &mut Ui, work: &Workspace, command: Command) {
         let spec = command.spec();
-        let is_checked = command == RunCommand::ToggleRepeatable.into() && work.is_repeatable;
+        let is_checked = command == RunCommand::ToggleRepeatable.into() && work.session().is_repeatable();
         let icon = if is_checked { (Icon::Check, theme::ACCENT_TEXT) } else { (spec.icon, theme::SUBDUED) };
         let item = |ui: &mut Ui| widgets::item(ui, Some(icon), &spec.label, &spec.shortcut_text(ui.ctx()), false);
         let mut response = ui.add_enabled_ui(command.is_enabled(work), item).inner;
@@ -64,8 +65,8 @@ impl Queue {
 
 fn menu_tooltip<'a>(command: &Command, work: &'a Workspace) -> Option<&'a str> {
     match command {
-        Command::Edit(EditCommand::Undo) => work.next_undo(),
-        Command::Edit(EditCommand::Redo) => work.next_redo(),
+        Command::Edit(EditCommand::Undo) => work.next_step(Direction::Undo),
+        Command::Edit(EditCommand::Redo) => work.next_step(Direction::Redo),
         Command::Run(RunCommand::ToggleRepeatable) => {
             Some("Plays as a headless run does: frames of 1/60 s, random seed 0 and an empty saved game")
         }

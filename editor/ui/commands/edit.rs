@@ -1,7 +1,8 @@
 //! Commands on the scene's entities.
 
 use super::spec::{CTRL, CTRL_SHIFT, PLAIN, Spec};
-use crate::document::PRESETS;
+use crate::documents::Direction;
+use crate::documents::scene::PRESETS;
 use crate::ui::kit::icons;
 use crate::workspace::Workspace;
 use eframe::egui::Key;
@@ -59,8 +60,8 @@ impl EditCommand {
     pub fn is_enabled(&self, work: &Workspace) -> bool {
         let selected = work.selection().primary();
         match self {
-            Self::Undo => work.is_editing() && work.next_undo().is_some(),
-            Self::Redo => work.is_editing() && work.next_redo().is_some(),
+            Self::Undo => work.is_editing() && work.next_step(Direction::Undo).is_some(),
+            Self::Redo => work.is_editing() && work.next_step(Direction::Redo).is_some(),
             Self::Cut
             | Self::Copy
             | Self::Duplicate
@@ -69,7 +70,7 @@ impl EditCommand {
             | Self::MakePrefab
             | Self::AddChild(_) => work.is_editing() && selected.is_some(),
             Self::Unpack => {
-                work.is_editing() && selected.and_then(|id| work.document().tree().get(id)?.prefab()).is_some()
+                work.is_editing() && selected.and_then(|id| work.scene().tree().get(id)?.prefab()).is_some()
             }
             Self::Paste | Self::Add(_) => work.is_editing(),
             Self::Rename | Self::ToggleActive | Self::ToggleHidden | Self::ToggleLocked => selected.is_some(),

@@ -2,12 +2,14 @@
 
 use super::spec::{CTRL, CTRL_SHIFT, Spec};
 use crate::workspace::Workspace;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::Key;
 use lucide_icons::Icon;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileCommand {
     NewScene,
+    /// The path is as a file or a problem gives it, and may lead nowhere.
     OpenScene(String),
     NewScript,
     /// Makes a script and adds it to the selected entities.
@@ -16,11 +18,11 @@ pub enum FileCommand {
     Import,
     /// Opens a file in whichever editor suits it, at a line if one is given.
     OpenSource(String, Option<u32>),
-    OpenExternally(String),
-    PlaceAsset(String),
-    CopyPath(String),
-    MoveAsset(String),
-    DeleteAsset(String),
+    OpenExternally(ProjectPath),
+    PlaceAsset(ProjectPath),
+    CopyPath(ProjectPath),
+    MoveAsset(ProjectPath),
+    DeleteAsset(ProjectPath),
     Save,
     SaveAll,
     Export,

@@ -1,7 +1,7 @@
 //! The one list of commands. The menu bar shows it, and the shortcuts and the palette are made from it.
 
 use super::{AppCommand, Command, EditCommand, FileCommand, RunCommand, Side, Tab, Tool, ViewCommand, WindowCommand};
-use crate::document::{PRESET_GROUPS, PRESETS};
+use crate::documents::scene::{PRESET_GROUPS, PRESETS};
 
 /// The commands of a menu, which shows a separator between one group and the next.
 pub type Groups = Vec<Vec<Command>>;

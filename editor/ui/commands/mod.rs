@@ -8,7 +8,7 @@ mod buttons;
 mod edit;
 mod file;
 mod menus;
-pub mod queue; // SHIM: private once the benchmarks import `commands::Queue`
+mod queue;
 mod run;
 mod spec;
 mod tab;

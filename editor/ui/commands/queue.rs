@@ -1,7 +1,8 @@
 //! What the panels want done.
 
 use super::Command;
-use crate::document::{Document, Selection};
+use crate::base::Selection;
+use crate::documents::scene::SceneDocument;
 use crate::play::Run;
 use crate::workspace::Workspace;
 
@@ -25,14 +26,14 @@ impl Queue {
     }
 
     /// Edits the current scene at the end of the frame.
-    pub fn edit(&mut self, edit: impl FnOnce(&mut Document) -> cuelight_runtime::Result + 'static) {
+    pub fn edit(&mut self, edit: impl FnOnce(&mut SceneDocument) -> cuelight_runtime::Result + 'static) {
         self.later(|work| work.edit(edit));
     }
 
     /// Changes the run at the end of the frame, if there still is one.
     pub fn change_run(&mut self, change: impl FnOnce(&mut Run) + 'static) {
         self.later(|work| {
-            if let Some(run) = &mut work.run {
+            if let Some(run) = work.session_mut().run_mut() {
                 change(run);
             }
         });

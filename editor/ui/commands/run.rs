@@ -1,7 +1,7 @@
 //! Commands that play, step, rewind and record the game.
 
 use super::spec::{PLAIN, SHIFT, Spec};
-use crate::play::{Pace, Stride};
+use crate::play::{PlayState, StepSize};
 use crate::workspace::Workspace;
 use eframe::egui::Key;
 use lucide_icons::Icon;
@@ -11,7 +11,7 @@ pub enum RunCommand {
     Play,
     Pause,
     Stop,
-    Step(Stride),
+    Step(StepSize),
     ToggleRepeatable,
     ResumeFromHere,
     ReplayWithChanges,
@@ -24,20 +24,20 @@ pub enum RunCommand {
 
 impl RunCommand {
     pub const STEPS: [Self; 3] =
-        [Self::Step(Stride::Frame), Self::Step(Stride::PhysicsStep), Self::Step(Stride::Callback)];
+        [Self::Step(StepSize::Frame), Self::Step(StepSize::PhysicsStep), Self::Step(StepSize::Callback)];
 
     pub fn spec(&self) -> Spec {
         match self {
             Self::Play => Spec::new("Play", Icon::Play).global_keys(&[(PLAIN, Key::F5)]),
             Self::Pause => Spec::new("Pause", Icon::Pause).global_keys(&[(PLAIN, Key::F7)]),
             Self::Stop => Spec::new("Stop", Icon::Square).global_keys(&[(PLAIN, Key::F8), (SHIFT, Key::F5)]),
-            Self::Step(Stride::Frame) => {
+            Self::Step(StepSize::Frame) => {
                 Spec::new("Step one frame", Icon::SkipForward).global_keys(&[(PLAIN, Key::F9)])
             }
-            Self::Step(Stride::PhysicsStep) => {
+            Self::Step(StepSize::PhysicsStep) => {
                 Spec::new("Step one physics step", Icon::RedoDot).global_keys(&[(PLAIN, Key::F10)])
             }
-            Self::Step(Stride::Callback) => {
+            Self::Step(StepSize::Callback) => {
                 Spec::new("Step one callback", Icon::ArrowDownToDot).global_keys(&[(PLAIN, Key::F11)])
             }
             Self::ToggleRepeatable => Spec::new("Repeatable play", Icon::Repeat),
@@ -52,10 +52,10 @@ impl RunCommand {
     }
 
     pub fn is_enabled(&self, work: &Workspace) -> bool {
-        let run = work.run.as_ref();
-        let is_busy = run.is_some_and(|run| matches!(run.pace, Pace::CatchingUp(_) | Pace::Stopping));
+        let run = work.run();
+        let is_busy = run.is_some_and(|run| matches!(run.state(), PlayState::CatchingUp(_) | PlayState::Stopping));
         match self {
-            Self::Play => !is_busy && run.is_none_or(|run| run.pace != Pace::Running),
+            Self::Play => !is_busy && run.is_none_or(|run| run.state() != PlayState::Running),
             Self::Pause => !is_busy && work.is_playing(),
             Self::Stop => !work.is_editing(),
             Self::Step(_) => !is_busy,
@@ -63,7 +63,7 @@ impl RunCommand {
             Self::ResumeFromHere | Self::BackToPresent => work.is_in_past(),
             Self::OpenRecording => work.is_editing(),
             Self::ReplayWithChanges | Self::SaveRecording | Self::SaveTrace | Self::SaveChromeTrace => {
-                !is_busy && run.is_some_and(|run| !run.whole_recording().frames.is_empty())
+                !is_busy && run.is_some_and(|run| !run.tape().whole_recording().frames.is_empty())
             }
         }
     }

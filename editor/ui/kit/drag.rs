@@ -1,10 +1,11 @@
 //! What can be dragged from one panel and dropped on another.
 
+use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::schema::Id;
 use eframe::egui::Ui;
 
 /// The path of a file or folder that is being dragged out of Assets.
-pub struct DraggedAsset(pub String);
+pub struct DraggedAsset(pub ProjectPath);
 
 /// Entities that are being dragged out of the Hierarchy. The first is the one that was grabbed.
 pub struct DraggedEntities(pub Vec<Id>);

@@ -1,9 +1,9 @@
 //! The icon for each kind of component, entity, asset and message.
 
 use super::theme;
-use crate::assets::AssetKind;
-use crate::console::Level;
+use crate::play::console::Level;
 use cuelight_runtime::components::{Component, LightKind, Primitive};
+use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::Color32;
 use lucide_icons::Icon;
@@ -74,9 +74,10 @@ pub fn of_level(level: Level) -> (Icon, Color32) {
     }
 }
 
-pub fn of_asset(kind: AssetKind) -> Icon {
+/// `kind` is `None` for a file that is no asset.
+pub fn of_file(kind: Option<AssetKind>) -> Icon {
+    let Some(kind) = kind else { return Icon::File };
     match kind {
-        AssetKind::Folder => Icon::Folder,
         AssetKind::Scene => Icon::Package,
         AssetKind::Model => Icon::Shapes,
         AssetKind::Material => Icon::Palette,
@@ -84,6 +85,5 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Script => Icon::FileCode,
         AssetKind::Sound => Icon::Music,
         AssetKind::Font => Icon::Type,
-        AssetKind::Other => Icon::File,
     }
 }

@@ -9,13 +9,3 @@ pub mod picker;
 pub mod theme;
 pub mod viewport;
 pub mod widgets;
-
-use crate::job::Wake;
-use eframe::egui;
-use std::sync::Arc;
-
-/// Lets background work ask for a new frame of the window.
-pub fn repaint_waker(ctx: &egui::Context) -> Wake {
-    let ctx = ctx.clone();
-    Arc::new(move || ctx.request_repaint())
-}

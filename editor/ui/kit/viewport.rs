@@ -1,8 +1,9 @@
 //! Renders scenes into textures that egui shows.
 
 use super::theme;
+use cuelight_runtime::backend::gpu::{Gpu, Renderer, Target};
+use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::UVec2;
-use cuelight_runtime::render::{DrawList, Gpu, Renderer, Target, View};
 use eframe::egui::{Pos2, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;

@@ -1,6 +1,6 @@
 //! Making breakpoints.
 
-use crate::play::{Breakpoint, Trigger};
+use crate::play::{BreakCondition, Breakpoint};
 use cuelight_runtime::Callback;
 use cuelight_runtime::schema::Id;
 
@@ -9,5 +9,5 @@ pub fn on_call(callback: Option<Callback>, entity: Option<(Id, &str)>) -> Breakp
     let (entity, entity_name) = entity.unzip();
     let label =
         format!("{} of {}", callback.map_or("Any callback", Callback::name), entity_name.unwrap_or("any entity"));
-    Breakpoint { trigger: Trigger::Call { callback, entity }, label, enabled: true }
+    Breakpoint { condition: BreakCondition::Call { callback, entity }, label, enabled: true }
 }

@@ -1,6 +1,6 @@
 //! Forms on the open project.
 
-use crate::field_edit::replaced;
+use crate::base::replaced;
 use crate::ui::kit::form::{FieldAction, Form};
 use crate::workspace::Workspace;
 use cuelight_runtime::schema::{Field, Record, Value};
@@ -8,7 +8,7 @@ use eframe::egui::Ui;
 
 /// A form whose fields can refer to the shown entities and to any of the project's files.
 pub fn project_form<'a>(work: &'a Workspace, owner: &'a str) -> Form<'a> {
-    Form::new(&work.stage().world, &work.catalog.files, owner)
+    Form::new(work.world(), &work.catalog().files, owner)
 }
 
 /// Shows one field of a record, and writes any change straight into the record.

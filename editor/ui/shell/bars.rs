@@ -1,12 +1,15 @@
 //! The bars above the dock: the menus with the Play controls, and the tabs of the open scenes.
 
-use crate::document::Document;
-use crate::play::Pace;
-use crate::ui::commands::{self, AppCommand, FileCommand, Queue, RunCommand, WindowCommand};
-use crate::ui::kit::picker::{self, Choice};
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look, from_left, from_right, paint_icon, paint_text};
+use crate::documents::AnyDocument;
+use crate::documents::scene::SceneDocument;
+use crate::play::PlayState;
+use crate::ui::commands;
+use crate::ui::commands::{AppCommand, FileCommand, Queue, RunCommand, WindowCommand};
+use crate::ui::kit::picker::Choice;
+use crate::ui::kit::widgets::{Look, from_left, from_right, paint_icon, paint_text};
+use crate::ui::kit::{picker, theme, widgets};
 use crate::workspace::Workspace;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Panel, Popup, Rect, Response, Sense, Ui, vec2};
 use lucide_icons::Icon;
@@ -38,7 +41,7 @@ pub(super) fn menu_bar(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
             queue.button(right, work, RunCommand::ResumeFromHere, Look::Primary);
         } else {
             queue.icon_button(right, work, WindowCommand::Palette, Look::Plain);
-            right.add(egui::Label::new(egui::RichText::new(&work.project.settings.name).weak()).truncate());
+            right.add(egui::Label::new(egui::RichText::new(&work.project().settings.name).weak()).truncate());
         }
     });
 }
@@ -58,10 +61,10 @@ fn menus(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
 }
 
 fn play_controls(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-    let pace = work.run.as_ref().map_or(Pace::Ended, |run| run.pace);
-    let play_look = if pace == Pace::Running { Look::Toggle(true) } else { Look::Primary };
+    let state = work.run().map_or(PlayState::Ended, |run| run.state());
+    let play_look = if state == PlayState::Running { Look::Toggle(true) } else { Look::Primary };
     queue.icon_button(ui, work, RunCommand::Play, play_look);
-    queue.icon_button(ui, work, RunCommand::Pause, Look::Toggle(pace == Pace::Paused));
+    queue.icon_button(ui, work, RunCommand::Pause, Look::Toggle(state == PlayState::Paused));
     queue.icon_button(ui, work, RunCommand::Stop, Look::Plain);
     widgets::divider(ui);
     for step in RunCommand::STEPS {
@@ -72,18 +75,25 @@ fn play_controls(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
 pub(super) fn scene_tabs(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
     bar(ui, work, Panel::top("scenes"), 28.0, |ui, rect| {
         let ui = &mut from_left(ui, rect.with_max_y(rect.bottom() - 4.0));
-        let max_width = ((rect.width() - 70.0) / work.documents.len() as f32 - 4.0).max(40.0);
-        for (index, document) in work.documents.iter().enumerate() {
-            scene_tab(ui, work, queue, document, index == work.current, max_width);
+        let max_width = ((rect.width() - 70.0) / work.documents().scenes().all().len() as f32 - 4.0).max(40.0);
+        for document in work.documents().scenes().all() {
+            scene_tab(ui, work, queue, document, document.path() == work.scene().path(), max_width);
         }
         open_scene_button(ui, work, queue);
     });
 }
 
-fn scene_tab(ui: &mut Ui, work: &Workspace, queue: &mut Queue, document: &Document, is_current: bool, max_width: f32) {
-    let width = (widgets::text_width(ui, document.name(), theme::body()) + 56.0).min(max_width);
+fn scene_tab(
+    ui: &mut Ui,
+    work: &Workspace,
+    queue: &mut Queue,
+    document: &SceneDocument,
+    is_current: bool,
+    max_width: f32,
+) {
+    let width = (widgets::text_width(ui, document.path().file_name(), theme::body()) + 56.0).min(max_width);
     let tab = ui.allocate_response(vec2(width, theme::ROW), Sense::click());
-    widgets::name(&tab, Role::Tab, &document.path);
+    widgets::name(&tab, Role::Tab, document.path());
     if is_current || tab.contains_pointer() {
         ui.painter().rect_filled(tab.rect, theme::RADIUS, theme::HOVER);
     }
@@ -91,28 +101,30 @@ fn scene_tab(ui: &mut Ui, work: &Workspace, queue: &mut Queue, document: &Docume
     let end = tab.rect.with_min_x(tab.rect.right() - 24.0);
     paint_icon(ui, tab.rect.left_center() + vec2(14.0, 0.0), Icon::Clapperboard, color);
     let name_rect = tab.rect.with_min_x(tab.rect.left() + 27.0).with_max_x(end.left());
-    paint_text(ui, name_rect, document.name(), theme::body(), color);
-    let close = AppCommand::CloseScene(document.path.clone());
+    paint_text(ui, name_rect, document.path().file_name(), theme::body(), color);
+    let close = AppCommand::CloseScene(document.path().clone());
     if document.is_modified() && !ui.rect_contains_pointer(end) {
         ui.painter().circle_filled(end.center(), 3.5, color);
-    } else if work.documents.len() > 1 {
+    } else if work.documents().scenes().all().len() > 1 {
         queue.icon_button(&mut from_left(ui, end), work, close.clone(), Look::Plain);
     }
     if tab.middle_clicked() {
         queue.push(close);
     }
-    if tab.on_hover_text(&document.path).clicked() {
-        queue.push(FileCommand::OpenScene(document.path.clone()));
+    if tab.on_hover_text(document.path().as_str()).clicked() {
+        queue.push(FileCommand::OpenScene(document.path().to_string()));
     }
 }
 
 fn open_scene_button(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
     let button = |ui: &mut Ui| widgets::icon_button(ui, Icon::Plus, "Open a scene", Look::Plain);
     let button = ui.add_enabled_ui(work.is_editing(), button).inner;
-    let open = |path: &String| Choice::new(FileCommand::OpenScene(path.clone()), path).icon(Icon::Clapperboard);
+    let open = |path: &ProjectPath| {
+        Choice::new(FileCommand::OpenScene(path.to_string()), path.as_str()).icon(Icon::Clapperboard)
+    };
     let choices = || {
         let new = FileCommand::NewScene.spec();
-        work.catalog.scenes.iter().map(open).chain([Choice::new(FileCommand::NewScene, new.label).icon(new.icon)])
+        work.catalog().scenes.iter().map(open).chain([Choice::new(FileCommand::NewScene, new.label).icon(new.icon)])
     };
     if let Some(command) = picker::popup(&button, 280.0, choices) {
         queue.push(command);

@@ -3,33 +3,27 @@
 use super::Editor;
 use super::dialogs::Dialog;
 use crate::workspace::Workspace;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::{self, ViewportCommand};
 use std::path::PathBuf;
 
 #[derive(Clone)]
 pub(super) enum CloseRequest {
-    Scene(String),
-    Script(String),
+    Scene(ProjectPath),
+    Script(ProjectPath),
     Project { then_open: Option<PathBuf> },
     Editor,
 }
 
 impl CloseRequest {
     /// The paths of the scenes and scripts whose changes this would lose.
-    pub fn unsaved(&self, work: &Workspace) -> Vec<String> {
-        let is_closed = |path: &&String| match self {
+    pub fn unsaved(&self, work: &Workspace) -> Vec<ProjectPath> {
+        let is_closed = |path: &&ProjectPath| match self {
             Self::Scene(closed) | Self::Script(closed) => closed == *path,
             Self::Project { .. } | Self::Editor => true,
         };
-        unsaved_files(work).filter(is_closed).cloned().collect()
+        work.documents().unsaved().filter(is_closed).cloned().collect()
     }
-}
-
-/// The paths of all open scenes and scripts that have unsaved changes.
-pub(super) fn unsaved_files(work: &Workspace) -> impl Iterator<Item = &String> {
-    let scenes = work.documents.iter().filter(|scene| scene.is_modified()).map(|scene| &scene.path);
-    let scripts = work.scripts.iter().filter(|script| script.is_modified()).map(|script| &script.path);
-    scenes.chain(scripts)
 }
 
 #[derive(Default)]
@@ -45,7 +39,7 @@ impl Editor {
     pub(super) fn request_close(&mut self, ctx: &egui::Context, request: CloseRequest) {
         let Some(work) = &mut self.workspace else { return self.close(ctx, request) };
         let ends_play = !matches!(request, CloseRequest::Script(_));
-        if ends_play && work.stop_for_live_edits() {
+        if ends_play && work.session_mut().stop_for_live_edits() {
             self.closing.waiting = Some(request);
         } else if request.unsaved(work).is_empty() {
             self.close(ctx, request);
@@ -56,7 +50,10 @@ impl Editor {
 
     /// Goes on with a request that was waiting for Play to end.
     pub(super) fn resume_closing(&mut self, ctx: &egui::Context) {
-        let has_play_ended = self.workspace.as_ref().is_none_or(|work| !work.is_playing() && work.keepable.is_empty());
+        let has_play_ended = self
+            .workspace
+            .as_ref()
+            .is_none_or(|work| !work.is_playing() && work.session().pending_edits().all().is_empty());
         if has_play_ended && let Some(request) = self.closing.waiting.take() {
             self.request_close(ctx, request);
         }
@@ -79,20 +76,15 @@ impl Editor {
     /// Closes something without asking.
     pub(super) fn close(&mut self, ctx: &egui::Context, request: CloseRequest) {
         match request {
-            CloseRequest::Scene(path) => {
+            CloseRequest::Scene(path) | CloseRequest::Script(path) => {
                 if let Some(work) = &mut self.workspace {
-                    work.close_scene(&path);
-                }
-            }
-            CloseRequest::Script(path) => {
-                if let Some(work) = &mut self.workspace {
-                    work.close_script(&path);
+                    work.close(&path);
                 }
             }
             CloseRequest::Project { then_open } => {
                 self.close_project();
                 if let Some(path) = then_open {
-                    self.open_project(ctx, &path);
+                    self.open_project(&path);
                 }
             }
             CloseRequest::Editor => {
@@ -106,7 +98,7 @@ impl Editor {
     fn close_project(&mut self) {
         self.save_user_settings();
         if let Some(mut work) = self.workspace.take() {
-            work.give_up_changes();
+            work.documents_mut().give_up_changes();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Shows each panel in its tab.
 
 use super::layout::Layout;
-use crate::console::Level;
+use crate::play::console::Level;
 use crate::ui::commands::{Queue, Tab, WindowCommand};
 use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::{theme, widgets};
@@ -78,8 +78,8 @@ impl TabViewer for Dock<'_> {
 
     fn title(&mut self, tab: &mut Tab) -> egui::WidgetText {
         let icon_color = match tab {
-            Tab::Console if self.work.console.count(Level::Error) > 0 => theme::ERROR,
-            Tab::Problems if self.work.problems.iter().any(|problem| problem.is_error()) => theme::ERROR,
+            Tab::Console if self.work.notices().console().count(Level::Error) > 0 => theme::ERROR,
+            Tab::Problems if self.work.index().problems().iter().any(|problem| problem.is_error()) => theme::ERROR,
             _ => Color32::PLACEHOLDER,
         };
         let format = |font_id, color| TextFormat { font_id, color, valign: Align::Center, ..TextFormat::default() };

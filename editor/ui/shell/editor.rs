@@ -1,6 +1,6 @@
 //! The editor as a whole, and what it does in each frame.
 
-use super::closing::{Closing, unsaved_files};
+use super::closing::Closing;
 use super::dialogs::{Dialog, PathDialog};
 use super::dock::{Dock, Panels};
 use super::layout::Layout;
@@ -8,12 +8,13 @@ use super::shortcuts::Shortcuts;
 use super::user_settings::UserSettings;
 use super::welcome::{self, WelcomeChoice};
 use super::{bars, prompts, status_bar};
-use crate::home::Home;
+use crate::base::Home;
+use crate::base::tasks::Tasks;
 use crate::ui::commands::{Queue, Tab};
+use crate::ui::kit::theme;
 use crate::ui::kit::viewport::SharedRenderer;
-use crate::ui::kit::{repaint_waker, theme};
 use crate::workspace::Workspace;
-use cuelight_runtime::problem::Problem;
+use cuelight_runtime::base::Problem;
 use eframe::egui::{self, Key, ViewportCommand};
 use std::path::{Path, PathBuf};
 
@@ -30,6 +31,8 @@ pub struct Editor {
     pub(super) queue: Queue,
     /// Why the last project did not open.
     pub(super) open_error: Option<Problem>,
+    /// All background work: the project's, and the native file dialog's.
+    pub(super) tasks: Tasks,
     shortcuts: Shortcuts,
     renderer: Option<SharedRenderer>,
     title: String,
@@ -40,6 +43,7 @@ impl Editor {
     pub fn new(creation: &eframe::CreationContext, home: Home, project: Option<&Path>) -> Self {
         let ctx = &creation.egui_ctx;
         theme::install(ctx);
+        let repainter = ctx.clone();
         let mut editor = Self {
             workspace: None,
             panels: Panels::default(),
@@ -49,25 +53,26 @@ impl Editor {
             closing: Closing::default(),
             queue: Queue::default(),
             open_error: None,
+            tasks: Tasks::new(move || repainter.request_repaint()),
             shortcuts: Shortcuts::new(),
             renderer: creation.wgpu_render_state.clone().map(SharedRenderer::new),
             title: String::new(),
             was_playing: false,
         };
         if let Some(path) = project {
-            editor.open_project(ctx, path);
+            editor.open_project(path);
         }
         editor
     }
 
-    pub(super) fn open_project(&mut self, ctx: &egui::Context, path: &Path) {
+    pub(super) fn open_project(&mut self, path: &Path) {
         self.workspace = None;
         self.open_error = None;
         self.panels = Panels::default();
         self.panels.scene.options = self.user.home.read(SCENE_VIEW_FILE).unwrap_or_default();
-        match Workspace::open(path, &self.user.home, repaint_waker(ctx)) {
+        match Workspace::open(path, &self.user.home, &self.tasks) {
             Ok(work) => {
-                self.user.preferences.remember(work.project.files.root().unwrap_or(path));
+                self.user.preferences.remember(work.root());
                 self.workspace = Some(work);
                 self.layout.show(Tab::Scene);
                 self.save_user_settings();
@@ -101,12 +106,16 @@ impl Editor {
     }
 
     fn update_workspace(&mut self, ctx: &egui::Context) {
-        let Some(work) = &mut self.workspace else { return };
+        let Some(work) = &mut self.workspace else {
+            // Only the file dialog can be running, and the dialog that opened it shows its failure.
+            self.tasks.poll();
+            return;
+        };
         // The frame in which a drag ends may still bring its last change.
         let is_dragging = ctx.input(|input| {
             input.pointer.any_down() || input.pointer.any_released() && input.pointer.is_decidedly_dragging()
         });
-        if is_dragging && ctx.input(|input| input.key_pressed(Key::Escape)) && work.cancel_gesture() {
+        if is_dragging && ctx.input(|input| input.key_pressed(Key::Escape)) && work.cancel_drag() {
             ctx.stop_dragging();
         }
         if let Some(wait) = work.tick(is_dragging) {
@@ -120,7 +129,7 @@ impl Editor {
         }
         self.was_playing = work.is_playing();
         self.panels.assets.begin_frame(ctx);
-        if let Some(path) = work.revealed.take() {
+        if let Some(path) = work.index_mut().take_revealed() {
             self.panels.assets.reveal(path);
         }
         let dropped: Vec<PathBuf> =
@@ -146,7 +155,7 @@ impl Editor {
         match welcome::show(ui, &self.user.preferences.recent, self.open_error.as_ref()) {
             Some(WelcomeChoice::Command(command)) => self.queue.push(command),
             Some(WelcomeChoice::Recent(path)) => {
-                self.open_project(ui.ctx(), &path);
+                self.open_project(&path);
                 ui.ctx().request_repaint();
             }
             Some(WelcomeChoice::Sample(name)) => self.dialog = Some(PathDialog::new_project(Some(name)).into()),
@@ -194,15 +203,15 @@ fn has_input_for_panels(ctx: &egui::Context) -> bool {
 }
 
 fn window_title(work: &Workspace) -> String {
-    let mark = if unsaved_files(work).next().is_some() { "• " } else { "" };
-    format!("{mark}{} – {} – Cuelight", work.document().name(), work.project.settings.name)
+    let mark = if work.documents().unsaved().next().is_some() { "• " } else { "" };
+    format!("{mark}{} – {} – Cuelight", work.scene().path().file_name(), work.project().settings.name)
 }
 
 impl eframe::App for Editor {
     /// Unlike `ui`, this runs while the window is hidden too.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if let Some(work) = &mut self.workspace
-            && let Some(wait) = work.recover_if_due()
+            && let Some(wait) = work.documents_mut().write_recovery_if_due()
         {
             ctx.request_repaint_after(wait);
         }

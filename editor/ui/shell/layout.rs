@@ -1,6 +1,6 @@
 //! Where the panels are in the window, and how that is saved.
 
-use crate::home::Home;
+use crate::base::Home;
 use crate::ui::commands::{Region, Tab};
 use eframe::egui::Pos2;
 use egui_dock::{DockState, Node, NodeIndex, TabPath};

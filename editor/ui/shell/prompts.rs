@@ -1,32 +1,31 @@
 //! Questions that the workspace itself raises, as opposed to the dialogs that a command opens.
 
-use crate::outside;
+use crate::base::external;
 use crate::ui::commands::{FileCommand, Queue};
 use crate::ui::kit::modal::Modal;
 use crate::ui::kit::{theme, widgets};
+use crate::workspace::ExportStatus;
 use crate::workspace::Workspace;
-use cuelight_runtime::problem::Problem;
+use cuelight_runtime::base::Problem;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::{self, Label, ProgressBar, ScrollArea};
 use std::path::Path;
 
 /// Shows the most urgent question, if there is one.
 pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
-    if !work.recoverable.is_empty() {
+    if !work.documents().recoverable().is_empty() {
         recovery(ctx, work, queue);
-    } else if let Some(index) = work.documents.iter().position(|document| document.has_conflict) {
-        scene_conflict(ctx, work, queue, index);
-    } else if let Some(index) = work.scripts.iter().position(|script| script.has_conflict) {
-        script_conflict(ctx, work, queue, index);
-    } else if !work.doubts.is_empty() {
+    } else if let Some(path) = work.documents().first_conflict() {
+        conflict(ctx, work, queue, path);
+    } else if !work.notices().suspect_paths().is_empty() {
         suspect_paths(ctx, work, queue);
-    } else if let Some(result) = &work.exported {
-        match result {
-            Ok(file) => export_succeeded(ctx, queue, file),
-            Err(problems) => export_failed(ctx, queue, problems),
+    } else if let Some(status) = work.exporter().status() {
+        match status {
+            ExportStatus::Running(progress) => export_progress(ctx, queue, progress),
+            ExportStatus::Done(file) => export_succeeded(ctx, queue, file),
+            ExportStatus::Failed(problems) => export_failed(ctx, queue, problems),
         }
-    } else if let Some(job) = &work.exporting {
-        export_progress(ctx, queue, job.progress.share());
-    } else if !work.keepable.is_empty() {
+    } else if !work.session().pending_edits().all().is_empty() {
         live_edits(ctx, work, queue);
     }
 }
@@ -46,12 +45,12 @@ fn recovery(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
             ui,
             "The editor was closed before these files were saved. Recovering leaves them as they are on disk until you save.",
         );
-        for (path, _) in &work.recoverable {
-            ui.label(path);
-        }
+        for copy in work.documents().recoverable() { ui.label(copy.path.as_str()); }
     });
-    if let Some(answer) = answer {
-        queue.later(move |work| work.answer_recovery(answer == KeepAnswer::Keep));
+    match answer {
+        Some(KeepAnswer::Keep) => queue.later(Workspace::recover),
+        Some(KeepAnswer::Discard) => queue.later(|work| work.documents_mut().discard_recoverable()),
+        None => {}
     }
 }
 
@@ -61,34 +60,31 @@ enum ConflictAnswer {
     KeepMine,
 }
 
-fn ask_about_conflict(ctx: &egui::Context, path: &str, can_undo_reload: bool) -> Option<ConflictAnswer> {
+fn ask_about_conflict(ctx: &egui::Context, path: &str, mentions_undo: bool) -> Option<ConflictAnswer> {
     let modal = Modal::new("The file has changed")
         .button("Reload from disk", ConflictAnswer::Reload)
         .button("Keep my version", ConflictAnswer::KeepMine);
     modal.show(ctx, |ui| {
         ui.label(format!("Another program has changed {path} since it was opened or saved here."));
-        let undo_note = if can_undo_reload { "Reloading can be undone. " } else { "" };
+        let undo_note = if mentions_undo { "Reloading can be undone. " } else { "" };
         widgets::subdued(ui, format!("{undo_note}If you keep your version, the next save replaces the file."));
     })
 }
 
-fn scene_conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, index: usize) {
-    let Some(answer) = ask_about_conflict(ctx, &work.documents[index].path, true) else { return };
-    queue.later(move |work| match answer {
-        ConflictAnswer::Reload => {
-            if let Err(problem) = work.documents[index].reload() {
-                work.report(&problem);
+fn conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, path: &ProjectPath) {
+    let is_scene = work.documents().scenes().get(path).is_some();
+    let Some(answer) = ask_about_conflict(ctx, path, is_scene) else { return };
+    let path = path.clone();
+    queue.later(move |work| {
+        let Some(document) = work.documents_mut().get_mut(&path) else { return };
+        match answer {
+            ConflictAnswer::Reload => {
+                if let Err(problem) = document.reload() {
+                    work.notices_mut().report(&problem);
+                }
             }
+            ConflictAnswer::KeepMine => document.keep_own_version(),
         }
-        ConflictAnswer::KeepMine => work.documents[index].keep_own_version(),
-    });
-}
-
-fn script_conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, index: usize) {
-    let Some(answer) = ask_about_conflict(ctx, &work.scripts[index].path, false) else { return };
-    queue.later(move |work| match answer {
-        ConflictAnswer::Reload => work.scripts[index].reload(&work.project.files),
-        ConflictAnswer::KeepMine => work.scripts[index].keep_own_version(&work.project.files),
     });
 }
 
@@ -98,8 +94,7 @@ struct Dismissed;
 
 /// Cancels an export that is going on, and forgets the result of one that has ended.
 fn end_export(work: &mut Workspace) {
-    work.exporting = None;
-    work.exported = None;
+    work.exporter_mut().dismiss();
 }
 
 fn export_progress(ctx: &egui::Context, queue: &mut Queue, progress: f32) {
@@ -144,10 +139,10 @@ fn export_succeeded(ctx: &egui::Context, queue: &mut Queue, file: &Path) {
     if answer == Some(Answer::Run) {
         let file = file.to_owned();
         queue.later(move |work| {
-            let started =
-                std::path::absolute(file).and_then(|file| outside::start(&mut std::process::Command::new(file)));
+            let started = std::path::absolute(file)
+                .and_then(|file| external::start_detached(&mut std::process::Command::new(file)));
             if let Err(error) = started {
-                work.refuse(format_args!("the game could not be started: {error}"));
+                work.notices_mut().refuse(format_args!("the game could not be started: {error}"));
             }
         });
     }
@@ -163,7 +158,7 @@ fn suspect_paths(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
         );
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
-            for suspect in &work.doubts {
+            for suspect in work.notices().suspect_paths() {
                 if widgets::item(ui, None, &suspect.message, &suspect.place(), false).clicked() {
                     clicked = Some(suspect);
                 }
@@ -174,39 +169,35 @@ fn suspect_paths(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
         queue.push(FileCommand::OpenSource(suspect.file.clone(), suspect.line));
     }
     if answer.is_some() || clicked.is_some() {
-        queue.later(|work| {
-            for suspect in std::mem::take(&mut work.doubts) {
-                let message = format!("{} may name a file that has moved; check it", suspect.message);
-                work.console.report(&Problem { message, ..suspect });
-            }
-        });
+        queue.later(|work| work.notices_mut().acknowledge_suspect_paths());
     }
 }
 
 fn live_edits(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
+    let edits = work.session().pending_edits().all();
     let modal = Modal::new("Keep your edits from Play?")
         .button("Keep ticked", KeepAnswer::Keep)
         .button("Discard all", KeepAnswer::Discard);
     let answer = modal.show(ctx, |ui| {
         widgets::subdued(ui, "These are your own changes. What the game itself changed is not listed.");
         ui.spacing_mut().item_spacing.y = 4.0;
-        ScrollArea::vertical().max_height(300.0).show_rows(ui, theme::CONTROL, work.keepable.len(), |ui, visible| {
+        ScrollArea::vertical().max_height(300.0).show_rows(ui, theme::CONTROL, edits.len(), |ui, visible| {
             for index in visible {
-                let live = &work.keepable[index];
+                let live = &edits[index];
                 let label = match &live.edit {
                     Ok(_) => live.label.clone(),
                     Err(reason) => format!("{}  ({reason})", live.label),
                 };
                 let checkbox = |ui: &mut egui::Ui| widgets::checkbox(ui, Some(live.is_ticked), &label);
                 if ui.add_enabled_ui(live.edit.is_ok(), checkbox).inner.clicked() {
-                    queue.later(move |work| work.keepable[index].is_ticked ^= true);
+                    queue.later(move |work| work.session_mut().pending_edits_mut().toggle(index));
                 }
             }
         });
     });
     match answer {
         Some(KeepAnswer::Keep) => queue.later(Workspace::keep_ticked_edits),
-        Some(KeepAnswer::Discard) => queue.later(|work| work.keepable.clear()),
+        Some(KeepAnswer::Discard) => queue.later(|work| work.session_mut().pending_edits_mut().discard()),
         None => {}
     }
 }

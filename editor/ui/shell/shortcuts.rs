@@ -1,7 +1,8 @@
 //! Turns keys into commands.
 
 use super::Panels;
-use crate::ui::commands::{self, Command, EditCommand, Queue};
+use crate::ui::commands;
+use crate::ui::commands::{Command, EditCommand, Queue};
 use eframe::egui::{self, Event, KeyboardShortcut};
 
 struct Binding {

@@ -1,6 +1,6 @@
 //! The user's preferences, and the folder that they are saved in.
 
-use crate::home::{Home, Preferences};
+use crate::base::{Home, Preferences};
 use eframe::egui;
 
 pub(super) struct UserSettings {

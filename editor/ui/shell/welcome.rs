@@ -1,10 +1,10 @@
 //! What the window shows while no project is open.
 
-use crate::templates::SAMPLES;
+use crate::project::templates::SAMPLES;
 use crate::ui::commands::AppCommand;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look, paint_text};
-use cuelight_runtime::problem::Problem;
+use crate::ui::kit::widgets::{Look, paint_text};
+use crate::ui::kit::{theme, widgets};
+use cuelight_runtime::base::Problem;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Align2, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2, vec2};
 use lucide_icons::Icon;

@@ -1,9 +1,10 @@
 //! Opens the editor's native window.
 
 use super::Editor;
-use crate::home::Home;
-use cuelight_runtime::problem::Problem;
-use cuelight_runtime::render::Gpu;
+use crate::base::Home;
+use cuelight_runtime::backend::gpu::Gpu;
+use cuelight_runtime::base::Code;
+use cuelight_runtime::base::Problem;
 use eframe::egui::ViewportBuilder;
 use std::path::PathBuf;
 
@@ -31,6 +32,6 @@ pub fn open_window(project: Option<PathBuf>) -> Result<(), Problem> {
             eframe::Error::Wgpu(error) => Gpu::unusable(error).to_string(),
             _ => NO_DISPLAY.into(),
         };
-        Problem::error("the editor's window", message)
+        Problem::error(Code::Unavailable, "the editor's window", message)
     })
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::support::gltf::{Gltf, png};
-use crate::support::{MAIN, assert_has, scene, script};
+use crate::support::{MAIN, scene, script};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ impl eframe::egui::DroppedFile for FromDesktop {
     }
 }
 
-const PROP: &str = r#"(name: "art/tile.glb", components: [Model(source: "art/tile.glb")]), // art/tile.glb"#;
+const PROP: &str = r#"(name: "assets/tile.glb", components: [Model(source: "assets/tile.glb")]), // art/tile.glb"#;
 
 fn with_assets() -> Folder {
     Folder::with_scene(&format!(
@@ -73,10 +73,10 @@ fn a_dropped_model_brings_its_texture_and_replaces_nothing() {
         "project.ron",
         MAIN,
     ];
-    assert_eq!(app.work().catalog.files, wanted);
+    assert_eq!(app.work().catalog().files, wanted);
     for path in [wanted[0], wanted[4]] {
         assert_eq!(
-            app.work().art.model(path).nodes[1].pieces[0].surface.maps[0].as_ref().unwrap().image.pixels[(0, 0)].0,
+            app.work().assets().model(path).nodes[1].pieces[0].surface.maps[0].as_ref().unwrap().image.pixels[(0, 0)].0,
             [1; 4]
         );
         app.asset(path);
@@ -123,17 +123,15 @@ fn moving_rewrites_open_and_closed_scenes_and_the_models_own_links_and_undoes() 
     app.click_on(Role::Button, "Close");
     assert_eq!(folder.read("closed.ron"), closed.replace("source: \"art/tile.glb", "source: \"props/big/plank.glb"));
     assert!(
-        passes_check(&folder)
-            && app.value("Model Source") == "props/big/plank.glb"
-            && app.work().document().is_modified()
+        passes_check(&folder) && app.value("Model Source") == "props/big/plank.glb" && app.work().scene().is_modified()
     );
-    app.change(|work| work.move_asset("art/maps", "textures").unwrap());
+    app.change(|work| work.files().move_asset(&path("art/maps"), "textures").unwrap());
     assert!(passes_check(&folder));
     for _ in 0..3 {
-        app.change(|work| work.doubts.clear());
+        app.change(|work| work.notices_mut().acknowledge_suspect_paths());
         app.chord(CTRL, Key::Z);
     }
-    assert!(passes_check(&folder) && folder.read("closed.ron") == closed && !app.work().document().is_modified());
+    assert!(passes_check(&folder) && folder.read("closed.ron") == closed && !app.work().scene().is_modified());
     assert_eq!(app.value("Model Source"), "art/tile.glb");
 }
 
@@ -146,7 +144,7 @@ fn a_move_that_fails_changes_no_file() {
             .files
             .list()
             .into_iter()
-            .map(|it| (std::fs::read(folder.root().join(&it)).unwrap(), it))
+            .map(|it| (std::fs::read(it.on_disk(&folder.root())).unwrap(), it))
             .collect::<Vec<_>>()
     };
     let mut app = App::open(&folder);
@@ -164,8 +162,8 @@ fn the_main_scene_can_be_dragged_to_another_folder_while_it_is_open() {
     let mut app = App::open(&folder);
     app.fill("Find files", "e");
     app.drag(app.rect(None, "Asset scenes/main.ron").center(), app.rect(None, "Asset levels").center());
-    assert_eq!([&*app.work().document().path, &*app.work().project.settings.main_scene], ["levels/main.ron"; 2]);
-    assert!(passes_check(&folder) && !app.work().document().is_modified());
+    assert_eq!([app.work().scene().path().as_str(), &app.work().project().settings.main_scene], ["levels/main.ron"; 2]);
+    assert!(passes_check(&folder) && !app.work().scene().is_modified());
 }
 
 #[test]
@@ -198,5 +196,5 @@ fn deleting_names_the_users_and_goes_to_the_trash() {
     let is_ours = |item: &trash::TrashItem| item.original_parent.starts_with(folder.root().canonicalize().unwrap());
     trash::os_limited::restore_all(trash::os_limited::list().unwrap().into_iter().filter(is_ours)).unwrap();
     assert!(passes_check(&folder));
-    assert_has(&app.work().users_of("art/maps").concat(), "art/tile.glb");
+    assert!(app.work().documents().users_of(&path("art/maps")).contains("art/tile.glb"));
 }

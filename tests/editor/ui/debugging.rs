@@ -5,12 +5,12 @@ use super::*;
 use crate::support::{assert_has, script};
 
 fn held(app: &App) -> String {
-    app.run().hold.as_ref().map(|hold| format!("{} {}", app.run().frame, hold.reason)).unwrap_or_default()
+    app.run().pause().map(|pause| format!("{} {}", app.run().frame(), pause.reason)).unwrap_or_default()
 }
 
 fn play_until_held(app: &mut App) -> String {
     app.key(Key::F5);
-    app.wait_until(|app| app.run().pace == Pace::Paused);
+    app.wait_until(|app| app.run().state() == PlayState::Paused);
     held(app)
 }
 
@@ -101,7 +101,7 @@ fn the_scene_view_picks_in_the_live_world_and_has_its_contacts() {
     let ball = app.props("Ball").position;
     app.click_at(app.on_screen(ball), PointerButton::Primary);
     assert_eq!(app.selected(), ["Ball"]);
-    assert!(app.run().mirror.contacts[0].distance(ball.with_y(0.0)) < 0.02);
+    assert!(app.run().history().present().contacts()[0].distance(ball.with_y(0.0)) < 0.02);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn inspecting_holding_and_profiling_never_change_the_run() {
     for key in [Key::F10, Key::F11, Key::F9, Key::F9] {
         app.key(key);
     }
-    let frames = app.run().frame;
+    let frames = app.run().frame();
     app.key(Key::F8);
     app.menu("Run", "Save trace…");
     app.key(Key::Enter);
@@ -133,15 +133,15 @@ fn the_profile_ranks_scripts_and_exports_their_times() {
     app.click("Profile tab");
     app.click("Time each call");
     app.play_past(10);
-    let ranking = app.run().profile.ranking();
+    let ranking = app.run().profile().ranking();
     let calls = |name: &str| ranking.iter().find(|it| it.1.name() == name).unwrap().2.calls;
-    assert_eq!([calls("onAwake"), calls("onUpdate")], [5, app.run().frame.into()]);
+    assert_eq!([calls("onAwake"), calls("onUpdate")], [5, app.run().frame().into()]);
     assert!(
         ranking.is_sorted_by(|a, b| a.2.own >= b.2.own)
             && ranking.iter().any(|it| it.1.name() == "onUpdate" && it.2.own < it.2.total)
     );
     assert_eq!(app.texts(Role::ListItem).iter().filter(|row| row.ends_with(".luau")).count(), 3);
-    let took = app.run().profile.time_of(0).unwrap();
+    let took = app.run().profile().time_of(0).unwrap();
     app.click_on(Role::Button, "Save Chrome trace…");
     app.key(Key::Enter);
     let trace: serde_json::Value = serde_json::from_str(&folder.read_beside("game-profile.json")).unwrap();

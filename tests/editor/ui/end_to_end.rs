@@ -61,14 +61,11 @@ fn edit_play_read_and_export() {
     app.play_past(100);
     assert!(count_pixels(&mut app, "Game view", 1) > 1000);
     assert!(app.value("Position Y").parse::<f32>().unwrap() < 1.0);
-    let frame = app.run().frame;
+    let frame = app.run().frame();
     app.click("Step one frame");
-    assert_eq!(app.run().frame, frame + 1);
+    assert_eq!(app.run().frame(), frame + 1);
     app.click_on(Role::Button, "Stop");
-    assert_eq!(
-        (app.text(), app.value("Position Y"), app.work().document().is_modified()),
-        (edited, "4.4".into(), false)
-    );
+    assert_eq!((app.text(), app.value("Position Y"), app.work().scene().is_modified()), (edited, "4.4".into(), false));
 
     // The timeline is still there, and a click on a callback selects its entity.
     assert_eq!(app.texts(Role::ListItem), ["Lane Cube", "Lane Ball", "Lane Gate", "Lane Pillar"]);
@@ -82,6 +79,8 @@ fn edit_play_read_and_export() {
     // The exported game gives the trace that Play gave.
     app.menu("Run", "Save trace…");
     app.key(Key::Enter);
+    let players = std::path::Path::new(env!("CARGO_BIN_EXE_cuelight-player")).parent().unwrap();
+    app.change(|work| work.exporter_mut().find_players_in(players.into()));
     app.menu("File", "Export game…");
     app.click_on(Role::Button, "Export");
     app.wait_for_text("Exported");
@@ -107,10 +106,10 @@ fn a_missing_project_and_broken_ron_leave_the_editor_open() {
     app.wait_for_text("scenes/main.ron:3:");
     app.key(Key::F5);
     app.chord(CTRL, Key::S);
-    assert!(app.work().run.is_none() && folder.read(MAIN).contains("(name: \n"));
+    assert!(app.work().run().is_none() && folder.read(MAIN).contains("(name: \n"));
     folder.replace(MAIN, "(name: ", "(name: \"Mended\")");
     app.wait_until(|app| app.paths() == ["Mended"]);
-    assert!(app.work().notice.is_none());
+    assert!(app.work().notices().status().is_none());
 }
 
 #[test]
@@ -141,14 +140,14 @@ fn the_game_view_takes_keys_and_the_pointer_and_saving_a_script_reloads_it() {
         .with("hero.luau", script(text));
     let mut app = App::open(&folder);
     app.key(Key::F5);
-    app.wait_until(|app| app.run().frame > 2);
+    app.wait_until(|app| app.run().frame() > 2);
     app.key(Key::Delete);
     app.click_on(Role::Canvas, "Game view");
     app.harness.key_down(Key::W);
     app.step();
     app.select("Hero");
-    let frame = app.run().frame;
-    app.wait_until(|app| app.run().frame > frame + 2);
+    let frame = app.run().frame();
+    app.wait_until(|app| app.run().frame() > frame + 2);
     let heard =
         ["Delete true 0", "Delete false 0", "Left true 640", "Left false 640", "KeyW true 640", "KeyW false 640"];
     assert_eq!(app.console_lines(), heard.map(|it| format!("old {it}").replace(' ', "\t")));

@@ -1,6 +1,6 @@
 //! The form by itself, on a field that no built-in component has.
 
-use cuelight::field_edit::replaced;
+use cuelight::base::replaced;
 use cuelight::ui::kit::form::{FieldAction, Form};
 use cuelight::ui::kit::theme;
 use cuelight_runtime::schema::{Field, Kind, Value};
@@ -10,7 +10,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 fn field(name: &str, kind: Kind, default: Value) -> Field {
-    Field { name: name.to_owned().into(), kind, default, tooltip: "".into() }
+    Field::new(name.to_owned(), kind, default)
 }
 
 fn list_of_records(name: &str, fields: Vec<Field>) -> Field {

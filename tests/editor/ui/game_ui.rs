@@ -23,7 +23,7 @@ fn an_element_is_added_dragged_resized_and_then_typed_into_in_play() {
     assert!(app.paths() == ["Panel", "Panel/Text entry"] && app.selected() == ["Text entry"]);
     app.key(Key::F5);
     app.click_at(entry, PointerButton::Primary);
-    app.wait_until(|app| app.run().is_typing);
+    app.wait_until(|app| app.run().output().is_typing);
     app.send(Event::Text("hé".into()));
     app.wait_until(|app| app.value("TextEntry Text") == "hé");
 }
@@ -39,11 +39,11 @@ fn particles_are_previewed_and_are_there_when_a_run_is_rewound() {
     app.wait_until(|app| drawn(app).is_some());
     app.play_past(20);
     app.click("Scene tab");
-    let frame = app.run().frame;
-    let then = app.run().draw_list.bounds;
+    let frame = app.run().frame();
+    let then = app.run().output().draw_list.bounds;
     for _ in 0..9 {
         app.key(Key::F9);
     }
-    app.change(|work| work.run.as_mut().unwrap().scrub_to(frame));
-    assert!(then.is_some() && drawn(&app) == then && app.work().stage().world.every::<Particles>().len() == 1);
+    app.change(|work| work.session_mut().run_mut().unwrap().scrub_to(frame));
+    assert!(then.is_some() && drawn(&app) == then && app.work().world().every::<Particles>().len() == 1);
 }

@@ -92,7 +92,7 @@ fn long_work_shows_its_progress_and_can_be_cancelled() {
     app.harness.key_press(Key::Enter);
     app.wait_until(|app| app.texts(Role::ProgressIndicator) == ["Replaying"]);
     app.click_on(Role::Button, "Cancel");
-    assert!(app.work().is_editing() && app.run().frame < 199_000);
+    assert!(app.work().is_editing() && app.run().frame() < 199_000);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn every_panel_survives_a_tiny_window() {
     let mut app = App::open(&folder);
     app.select("Camera");
     app.change(|work| {
-        work.open_script("scripts/coin.luau");
+        work.documents_mut().open_script(&path("scripts/coin.luau"));
     });
     app.play_past(5);
     for tab in [
@@ -130,7 +130,7 @@ fn every_panel_survives_a_tiny_window() {
         app.menu("View", "Reset layout");
         app.harness.check_accessibility();
     }
-    assert_eq!(app.run().pace, Pace::Paused);
+    assert_eq!(app.run().state(), PlayState::Paused);
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn a_model_is_chosen_previewed_and_reloaded() {
     let mut model = crate::support::gltf::Gltf::animated();
     let (folder, mut app) = opened();
     folder.write("m.glb", model.glb());
-    app.wait_until(|app| app.work().catalog.files.contains(&"m.glb".into()));
+    app.wait_until(|app| app.work().catalog().files.contains(&path("m.glb")));
     for kind in ["Model", "Animator"] {
         app.choose("Add component", kind);
     }

@@ -10,6 +10,7 @@ mod hierarchy;
 mod inspector;
 mod layout;
 mod prefabs;
+mod problems;
 mod rewind;
 mod safety;
 mod scene_view;
@@ -17,9 +18,11 @@ mod scripts;
 mod start;
 mod timeline;
 
+use super::path;
 use crate::support::Folder;
-use cuelight::home::Home;
-use cuelight::play::{Pace, Run};
+use cuelight::base::Home;
+use cuelight::documents::AnyDocument;
+use cuelight::play::{PlayState, Run};
 use cuelight::ui::Editor;
 use cuelight::workspace::Workspace;
 use cuelight_runtime::components::EntityProps;
@@ -65,7 +68,7 @@ impl App {
     }
 
     fn run(&self) -> &Run {
-        self.work().run.as_ref().unwrap()
+        self.work().run().unwrap()
     }
 
     /// Changes the workspace directly, as a shortcut for what another test does through the widgets.
@@ -103,7 +106,7 @@ impl App {
         }
         self.wait_until(|app| {
             let work = app.harness.state().workspace.as_ref();
-            work.is_none_or(|it| !it.is_busy() || it.run.as_ref().is_some_and(|run| run.pace == Pace::Running))
+            work.is_none_or(|it| !it.is_busy() || it.run().is_some_and(|run| run.state() == PlayState::Running))
         });
     }
 
@@ -257,26 +260,26 @@ impl App {
 
     #[track_caller]
     fn props(&self, path: &str) -> EntityProps {
-        let world = &self.work().stage().world;
+        let world = self.work().world();
         world.props(world.find_path(path).unwrap_or_else(|| panic!("no {path} in {:?}", self.paths())))
     }
 
     fn paths(&self) -> Vec<String> {
-        let world = &self.work().stage().world;
+        let world = self.work().world();
         world.all().map(|key| world.path(key)).collect()
     }
 
     fn selected(&self) -> Vec<String> {
-        let world = &self.work().stage().world;
+        let world = self.work().world();
         self.work().selection().ids().iter().filter_map(|id| Some(world[world.by_id(id)?].name.to_string())).collect()
     }
 
     fn text(&self) -> String {
-        self.work().document().text()
+        self.work().scene().text()
     }
 
     fn steps(&self) -> usize {
-        self.work().document().history.done.len()
+        self.work().scene().history().done_count()
     }
 
     /// Where the Scene view shows a point.
@@ -286,15 +289,15 @@ impl App {
 
     /// Plays repeatably, and pauses at this frame or soon after.
     fn play_past(&mut self, frame: u32) {
-        if !self.work().is_repeatable {
+        if !self.work().session().is_repeatable() {
             self.menu("Run", "Repeatable play");
         }
         self.click_on(Role::Button, "Play");
-        self.wait_until(|app| app.run().frame >= frame);
+        self.wait_until(|app| app.run().frame() >= frame);
         self.key(Key::F7);
     }
 
     fn console_lines(&self) -> Vec<&str> {
-        self.work().console.lines.iter().map(|line| &*line.text).collect()
+        self.work().notices().console().lines().iter().map(|line| &*line.text).collect()
     }
 }

@@ -20,7 +20,7 @@ fn with_two_lamps() -> (Folder, App) {
 }
 
 fn ranges(app: &App) -> Vec<f64> {
-    let world = &app.work().stage().world;
+    let world = app.work().world();
     world
         .all()
         .flat_map(|key| world.components_of::<cuelight_runtime::components::Light>(key))
@@ -45,7 +45,7 @@ fn an_override_is_marked_reverted_and_applied_and_all_of_it_undoes() {
     assert!(ranges(&app) == [3.0, 7.0] && folder.read(LAMP).contains("range: 3.0"));
     app.click("History tab");
     app.click("As opened");
-    assert!(!folder.root().join(LAMP).exists() && !app.work().document().is_modified());
+    assert!(!folder.root().join(LAMP).exists() && !app.work().scene().is_modified());
     app.click("Apply to prefab");
     assert_eq!(ranges(&app), [7.0, 7.0]);
 }
@@ -85,6 +85,6 @@ fn prefabs_nest_unpack_by_one_level_and_refuse_cycles_by_name() {
     assert!(ranges(&app) == [3.0, 9.0] && app.text().matches("prefab:").count() == 2);
     app.asset_menu(LAMP, "Open prefabs/lamp.ron");
     app.asset_menu("prefabs/group.ron", "Place in the scene");
-    assert_has(&app.work().notice.as_ref().unwrap().text, "prefabs/lamp.ron → prefabs/group.ron → prefabs/lamp.ron");
+    assert_has(&app.work().notices().status().unwrap().text, "prefabs/lamp.ron → prefabs/group.ron → prefabs/lamp.ron");
     assert_eq!(app.steps(), 0);
 }

@@ -3,11 +3,11 @@
 use super::timeline::coin_game;
 use super::*;
 use crate::support::assert_has;
-use cuelight::play::history::StateHistory;
+use cuelight::workspace::RunFormat;
 
 fn scrub(app: &mut App, frame: u32) {
     let ruler = app.rect(Role::Canvas, "Playhead");
-    let frames = app.run().log.frames.len() as f32;
+    let frames = app.run().log().frames.len() as f32;
     app.drag(ruler.center(), ruler.lerp_inside([((frame as f32 + 0.5) / frames + 0.012) / 1.024, 0.5]));
     assert_eq!(app.run().shown_frame(), frame);
 }
@@ -43,7 +43,7 @@ fn a_frame_that_has_left_the_history_is_reached_by_replaying() {
     let folder = coin_game();
     let mut app = played(&folder);
     app.key(Key::F8);
-    app.harness.state_mut().workspace.as_mut().unwrap().run.as_mut().unwrap().history = StateHistory::new(0);
+    app.harness.state_mut().workspace.as_mut().unwrap().session_mut().run_mut().unwrap().history_mut().reset_budget(0);
     scrub(&mut app, 6);
     assert_eq!((app.value("Position X"), app.value("player.luau Bag coins")), ("0.1".into(), "1".into()));
 }
@@ -56,10 +56,10 @@ fn a_number_is_plotted_under_its_lane() {
     app.context_menu(None, "Position label", "Plot X");
     app.click("Step one frame");
     assert_eq!(app.texts(Role::ListItem)[1..4], ["Lane Player", "Lane bag.coins", "Lane position.x"]);
-    let plots = &app.run().plots;
+    let plots = &app.run().history().plots();
     assert_eq!(
         (&plots[0].points[..], plots[1].points.len()),
-        (&[(0, 0.0), (3, 1.0)][..], app.run().frame as usize + 1)
+        (&[(0, 0.0), (3, 1.0)][..], app.run().frame() as usize + 1)
     );
     app.click("Remove plot bag.coins");
     assert!(!app.shows("Lane bag.coins"));
@@ -69,7 +69,7 @@ fn a_number_is_plotted_under_its_lane() {
 fn resuming_replays_live_edits_and_hands_control_back() {
     let folder = coin_game();
     let mut app = played(&folder);
-    let edited_in = app.run().frame + 1;
+    let edited_in = app.run().frame() + 1;
     app.key(Key::F11);
     app.fill("player.luau Speed", "60");
     for _ in 0..5 {
@@ -80,24 +80,27 @@ fn resuming_replays_live_edits_and_hands_control_back() {
     assert!(then > 2.0);
     app.click_on(Role::Button, "Resume from here");
     assert_eq!(
-        (app.run().pace, app.run().frame, app.props("Level/Player").position.x),
-        (Pace::Paused, edited_in + 1, then)
+        (app.run().state(), app.run().frame(), app.props("Level/Player").position.x),
+        (PlayState::Paused, edited_in + 1, then)
     );
     app.key(Key::F9);
-    assert!(app.run().difference.is_none() && (app.props("Level/Player").position.x - then - 1.0).abs() < 1e-4);
+    assert!(
+        app.run().tape().divergence().is_none() && (app.props("Level/Player").position.x - then - 1.0).abs() < 1e-4
+    );
 }
 
 #[test]
 fn replaying_with_changes_marks_the_first_frame_whose_callbacks_differ() {
     let folder = coin_game();
     let mut app = played(&folder);
-    let frames = app.run().frame;
+    let frames = app.run().frame();
     app.key(Key::F8);
     app.fill("player.luau Speed", "6");
     app.choose("Add entity", "Empty");
     app.click_on(Role::Button, "Replay with my changes");
     assert!(
-        app.run().difference.is_none() && (app.props("Level/Player").position.x - frames as f32 / 10.0).abs() < 1e-3
+        app.run().tape().divergence().is_none()
+            && (app.props("Level/Player").position.x - frames as f32 / 10.0).abs() < 1e-3
     );
     folder.replace("coin.luau", "S:onLateUpdate()", "S:onLateUpdate() self.enabled = Time.frame < 2");
     app.click_on(Role::Button, "Replay with my changes");
@@ -118,7 +121,7 @@ fn recordings_pass_between_the_editor_and_the_command_line() {
     app.menu("Run", "Open recording…");
     app.type_over(&folder.beside("tester.cuerec").display().to_string());
     app.key(Key::Enter);
-    assert!(app.run().frame == 9 && app.shows("Lane Coin") && printed.starts_with(app.console_lines()[0]));
+    assert!(app.run().frame() == 9 && app.shows("Lane Coin") && printed.starts_with(app.console_lines()[0]));
     app.select("Player");
     app.fill("Position Y", "7");
     app.key(Key::F9);
@@ -132,7 +135,7 @@ fn hello_with_a_reload() -> (Folder, App) {
     let mut app = App::open(&folder);
     app.play_past(12);
     folder.replace("scripts/rotate.luau", "self.speed * dt", "self.speed * dt * 5");
-    app.wait_until(|app| !app.run().input.reloaded.is_empty());
+    app.wait_until(|app| !app.run().next_input().reloaded.is_empty());
     for _ in 0..2 {
         app.key(Key::F9);
     }
@@ -142,28 +145,28 @@ fn hello_with_a_reload() -> (Folder, App) {
 #[test]
 fn resuming_before_a_reload_replays_the_old_script_and_then_takes_up_the_new() {
     let (folder, mut app) = hello_with_a_reload();
-    app.change(|work| work.save_recording(folder.beside("tape")));
+    app.change(|work| work.save_run(RunFormat::Recording, folder.beside("tape")));
     app.key(Key::F8);
     app.change(|work| work.open_recording(&folder.beside("tape")));
     scrub(&mut app, 5);
     app.click_on(Role::Button, "Resume from here");
     let before = app.props("Cube").rotation.y;
     app.key(Key::F9);
-    assert_eq!(app.run().difference, None);
+    assert_eq!(app.run().tape().divergence(), None);
     assert!((app.props("Cube").rotation.y - before - (10.0f32 / 60.0).to_degrees()).abs() < 1e-3);
 }
 
 #[test]
 fn a_replay_with_changes_that_fails_keeps_its_recording() {
     let (folder, mut app) = hello_with_a_reload();
-    let frames = app.run().frame;
+    let frames = app.run().frame();
     let scene = folder.read(crate::support::MAIN);
     app.key(Key::F8);
     for text in ["Scene(", &scene] {
         folder.write(crate::support::MAIN, text);
         app.menu("Run", "Replay with my changes");
     }
-    assert_eq!(app.run().frame, frames);
+    assert_eq!(app.run().frame(), frames);
 }
 
 #[test]
@@ -175,6 +178,6 @@ fn a_saved_recording_holds_the_unsaved_prefabs_that_the_run_used() {
     app.fill("Scale X", "3");
     app.change(|work| work.open_scene(crate::support::MAIN));
     app.play_past(5);
-    app.change(|work| work.save_recording(folder.beside("tape")));
+    app.change(|work| work.save_run(RunFormat::Recording, folder.beside("tape")));
     folder.cuelight("run game --headless --replay tape").succeeds();
 }

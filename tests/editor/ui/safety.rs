@@ -2,6 +2,8 @@
 
 use super::*;
 use crate::support::{MAIN, assert_has, script};
+use cuelight::documents::Direction;
+use cuelight_runtime::schema::Value;
 use eframe::egui::vec2;
 
 fn edited(folder: &Folder) -> App {
@@ -32,7 +34,7 @@ fn one_drag_is_one_step_and_escape_cancels_it() {
         assert!(
             app.text() == before
                 && app.steps() == steps
-                && app.work().next_redo().is_some()
+                && app.work().next_step(Direction::Redo).is_some()
                 && app.selected() == ["Cube"]
         );
     }
@@ -68,8 +70,8 @@ fn a_failed_save_says_so_and_keeps_the_editor_open() {
     app.click("Save and close");
     // The message must stay after the editor has noticed the changes to the folder.
     folder.write("later.luau", "return {}");
-    app.wait_until(|app| app.work().catalog.scripts.contains_key("later.luau"));
-    assert!(app.shows("the scene was not saved") && app.work().document().is_modified());
+    app.wait_until(|app| app.work().catalog().scripts.contains_key("later.luau"));
+    assert!(app.shows("the scene was not saved") && app.work().scene().is_modified());
     assert_eq!(folder.read("moved/main.ron"), original);
 }
 
@@ -89,7 +91,7 @@ fn unsaved_work_is_offered_after_a_kill() {
     std::mem::forget(app);
     let mut app = App::open(&folder);
     app.click_on(Role::Button, "Recover");
-    assert!(app.paths().contains(&"Dice".into()) && app.work().document().is_modified());
+    assert!(app.paths().contains(&"Dice".into()) && app.work().scene().is_modified());
     app.chord(CTRL, Key::S);
     app.wait_until(|_| recovery_copy(&folder).is_none());
 }
@@ -99,7 +101,7 @@ fn a_file_changed_on_disk_reloads_or_asks() {
     let folder = Folder::sample("hello");
     let mut app = App::open(&folder);
     folder.replace(MAIN, "\"Floor\"", "\"Ground\"");
-    app.wait_until(|app| app.paths()[2] == "Ground" && !app.work().document().is_modified());
+    app.wait_until(|app| app.paths()[2] == "Ground" && !app.work().scene().is_modified());
     app.select("Cube");
     app.fill("Name", "Die");
     folder.replace(MAIN, "\"Ground\"", "\"Soil\"");
@@ -146,10 +148,9 @@ fn quitting_in_play_asks_about_live_edits_and_a_refused_one_loses_no_other() {
     app.key(Key::F5);
     app.fill("Rotation Y", "45");
     app.key(Key::F7);
-    app.change(|work| {
-        for property in work.catalog.scripts.values_mut().flat_map(|class| &mut class.properties) {
-            *property = property.clone().range(0.0, 5.0);
-        }
+    folder.replace("scripts/rotate.luau", "{ tooltip", "{ max = 5, tooltip");
+    app.wait_until(|app| {
+        app.work().catalog().scripts["scripts/rotate.luau"].properties[0].coerce(Value::Number(9.0)).is_err()
     });
     app.chord(CTRL, Key::Q);
     app.click("Keep ticked");

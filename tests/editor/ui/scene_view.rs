@@ -14,7 +14,7 @@ fn opened() -> (Folder, App) {
     (folder, app)
 }
 
-fn view(app: &App) -> cuelight_runtime::render::View {
+fn view(app: &App) -> cuelight_runtime::draw::View {
     app.harness.state().panels.scene.projector.unwrap().view
 }
 

@@ -20,7 +20,7 @@ impl App {
     }
 
     fn code(&self) -> &str {
-        &self.work().shown_script().unwrap().text
+        self.work().documents().scripts().current().unwrap().text()
     }
 }
 
@@ -47,6 +47,27 @@ fn a_new_script_is_written_with_completion_and_checked_as_it_is_typed() {
         &folder.read("scripts/gold-coin.luau"),
         "(other: Entity)\n    if other:isInGroup('a') then\n        Scene.quit()\n    end\nend\n",
     );
+}
+
+#[test]
+fn typing_undoes_in_the_script_and_leaves_the_scene_alone() {
+    let folder = Folder::with_script("");
+    let mut app = App::open(&folder);
+    app.select("Hero");
+    app.fill("Name", "Heroine");
+    app.asset_menu("hero.luau", "Edit script");
+    let original = app.code().to_owned();
+    app.click("Script text");
+    app.type_over("return {}");
+    app.chord(CTRL, Key::Z);
+    assert_eq!((app.code(), app.paths()), (&*original, vec!["Heroine".into()]));
+    // What is typed in the same frame as Redo goes after the text that comes back.
+    app.harness.input_mut().events.extend([
+        Event::Key { key: Key::Y, physical_key: None, pressed: true, repeat: false, modifiers: CTRL },
+        Event::Text(" --".into()),
+    ]);
+    app.settle();
+    assert_eq!(app.code().trim_end(), "return {} --");
 }
 
 #[test]
@@ -97,7 +118,7 @@ fn scripts_can_open_in_the_designers_own_editor() {
     app.click("Problems tab");
     app.click_on(Role::ListItem, "does not compile");
     app.wait_until(|_| folder.root().join("hero.luau at 2").exists());
-    assert!(app.work().scripts.is_empty());
+    assert!(app.work().documents().scripts().all().is_empty());
 }
 
 #[test]
@@ -128,7 +149,7 @@ fn unsaved_text_is_asked_about_recovered_after_a_kill_and_never_overwrites_anoth
 
 #[test]
 fn the_lexer_covers_any_text_and_knows_strings_from_comments() {
-    use cuelight::scripts::lexer::{Token, tokens};
+    use cuelight::base::lexer::{Token, tokens};
     let text = "f('a\\'--') --[==[ \"é ]] ]==] [[x]] end `open\n1e3";
     let found: Vec<_> = tokens(text)
         .filter(|it| it.0 != Token::Other)
@@ -148,7 +169,7 @@ fn the_lexer_covers_any_text_and_knows_strings_from_comments() {
     );
     for (end, _) in text.char_indices() {
         assert_eq!(tokens(&text[..end]).map(|it| it.1.len()).sum::<usize>(), end);
-        cuelight::scripts::completion::suggest(text, end);
+        cuelight::documents::script::completion::suggest(text, end);
     }
 }
 

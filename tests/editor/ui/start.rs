@@ -23,7 +23,7 @@ fn a_new_project_has_a_camera_a_sun_and_a_floor_and_is_remembered() {
     assert_eq!(app.paths()[..3], ["Camera", "Sun", "Floor"]);
     let mut app = welcome(&folder);
     app.click_on(Role::ListItem, "fresh");
-    assert_eq!(app.work().project.settings.name, "fresh");
+    assert_eq!(app.work().project().settings.name, "fresh");
 }
 
 #[test]
@@ -77,14 +77,14 @@ fn scenes_open_in_tabs_with_one_document_each() {
     app.click_on(Role::Tab, "scenes/main.ron");
     assert_eq!((app.paths(), app.steps()), (vec!["One".into()], 0));
     app.choose("Open a scene", "two.ron");
-    assert_eq!((app.paths(), app.work().documents.len()), (vec!["Two".into(), "Cube".into()], 2));
+    assert_eq!((app.paths(), app.work().documents().scenes().all().len()), (vec!["Two".into(), "Cube".into()], 2));
     app.chord(CTRL, Key::N);
     app.type_over("levels/three");
     app.key(Key::Enter);
     app.menu("File", "Save all");
     assert!(folder.read("two.ron").contains("Cube") && folder.read("levels/three.ron").starts_with("Scene("));
     app.click("Close two.ron");
-    assert_eq!(app.work().documents.len(), 2);
+    assert_eq!(app.work().documents().scenes().all().len(), 2);
 }
 
 #[test]

@@ -66,9 +66,9 @@ fn lanes_follow_the_hierarchy_group_namesakes_and_take_filters() {
 fn a_mark_in_a_lane_is_clicked_and_zoom_goes_down_to_one_frame() {
     let (_folder, mut app) = played();
     let chart = app.rect(Role::Canvas, "Lanes chart");
-    let log = &app.run().log;
+    let log = app.run().log();
     let event = (0..log.events.len() as u32)
-        .find(|&it| matches!(log.what_is(it), Some(cuelight::timeline::What::Note(_))))
+        .find(|&it| matches!(log.kind_of(it), Some(cuelight::play::log::SpanKind::Note(_))))
         .unwrap();
     let across = (log.time_of(event) / log.frames.len() as f64 + 0.012) / 1.024;
     app.click_at(
@@ -137,14 +137,14 @@ fn why_not_names_the_culprit_and_leaves_the_run_alone() {
     let folder = Folder::sample("find-the-bug");
     let mut app = App::open(&folder);
     app.play_past(30);
-    let events = app.run().log.events.len();
+    let events = app.run().log().events.len();
     app.click("Why not?");
     app.choose("Choose an entity", "Lane 3/Goal 3");
     app.choose("Choose a callback", "onTriggerEnter");
     app.choose("Anything", "Lane 3/Ball 3");
     assert!(app.shows("Neither Lane 3/Goal 3 nor Lane 3/Ball 3 has a body") && app.shows("Add a RigidBody"));
     app.click("Select Ball 3");
-    assert_eq!((app.selected(), app.run().log.events.len()), (vec!["Ball 3".to_owned()], events));
+    assert_eq!((app.selected(), app.run().log().events.len()), (vec!["Ball 3".to_owned()], events));
     app.click("Lane Goal 2");
     app.wait_for_text("The callback is misspelt");
 }

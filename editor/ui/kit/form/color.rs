@@ -1,8 +1,8 @@
 //! A colour's field, and the picker that it opens. egui's own picker needs a glyph that the editor's fonts lack.
 
 use super::Slot;
-use crate::ui::kit::theme::{self, CONTROL};
-use crate::ui::kit::widgets;
+use crate::ui::kit::theme::CONTROL;
+use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::schema::Color;
 use eframe::egui::accesskit::Role;
 use eframe::egui::ecolor::{hsv_from_rgb, rgb_from_hsv};

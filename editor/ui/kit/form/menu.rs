@@ -1,7 +1,7 @@
 //! The context menu of a field's label.
 
 use super::{FieldAction, Form, Slot};
-use crate::document::Heritage;
+use crate::documents::scene::OverrideState;
 use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::schema::Value;
 use eframe::egui::{Popup, Response};
@@ -10,7 +10,7 @@ use lucide_icons::Icon;
 impl Form<'_> {
     fn menu_items(&self, slot: &Slot) -> Vec<(String, Icon, FieldAction)> {
         let mut items = Vec::new();
-        if self.override_state == Heritage::Overridden {
+        if self.override_state == OverrideState::Overridden {
             items.push(("Apply to prefab".into(), Icon::PackageCheck, FieldAction::Apply));
             items.push(("Revert to prefab".into(), Icon::Undo2, FieldAction::Revert));
         }

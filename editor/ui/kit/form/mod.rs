@@ -10,10 +10,12 @@ mod values;
 
 pub use numbers::parse_number;
 
-use crate::document::Heritage;
-use crate::field_edit::Inner;
-use crate::ui::kit::theme::{self, CONTROL, INDENT, PADDING, ROW};
-use crate::ui::kit::widgets::{self, Look, from_left, paint_text};
+use crate::base::PathStep;
+use crate::documents::scene::OverrideState;
+use crate::ui::kit::theme::{CONTROL, INDENT, PADDING, ROW};
+use crate::ui::kit::widgets::{Look, from_left, paint_text};
+use crate::ui::kit::{theme, widgets};
+use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::schema::{Field, Kind, Value};
 use cuelight_runtime::world::World;
 use eframe::egui::accesskit::Role;
@@ -24,7 +26,7 @@ use slot::Slot;
 /// What the user asked to do to a field.
 pub enum FieldAction {
     /// Sets the part of the field's value that the path leads to.
-    Set(Vec<Inner>, Value),
+    Set(Vec<PathStep>, Value),
     /// Goes back to the field's default.
     Reset,
     /// Drops an override, and goes back to the prefab's value.
@@ -33,18 +35,18 @@ pub enum FieldAction {
     Apply,
     BreakOnChange,
     /// Plots the number that the path leads to on the timeline.
-    Plot(Vec<Inner>),
+    Plot(Vec<PathStep>),
 }
 
 pub struct Form<'a> {
     /// The entities that a field can refer to.
     pub world: &'a World,
     /// The files that a field can refer to.
-    pub files: &'a [String],
+    pub files: &'a [ProjectPath],
     /// What the fields belong to. It starts each widget's name for screen readers, as in "Light Range".
     pub owner: &'a str,
     /// Whether the field is the entity's own, comes from a prefab, or overrides the prefab.
-    pub override_state: Heritage,
+    pub override_state: OverrideState,
     /// Whether a field's context menu has "Break on change".
     pub offers_breakpoints: bool,
     /// Whether a number's context menu can plot it.
@@ -72,8 +74,8 @@ pub fn labelled_row(ui: &mut Ui, label: &str, name: &str, depth: usize) -> (Resp
 
 impl<'a> Form<'a> {
     /// A form without prefab overrides, breakpoints or plots.
-    pub fn new(world: &'a World, files: &'a [String], owner: &'a str) -> Self {
-        Self { world, files, owner, override_state: Heritage::Own, offers_breakpoints: false, offers_plots: false }
+    pub fn new(world: &'a World, files: &'a [ProjectPath], owner: &'a str) -> Self {
+        Self { world, files, owner, override_state: OverrideState::Own, offers_breakpoints: false, offers_plots: false }
     }
 
     /// Shows a field. `values` holds its value on each thing that is edited, and must not be empty.
@@ -81,11 +83,11 @@ impl<'a> Form<'a> {
     pub fn field(&self, ui: &mut Ui, field: &Field, values: Vec<Value>, may_reset: bool) -> Option<FieldAction> {
         let can_reset = may_reset && values.iter().any(|value| *value != field.default);
         let button = match self.override_state {
-            Heritage::Own if can_reset => {
+            OverrideState::Own if can_reset => {
                 Some(RowButton { icon: Icon::RotateCcw, verb: "Reset", action: FieldAction::Reset })
             }
-            Heritage::Own | Heritage::Inherited => None,
-            Heritage::Overridden => {
+            OverrideState::Own | OverrideState::Inherited => None,
+            OverrideState::Overridden => {
                 let stripe = Rect::from_min_size(ui.cursor().min + vec2(1.0, 3.0), vec2(3.0, ROW - 6.0));
                 ui.painter().rect_filled(stripe, 1, theme::ACCENT_TEXT);
                 Some(RowButton { icon: Icon::Undo2, verb: "Revert", action: FieldAction::Revert })

@@ -3,10 +3,10 @@
 
 use super::values::is_checked;
 use super::{FieldAction, Form, RowButton, Slot};
-use crate::field_edit::Inner;
+use crate::base::PathStep;
 use crate::ui::kit::format::count;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look, from_right};
+use crate::ui::kit::widgets::{Look, from_right};
+use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::schema::{Field, Fields, Kind, Value, Variant};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Ui};
@@ -31,13 +31,13 @@ fn field_parts<'a>(slot: &Slot, fields: &'a [Field]) -> Vec<Part<'a>> {
 fn item_parts<'a>(slot: &Slot, kind: &'a Kind, items: &[Value]) -> Vec<Part<'a>> {
     let part = |index: usize| {
         let remainder = Some(Value::List([&items[..index], &items[index + 1..]].concat()));
-        Some(Part { slot: slot.part(Inner::Item(index), (index + 1).to_string())?, kind, tooltip: "", remainder })
+        Some(Part { slot: slot.part(PathStep::Item(index), (index + 1).to_string())?, kind, tooltip: "", remainder })
     };
     (0..items.len()).filter_map(part).collect()
 }
 
 fn entry_part<'a>(slot: &Slot, kind: &'a Kind, key: &str, remainder: Option<Value>) -> Option<Part<'a>> {
-    Some(Part { slot: slot.part(Inner::Name(key.to_owned()), key.to_owned())?, kind, tooltip: "", remainder })
+    Some(Part { slot: slot.part(PathStep::Name(key.to_owned()), key.to_owned())?, kind, tooltip: "", remainder })
 }
 
 fn parts<'a>(ui: &Ui, slot: &Slot, kind: &'a Kind) -> Vec<Part<'a>> {
@@ -81,7 +81,7 @@ pub(super) fn record_header(ui: &mut Ui, slot: &Slot, fields: &[Field]) -> Optio
     if is_flags(fields) {
         return flags(ui, slot, fields);
     }
-    if let Some(Inner::Item(_)) = slot.path.last() {
+    if let Some(PathStep::Item(_)) = slot.path.last() {
         // A rule from the item's number to its Remove button sets the records of a list apart.
         let rect = ui.max_rect();
         ui.painter().hline(rect.x_range(), rect.center().y, (1.0, theme::PRESSED));

@@ -2,7 +2,8 @@
 
 use super::slot::Hint;
 use super::{FieldAction, Slot};
-use crate::ui::kit::theme::{self, CONTROL};
+use crate::ui::kit::theme;
+use crate::ui::kit::theme::CONTROL;
 use cuelight_runtime::schema::Value;
 use eframe::egui::{DragValue, Response, Slider, SliderClamping, Ui, vec2};
 use std::cell::Cell;

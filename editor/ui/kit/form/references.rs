@@ -1,11 +1,12 @@
 //! Fields that refer to a file or an entity, which is chosen from a list or dropped on the field.
 
 use super::Slot;
-use crate::assets::AssetKind;
-use crate::ui::kit::drag::{self, DraggedAsset, DraggedEntities};
-use crate::ui::kit::picker::{self, Choice, dropdown_button};
-use crate::ui::kit::{icons, theme};
-use cuelight_runtime::files::has_extension;
+use crate::ui::kit::drag::{DraggedAsset, DraggedEntities};
+use crate::ui::kit::picker::{Choice, dropdown_button};
+use crate::ui::kit::{drag, icons, picker, theme};
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::base::has_extension;
+use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::schema::{EntityRef, Value};
 use cuelight_runtime::world::World;
 use eframe::egui::{Response, StrokeKind, Ui};
@@ -15,9 +16,15 @@ fn highlight_drop_target(ui: &Ui, button: &Response) {
     ui.painter().rect_stroke(button.rect, theme::RADIUS, (1.0, theme::ACCENT_TEXT), StrokeKind::Inside);
 }
 
-/// Offers those of `files` that have one of the `extensions`, or all if that is empty. An empty path means no file.
-pub(super) fn file(ui: &mut Ui, slot: &Slot, files: &[String], path: &str, extensions: &str) -> Option<String> {
-    let fits = |path: &str| extensions.is_empty() || has_extension(path, extensions);
+/// Offers those of `files` that have an extension of `kind`, or all if there is no kind. An empty path means no file.
+pub(super) fn file(
+    ui: &mut Ui,
+    slot: &Slot,
+    files: &[ProjectPath],
+    path: &str,
+    kind: Option<AssetKind>,
+) -> Option<String> {
+    let fits = |path: &str| kind.is_none_or(|kind| has_extension(path, kind.extensions()));
     let current = slot.text_unless_mixed(if path.is_empty() { "None" } else { path });
     let button = dropdown_button(ui, &slot.name, Some(current), ui.available_width());
     let mut dropped = None;
@@ -27,19 +34,20 @@ pub(super) fn file(ui: &mut Ui, slot: &Slot, files: &[String], path: &str, exten
     {
         highlight_drop_target(ui, &button);
         if drag::is_released(ui) {
-            dropped = Some(asset.0.clone());
+            dropped = Some(asset.0.to_string());
         }
     }
-    let choice = |path: &String| Choice::new(path.clone(), path).icon(icons::of_asset(AssetKind::of(path)));
+    let choice =
+        |path: &ProjectPath| Choice::new(path.to_string(), path.as_str()).icon(icons::of_file(AssetKind::of(path)));
     let fitting = files.iter().filter(|path| fits(path)).map(choice);
     let choices = || [Choice::new(String::new(), "None").icon(Icon::Ban)].into_iter().chain(fitting);
     picker::popup(&button, 320.0, choices).or(dropped)
 }
 
 /// A script's property that holds a file of any kind.
-pub(super) fn asset(ui: &mut Ui, slot: &Slot, files: &[String]) -> Option<Value> {
+pub(super) fn asset(ui: &mut Ui, slot: &Slot, files: &[ProjectPath]) -> Option<Value> {
     let current = if let Value::Asset(path) = slot.value() { path } else { "" };
-    let chosen = file(ui, slot, files, current, "")?;
+    let chosen = file(ui, slot, files, current, None)?;
     Some(if chosen.is_empty() { Value::None } else { Value::Asset(chosen) })
 }
 

@@ -1,7 +1,7 @@
 //! The value that one row of a form edits.
 
 use super::FieldAction;
-use crate::field_edit::{Inner, inner_value};
+use crate::base::{PathStep, inner_value};
 use crate::ui::kit::format::sentence_case;
 use cuelight_runtime::schema::{Field, Value};
 
@@ -35,7 +35,7 @@ pub(super) struct Slot {
     /// The name for screen readers: the form's owner and every label down to this one.
     pub name: String,
     /// Leads from the field to this part of it.
-    pub path: Vec<Inner>,
+    pub path: Vec<PathStep>,
     pub values: Vec<Value>,
     pub hint: Hint,
 }
@@ -60,7 +60,7 @@ impl Slot {
     }
 
     /// The slot for a part of this value, if the shown value has that part.
-    pub fn part(&self, step: Inner, label: String) -> Option<Self> {
+    pub fn part(&self, step: PathStep, label: String) -> Option<Self> {
         inner_value(self.value(), &step)?;
         let values = self.values.iter().filter_map(|value| inner_value(value, &step)).collect();
         let path = [&self.path[..], &[step]].concat();
@@ -69,13 +69,13 @@ impl Slot {
 
     /// The slot for a field of this record or variant.
     pub fn field(&self, field: &Field) -> Option<Self> {
-        let part = self.part(Inner::Name(field.name.to_string()), sentence_case(&field.name))?;
+        let part = self.part(PathStep::Name(field.name.to_string()), sentence_case(&field.name))?;
         Some(Self { hint: Hint::of(field), ..part })
     }
 
     /// The slot for one axis of this vector.
     pub fn axis(&self, axis: usize) -> Option<Self> {
-        self.part(Inner::Axis(axis), ["X", "Y", "Z"][axis].into())
+        self.part(PathStep::Axis(axis), ["X", "Y", "Z"][axis].into())
     }
 
     pub fn set(&self, value: Value) -> FieldAction {

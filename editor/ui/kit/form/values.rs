@@ -3,7 +3,8 @@
 use super::slot::{Hint, MIXED};
 use super::{FieldAction, Form, Slot, color, nested, numbers, references};
 use crate::ui::kit::picker::{Choice, picker};
-use crate::ui::kit::widgets::{self, common_value};
+use crate::ui::kit::widgets;
+use crate::ui::kit::widgets::common_value;
 use cuelight_runtime::schema::{Kind, Value, Variant};
 use eframe::egui::{Label, RichText, Ui};
 
@@ -16,8 +17,8 @@ impl Form<'_> {
             (&Kind::Integer { min, max }, _) => numbers::integer(ui, slot, min..=max).map(Value::Integer),
             (Kind::Text, Value::Text(current)) => text(ui, slot, current).map(Value::Text),
             (Kind::Choice(options), Value::Text(current)) => choice(ui, slot, options, current).map(Value::Text),
-            (Kind::Path(extensions), Value::Text(path)) => {
-                references::file(ui, slot, self.files, path, extensions).map(Value::Text)
+            (&Kind::Path(kind), Value::Text(path)) => {
+                references::file(ui, slot, self.files, path, Some(kind)).map(Value::Text)
             }
             (Kind::Asset, _) => references::asset(ui, slot, self.files),
             (Kind::Entity, _) => references::entity(ui, slot, self.world),

@@ -1,7 +1,8 @@
 //! Buttons and checkboxes.
 
 use super::{is_highlighted, name, paint_icon, paint_text, text_width};
-use crate::ui::kit::theme::{self, CONTROL, RADIUS, ROW};
+use crate::ui::kit::theme;
+use crate::ui::kit::theme::{CONTROL, RADIUS, ROW};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Align2, Color32, CursorIcon, Label, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;

@@ -1,7 +1,8 @@
 //! Boxes for one line of text.
 
 use super::{name, paint_icon};
-use crate::ui::kit::theme::{self, CONTROL, RADIUS};
+use crate::ui::kit::theme;
+use crate::ui::kit::theme::{CONTROL, RADIUS};
 use eframe::egui::accesskit::Role;
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align2, Key, Margin, Response, RichText, Sense, TextEdit, Ui};

@@ -1,7 +1,8 @@
 //! Rows, toolbars and headings that other widgets are placed in.
 
 use super::{paint_icon, paint_text};
-use crate::ui::kit::theme::{self, PADDING};
+use crate::ui::kit::theme;
+use crate::ui::kit::theme::PADDING;
 use eframe::egui::{self, Align, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 

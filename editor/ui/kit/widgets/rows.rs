@@ -1,7 +1,8 @@
 //! The rows of lists and trees.
 
 use super::{name, paint_icon, paint_text, text_width};
-use crate::ui::kit::theme::{self, INDENT, PADDING, ROW};
+use crate::ui::kit::theme;
+use crate::ui::kit::theme::{INDENT, PADDING, ROW};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Color32, CursorIcon, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;

@@ -1,7 +1,8 @@
 //! Text and icons that are only read.
 
 use super::padded;
-use crate::ui::kit::theme::{self, RADIUS};
+use crate::ui::kit::theme;
+use crate::ui::kit::theme::RADIUS;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     self, Align, Align2, Color32, FontId, Label, Layout, Pos2, Rect, Response, RichText, Ui, UiBuilder, pos2, vec2,

@@ -1,31 +1,32 @@
 //! Dropping files and entities on a folder.
 
-use crate::assets::{folder_of, is_within, join};
-use crate::timeline::file_name;
 use crate::ui::commands::Queue;
-use crate::ui::kit::drag::{self, DraggedAsset, DraggedEntities};
-use crate::ui::kit::theme;
+use crate::ui::kit::drag::{DraggedAsset, DraggedEntities};
+use crate::ui::kit::{drag, theme};
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::{DragAndDrop, Response, StrokeKind, Ui};
 
 /// A file that is dropped on `target` moves into the folder. Entities become a prefab there.
-pub(super) fn drop_into_folder(ui: &Ui, queue: &mut Queue, target: &Response, folder: &str) {
+pub(super) fn drop_into_folder(ui: &Ui, queue: &mut Queue, target: &Response, folder: &ProjectPath) {
     if let Some(asset) = target.dnd_hover_payload::<DraggedAsset>() {
-        let can_move = folder_of(&asset.0) != folder && !is_within(folder, &asset.0);
-        if can_move && accept_drop(ui, target) {
-            let destination = join(folder, file_name(&asset.0));
+        let can_move = asset.0.folder() != *folder && !folder.is_within(&asset.0);
+        if can_move
+            && accept_drop(ui, target)
+            && let Ok(destination) = folder.join(asset.0.file_name())
+        {
             queue.later(move |work| {
-                if let Err(error) = work.move_asset(&asset.0, &destination) {
-                    work.refuse(error);
+                if let Err(error) = work.files().move_asset(&asset.0, &destination) {
+                    work.notices_mut().refuse(error);
                 }
             });
         }
     } else if let Some(entities) = target.dnd_hover_payload::<DraggedEntities>()
         && accept_drop(ui, target)
     {
-        let folder = folder.to_owned();
+        let folder = folder.clone();
         queue.later(move |work| {
             work.select(entities.0.iter().cloned().collect());
-            work.make_prefab(&folder);
+            work.files().make_prefab(&folder);
         });
     }
 }

@@ -4,15 +4,16 @@ mod dropping;
 mod thumbnails;
 mod tile;
 
-use crate::assets::{AssetKind, folder_of};
-use crate::timeline::file_name;
 use crate::ui::commands::{Command, FileCommand, Groups, Queue, Tab, WindowCommand, group};
 use crate::ui::kit::drag::{DraggedAsset, DraggedEntities};
 use crate::ui::kit::viewport::SharedRenderer;
-use crate::ui::kit::widgets::{self, Look, from_left, from_right};
+use crate::ui::kit::widgets;
+use crate::ui::kit::widgets::{Look, from_left, from_right};
 use crate::ui::shared::relink::relink_row;
 use crate::workspace::Workspace;
-use cuelight_runtime::format::PROJECT_FILE;
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::files::PROJECT_FILE;
+use cuelight_runtime::schema::AssetKind;
 use dropping::drop_into_folder;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, DragAndDrop, Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
@@ -27,8 +28,8 @@ const MAX_MISSING_SHOWN: usize = 3;
 #[derive(Default)]
 pub struct AssetBrowser {
     /// The folder that is shown, and that imports go to.
-    pub folder: String,
-    selected: Option<String>,
+    pub folder: ProjectPath,
+    selected: Option<ProjectPath>,
     search: String,
     /// The last click was in this panel, so Delete and Rename act on its selected file.
     has_focus: bool,
@@ -39,29 +40,31 @@ pub struct AssetBrowser {
 /// A file or a folder that has a tile.
 #[derive(Clone, Copy)]
 struct Entry<'a> {
-    path: &'a str,
-    kind: AssetKind,
+    path: &'a ProjectPath,
+    is_folder: bool,
+    /// `None` for a folder, and for a file that is no asset.
+    kind: Option<AssetKind>,
 }
 
 impl Entry<'_> {
     /// What a double click on a file does.
     fn open_command(self) -> Command {
-        let path = self.path.to_owned();
+        let path = self.path.clone();
         match self.kind {
             _ if path == PROJECT_FILE => WindowCommand::Show(Tab::Settings).into(),
-            AssetKind::Scene => FileCommand::OpenScene(path).into(),
-            AssetKind::Script => FileCommand::OpenSource(path, None).into(),
-            AssetKind::Model => FileCommand::PlaceAsset(path).into(),
+            Some(AssetKind::Scene) => FileCommand::OpenScene(path.into()).into(),
+            Some(AssetKind::Script) => FileCommand::OpenSource(path.into(), None).into(),
+            Some(AssetKind::Model) => FileCommand::PlaceAsset(path).into(),
             _ => FileCommand::OpenExternally(path).into(),
         }
     }
 
     fn context_menu(self) -> Groups {
         use FileCommand::{CopyPath, DeleteAsset, MoveAsset, OpenExternally, PlaceAsset};
-        let path = || self.path.to_owned();
+        let path = || self.path.clone();
         let mut uses = match self.kind {
-            AssetKind::Scene => group![self.open_command(), PlaceAsset(path())],
-            AssetKind::Script | AssetKind::Model => group![self.open_command()],
+            Some(AssetKind::Scene) => group![self.open_command(), PlaceAsset(path())],
+            Some(AssetKind::Script | AssetKind::Model) => group![self.open_command()],
             _ => Vec::new(),
         };
         uses.extend(group![OpenExternally(path()), CopyPath(path())]);
@@ -71,19 +74,19 @@ impl Entry<'_> {
 
 impl AssetBrowser {
     /// The selected file or folder, if this panel has the focus.
-    pub fn focused_path(&self) -> Option<&str> {
-        if self.has_focus { self.selected.as_deref() } else { None }
+    pub fn focused_path(&self) -> Option<&ProjectPath> {
+        if self.has_focus { self.selected.as_ref() } else { None }
     }
 
     /// Opens the folder that a file is in, selects the file and scrolls to it.
-    pub fn reveal(&mut self, path: String) {
-        self.open_folder(folder_of(&path));
+    pub fn reveal(&mut self, path: ProjectPath) {
+        self.open_folder(&path.folder());
         self.selected = Some(path);
         self.wants_scroll = true;
     }
 
-    fn open_folder(&mut self, folder: &str) {
-        self.folder = folder.into();
+    fn open_folder(&mut self, folder: &ProjectPath) {
+        self.folder = folder.clone();
         self.search.clear();
     }
 
@@ -98,11 +101,11 @@ impl AssetBrowser {
         if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect()) {
             self.has_focus = true;
         }
-        if !work.root().join(&self.folder).is_dir() {
-            self.folder.clear();
+        if !self.folder.on_disk(work.root()).is_dir() {
+            self.folder = ProjectPath::default();
         }
         self.toolbar(ui, work, queue);
-        for path in work.catalog.missing.iter().take(MAX_MISSING_SHOWN) {
+        for path in work.catalog().missing.iter().take(MAX_MISSING_SHOWN) {
             ui.push_id(path, |ui| relink_row(ui, work, queue, path));
         }
         let background =
@@ -130,17 +133,15 @@ impl AssetBrowser {
         widgets::search_box(right, &mut self.search, Icon::Search, "Find files", (rect.width() * 0.25).min(220.0));
         let left = &mut from_left(ui, rect.with_max_x(right.cursor().right()));
         left.spacing_mut().item_spacing.x = 0.0;
-        self.breadcrumb(left, queue, "", Icon::House, "Project");
-        let shown = self.folder.clone();
-        if !shown.is_empty() {
-            for end in shown.match_indices('/').map(|(slash, _)| slash).chain([shown.len()]) {
-                let folder = &shown[..end];
-                self.breadcrumb(left, queue, folder, Icon::ChevronRight, file_name(folder));
-            }
+        self.breadcrumb(left, queue, &ProjectPath::default(), Icon::House, "Project");
+        let upward = std::iter::successors(Some(self.folder.clone()), |folder| Some(folder.folder()));
+        let folders: Vec<ProjectPath> = upward.take_while(|folder| !folder.is_empty()).collect();
+        for folder in folders.iter().rev() {
+            self.breadcrumb(left, queue, folder, Icon::ChevronRight, folder.file_name());
         }
     }
 
-    fn breadcrumb(&mut self, ui: &mut Ui, queue: &mut Queue, folder: &str, icon: Icon, name: &str) {
+    fn breadcrumb(&mut self, ui: &mut Ui, queue: &mut Queue, folder: &ProjectPath, icon: Icon, name: &str) {
         let button = widgets::button(ui, Some(icon), name, Look::Plain);
         widgets::name(&button, Role::Button, &format!("Go to {name}"));
         drop_into_folder(ui, queue, &button, folder);
@@ -152,22 +153,27 @@ impl AssetBrowser {
     /// What is in the shown folder, or all that matches the search. Folders come first.
     fn entries<'a>(&self, work: &'a Workspace) -> Vec<Entry<'a>> {
         let query = self.search.trim().to_lowercase();
-        let is_shown = |path: &&String| {
-            if *path == PROJECT_FILE || path.ends_with(".d.luau") {
+        let is_shown = |path: &&ProjectPath| {
+            if **path == PROJECT_FILE || path.ends_with(".d.luau") {
                 false
             } else if query.is_empty() {
-                folder_of(path) == self.folder
+                path.folder() == self.folder
             } else {
                 query.split_whitespace().all(|word| path.to_lowercase().contains(word))
             }
         };
-        let folders = work.catalog.folders.iter().filter(is_shown).map(|path| Entry { path, kind: AssetKind::Folder });
-        let files = work.catalog.files.iter().filter(is_shown).map(|path| Entry { path, kind: AssetKind::of(path) });
+        let folders =
+            work.catalog().folders.iter().filter(is_shown).map(|path| Entry { path, is_folder: true, kind: None });
+        let files = work.catalog().files.iter().filter(is_shown).map(|path| Entry {
+            path,
+            is_folder: false,
+            kind: AssetKind::of(path),
+        });
         folders.chain(files).collect()
     }
 
     fn is_selected(&self, entry: Entry) -> bool {
-        self.selected.as_deref() == Some(entry.path)
+        self.selected.as_ref() == Some(entry.path)
     }
 
     fn grid(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, mut renderer: Option<&mut SharedRenderer>) {
@@ -203,29 +209,28 @@ impl AssetBrowser {
     }
 
     fn handle_tile_input(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue, tile: &Response, entry: Entry) {
-        let is_folder = entry.kind == AssetKind::Folder;
         if tile.double_clicked() && self.is_selected(entry) {
-            if is_folder {
+            if entry.is_folder {
                 self.open_folder(entry.path);
             } else {
                 queue.push(entry.open_command());
             }
         }
         if tile.clicked() || tile.secondary_clicked() {
-            self.selected = Some(entry.path.into());
+            self.selected = Some(entry.path.clone());
         }
         if tile.drag_started() {
             // After a file is dropped into the scene, Delete must mean the new entity and not the file.
             self.has_focus = false;
         }
-        tile.dnd_set_drag_payload(DraggedAsset(entry.path.into()));
+        tile.dnd_set_drag_payload(DraggedAsset(entry.path.clone()));
         if tile.dragged()
             && let Some(pointer) = tile.interact_pointer_pos()
         {
             let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, tile.id));
-            widgets::chip(&painter, pointer + vec2(14.0, 14.0), file_name(entry.path));
+            widgets::chip(&painter, pointer + vec2(14.0, 14.0), entry.path.file_name());
         }
-        if is_folder {
+        if entry.is_folder {
             drop_into_folder(ui, queue, tile, entry.path);
         }
         tile.context_menu(|ui| queue.menu(ui, work, entry.context_menu()));

@@ -1,17 +1,18 @@
-//! Small pictures of models, prefabs, materials and textures. They are prepared on a thread, one at a time.
+//! Small pictures of models, prefabs, materials and textures. They are prepared in the background, one at a time.
 
-use crate::assets::AssetKind;
-use crate::job::Job;
+use crate::base::tasks::{Progress, Task};
+use crate::ui::kit::theme;
 use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
-use crate::ui::kit::{repaint_waker, theme};
 use crate::workspace::Workspace;
-use cuelight_runtime::art::Art;
+use cuelight_runtime::assets::Assets;
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::base::math::euler_to_quat;
 use cuelight_runtime::components::{Camera, Component, EntityProps, Environment, Mesh, Primitive};
-use cuelight_runtime::format::{Blueprint, Library};
+use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::{Affine3A, Vec3};
-use cuelight_runtime::problem::Problem;
-use cuelight_runtime::render::{DrawList, View};
-use cuelight_runtime::world::{World, euler_to_quat};
+use cuelight_runtime::scene::{Blueprint, Library};
+use cuelight_runtime::schema::AssetKind;
+use cuelight_runtime::world::World;
 use eframe::egui::{self, ColorImage, Rect, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +26,7 @@ struct Preview {
     view: View,
 }
 
-/// What the thread makes of a file.
+/// What the task makes of a file.
 enum Prepared {
     Image(ColorImage),
     Preview(Box<Preview>),
@@ -36,18 +37,36 @@ enum Thumbnail {
     Preview(Box<Preview>, Box<Viewport>),
 }
 
-/// Something made from a file, which is `None` if the file cannot be shown.
-struct Versioned<T> {
-    /// The revision of the workspace in which the file was read.
-    revision: u64,
-    content: Option<T>,
+#[derive(Default)]
+struct Entry {
+    /// The revision of the project for which a thumbnail was last asked for. A task that fails is not tried again in it.
+    requested: u64,
+    /// The thumbnail, and the revision that it shows. One that is out of date stays until its successor is ready.
+    shown: Option<(Thumbnail, u64)>,
 }
 
 #[derive(Default)]
 pub(super) struct Thumbnails {
-    /// By path. A thumbnail that is out of date stays until its successor is ready.
-    cache: FxHashMap<String, Versioned<Thumbnail>>,
-    job: Option<Job<(String, Versioned<Prepared>)>>,
+    cache: FxHashMap<ProjectPath, Entry>,
+}
+
+struct MakeThumbnail {
+    assets: Assets,
+    path: ProjectPath,
+}
+
+impl Task for MakeThumbnail {
+    /// A file that cannot be shown gives `None`.
+    type Output = (ProjectPath, Option<Prepared>);
+
+    fn label(&self) -> String {
+        format!("Making the thumbnail of {}", self.path)
+    }
+
+    fn run(self, _: &Progress) -> Self::Output {
+        let prepared = prepare(&self.assets, &self.path);
+        (self.path, prepared)
+    }
 }
 
 fn add_entity(world: &mut World, component: Component) {
@@ -55,11 +74,12 @@ fn add_entity(world: &mut World, component: Component) {
     world.attach(key, None, component, None);
 }
 
-fn prepare(art: &Art, path: &str) -> Option<Prepared> {
+fn prepare(assets: &Assets, path: &str) -> Option<Prepared> {
     let mut world = World::default();
-    match AssetKind::of(path) {
+    let top = world.scene;
+    match AssetKind::of(path)? {
         AssetKind::Picture => {
-            let small = art.image(path).ok()?.reduced(160);
+            let small = assets.image(path).ok()?.reduced(160);
             let size = [small.width() as usize, small.height() as usize];
             return Some(Prepared::Image(ColorImage::from_rgba_unmultiplied(size, &small)));
         }
@@ -68,19 +88,18 @@ fn prepare(art: &Art, path: &str) -> Option<Prepared> {
             add_entity(&mut world, Component::Mesh(ball));
         }
         AssetKind::Model => {
-            world.instantiate(&Blueprint::of_model(&art.model(path), path), world.scene, false);
+            Blueprint::of_model(&assets.model(path), path).instantiate(&mut world, top, false);
         }
-        AssetKind::Scene if art.files().size(path)? < MAX_SCENE_BYTES => {
-            let blueprint = Library::new(art.clone()).blueprint(path, |error| Problem::error(path, error)).ok()?;
-            world.instantiate(&blueprint, world.scene, false);
+        AssetKind::Scene if assets.files().size(path)? < MAX_SCENE_BYTES => {
+            Library::new(assets.clone()).blueprint(path).ok()?.instantiate(&mut world, top, false);
         }
         _ => return None,
     }
-    Some(Prepared::Preview(Box::new(preview_of(world, art)?)))
+    Some(Prepared::Preview(Box::new(preview_of(world, assets)?)))
 }
 
 /// Lights a world evenly against a plain backdrop, and looks at it from above and to one side.
-fn preview_of(mut world: World, art: &Art) -> Option<Preview> {
+fn preview_of(mut world: World, assets: &Assets) -> Option<Preview> {
     let backdrop = theme::THUMBNAIL_BACKDROP;
     let environment = Environment {
         sky: backdrop,
@@ -91,7 +110,7 @@ fn preview_of(mut world: World, art: &Art) -> Option<Preview> {
         ..Environment::default()
     };
     add_entity(&mut world, Component::Environment(environment));
-    let mut list = DrawList::collect(&world, art, &world);
+    let mut list = DrawList::collect(&world, assets, &world);
     list.light_from_all_sides();
     let [min, max] = list.bounds?;
     let rotation = euler_to_quat(Vec3::new(-25.0, 30.0, 0.0));
@@ -109,20 +128,21 @@ impl Thumbnails {
         work: &Workspace,
         renderer: Option<&mut SharedRenderer>,
         rect: Rect,
-        path: &str,
+        path: &ProjectPath,
     ) -> bool {
-        self.collect_finished(ui.ctx());
-        if self.job.is_none() && self.cache.get(path).is_none_or(|cached| cached.revision != work.revision) {
-            self.start(ui.ctx(), work, path.to_owned());
+        self.collect_finished(ui.ctx(), work);
+        let is_current = self.cache.get(path).is_some_and(|entry| entry.requested == work.index().revision());
+        if !is_current && !work.tasks().is_running::<MakeThumbnail>() {
+            self.start(work, path);
         }
-        let Some(Versioned { revision, content: Some(thumbnail) }) = self.cache.get_mut(path) else { return false };
+        let Some(Entry { shown: Some((thumbnail, revision)), .. }) = self.cache.get_mut(path) else { return false };
         match thumbnail {
             Thumbnail::Image(texture) => {
                 let size = texture.size_vec2() * (rect.size() / texture.size_vec2()).min_elem();
                 egui::Image::new(&*texture).paint_at(ui, Rect::from_center_size(rect.center(), size));
             }
             Thumbnail::Preview(preview, viewport) => {
-                let msaa = work.project.settings.render.msaa;
+                let msaa = work.project().settings.render.msaa;
                 let params = RenderParams { revision: *revision, view: Some(preview.view), grid: false, msaa };
                 viewport.show(ui, renderer, rect, &preview.list, params);
             }
@@ -130,25 +150,22 @@ impl Thumbnails {
         true
     }
 
-    fn start(&mut self, ctx: &egui::Context, work: &Workspace, path: String) {
-        let art = work.art.clone();
-        let revision = work.revision;
-        self.job = Some(Job::start("Thumbnail", &repaint_waker(ctx), move |_| {
-            let content = prepare(&art, &path);
-            (path, Versioned { revision, content })
-        }));
-    }
-
-    fn collect_finished(&mut self, ctx: &egui::Context) {
-        let Some((path, Versioned { revision, content })) = Job::finished(&mut self.job) else { return };
-        let content = content.map(|prepared| match prepared {
-            Prepared::Image(image) => Thumbnail::Image(ctx.load_texture(&path, image, Default::default())),
-            Prepared::Preview(preview) => Thumbnail::Preview(preview, Box::default()),
-        });
+    fn start(&mut self, work: &Workspace, path: &ProjectPath) {
         if self.cache.len() > MAX_CACHED {
             self.cache.clear();
         }
-        self.cache.insert(path, Versioned { revision, content });
+        self.cache.entry(path.clone()).or_default().requested = work.index().revision();
+        work.tasks().start(MakeThumbnail { assets: work.assets().clone(), path: path.clone() });
+    }
+
+    fn collect_finished(&mut self, ctx: &egui::Context, work: &Workspace) {
+        let Some((path, prepared)) = work.tasks().take_output::<MakeThumbnail>() else { return };
+        let Some(entry) = self.cache.get_mut(&path) else { return };
+        let thumbnail = prepared.map(|prepared| match prepared {
+            Prepared::Image(image) => Thumbnail::Image(ctx.load_texture(path, image, Default::default())),
+            Prepared::Preview(preview) => Thumbnail::Preview(preview, Box::default()),
+        });
+        entry.shown = thumbnail.map(|thumbnail| (thumbnail, entry.requested));
         ctx.request_repaint();
     }
 }

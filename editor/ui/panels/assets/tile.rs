@@ -2,14 +2,14 @@
 
 use super::Entry;
 use super::thumbnails::Thumbnails;
-use crate::assets::AssetKind;
-use crate::timeline::file_name;
 use crate::ui::kit::viewport::SharedRenderer;
-use crate::ui::kit::widgets::{self, paint_text};
-use crate::ui::kit::{icons, theme};
+use crate::ui::kit::widgets::paint_text;
+use crate::ui::kit::{icons, theme, widgets};
 use crate::workspace::Workspace;
+use cuelight_runtime::schema::AssetKind;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Align2, Rect, Response, Sense, Ui, Vec2, vec2};
+use lucide_icons::Icon;
 
 const PICTURE_SIZE: f32 = 72.0;
 
@@ -29,7 +29,7 @@ impl Tile<'_> {
         thumbnails: &mut Thumbnails,
         renderer: Option<&mut SharedRenderer>,
     ) -> Response {
-        let Entry { path, kind } = self.entry;
+        let Entry { path, is_folder, kind } = self.entry;
         let response = ui.interact(self.rect, ui.make_persistent_id(path), Sense::CLICK | Sense::DRAG);
         if self.is_selected {
             let fill = if self.has_focus { theme::SELECTED } else { theme::HOVER };
@@ -41,25 +41,25 @@ impl Tile<'_> {
         let picture_centre = self.rect.center_top() + vec2(0.0, 4.0 + PICTURE_SIZE / 2.0);
         let picture = Rect::from_center_size(picture_centre, Vec2::splat(PICTURE_SIZE));
         let has_thumbnail =
-            matches!(kind, AssetKind::Scene | AssetKind::Model | AssetKind::Material | AssetKind::Picture)
+            matches!(kind, Some(AssetKind::Scene | AssetKind::Model | AssetKind::Material | AssetKind::Picture))
                 && thumbnails.show(ui, work, renderer, picture, path);
-        let icon = icons::of_asset(kind).unicode();
+        let icon = if is_folder { Icon::Folder } else { icons::of_file(kind) }.unicode();
         if has_thumbnail {
             let corner = picture.right_bottom() - vec2(10.0, 10.0);
-            let color = if kind == AssetKind::Scene { theme::ACCENT_TEXT } else { theme::TEXT };
+            let color = if kind == Some(AssetKind::Scene) { theme::ACCENT_TEXT } else { theme::TEXT };
             ui.painter().circle_filled(corner, 9.0, theme::OVERLAY);
             ui.painter().text(corner, Align2::CENTER_CENTER, icon, theme::icons(11.0), color);
         } else {
-            let color = if kind == AssetKind::Folder { theme::ACCENT_TEXT } else { theme::SUBDUED };
+            let color = if is_folder { theme::ACCENT_TEXT } else { theme::SUBDUED };
             ui.painter().text(picture.center(), Align2::CENTER_CENTER, icon, theme::icons(38.0), color);
         }
         widgets::name(&response, if has_thumbnail { Role::Image } else { Role::GridCell }, &format!("Asset {path}"));
 
-        let name = file_name(path);
+        let name = path.file_name();
         let line = self.rect.with_min_y(picture.bottom()).shrink2(vec2(2.0, 0.0));
         let indent = ((line.width() - widgets::text_width(ui, name, theme::small())) / 2.0).max(0.0).floor();
         let color = if self.is_selected { theme::STRONG } else { theme::TEXT };
         paint_text(ui, line.with_min_x(line.left() + indent), name, theme::small(), color);
-        response.on_hover_text(path)
+        response.on_hover_text(path.as_str())
     }
 }

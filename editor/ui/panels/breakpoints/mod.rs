@@ -1,10 +1,11 @@
 //! The Breakpoints panel: where the game should pause, and where it is paused.
 
-use crate::play::{Breakpoint, Trigger};
+use crate::play::{BreakCondition, Breakpoint};
 use crate::ui::commands::Queue;
-use crate::ui::kit::picker::{self, Choice, picker};
-use crate::ui::kit::theme::{self, PADDING};
-use crate::ui::kit::widgets::{self, Look, from_left, from_right};
+use crate::ui::kit::picker::{Choice, picker};
+use crate::ui::kit::theme::PADDING;
+use crate::ui::kit::widgets::{Look, from_left, from_right};
+use crate::ui::kit::{picker, theme, widgets};
 use crate::ui::shared::breakpoints::on_call;
 use crate::workspace::Workspace;
 use cuelight_runtime::Callback;
@@ -22,11 +23,11 @@ pub struct BreakpointsPanel {
 impl BreakpointsPanel {
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         self.toolbar(ui, work, queue);
-        if let Some(hold) = work.run.as_ref().and_then(|run| run.hold.as_ref()) {
-            let callers: String = hold.chain.iter().rev().map(|call| format!(", inside {call}")).collect();
-            widgets::callout(ui, Icon::Pause, theme::PLAYING, &format!("Held {}{callers}", hold.reason));
+        if let Some(pause) = work.run().and_then(|run| run.pause()) {
+            let callers: String = pause.call_stack.iter().rev().map(|call| format!(", inside {call}")).collect();
+            widgets::callout(ui, Icon::Pause, theme::PLAYING, &format!("Held {}{callers}", pause.reason));
         }
-        let breakpoints = &work.wishes.breakpoints;
+        let breakpoints = &work.session().debug_settings().breakpoints;
         if breakpoints.is_empty() {
             let text = "Pause before a callback with the controls above. To pause when a field changes, right-click its name in the Inspector.";
             return widgets::empty_state(ui, Icon::OctagonPause, text);
@@ -37,7 +38,7 @@ impl BreakpointsPanel {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-        let world = &work.stage().world;
+        let world = work.world();
         let rect = widgets::toolbar(ui);
         let bar = &mut from_left(ui, rect);
         let callbacks = || [Choice::new(None, "Any callback")].into_iter().chain(picker::callbacks());
@@ -52,11 +53,11 @@ impl BreakpointsPanel {
         }
         if widgets::button(bar, Some(Icon::Plus), "Add breakpoint", Look::Filled).clicked() {
             let added = on_call(self.callback, entity.map(|entity| (entity.id.clone(), &*entity.name)));
-            queue.later(|work| work.wishes.breakpoints.push(added));
+            queue.later(|work| work.session_mut().debug_settings_mut().breakpoints.push(added));
         }
         widgets::divider(bar);
-        if widgets::checkbox(bar, Some(work.wishes.breaks_on_error), "Pause on errors").clicked() {
-            queue.later(|work| work.wishes.breaks_on_error ^= true);
+        if widgets::checkbox(bar, Some(work.session().debug_settings().breaks_on_error), "Pause on errors").clicked() {
+            queue.later(|work| work.session_mut().debug_settings_mut().breaks_on_error ^= true);
         }
     }
 }
@@ -64,16 +65,16 @@ impl BreakpointsPanel {
 fn row(ui: &mut Ui, queue: &mut Queue, index: usize, breakpoint: &Breakpoint) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let rect = rect.shrink2(vec2(PADDING, 2.0));
-    let label = match breakpoint.trigger {
-        Trigger::Call { .. } => breakpoint.label.clone(),
-        Trigger::Change { .. } => format!("A change of {}", breakpoint.label),
+    let label = match breakpoint.condition {
+        BreakCondition::Call { .. } => breakpoint.label.clone(),
+        BreakCondition::Change { .. } => format!("A change of {}", breakpoint.label),
     };
     if widgets::checkbox(&mut from_left(ui, rect), Some(breakpoint.enabled), &label).clicked() {
-        queue.later(move |work| work.wishes.breakpoints[index].enabled ^= true);
+        queue.later(move |work| work.session_mut().debug_settings_mut().breakpoints[index].enabled ^= true);
     }
     if widgets::icon_button(&mut from_right(ui, rect), Icon::X, &format!("Remove {label}"), Look::Plain).clicked() {
         queue.later(move |work| {
-            work.wishes.breakpoints.remove(index);
+            work.session_mut().debug_settings_mut().breakpoints.remove(index);
         });
     }
 }

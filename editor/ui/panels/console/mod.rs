@@ -1,11 +1,11 @@
 //! The Console panel: prints, warnings and errors.
 
-use crate::console::{Level, Line};
-use crate::timeline::file_name;
+use crate::play::console::{Level, Line};
+use crate::play::log::short_place;
 use crate::ui::commands::{FileCommand, Queue};
 use crate::ui::kit::format::grouped;
-use crate::ui::kit::widgets::{self, Look, from_left, from_right};
-use crate::ui::kit::{icons, theme};
+use crate::ui::kit::widgets::{Look, from_left, from_right};
+use crate::ui::kit::{icons, theme, widgets};
 use crate::workspace::Workspace;
 use eframe::egui::{self, ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -25,7 +25,7 @@ impl ConsolePanel {
         let passes = |line: &&Line| {
             !self.hidden_levels.contains(&line.level) && (query.is_empty() || line.text.to_lowercase().contains(&query))
         };
-        let lines: Vec<&Line> = work.console.lines.iter().filter(passes).collect();
+        let lines: Vec<&Line> = work.notices().console().lines().iter().filter(passes).collect();
         if lines.is_empty() {
             return widgets::empty_state(ui, Icon::Terminal, "What scripts print, and what goes wrong, appears here.");
         }
@@ -44,7 +44,7 @@ impl ConsolePanel {
         widgets::search_box(bar, &mut self.search, Icon::Search, "Filter messages", 200.0);
         for (level, noun) in [(Level::Print, "Prints"), (Level::Warning, "Warnings"), (Level::Error, "Errors")] {
             let is_shown = !self.hidden_levels.contains(&level);
-            let label = format!("{noun} {}", grouped(work.console.count(level) as u64));
+            let label = format!("{noun} {}", grouped(work.notices().console().count(level) as u64));
             bar.add_space(6.0);
             if widgets::checkbox(bar, Some(is_shown), &label).clicked() {
                 if is_shown {
@@ -56,8 +56,8 @@ impl ConsolePanel {
         }
         if widgets::icon_button(&mut from_right(ui, rect), Icon::Trash, "Clear the console", Look::Plain).clicked() {
             queue.later(|work| {
-                work.console = Default::default();
-                work.notice = None;
+                work.notices_mut().console_mut().clear();
+                work.notices_mut().clear_status();
             });
         }
     }
@@ -66,7 +66,7 @@ impl ConsolePanel {
         let repeats = if line.count > 1 { format!("{} times, from ", grouped(line.count)) } else { String::new() };
         let remark = line.frame.map(|frame| format!("{repeats}frame {frame}")).unwrap_or_default();
         let link =
-            line.place.as_ref().map(|(file, number)| format!("{}:{number}", file_name(file))).unwrap_or_default();
+            line.place.as_ref().map(|(file, number)| format!("{}:{number}", short_place(file))).unwrap_or_default();
         let is_expanded = self.expanded.as_ref() == Some(&line.text);
         let item = widgets::linked_item(ui, Some(icons::of_level(line.level)), &line.text, &remark, &link, is_expanded);
         let wants_source = item.is_link_clicked || item.row.double_clicked() && is_expanded;

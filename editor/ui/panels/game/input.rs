@@ -1,10 +1,12 @@
 //! Turns the window's input into the game's.
 
-use crate::play::Pace;
+use crate::play::PlayState;
 use crate::workspace::Workspace;
+use cuelight_runtime::backend::gamepads;
+use cuelight_runtime::backend::gamepads::Gamepads;
+use cuelight_runtime::base::Control;
 use cuelight_runtime::glam::Vec2;
-use cuelight_runtime::input::gamepad::{self, Gamepads};
-use cuelight_runtime::input::{Control, Event};
+use cuelight_runtime::systems::input::Event;
 use eframe::egui::output::IMEOutput;
 use eframe::egui::{
     self, CursorGrab, CursorIcon, EventFilter, Key, MouseWheelUnit, PointerButton, Rect, Response, Ui, ViewportCommand,
@@ -75,7 +77,7 @@ impl GameInput {
         let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(view.id, filter));
         self.is_focused = view.has_focus();
-        self.is_typing = self.is_focused && work.run.as_ref().is_some_and(|run| run.is_typing);
+        self.is_typing = self.is_focused && work.run().is_some_and(|run| run.output().is_typing);
         if self.is_typing {
             let ime = IMEOutput {
                 rect: view.rect,
@@ -149,14 +151,14 @@ impl GameInput {
         }
         self.was_focused = is_focused;
         let mut wants_capture = false;
-        if let Some(run) = &mut work.run
+        if let Some(run) = work.session_mut().run_mut()
             && run.is_live()
         {
             self.poll_gamepads(&mut events);
             for event in events {
-                run.input.push(event);
+                run.next_input_mut().push(event);
             }
-            wants_capture = is_focused && run.is_pointer_captured && run.pace == Pace::Running;
+            wants_capture = is_focused && run.output().is_pointer_captured && run.state() == PlayState::Running;
         }
         self.set_pointer_captured(ctx, wants_capture);
     }
@@ -164,7 +166,7 @@ impl GameInput {
     fn poll_gamepads(&mut self, events: &mut Vec<Event>) {
         if !self.has_looked_for_gamepads {
             self.has_looked_for_gamepads = true;
-            self.gamepads = gamepad::connect().map(|gamepads| Box::new(gamepads) as _);
+            self.gamepads = gamepads::connect().map(|gamepads| Box::new(gamepads) as _);
         }
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(events);

@@ -1,18 +1,17 @@
 //! Selecting, moving and resizing the game's UI elements in the Game view.
 
-use crate::document::Selection;
-use crate::field_edit::FieldEdit;
+use crate::base::{FieldEdit, Selection};
+use crate::documents::{Action, Gesture};
 use crate::ui::commands::Queue;
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{Component, ComponentType, Rect as Placement};
 use cuelight_runtime::glam::Vec2;
 use cuelight_runtime::schema::{Id, Value};
-use cuelight_runtime::ui::{Area, Element, Screen};
+use cuelight_runtime::systems::ui::{Area, Element, Screen};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Painter, Pos2, Rect, Response, Sense, StrokeKind, Ui, vec2};
 
-const UNDO_LABEL: &str = "Place UI";
 const MAX_OUTLINED: usize = 50;
 const CORNERS: [(&str, Vec2); 4] =
     [("top left", Vec2::ZERO), ("top right", Vec2::X), ("bottom left", Vec2::Y), ("bottom right", Vec2::ONE)];
@@ -33,7 +32,7 @@ impl ShownUi<'_> {
     }
 
     fn id_of(&self, element: &Element) -> &Id {
-        &self.work.document().world()[element.entity].id
+        &self.work.scene().world()[element.entity].id
     }
 
     fn is_selected(&self, element: &Element) -> bool {
@@ -41,8 +40,8 @@ impl ShownUi<'_> {
     }
 
     fn is_locked(&self, element: &Element) -> bool {
-        let document = self.work.document();
-        document.world().lineage(element.entity).any(|key| document.locked.contains(&document.world()[key].id))
+        let document = self.work.scene();
+        document.world().lineage(element.entity).any(|key| document.locked().contains(&document.world()[key].id))
     }
 
     /// The unlocked elements at a point, from front to back.
@@ -100,8 +99,8 @@ pub(super) struct UiPlacer {
 
 impl UiPlacer {
     pub fn ui(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue, view: &Response) {
-        let size = work.project.settings.window.size();
-        let screen = Screen::new(work.document().world(), &work.art, size, size);
+        let size = work.project().settings.window.size();
+        let screen = Screen::new(work.scene().world(), work.assets(), size, size);
         let shown = &ShownUi { work, screen, origin: view.rect.min, scale: view.rect.width() / size.x };
         let painter = &ui.painter_at(view.rect.expand(6.0));
         if ui.ctx().dragged_id().is_none() {
@@ -166,19 +165,20 @@ impl UiPlacer {
 }
 
 fn rect_index(work: &Workspace, id: &Id) -> Option<usize> {
-    let mut components = (0..).map_while(|index| work.document().component_at(id, index).ok());
+    let mut components = (0..).map_while(|index| work.scene().component_at(id, index).ok());
     components.position(|component| Placement::of(&component.data).is_some())
 }
 
 /// Sets fields of an element's Rect, to the nearest half pixel. An element that has no Rect is given one.
 fn place(work: &mut Workspace, id: &Id, fields: &[(&str, f32)]) {
+    let action = Action::in_gesture("Place UI", Gesture::UiElement);
     if rect_index(work, id).is_none() {
         let rect = Component::Rect(Placement::default());
-        work.edit(|document| document.add_component_as(UNDO_LABEL, std::slice::from_ref(id), &rect));
+        work.edit(|document| document.add_component_as(action.clone(), std::slice::from_ref(id), &rect));
     }
     let Some(index) = rect_index(work, id) else { return };
     let edit = |&(field, value): &(&str, f32)| {
         FieldEdit::new(id, Some(index), field, Value::Number((f64::from(value) * 2.0).round() / 2.0))
     };
-    work.set_fields(UNDO_LABEL, fields.iter().map(edit).collect());
+    work.set_fields(action, fields.iter().map(edit).collect());
 }

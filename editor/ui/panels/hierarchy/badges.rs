@@ -1,10 +1,9 @@
 //! The icons at the right of a row: its scripts, its warnings, and the switches that hide and lock it.
 
-use crate::document::Document;
+use crate::documents::scene::SceneDocument;
 use crate::ui::commands::Queue;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look, paint_icon};
-use crate::warnings;
+use crate::ui::kit::widgets::{Look, paint_icon};
+use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::components::Script;
 use cuelight_runtime::schema::Id;
@@ -15,8 +14,8 @@ use lucide_icons::Icon;
 
 /// Fills a right-to-left row. Returns the x at which the entity's name must end.
 pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: EntityKey, is_hovered: bool) -> f32 {
-    let world = &work.stage().world;
-    let document = work.document();
+    let world = work.world();
+    let document = work.scene();
     let id = &world[key].id;
     let name = &world[key].name;
     ui.spacing_mut().item_spacing.x = 0.0;
@@ -25,13 +24,13 @@ pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: Entity
         badge(ui, Icon::FileCode, theme::SUBDUED, &format!("Runs {}", scripts.join(", ")));
     }
     if work.mirror().is_none() {
-        let warnings = warnings::of_entity(document, key, &work.catalog, &work.project.settings);
+        let warnings: Vec<String> = work.index().problems_of(document, key).iter().map(ToString::to_string).collect();
         if !warnings.is_empty() {
             badge(ui, Icon::TriangleAlert, theme::WARNING, &format!("{name}: {}", warnings.join("\n")));
         }
     }
-    let is_hidden = document.hidden.contains(id);
-    let is_locked = document.locked.contains(id);
+    let is_hidden = document.hidden().contains(id);
+    let is_locked = document.locked().contains(id);
     if is_hidden || is_hovered {
         Switch::Hidden.show(ui, queue, id, name, is_hidden);
     } else if is_locked {
@@ -68,19 +67,14 @@ impl Switch {
         let button = |ui: &mut Ui| widgets::icon_button(ui, icon, &format!("{verb} {name}"), Look::Plain);
         if ui.push_id(self, button).inner.clicked() {
             let id = id.clone();
-            queue.later(move |work| self.set(work.document_mut(), id, !is_on));
+            queue.later(move |work| self.toggle(work.documents_mut().scene_mut(), id));
         }
     }
 
-    fn set(self, document: &mut Document, id: Id, is_on: bool) {
-        let entities = match self {
-            Self::Hidden => &mut document.hidden,
-            Self::Locked => &mut document.locked,
-        };
-        if is_on {
-            entities.insert(id);
-        } else {
-            entities.remove(&id);
+    fn toggle(self, document: &mut SceneDocument, id: Id) {
+        match self {
+            Self::Hidden => document.toggle_hidden(&[id]),
+            Self::Locked => document.toggle_locked(&[id]),
         }
     }
 }

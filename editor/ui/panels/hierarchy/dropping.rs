@@ -1,9 +1,9 @@
 //! Dragging entities to another place in the tree, and dropping files into it.
 
-use crate::document::Destination;
+use crate::documents::scene::Destination;
 use crate::ui::commands::Queue;
-use crate::ui::kit::drag::{self, DraggedAsset, DraggedEntities};
-use crate::ui::kit::theme;
+use crate::ui::kit::drag::{DraggedAsset, DraggedEntities};
+use crate::ui::kit::{drag, theme};
 use crate::workspace::Workspace;
 use cuelight_runtime::glam::{Mat3A, Vec3};
 use cuelight_runtime::schema::Id;
@@ -48,7 +48,7 @@ pub(super) fn on_row(ui: &Ui, work: &Workspace, queue: &mut Queue, row: &Respons
     let Some(dragged) = row.dnd_hover_payload::<DraggedEntities>() else { return };
     let Some(pointer) = ui.ctx().pointer_latest_pos() else { return };
     scroll_near_edges(ui, pointer);
-    let world = work.document().world();
+    let world = work.scene().world();
     let is_inside_dragged =
         world.by_id(id).is_some_and(|key| world.lineage(key).any(|ancestor| dragged.0.contains(&world[ancestor].id)));
     if is_inside_dragged {
@@ -91,19 +91,19 @@ fn reparent(work: &mut Workspace, ids: &[Id], destination: &Destination) {
     let before = world_basis(work, ids.first());
     work.edit(|document| {
         document.reparent(ids, destination)?;
-        document.selection = ids.iter().rev().cloned().collect();
+        document.select(ids.iter().rev().cloned().collect());
         Ok(())
     });
     if let Some(before) = before
         && let Some(after) = world_basis(work, ids.first())
         && !before.abs_diff_eq(after, 0.01 * (before * Vec3::ONE).length())
     {
-        work.refuse("its shape has changed, since a parent that is stretched unevenly skews what is turned under it; undo, and group the two instead");
+        work.notices_mut().refuse("its shape has changed, since a parent that is stretched unevenly skews what is turned under it; undo, and group the two instead");
     }
 }
 
 /// An entity's rotation and scale in the world.
 fn world_basis(work: &Workspace, id: Option<&Id>) -> Option<Mat3A> {
-    let world = work.document().world();
+    let world = work.scene().world();
     Some(world.matrix(world.by_id(id?)?).matrix3)
 }

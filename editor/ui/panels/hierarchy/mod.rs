@@ -5,11 +5,13 @@ mod dropping;
 mod outline;
 mod row;
 
-use crate::document::{PRESETS, Selection};
+use crate::base::Selection;
+use crate::documents::scene::PRESETS;
 use crate::ui::commands::{EditCommand, PresetKind, Queue, group, preset_groups};
-use crate::ui::kit::picker::{self, Choice};
+use crate::ui::kit::picker::Choice;
 use crate::ui::kit::theme::ROW;
-use crate::ui::kit::widgets::{self, Look, from_right};
+use crate::ui::kit::widgets::{Look, from_right};
+use crate::ui::kit::{picker, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::EntityKey;
@@ -74,7 +76,7 @@ impl Hierarchy {
         widgets::rows(ui, area, self.outline.rows().len() + 1, |ui, index| {
             visible.get_or_insert(index..index).end = index + 1;
             if let Some(&key) = self.outline.rows().get(index) {
-                ui.push_id(&work.stage().world[key].id, |ui| self.row(ui, work, queue, index));
+                ui.push_id(&work.world()[key].id, |ui| self.row(ui, work, queue, index));
             }
         });
         self.visible = visible.unwrap_or_default();
@@ -87,7 +89,7 @@ impl Hierarchy {
             return None;
         }
         self.revealed = primary.cloned();
-        let world = &work.stage().world;
+        let world = work.world();
         let key = world.by_id(primary?)?;
         if self.anchor.as_ref().is_none_or(|anchor| !work.selection().contains(anchor)) {
             self.anchor = primary.cloned();
@@ -142,7 +144,7 @@ impl Hierarchy {
             return;
         }
         let Some(id) = work.selection().primary() else { return };
-        let world = &work.stage().world;
+        let world = work.world();
         let consume = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let step = isize::from(consume(Key::ArrowDown)) - isize::from(consume(Key::ArrowUp));
         if step != 0

@@ -18,12 +18,12 @@ pub(super) struct Outline {
 }
 
 pub(super) fn is_prefab_instance(work: &Workspace, id: &str) -> bool {
-    work.document().tree().get(id).is_some_and(|def| def.prefab().is_some())
+    work.scene().tree().get(id).is_some_and(|def| def.prefab().is_some())
 }
 
 /// Prefab instances and models start collapsed, and other entities expanded.
 fn starts_collapsed(work: &Workspace, id: &str) -> bool {
-    let world = &work.stage().world;
+    let world = work.world();
     is_prefab_instance(work, id)
         || world.by_id(id).is_some_and(|key| world.components_of::<Model>(key).next().is_some())
 }
@@ -61,13 +61,13 @@ impl Outline {
 
     /// Makes the rows again if they are out of date.
     pub fn refresh(&mut self, work: &Workspace) {
-        let revision = Some(work.stage().outline_revision());
+        let revision = Some(work.shown().outline_revision());
         if self.revision == revision {
             return;
         }
         self.revision = revision;
         self.rows.clear();
-        let world = &work.stage().world;
+        let world = work.world();
         if self.is_searching() {
             let query = self.search.trim().to_lowercase();
             self.rows.extend(world.all().filter(|&key| world[key].name.to_lowercase().contains(&query)));

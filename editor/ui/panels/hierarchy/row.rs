@@ -2,11 +2,11 @@
 
 use super::outline::is_prefab_instance;
 use super::{Hierarchy, badges, dropping};
-use crate::document::{Selection, owner_of};
-use crate::field_edit::FieldEdit;
+use crate::base::{FieldEdit, Selection};
+use crate::documents::scene::owner_of;
 use crate::ui::commands::{EditCommand, PresetKind, Queue, ViewCommand, group, preset_groups};
-use crate::ui::kit::widgets::{self, from_left, from_right, paint_icon, paint_text};
-use crate::ui::kit::{icons, theme};
+use crate::ui::kit::widgets::{from_left, from_right, paint_icon, paint_text};
+use crate::ui::kit::{icons, theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::world::{EntityKey, World};
@@ -15,7 +15,7 @@ use eframe::egui::{Color32, Response, Sense, Separator, Ui, WidgetInfo, pos2, ve
 
 impl Hierarchy {
     pub(super) fn row(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, index: usize) {
-        let world = &work.stage().world;
+        let world = work.world();
         let key = self.outline.rows()[index];
         let entity = &world[key];
         let is_selected = work.selection().contains(&entity.id);
@@ -71,7 +71,7 @@ impl Hierarchy {
     }
 
     fn handle_click(&mut self, ui: &Ui, work: &Workspace, queue: &mut Queue, row: &Response, index: usize) {
-        let world = &work.stage().world;
+        let world = work.world();
         let selection = work.selection();
         let modifiers = ui.input(|input| input.modifiers);
         let id = &world[self.outline.rows()[index]].id;
@@ -95,7 +95,7 @@ impl Hierarchy {
 }
 
 fn name_color(work: &Workspace, key: EntityKey, is_selected: bool) -> Color32 {
-    let entity = &work.stage().world[key];
+    let entity = &work.world()[key];
     let is_instantiated = || owner_of(&entity.id) != &*entity.id || is_prefab_instance(work, &entity.id);
     match (entity.in_play(), is_selected) {
         (false, true) => theme::SUBDUED,

@@ -1,5 +1,6 @@
 //! The History panel: the scene's undo steps. Clicking one undoes or redoes up to it.
 
+use crate::documents::Direction;
 use crate::ui::commands::Queue;
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
@@ -7,11 +8,11 @@ use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
 pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-    let history = &work.document().history;
-    let steps = history.done.iter().chain(history.undone.iter().rev());
+    let history = work.scene().history();
+    let steps = history.steps(Direction::Undo).iter().chain(history.steps(Direction::Redo).iter().rev());
     let mut rows = vec![("As opened", "")];
-    rows.extend(steps.map(|step| (&*step.label, &*step.subject)));
-    let current = history.done.len();
+    rows.extend(steps.map(|step| (&*step.info.label, &*step.info.subject)));
+    let current = history.done_count();
     widgets::rows(ui, ScrollArea::vertical().stick_to_bottom(true), rows.len(), |ui, index| {
         let (label, subject) = rows[index];
         let is_undone = index > current;
@@ -20,7 +21,7 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         if widgets::item(ui, Some((icon, theme::SUBDUED)), label, remark, index == current).clicked() {
             queue.later(move |work| {
                 if work.is_editing() {
-                    work.travel(index);
+                    work.files().go_to_step(index);
                 }
             });
         }

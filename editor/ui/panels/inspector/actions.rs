@@ -1,9 +1,11 @@
 //! Carries out what the user asked to do to a field.
 
 use super::matching::FieldOwner;
-use crate::field_edit::{FieldEdit, Inner};
+use crate::base::{FieldEdit, PathStep};
+use crate::documents::scene::FieldRef;
+use crate::documents::{Action, Gesture};
 use crate::play::history::Plot;
-use crate::play::{Breakpoint, Trigger};
+use crate::play::{BreakCondition, Breakpoint};
 use crate::ui::kit::form::FieldAction;
 use crate::ui::kit::format::sentence_case;
 use crate::workspace::Workspace;
@@ -18,37 +20,40 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
     match action {
         FieldAction::Set(path, value) => {
             let edits = owners.iter().map(|owner| FieldEdit { path: path.clone(), ..edit(owner, &value) });
-            work.set_fields(&undo_label("Set"), edits.collect());
+            work.set_fields(Action::in_gesture(undo_label("Set"), Gesture::Field(name.into())), edits.collect());
         }
         FieldAction::Reset => {
             let edits = owners.iter().map(|owner| FieldEdit { resets: true, ..edit(owner, &field.default) });
-            work.set_fields(&undo_label("Reset"), edits.collect());
+            work.set_fields(Action::new(undo_label("Reset")), edits.collect());
         }
         FieldAction::Revert => {
-            let fields: Vec<_> = owners.iter().map(|owner| (&*owner.entity, owner.component, name)).collect();
+            let fields: Vec<_> = owners.iter().map(|owner| field_ref(owner, name)).collect();
             work.edit(|document| document.revert("Revert", &fields));
         }
-        FieldAction::Apply => work.apply_override((&primary.entity, primary.component, name)),
+        FieldAction::Apply => work.files().apply_override(field_ref(primary, name)),
         FieldAction::BreakOnChange => break_on_change(work, primary, name),
         FieldAction::Plot(path) => plot(work, primary, name, path),
     }
 }
 
-fn break_on_change(work: &mut Workspace, owner: &FieldOwner, field: &str) {
-    let world = &work.stage().world;
-    let label = format!("{}.{field}", world.by_id(&owner.entity).map_or("", |key| &world[key].name));
-    work.tell(format!("The game will pause when {label} changes"));
-    let trigger = Trigger::Change { entity: owner.entity.clone(), component: owner.component, field: field.into() };
-    work.wishes.breakpoints.push(Breakpoint { trigger, label, enabled: true });
+fn field_ref<'a>(owner: &'a FieldOwner, field: &'a str) -> FieldRef<'a> {
+    FieldRef { entity: &owner.entity, component: owner.component, field }
 }
 
-fn plot(work: &mut Workspace, owner: &FieldOwner, field: &str, path: Vec<Inner>) {
+fn break_on_change(work: &mut Workspace, owner: &FieldOwner, field: &str) {
+    let world = work.world();
+    let label = format!("{}.{field}", world.by_id(&owner.entity).map_or("", |key| &world[key].name));
+    work.notices_mut().tell(format!("The game will pause when {label} changes"));
+    let condition =
+        BreakCondition::Change { entity: owner.entity.clone(), component: owner.component, field: field.into() };
+    work.session_mut().debug_settings_mut().breakpoints.push(Breakpoint { condition, label, enabled: true });
+}
+
+fn plot(work: &mut Workspace, owner: &FieldOwner, field: &str, path: Vec<PathStep>) {
     let Some(entity) = work.mirror().and_then(|mirror| mirror.serial_of(&owner.entity)) else { return };
-    let Some(run) = &mut work.run else { return };
+    let Some(run) = work.session_mut().run_mut() else { return };
     let component = owner.component;
     let label =
         FieldEdit { path: path.clone(), ..FieldEdit::new(&owner.entity, component, field, Value::None) }.field_path();
-    let mut plot = Plot { entity, component, field: field.into(), path, label, points: Vec::new() };
-    run.history.fill(&mut plot);
-    run.plots.push(plot);
+    run.history_mut().add_plot(Plot { entity, component, field: field.into(), path, label, points: Vec::new() });
 }

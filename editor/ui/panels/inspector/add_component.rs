@@ -1,14 +1,13 @@
 //! The Add component button and its list.
 
 use super::matching::selected_ids;
-use crate::assets::AssetKind;
-use crate::timeline::file_name;
 use crate::ui::commands::{FileCommand, Queue};
-use crate::ui::kit::icons;
-use crate::ui::kit::picker::{self, Choice};
-use crate::ui::kit::widgets::{self, Look};
+use crate::ui::kit::picker::Choice;
+use crate::ui::kit::widgets::Look;
+use crate::ui::kit::{icons, picker, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{COMPONENTS, Component, Model, Script};
+use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::schema::Id;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
@@ -44,13 +43,14 @@ fn choices(work: &Workspace) -> impl Iterator<Item = Choice<Addition>> {
         Component::Script(_) | Component::ModelPart(_) => None,
         component => Some(choice(component, info.name)),
     });
-    let scripts = work.catalog.scripts.keys().map(|path| {
-        let script = Component::Script(Script { source: path.clone(), ..Script::default() });
-        let folder = path.strip_suffix(file_name(path)).unwrap_or_default();
-        choice(script, file_name(path)).remark(folder)
+    let scripts = work.catalog().scripts.keys().map(|path| {
+        let script = Component::Script(Script { source: path.clone().into(), ..Script::default() });
+        let folder = path.strip_suffix(path.file_name()).unwrap_or_default();
+        choice(script, path.file_name()).remark(folder)
     });
-    let model_files = work.catalog.files.iter().filter(|path| AssetKind::of(path) == AssetKind::Model);
-    let models = model_files
-        .map(|path| choice(Component::Model(Model { source: path.clone(), ..Model::default() }), file_name(path)));
+    let model_files = work.catalog().files.iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Model));
+    let models = model_files.map(|path| {
+        choice(Component::Model(Model { source: path.clone().into(), ..Model::default() }), path.file_name())
+    });
     [new_script].into_iter().chain(built_in).chain(scripts).chain(models)
 }

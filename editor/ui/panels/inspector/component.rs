@@ -4,12 +4,12 @@ use super::matching::SharedComponent;
 use super::{Inspector, material, script};
 use crate::ui::commands::Queue;
 use crate::ui::kit::form::FieldAction;
-use crate::ui::kit::icons;
-use crate::ui::kit::widgets::{self, Look, common_value};
+use crate::ui::kit::widgets::{Look, common_value};
+use crate::ui::kit::{icons, widgets};
 use crate::workspace::Workspace;
-use cuelight_runtime::animation::model_of;
 use cuelight_runtime::components::{Component, ComponentInfo};
 use cuelight_runtime::schema::{Field, Id, Kind, Value};
+use cuelight_runtime::systems::animation::model_of;
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
@@ -52,7 +52,7 @@ fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, 
     if work.is_editing() && remove_button(&mut section.button, title) {
         let mut removed = Vec::new();
         for (entity, index) in component.on_selection(work) {
-            if let Ok(found) = work.document().component_at(&entity, index) {
+            if let Ok(found) = work.scene().component_at(&entity, index) {
                 removed.push((entity.clone(), found.id.clone()));
             }
         }
@@ -72,23 +72,20 @@ fn is_editable(component: &Component, field: &Field) -> bool {
 
 /// The choices for a field that names one of the project's layers or buses, or one of the entity's clips.
 fn project_choices(work: &Workspace, entity: EntityKey, field: &Field) -> Option<Kind> {
-    let settings = &work.project.settings;
-    let layers = || Kind::Choice(settings.physics.layer_names().map(str::to_owned).collect());
-    match &*field.name {
-        "layer" => Some(layers()),
-        "layers" => Some(Kind::List(Box::new(layers()))),
-        "bus" => Some(Kind::Choice(settings.bus_names().map(str::to_owned).collect())),
-        "clip" => {
-            let model = model_of(&work.stage().world, &work.art, entity)?;
-            Some(Kind::Choice(model.clips.iter().map(|clip| clip.name.clone()).collect()))
-        }
-        _ => None,
+    if let Some(list) = field.names_from {
+        let choice = Kind::Choice(work.project().settings.names_in(list).into_iter().map(str::to_owned).collect());
+        return Some(if matches!(field.kind, Kind::List(_)) { Kind::List(Box::new(choice)) } else { choice });
     }
+    if field.name != "clip" {
+        return None;
+    }
+    let model = model_of(work.world(), work.assets(), entity)?;
+    Some(Kind::Choice(model.clips.iter().map(|clip| clip.name.clone()).collect()))
 }
 
 /// A heading for each component in the scene's file whose kind this release does not know, so that it can be removed.
 pub(super) fn show_unknown(ui: &mut Ui, work: &Workspace, queue: &mut Queue, entity: &Id) {
-    let Some(definition) = work.document().tree().get(entity) else { return };
+    let Some(definition) = work.scene().tree().get(entity) else { return };
     for component in definition.components.iter().filter(|component| ComponentInfo::find(&component.kind).is_none()) {
         let mut section = widgets::section(ui, Icon::CircleQuestionMark, &component.kind);
         if remove_button(&mut section.button, &component.kind) {

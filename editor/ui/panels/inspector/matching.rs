@@ -1,6 +1,6 @@
 //! Finds the same component on each of several selected entities.
 
-use crate::timeline::file_name;
+use crate::play::log::short_place;
 use crate::workspace::Workspace;
 use cuelight_runtime::components::Component;
 use cuelight_runtime::schema::Id;
@@ -60,7 +60,7 @@ pub(super) fn shared_components<'a>(world: &'a World, entities: &[EntityKey]) ->
 impl SharedComponent<'_> {
     /// A script's file name, or else the component's kind.
     pub fn title(&self) -> &str {
-        match file_name(self.signature.script) {
+        match short_place(self.signature.script) {
             "" => self.signature.kind,
             name => name,
         }
@@ -72,7 +72,7 @@ impl SharedComponent<'_> {
 
     /// This component's entity and index on every selected entity that has it, compared or not.
     pub fn on_selection(&self, work: &Workspace) -> Vec<(Id, usize)> {
-        let world = &work.stage().world;
+        let world = work.world();
         let locate = |id: Id| {
             let index = signatures(world, world.by_id(&id)?).iter().position(|other| *other == self.signature)?;
             Some((id, index))
@@ -83,7 +83,7 @@ impl SharedComponent<'_> {
 
 /// The selected entities that exist in the shown world, starting with the primary one.
 pub(super) fn selected_ids(work: &Workspace) -> impl Iterator<Item = Id> {
-    work.selection().ids().iter().rev().filter(|id| work.stage().world.by_id(id).is_some()).cloned()
+    work.selection().ids().iter().rev().filter(|id| work.world().by_id(id).is_some()).cloned()
 }
 
 /// An entity, or one of its components, that has a field.

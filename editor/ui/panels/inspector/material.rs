@@ -1,14 +1,14 @@
 //! A material's fields, under the mesh or the model that uses it.
 
 use super::matching::SharedComponent;
-use crate::timeline::file_name;
 use crate::ui::commands::Queue;
 use crate::ui::kit::form::labelled_row;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look};
+use crate::ui::kit::widgets::Look;
+use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::{edit_field, project_form};
 use crate::workspace::Workspace;
-use cuelight_runtime::art::Material;
+use cuelight_runtime::assets::Material;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 
@@ -18,13 +18,14 @@ pub(super) fn new_button(ui: &mut Ui, work: &Workspace, queue: &mut Queue, compo
     let row = &mut widgets::from_left(ui, rect);
     if widgets::button(row, Some(Icon::Palette), "New material", Look::Plain).clicked() {
         let users = component.on_selection(work);
-        queue.later(move |work| work.new_material(&users));
+        queue.later(move |work| work.files().new_material(&users));
     }
 }
 
 pub(super) fn fields(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: &str) {
-    let Some(old) = work.art.material(path).material.clone() else { return };
-    let mut section = widgets::section(ui, Icon::Palette, file_name(path));
+    let Some(old) = work.assets().material(path).material.clone() else { return };
+    let Ok(path) = ProjectPath::new(path) else { return };
+    let mut section = widgets::section(ui, Icon::Palette, path.file_name());
     let id = ui.make_persistent_id("is material folded");
     let is_folded = ui.data(|data| data.get_temp(id)).unwrap_or(false);
     let icon = if is_folded { Icon::ChevronRight } else { Icon::ChevronDown };
@@ -44,7 +45,6 @@ pub(super) fn fields(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: &st
         }
     });
     if material != old {
-        let path = path.to_owned();
-        queue.later(move |work| work.change_material(&path, &material));
+        queue.later(move |work| work.files().change_material(&path, &material));
     }
 }

@@ -8,14 +8,15 @@ mod matching;
 mod material;
 mod script;
 
+use crate::documents::scene::FieldRef;
 use crate::ui::commands::{Queue, Tab, WindowCommand};
 use crate::ui::kit::form::{FieldAction, Form};
 use crate::ui::kit::format::grouped;
-use crate::ui::kit::theme::{self, PADDING};
-use crate::ui::kit::widgets::{self, common_value, from_left};
+use crate::ui::kit::theme::PADDING;
+use crate::ui::kit::widgets::{common_value, from_left};
+use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::project_form;
 use crate::ui::shared::relink::relink_row;
-use crate::warnings;
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::schema::{Field, Record, Value};
@@ -23,6 +24,7 @@ use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use matching::{SharedComponent, field_owners, shared_components};
+use std::collections::BTreeSet;
 
 /// Values are compared across this many of the selected entities. Edits go to all of them.
 const MAX_COMPARED: usize = 100;
@@ -30,7 +32,7 @@ const TRANSFORM_FIELDS: [&str; 3] = ["position", "rotation", "scale"];
 const OTHER_ENTITY_FIELDS: [&str; 2] = ["groups", "runs_when_paused"];
 
 pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-    let world = &work.stage().world;
+    let world = work.world();
     let entities: Vec<EntityKey> =
         work.selection().ids().iter().rev().filter_map(|id| world.by_id(id)).take(MAX_COMPARED).collect();
     let Some(&primary) = entities.first() else {
@@ -122,10 +124,12 @@ impl Inspector<'_> {
 
     fn warnings(&mut self, ui: &mut Ui) {
         let work = self.work;
-        for text in warnings::of_entity(work.document(), self.primary, &work.catalog, &work.project.settings) {
-            widgets::callout(ui, Icon::TriangleAlert, theme::WARNING, &text);
+        let mut missing_files = BTreeSet::new();
+        for found in work.index().problems_of(work.scene(), self.primary) {
+            widgets::callout(ui, Icon::TriangleAlert, theme::WARNING, &found.to_string());
+            missing_files.extend(found.missing_file);
         }
-        for path in warnings::missing_files(work.document(), self.primary, &work.catalog) {
+        for path in missing_files {
             ui.push_id(&path, |ui| relink_row(ui, work, self.queue, &path));
         }
     }
@@ -147,7 +151,11 @@ impl Inspector<'_> {
         };
         if work.is_editing() {
             let index = component.map(SharedComponent::index_on_primary);
-            form.override_state = work.document().heritage((&self.world[self.primary].id, index, &field.name));
+            form.override_state = work.scene().override_state(FieldRef {
+                entity: &self.world[self.primary].id,
+                component: index,
+                field: &field.name,
+            });
         }
         if let Some(action) = form.field(ui, field, values, may_reset) {
             self.queue_action(component, field, action);

@@ -1,12 +1,12 @@
 //! The Problems panel: what is wrong with the open scene, unsaved edits included, and with the project's files.
 
-use crate::console::Level;
-use crate::document::Selection;
+use crate::base::Selection;
+use crate::documents::AnyDocument;
+use crate::play::console::Level;
 use crate::ui::commands::{FileCommand, Queue};
 use crate::ui::kit::{icons, widgets};
-use crate::warnings;
 use crate::workspace::Workspace;
-use cuelight_runtime::problem::Problem;
+use cuelight_runtime::base::Problem;
 use cuelight_runtime::schema::Id;
 use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -31,13 +31,14 @@ impl ProblemsPanel {
         if !ui.input(|input| input.pointer.any_down()) {
             self.refresh(work);
         }
-        let document = work.document();
+        let document = work.scene();
         // The open scene's file on disk may be out of date, so its entities' warnings stand in for that file's problems.
-        let is_open_scene = |file: &str| file == document.path && document.unreadable.is_none();
-        let file_problems: Vec<_> = work.problems.iter().filter(|problem| !is_open_scene(&problem.file)).collect();
+        let is_open_scene = |file: &str| *document.path() == file && document.file().unreadable().is_none();
+        let file_problems: Vec<_> =
+            work.index().problems().iter().filter(|problem| !is_open_scene(&problem.file)).collect();
         let count = file_problems.len() + self.entity_warnings.len();
         if count == 0 {
-            let text = if work.checking.is_some() { "Checking…" } else { "No problems found." };
+            let text = if work.index().is_checking() { "Checking…" } else { "No problems found." };
             return widgets::empty_state(ui, Icon::CircleCheck, text);
         }
         widgets::rows(ui, ScrollArea::vertical(), count, |ui, index| {
@@ -45,7 +46,7 @@ impl ProblemsPanel {
                 return problem_row(ui, queue, problem);
             }
             let (id, text) = &self.entity_warnings[index - file_problems.len()];
-            let row = widgets::item(ui, Some(icons::of_level(Level::Warning)), text, &document.path, false);
+            let row = widgets::item(ui, Some(icons::of_level(Level::Warning)), text, document.path(), false);
             if row.on_hover_text(text).clicked() {
                 queue.select(Selection::of(id));
             }
@@ -53,11 +54,11 @@ impl ProblemsPanel {
     }
 
     fn refresh(&mut self, work: &Workspace) {
-        let document = work.document();
+        let document = work.scene();
         let key = CacheKey {
-            scene_revision: document.stage().revision(),
-            project_revision: work.revision,
-            is_checking: work.checking.is_some(),
+            scene_revision: document.editor_world().revision(),
+            project_revision: work.index().revision(),
+            is_checking: work.index().is_checking(),
         };
         if key == self.cache_key {
             return;
@@ -66,11 +67,11 @@ impl ProblemsPanel {
         self.entity_warnings.clear();
         let world = document.world();
         for entity in world.all() {
-            for text in warnings::of_entity(document, entity, &work.catalog, &work.project.settings) {
+            for found in work.index().problems_of(document, entity) {
                 // A script that fails gets one row, and not another for each entity that uses it.
-                let is_listed = work.problems.iter().any(|it| text.starts_with(&format!("{}: ", it.place())));
+                let is_listed = found.is_elsewhere && work.index().problems().contains(&found.problem);
                 if !is_listed {
-                    self.entity_warnings.push((world[entity].id.clone(), format!("{}: {text}", world.path(entity))));
+                    self.entity_warnings.push((world[entity].id.clone(), format!("{}: {found}", world.path(entity))));
                 }
             }
         }

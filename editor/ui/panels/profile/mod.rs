@@ -1,10 +1,11 @@
 //! The Profile panel: which scripts and callbacks take the time.
 
-use crate::play::profile::{Cost, Profile};
+use crate::play::debugger::{Cost, Profile};
 use crate::ui::commands::{Queue, RunCommand};
 use crate::ui::kit::format::{duration_text, grouped};
-use crate::ui::kit::theme::{self, PADDING};
-use crate::ui::kit::widgets::{self, Look, from_left, from_right, paint_text};
+use crate::ui::kit::theme::PADDING;
+use crate::ui::kit::widgets::{Look, from_left, from_right, paint_text};
+use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use eframe::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use lucide_icons::Icon;
@@ -43,11 +44,13 @@ fn table(profile: &Profile) -> Vec<Row<'_>> {
 
 pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
     let rect = widgets::toolbar(ui).shrink2(vec2(4.0, 0.0));
-    if widgets::checkbox(&mut from_left(ui, rect), Some(work.wishes.profiles), "Time each call").clicked() {
-        queue.later(|work| work.wishes.profiles ^= true);
+    if widgets::checkbox(&mut from_left(ui, rect), Some(work.session().debug_settings().is_profiling), "Time each call")
+        .clicked()
+    {
+        queue.later(|work| work.session_mut().debug_settings_mut().is_profiling ^= true);
     }
     queue.button(&mut from_right(ui, rect), work, RunCommand::SaveChromeTrace, Look::Plain);
-    let rows = work.run.as_ref().map(|run| table(&run.profile)).unwrap_or_default();
+    let rows = work.run().map(|run| table(run.profile())).unwrap_or_default();
     let Some(slowest) = rows.first() else {
         let text =
             "Tick Time each call and play. Timing makes scripts several times slower, so it is off until you ask.";

@@ -1,9 +1,9 @@
 //! The Scene view's own camera.
 
 use crate::ui::commands::Side;
+use cuelight_runtime::base::math::euler_to_quat;
+use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::{Quat, Vec2, Vec3};
-use cuelight_runtime::render::{DrawList, View};
-use cuelight_runtime::world::euler_to_quat;
 use eframe::egui::{Key, PointerButton, Response, Ui};
 
 const FOV: f32 = 50.0;

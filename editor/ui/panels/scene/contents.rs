@@ -1,17 +1,17 @@
 //! What the Scene view draws, brought up to date once for each change of the world.
 
 use super::{Projector, is_within, overlay};
-use crate::stage::next_serial;
+use crate::base::next_serial;
 use crate::workspace::Workspace;
-use cuelight_runtime::animation::{entities_of, model_of};
-use cuelight_runtime::art::Art;
-use cuelight_runtime::art::model::NodePose;
-use cuelight_runtime::art::shape::bounds_of;
+use cuelight_runtime::assets::Assets;
+use cuelight_runtime::assets::model::NodePose;
+use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::components::{Animator, Component, Particles};
+use cuelight_runtime::draw::{DrawList, Gatherer, Staging};
 use cuelight_runtime::glam::{Affine3A, Vec3};
-use cuelight_runtime::particles::Emission;
-use cuelight_runtime::render::{DrawList, Gatherer, Staging};
 use cuelight_runtime::schema::Id;
+use cuelight_runtime::systems::animation::{entities_of, model_of};
+use cuelight_runtime::systems::particles::Emission;
 use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
 use eframe::egui::Pos2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,12 +80,12 @@ impl Staging for Posed<'_> {
 }
 
 /// The poses that Animators give to their models' parts. Outside a preview, only those whose time is set give any.
-fn animated_poses(world: &World, art: &Art, preview_time: Option<f64>) -> FxHashMap<EntityKey, NodePose> {
+fn animated_poses(world: &World, assets: &Assets, preview_time: Option<f64>) -> FxHashMap<EntityKey, NodePose> {
     let mut poses = FxHashMap::default();
     let gives_pose = |animator: &Animator| preview_time.is_some() || animator.time > 0.0;
     for (key, animator) in world.every::<Animator>().into_iter().filter(|(_, animator)| gives_pose(animator)) {
         let owner = world[key].entity;
-        let Some(model) = model_of(world, art, owner) else { continue };
+        let Some(model) = model_of(world, assets, owner) else { continue };
         let mut animator = Animator { playing: true, looping: true, ..animator.clone() };
         if let Some(seconds) = preview_time
             && let Some(clip) = model.clip(&animator.clip)
@@ -100,16 +100,16 @@ fn animated_poses(world: &World, art: &Art, preview_time: Option<f64>) -> FxHash
 
 /// The least and the greatest corner of a box around some entities and all their descendants.
 pub(super) fn bounds(work: &Workspace, roots: &[EntityKey], with_colliders: bool) -> Option<[Vec3; 2]> {
-    let world = &work.stage().world;
+    let world = work.world();
     let extreme_points = |key: EntityKey| {
         let matrix = world.matrix(key);
         let mut points = Vec::new();
-        for shape in work.art.shapes_of(world, key) {
+        for shape in world.shapes_of(work.assets(), key) {
             let (centre, half_size) = shape.box_under(&matrix);
             points.extend([centre - half_size, centre + half_size]);
         }
         if with_colliders {
-            for wireframe in overlay::collider_wireframes(world, &work.art, key) {
+            for wireframe in overlay::collider_wireframes(world, work.assets(), key) {
                 points.extend(wireframe.lines.iter().flatten().map(|&point| wireframe.matrix.transform_point3(point)));
             }
         }
@@ -139,17 +139,20 @@ impl Contents {
 
     /// `preview_time` is how many seconds the preview has been playing, if it is.
     pub fn refresh(&mut self, work: &Workspace, preview_time: Option<f64>) {
-        let world = &work.stage().world;
-        let hidden = &work.document().hidden;
-        let revisions = [work.stage().revision(), work.art.revision()];
+        let world = work.world();
+        let hidden = work.scene().hidden();
+        let revisions = [work.shown().revision(), work.assets().revision()];
         let is_hidden_same = *hidden == self.inputs.hidden;
         if revisions == self.inputs.revisions && preview_time == self.inputs.preview_time && is_hidden_same {
             return;
         }
         let emissions = preview_time.map(|time| self.advance_emissions(world, time)).unwrap_or_default();
         // In a run, the world's own transforms are already animated.
-        let poses =
-            if work.mirror().is_none() { animated_poses(world, &work.art, preview_time) } else { FxHashMap::default() };
+        let poses = if work.mirror().is_none() {
+            animated_poses(world, work.assets(), preview_time)
+        } else {
+            FxHashMap::default()
+        };
         let staging = Posed { world, hidden, poses, emissions: &emissions };
         let posed = staging.poses.keys().copied().collect();
         if !is_hidden_same || posed != self.posed {
@@ -160,7 +163,7 @@ impl Contents {
         self.inputs = Inputs { revisions, preview_time, hidden: hidden.clone() };
         self.posed = posed;
         self.revision = next_serial();
-        self.list = self.gatherer.gather(world, &work.art, &staging);
+        self.list = self.gatherer.gather(world, work.assets(), &staging);
         self.list.light_if_dark();
         if let Some(changed) = world.changes_since(&mut self.bookmark) {
             for &key in changed.iter() {
@@ -210,7 +213,7 @@ impl Contents {
             self.with_icons.remove(&key);
         }
         if entity.is_physical() {
-            self.physical.insert(key, Art::form_of(world, key).is_some());
+            self.physical.insert(key, world.mesh_source(key).is_some());
         } else {
             self.physical.remove(&key);
         }

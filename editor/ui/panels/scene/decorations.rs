@@ -13,11 +13,11 @@ pub(super) const ICON_RADIUS: f32 = 12.0;
 /// Outlines are left out during a preview, since they do not follow its poses.
 pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
     let Scope { work, projector, .. } = *scope;
-    let world = &work.stage().world;
+    let world = work.world();
     let painter = &ui.painter_at(projector.rect);
-    let window = &work.project.settings.window;
+    let window = &work.project().settings.window;
     let game_aspect = window.width as f32 / window.height as f32;
-    let overlay = Overlay { painter, projector, world, art: &work.art, game_aspect };
+    let overlay = Overlay { painter, projector, world, assets: work.assets(), game_aspect };
 
     let is_near_view = |key: EntityKey| {
         projector.project(world.world_position(key)).is_some_and(|point| projector.rect.expand(300.0).contains(point))
@@ -49,7 +49,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
     if scope.options.shows_contacts
         && let Some(mirror) = work.mirror()
     {
-        for centre in mirror.contacts.iter().filter_map(|&point| projector.project(point)) {
+        for centre in mirror.contacts().iter().filter_map(|&point| projector.project(point)) {
             painter.circle(centre, 3.5, theme::ERROR, (1.0, theme::STRONG));
         }
     }
@@ -57,7 +57,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
 
 /// The entities in view that are shown as icons, each with the centre of its icon.
 pub(super) fn entity_icons(scope: &Scope) -> impl Iterator<Item = (EntityKey, Pos2)> {
-    let world = &scope.work.stage().world;
+    let world = scope.work.world();
     let with_centre = |&key: &EntityKey| Some((key, scope.projector.project(world.world_position(key))?));
     let icons = scope.contents.with_icons.iter().filter_map(with_centre);
     icons.filter(|(_, centre)| scope.projector.rect.expand(100.0).contains(*centre)).take(MAX_DECORATED)

@@ -2,12 +2,13 @@
 
 use super::Projector;
 use super::gizmo::{GIZMO_SIZE, Gizmo, Handle};
-use crate::document::tidy;
-use crate::field_edit::FieldEdit;
+use crate::base::FieldEdit;
+use crate::documents::scene::round_noise;
 use crate::ui::commands::Tool;
+use cuelight_runtime::base::math::quat_to_euler;
 use cuelight_runtime::glam::{Affine3A, Quat, Vec3};
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::world::{EntityKey, World, quat_to_euler};
+use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::Pos2;
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -169,7 +170,7 @@ impl GizmoDrag {
             let current = world.transform(key);
             let mut set = |field, old, new: Vec3| {
                 if new.is_finite() {
-                    edits.extend(FieldEdit::of_axes(&start.id, field, tidy(old), tidy(new)));
+                    edits.extend(FieldEdit::of_axes(&start.id, field, round_noise(old), round_noise(new)));
                 }
             };
             let offset = start.world_position - origin;

@@ -4,8 +4,8 @@ use super::contents::bounds;
 use super::gizmo::{Gizmo, Handle};
 use super::gizmo_drag::GizmoDrag;
 use super::{Scope, is_within, is_within_selection};
-use crate::document::Selection;
-use crate::stage::topmost;
+use crate::base::{Selection, topmost};
+use crate::documents::{Action, Gesture};
 use crate::ui::commands::{Queue, Tool};
 use crate::ui::kit::widgets;
 use crate::workspace::Workspace;
@@ -26,9 +26,9 @@ struct MovableCache {
 
 impl MovableCache {
     fn get(&mut self, work: &Workspace) -> &[EntityKey] {
-        let stage = work.stage();
+        let stage = work.shown();
         let selection = work.selection();
-        let locked = &work.document().locked;
+        let locked = work.scene().locked();
         let outline_revision = stage.outline_revision();
         if *selection != self.selection || outline_revision != self.outline_revision || *locked != self.locked {
             let mut keys = topmost(&stage.world, selection.ids());
@@ -52,7 +52,7 @@ impl Manipulator {
 
     pub fn ui(&mut self, ui: &Ui, scope: &Scope, queue: &mut Queue, tool: Tool, is_box_selecting: bool) {
         let Scope { work, ref projector, response, .. } = *scope;
-        let world = &work.stage().world;
+        let world = work.world();
         let keys = self.movable.get(work);
         if !response.dragged_by(PointerButton::Primary) || keys.is_empty() {
             self.drag = None;
@@ -87,9 +87,9 @@ fn follow_pointer(ui: &Ui, scope: &Scope, queue: &mut Queue, drag: &mut GizmoDra
     } else {
         None
     };
-    let edits = drag.edits(projector, &work.stage().world, pointer, options.active_steps(ui), surface);
+    let edits = drag.edits(projector, work.world(), pointer, options.active_steps(ui), surface);
     if !edits.is_empty() {
-        queue.later(move |work| work.set_fields(&format!("{tool:?}"), edits));
+        queue.later(move |work| work.set_fields(Action::in_gesture(format!("{tool:?}"), Gesture::Gizmo), edits));
     }
     widgets::chip(ui.painter(), pointer + vec2(16.0, 14.0), &drag.readout);
 }

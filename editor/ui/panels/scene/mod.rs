@@ -15,20 +15,22 @@ mod toolbar;
 pub use dropping::place_asset;
 pub use projector::Projector;
 
-use crate::document::{Preset, tidy};
-use crate::field_edit::FieldEdit;
-use crate::stage::topmost;
+use crate::base::{FieldEdit, topmost};
+use crate::documents::AnyDocument;
+use crate::documents::scene::{Preset, round_noise};
 use crate::ui::commands::{Queue, Side, Tool};
 use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use camera::OrbitCamera;
 use contents::{Contents, bounds};
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::base::math::quat_to_euler;
 use cuelight_runtime::components::{Camera, Component};
+use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::Vec3;
-use cuelight_runtime::render::{DrawList, View};
 use cuelight_runtime::schema::{Id, Value};
-use cuelight_runtime::world::{EntityKey, World, quat_to_euler};
+use cuelight_runtime::world::{EntityKey, World};
 use dropping::AssetDrop;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Rect, Response, Sense, StrokeKind, Ui, vec2};
@@ -44,9 +46,8 @@ pub struct SceneView {
     pub options: Options,
     /// How the world was mapped to the window when the view was last drawn.
     pub projector: Option<Projector>,
-    pub lens: Option<Projector>, // SHIM: a copy of `projector`
     /// A camera for each scene, by the scene's path.
-    cameras: FxHashMap<String, OrbitCamera>,
+    cameras: FxHashMap<ProjectPath, OrbitCamera>,
     /// While animation and particles are previewed: for how many seconds they have been.
     preview_time: Option<f64>,
     contents: Contents,
@@ -74,14 +75,14 @@ fn is_within(world: &World, key: EntityKey, ids: &FxHashSet<Id>) -> bool {
 
 /// Whether an entity or any of its ancestors is selected.
 fn is_within_selection(work: &Workspace, key: EntityKey) -> bool {
-    let world = &work.stage().world;
+    let world = work.world();
     world.lineage(key).any(|key| work.selection().contains(&world[key].id))
 }
 
 impl SceneView {
     fn camera(&mut self, work: &Workspace) -> &mut OrbitCamera {
         self.contents.refresh(work, self.preview_time);
-        self.cameras.entry(work.document().path.clone()).or_insert_with(|| OrbitCamera::initial(&self.contents.list))
+        self.cameras.entry(work.scene().path().clone()).or_insert_with(|| OrbitCamera::initial(&self.contents.list))
     }
 
     pub fn draw_list(&self) -> &DrawList {
@@ -90,7 +91,7 @@ impl SceneView {
 
     /// Frames the selection, or the whole scene if nothing is selected.
     pub fn focus(&mut self, work: &Workspace) {
-        let roots = topmost(&work.stage().world, work.selection().ids());
+        let roots = topmost(work.world(), work.selection().ids());
         if let Some(bounds) = bounds(work, &roots, true).or(self.contents.list.bounds) {
             self.camera(work).frame(bounds);
         }
@@ -102,15 +103,15 @@ impl SceneView {
 
     /// The edits that put the selection where this view's camera is, looking the same way.
     pub fn alignment_edits(&mut self, work: &Workspace) -> Vec<FieldEdit> {
-        let world = &work.stage().world;
+        let world = work.world();
         let (eye, rotation) = self.camera(work).pose();
         let mut edits = Vec::new();
         for key in topmost(world, work.selection().ids()) {
             let parent = world.parent(key).unwrap_or(world.scene);
             let position = world.matrix(parent).inverse().transform_point3(eye);
             let angles = quat_to_euler(world.world_rotation(parent).inverse() * rotation);
-            edits.push(FieldEdit::new(&world[key].id, None, "position", Value::Vector(tidy(position))));
-            edits.push(FieldEdit::new(&world[key].id, None, "rotation", Value::Vector(tidy(angles))));
+            edits.push(FieldEdit::new(&world[key].id, None, "position", Value::Vector(round_noise(position))));
+            edits.push(FieldEdit::new(&world[key].id, None, "rotation", Value::Vector(round_noise(angles))));
         }
         edits
     }
@@ -134,7 +135,7 @@ impl SceneView {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, mut renderer: Option<&mut SharedRenderer>) {
-        if let Some(problem) = &work.document().unreadable {
+        if let Some(problem) = work.scene().file().unreadable() {
             let text = format!("{problem}\n\nMend the file and save it, and it opens here.");
             return widgets::empty_state(ui, Icon::FileX, &text);
         }
@@ -148,12 +149,11 @@ impl SceneView {
         camera.handle_input(ui, response);
         let projector = Projector { view: camera.view(), rect: response.rect };
         self.projector = Some(projector);
-        self.lens = self.projector; // SHIM
         let params = RenderParams {
             revision: self.contents.revision,
             view: Some(projector.view),
             grid: self.options.shows_grid,
-            msaa: work.project.settings.render.msaa,
+            msaa: work.project().settings.render.msaa,
         };
         self.viewport.show(ui, renderer.as_deref_mut(), projector.rect, &self.contents.list, params);
 
@@ -188,10 +188,10 @@ impl SceneView {
         view_rect: Rect,
         params: RenderParams,
     ) {
-        let world = &work.stage().world;
+        let world = work.world();
         let Some(key) = work.selection().primary().and_then(|id| world.by_id(id)) else { return };
         let Some((_, camera)) = world.components_of::<Camera>(key).next() else { return };
-        let window = &work.project.settings.window;
+        let window = &work.project().settings.window;
         let window_size = vec2(window.width as f32, window.height as f32);
         let size = window_size * (view_rect.size() * 0.34 / window_size).min_elem();
         let rect = Rect::from_min_size(view_rect.max - size - vec2(10.0, 10.0), size);

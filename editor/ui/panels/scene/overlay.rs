@@ -2,10 +2,12 @@
 
 use super::Projector;
 use crate::ui::kit::theme;
-use cuelight_runtime::art::{Art, Form, shape::bounds_of};
+use cuelight_runtime::assets::shape::bounds_of;
+use cuelight_runtime::assets::{Assets, MeshSource};
+use cuelight_runtime::base::math::pose_of;
 use cuelight_runtime::components::{Camera, Collider, Component, LightKind, Primitive, Projection, Shape};
 use cuelight_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
-use cuelight_runtime::world::{EntityKey, World, pose_of};
+use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{self, Color32, Painter, Pos2};
 use std::f32::consts::{PI, TAU};
 
@@ -67,7 +69,7 @@ pub struct ColliderWireframe {
 }
 
 /// The wireframes of an entity's enabled colliders and character controllers.
-pub fn collider_wireframes(world: &World, art: &Art, key: EntityKey) -> Vec<ColliderWireframe> {
+pub fn collider_wireframes(world: &World, assets: &Assets, key: EntityKey) -> Vec<ColliderWireframe> {
     let mut wireframes = Vec::new();
     for &component in world[key].components().iter().filter(|&&component| world.is_in_effect(component)) {
         let (collider, matrix) = match &world[component].data {
@@ -81,23 +83,25 @@ pub fn collider_wireframes(world: &World, art: &Art, key: EntityKey) -> Vec<Coll
             }
             _ => continue,
         };
-        let lines = collider_lines(&collider, art, Art::form_of(world, key));
+        let lines = collider_lines(&collider, assets, world.mesh_source(key));
         wireframes.push(ColliderWireframe { lines, matrix, is_trigger: collider.trigger });
     }
     wireframes
 }
 
-fn collider_lines(collider: &Collider, art: &Art, form: Option<Form>) -> Lines {
-    match (collider.shape, form) {
+fn collider_lines(collider: &Collider, assets: &Assets, source: Option<MeshSource>) -> Lines {
+    match (collider.shape, source) {
         (Shape::Box { size }, _) => cuboid(size / 2.0),
         (Shape::Sphere { radius }, _) => round(radius as f32, 0.0, true),
         (Shape::Capsule { radius, height }, _) => round(radius as f32, (height / 2.0 - radius).max(0.0) as f32, true),
         (Shape::Cylinder { radius, height }, _) => round(radius as f32, height as f32 / 2.0, false),
-        (_, Some(Form::Primitive(Primitive::Sphere))) => round(0.5, 0.0, true),
-        (_, Some(Form::Primitive(shape @ (Primitive::Capsule | Primitive::Cylinder)))) => {
+        (_, Some(MeshSource::Primitive(Primitive::Sphere))) => round(0.5, 0.0, true),
+        (_, Some(MeshSource::Primitive(shape @ (Primitive::Capsule | Primitive::Cylinder)))) => {
             round(0.5, 0.5, shape == Primitive::Capsule)
         }
-        (_, form) => form.and_then(|form| bounds_of(art.solid(&form).0)).map(box_between).unwrap_or_default(),
+        (_, source) => {
+            source.and_then(|source| bounds_of(assets.collision_mesh(&source).0)).map(box_between).unwrap_or_default()
+        }
     }
 }
 
@@ -144,7 +148,7 @@ pub struct Overlay<'a> {
     pub painter: &'a Painter,
     pub projector: Projector,
     pub world: &'a World,
-    pub art: &'a Art,
+    pub assets: &'a Assets,
     /// The width of the game's window over its height, which shapes the cameras' frustums.
     pub game_aspect: f32,
 }
@@ -161,7 +165,7 @@ impl Overlay<'_> {
     /// Outlines each of an entity's meshes by its convex hull on screen, which is a convex mesh's silhouette.
     pub fn outline(&self, key: EntityKey, color: Color32) {
         let matrix = self.world.matrix(key);
-        for shape in self.art.shapes_of(self.world, key) {
+        for shape in self.world.shapes_of(self.assets, key) {
             let projected =
                 shape.vertices.iter().map(|vertex| self.projector.project(matrix.transform_point3(vertex.position)));
             if shape.vertices.len() <= MAX_OUTLINED_VERTICES
@@ -175,7 +179,7 @@ impl Overlay<'_> {
     }
 
     pub fn colliders(&self, key: EntityKey, opacity: f32) {
-        for wireframe in collider_wireframes(self.world, self.art, key) {
+        for wireframe in collider_wireframes(self.world, self.assets, key) {
             let color = if wireframe.is_trigger { theme::TRIGGER } else { theme::COLLIDER };
             self.lines(wireframe.lines, wireframe.matrix, color.gamma_multiply(opacity));
         }

@@ -1,7 +1,7 @@
 //! Converts between points of the world and points of the window.
 
+use cuelight_runtime::draw::View;
 use cuelight_runtime::glam::{Vec2, Vec3};
-use cuelight_runtime::render::View;
 use eframe::egui::{Pos2, Rect, vec2};
 
 /// A camera's view, and the part of the window that shows it.

@@ -2,7 +2,8 @@
 
 use super::decorations::{ICON_RADIUS, entity_icons};
 use super::{Scope, is_within};
-use crate::document::{Selection, owner_of};
+use crate::base::Selection;
+use crate::documents::scene::owner_of;
 use crate::ui::commands::Queue;
 use crate::ui::kit::theme;
 use cuelight_runtime::schema::Id;
@@ -50,15 +51,15 @@ impl Selector {
 }
 
 fn is_unlocked(scope: &Scope, key: EntityKey) -> bool {
-    !is_within(&scope.work.stage().world, key, &scope.work.document().locked)
+    !is_within(scope.work.world(), key, scope.work.scene().locked())
 }
 
 fn selection_after_box(scope: &Scope, rect: Rect, extends: bool) -> Selection {
-    let world = &scope.work.stage().world;
+    let world = scope.work.world();
     let is_inside = |&key: &EntityKey| {
         world[key].in_play()
             && !world[key].components().is_empty()
-            && !is_within(world, key, &scope.work.document().hidden)
+            && !is_within(world, key, scope.work.scene().hidden())
             && is_unlocked(scope, key)
             && scope.projector.project(world.world_position(key)).is_some_and(|point| rect.contains(point))
     };
@@ -87,7 +88,7 @@ fn select_by_click(scope: &Scope, queue: &mut Queue, pointer: Pos2, extends: boo
         return;
     };
     // The first click selects a whole prefab instance, and a second click the part under the pointer.
-    let part = &scope.work.stage().world[key].id;
+    let part = &scope.work.world()[key].id;
     let whole = Id::from(owner_of(part));
     if extends {
         queue.select(selection.toggled(&whole));

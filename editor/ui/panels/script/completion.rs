@@ -2,7 +2,7 @@
 
 use super::indent::{Replacement, fit_snippet};
 use super::typing::take_press;
-use crate::scripts::completion::{Suggestion, suggest};
+use crate::documents::script::completion::{Suggestion, suggest};
 use crate::ui::kit::widgets;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Key, Rect, Response, Ui};
@@ -44,11 +44,11 @@ impl Completion {
     /// Returns the change to the text if a suggestion is accepted.
     pub fn handle_keys(&mut self, ui: &Ui, text: &str, cursor: usize) -> Option<Replacement> {
         if std::mem::take(&mut self.is_clicked) || take_press(ui, Key::Enter) || take_press(ui, Key::Tab) {
-            let [before, after] = &self.suggestions[self.highlighted].parts;
+            let suggestion = &self.suggestions[self.highlighted];
             return Some(Replacement {
                 range: self.word.clone(),
-                before_cursor: fit_snippet(text, cursor, before),
-                after_cursor: fit_snippet(text, cursor, after),
+                before_cursor: fit_snippet(text, cursor, &suggestion.before_cursor),
+                after_cursor: fit_snippet(text, cursor, &suggestion.after_cursor),
             });
         }
         let count = self.suggestions.len();

@@ -1,7 +1,8 @@
 //! The bar that finds text in the script, ignoring case.
 
 use super::cursor::{Jump, selection};
-use crate::ui::kit::widgets::{self, Look, from_left, from_right, icon_button};
+use crate::ui::kit::widgets;
+use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button};
 use eframe::egui::{Id, Key, Ui};
 use lucide_icons::Icon;
 use std::ops::Range;

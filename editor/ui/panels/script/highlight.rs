@@ -1,6 +1,6 @@
 //! Syntax highlighting for Luau.
 
-use crate::scripts::lexer::{Token, tokens};
+use crate::base::lexer::{Token, tokens};
 use crate::ui::kit::theme;
 use eframe::egui::text::{LayoutJob, TextFormat};
 use eframe::egui::{Align, Color32};

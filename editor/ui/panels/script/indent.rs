@@ -1,7 +1,7 @@
 //! Automatic indentation.
 
 use super::cursor::{select, selection};
-use crate::scripts::lexer::{Token, tokens};
+use crate::base::lexer::{Token, tokens};
 use eframe::egui::{Id, Ui};
 use std::ops::Range;
 

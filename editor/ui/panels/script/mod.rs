@@ -7,12 +7,14 @@ mod highlight;
 mod indent;
 mod typing;
 
-use crate::console::Level;
-use crate::scripts::ScriptFile;
-use crate::timeline::file_name;
+use crate::documents::AnyDocument;
+use crate::documents::Direction;
+use crate::documents::script::ScriptDocument;
+use crate::play::console::Level;
+use crate::play::log::short_place;
 use crate::ui::commands::{AppCommand, FileCommand, Queue};
-use crate::ui::kit::widgets::{self, Look, from_left, from_right, icon_button};
-use crate::ui::kit::{icons, theme};
+use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button};
+use crate::ui::kit::{icons, theme, widgets};
 use crate::workspace::Workspace;
 use cursor::{Jump, cursor_at, select, selection};
 use eframe::egui::text_edit::TextEditOutput;
@@ -20,7 +22,7 @@ use eframe::egui::{self, Align, Align2, Id, Key, Modifiers, Rect, ScrollArea, Sh
 use find::FindBar;
 use lucide_icons::Icon;
 use std::ops::Range;
-use typing::TypingAid;
+use typing::{Handled, TypingAid};
 
 const GUTTER_WIDTH: f32 = 46.0;
 
@@ -30,12 +32,14 @@ pub struct ScriptEditor {
     typing: TypingAid,
     /// Where to put the cursor next.
     jump: Option<Jump>,
+    /// An undo or a redo has been queued, and the cursor has yet to go to what it changed.
+    is_undoing: bool,
     /// The id of the text box that was shown last.
     text_box: Option<Id>,
 }
 
-fn text_box_id(script: &ScriptFile) -> Id {
-    Id::unique(("script", &script.path))
+fn text_box_id(script: &ScriptDocument) -> Id {
+    Id::unique(("script", script.path()))
 }
 
 impl ScriptEditor {
@@ -53,7 +57,7 @@ impl ScriptEditor {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-        let Some(script) = work.shown_script() else {
+        let Some(script) = work.documents().scripts().current() else {
             let text = "Double-click a script in Assets, or choose File, then New script.";
             return widgets::empty_state(ui, Icon::FileCode, text);
         };
@@ -61,22 +65,24 @@ impl ScriptEditor {
         self.text_box = Some(id);
         let wants_find =
             toolbar(ui, work, queue, script) || ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F));
-        let matches = self.find.ui(ui, id, &script.text, wants_find, &mut self.jump);
+        let matches = self.find.ui(ui, id, script.text(), wants_find, &mut self.jump);
         egui::Panel::bottom("script problems")
             .resizable(false)
             .frame(egui::Frame::new().fill(theme::BAR))
             .show(ui, |ui| problem_line(ui, queue, script));
-        let mut text = script.text.clone();
+        let mut text = script.text().to_owned();
         let size = ui.available_size();
         ScrollArea::both()
-            .id_salt(&script.path)
+            .id_salt(script.path())
             .auto_shrink(false)
-            .show(ui, |ui| self.edit_text(ui, script, &mut text, &matches, size));
-        if text != script.text {
-            let path = script.path.clone();
+            .show(ui, |ui| self.edit_text(ui, queue, script, &mut text, &matches, size));
+        if text != script.text() {
+            let path = script.path().clone();
             queue.later(move |work| {
-                if let Some(script) = work.scripts.iter_mut().find(|script| script.path == path) {
-                    script.set_text(text);
+                if let Some(script) = work.documents_mut().script_mut(&path)
+                    && let Err(error) = script.type_text(&text)
+                {
+                    work.notices_mut().refuse(error);
                 }
             });
         }
@@ -101,17 +107,40 @@ impl ScriptEditor {
         true
     }
 
+    fn take_step(&mut self, queue: &mut Queue, script: &ScriptDocument, direction: Direction) {
+        self.is_undoing = script.next_step(direction).is_some();
+        let path = script.path().clone();
+        queue.later(move |work| {
+            if let Some(script) = work.documents_mut().script_mut(&path)
+                && let Err(problem) = script.take_step(direction)
+            {
+                work.notices_mut().report(&problem);
+            }
+        });
+    }
+
     fn edit_text(
         &mut self,
         ui: &mut Ui,
-        script: &ScriptFile,
+        queue: &mut Queue,
+        script: &ScriptDocument,
         text: &mut String,
         matches: &[Range<usize>],
         size: egui::Vec2,
     ) {
         let id = text_box_id(script);
         let has_jumped = self.take_jump(ui, id, text);
-        let has_inserted = ui.memory(|memory| memory.has_focus(id)) && self.typing.before_text_box(ui, id, text);
+        let mut has_changed = std::mem::take(&mut self.is_undoing);
+        if has_changed {
+            select(ui, id, text, script.end_of_change()..script.end_of_change());
+        }
+        if ui.memory(|memory| memory.has_focus(id)) {
+            match self.typing.before_text_box(ui, id, text) {
+                Some(Handled::Inserted) => has_changed = true,
+                Some(Handled::Step(direction)) => self.take_step(queue, script, direction),
+                None => {}
+            }
+        }
         // The lines' backgrounds go under the text, but their places are known only once it is laid out.
         let backgrounds = ui.painter().add(Shape::Noop);
         let left = ui.max_rect().left();
@@ -132,7 +161,7 @@ impl ScriptEditor {
             .galley
             .pos_from_cursor(cursor_at(text, selection(ui, id, text).end))
             .translate(output.galley_pos.to_vec2());
-        if has_jumped || has_inserted {
+        if has_jumped || has_changed {
             ui.scroll_to_rect(cursor.expand(20.0), has_jumped.then_some(Align::Center));
         }
         ui.painter().set(backgrounds, paint_gutter(ui, &output, script, left, cursor));
@@ -141,13 +170,13 @@ impl ScriptEditor {
 }
 
 /// Shows the script's first problem. It is always one line high, so that the text does not jump while it is typed.
-fn problem_line(ui: &mut Ui, queue: &mut Queue, script: &ScriptFile) {
-    let Some((problem, others)) = script.problems.split_first() else {
+fn problem_line(ui: &mut Ui, queue: &mut Queue, script: &ScriptDocument) {
+    let Some((problem, others)) = script.problems().split_first() else {
         widgets::item(ui, Some((Icon::CircleCheck, theme::SUBDUED)), "No problems in this script", "", false);
         return;
     };
     let more = if others.is_empty() { String::new() } else { format!(", and {} more", others.len()) };
-    let remark = format!("{}{more}", file_name(&problem.place()));
+    let remark = format!("{}{more}", short_place(&problem.place()));
     let row = widgets::item(ui, Some(icons::of_level(Level::of(problem))), &problem.message, &remark, false);
     if row.on_hover_text(problem.to_string()).clicked() {
         queue.push(FileCommand::OpenSource(problem.file.clone(), problem.line));
@@ -155,7 +184,7 @@ fn problem_line(ui: &mut Ui, queue: &mut Queue, script: &ScriptFile) {
 }
 
 /// Paints the line numbers. Returns the backgrounds for the cursor's line and for lines that have problems.
-fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptFile, left: f32, cursor: Rect) -> Vec<Shape> {
+fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptDocument, left: f32, cursor: Rect) -> Vec<Shape> {
     let mut backgrounds = Vec::new();
     for (line, row) in (1..).zip(&output.galley.rows) {
         let y_range = row.rect().translate(output.galley_pos.to_vec2()).y_range();
@@ -163,7 +192,10 @@ fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptFile, left: f32
         if !ui.is_rect_visible(rect) {
             continue;
         }
-        let problem = script.problems.iter().find(|problem| problem.file == script.path && problem.line == Some(line));
+        let problem = script
+            .problems()
+            .iter()
+            .find(|problem| problem.file == script.path().as_str() && problem.line == Some(line));
         let mut number_color = theme::FAINT;
         if let Some(problem) = problem {
             (_, number_color) = icons::of_level(Level::of(problem));
@@ -179,25 +211,25 @@ fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptFile, left: f32
 }
 
 /// Shows the tabs of the open scripts, and the buttons for the shown one. Returns whether Find was clicked.
-fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptFile) -> bool {
+fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptDocument) -> bool {
     let rect = widgets::toolbar(ui);
     let right = &mut from_right(ui, rect);
-    queue.icon_button(right, work, AppCommand::CloseScript(shown.path.clone()), Look::Plain);
-    queue.icon_button(right, work, FileCommand::OpenExternally(shown.path.clone()), Look::Plain);
+    queue.icon_button(right, work, AppCommand::CloseScript(shown.path().clone()), Look::Plain);
+    queue.icon_button(right, work, FileCommand::OpenExternally(shown.path().clone()), Look::Plain);
     let wants_find = icon_button(right, Icon::Search, "Find", Look::Plain).clicked();
     let tabs = &mut from_left(ui, rect.with_max_x(right.cursor().right()));
     ScrollArea::horizontal().id_salt("open scripts").show(tabs, |ui| {
-        for script in &work.scripts {
-            let label = format!("{}{}", file_name(&script.path), if script.is_modified() { " •" } else { "" });
-            let tab = widgets::button(ui, Some(Icon::FileCode), &label, Look::Toggle(script.path == shown.path))
-                .on_hover_text(&script.path);
+        for script in work.documents().scripts().all() {
+            let label = format!("{}{}", script.path().file_name(), if script.is_modified() { " •" } else { "" });
+            let tab = widgets::button(ui, Some(Icon::FileCode), &label, Look::Toggle(script.path() == shown.path()))
+                .on_hover_text(script.path().as_str());
             if tab.middle_clicked() {
-                queue.push(AppCommand::CloseScript(script.path.clone()));
+                queue.push(AppCommand::CloseScript(script.path().clone()));
             }
             if tab.clicked() {
-                let path = script.path.clone();
+                let path = script.path().clone();
                 queue.later(move |work| {
-                    work.open_script(&path);
+                    work.documents_mut().open_script(&path);
                 });
             }
         }

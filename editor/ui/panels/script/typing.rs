@@ -1,8 +1,9 @@
-//! Routes the keys that completion and indentation need, which the text box itself must not get.
+//! Routes the keys that completion, indentation and undo need, which the text box itself must not get.
 
 use super::completion::Completion;
 use super::cursor::selection;
 use super::indent;
+use crate::documents::Direction;
 use eframe::egui::{Event, EventFilter, Id, Key, Rect, Response, Ui};
 
 #[derive(Default)]
@@ -18,14 +19,40 @@ pub(super) fn take_press(ui: &Ui, wanted: Key) -> bool {
     ui.input_mut(|input| input.events.extract_if(.., is_press).count() > 0)
 }
 
+/// What a key that was kept from the text box has done, or asks for.
+pub(super) enum Handled {
+    Inserted,
+    /// The script's document should undo or redo.
+    Step(Direction),
+}
+
+fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Key { pressed: true, .. })
+}
+
+fn undo_direction(event: &Event) -> Option<Direction> {
+    match event {
+        Event::Key { key, pressed: true, modifiers, .. } if modifiers.command => match key {
+            Key::Z if !modifiers.shift => Some(Direction::Undo),
+            Key::Z | Key::Y => Some(Direction::Redo),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 impl TypingAid {
     pub fn has_backlog(&self) -> bool {
         !self.backlog.is_empty()
     }
 
-    /// Acts on Enter, Tab and the completion list's keys. Returns whether that changed the text.
-    pub fn before_text_box(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
+    /// Takes Enter, Tab, the completion list's keys, and those of Undo and Redo.
+    pub fn before_text_box(&mut self, ui: &Ui, id: Id, text: &mut String) -> Option<Handled> {
         self.defer_late_keys(ui);
+        if let Some(direction) = self.take_undo_key(ui) {
+            self.completion.close();
+            return Some(Handled::Step(direction));
+        }
         let selection = selection(ui, id, text);
         let replacement = if self.completion.is_open_at(selection.end) {
             self.completion.handle_keys(ui, text, selection.start)
@@ -36,21 +63,30 @@ impl TypingAid {
         } else {
             None
         };
-        let Some(replacement) = replacement else { return false };
-        replacement.apply(ui, id, text);
+        replacement?.apply(ui, id, text);
         self.completion.close();
-        true
+        Some(Handled::Inserted)
+    }
+
+    /// The text changes only at the end of this frame, so whatever follows the key is left for the next.
+    fn take_undo_key(&mut self, ui: &Ui) -> Option<Direction> {
+        ui.input_mut(|input| {
+            let first = input.events.iter().position(is_typing)?;
+            let direction = undo_direction(&input.events[first])?;
+            self.backlog.splice(..0, input.events.drain(first..).skip(1));
+            Some(direction)
+        })
     }
 
     /// These keys are acted on before the text box sees the frame's other events. To keep the order of typing, one that
     /// follows other typing is left for the next frame, together with all that comes after it.
     fn defer_late_keys(&mut self, ui: &Ui) {
-        let is_typing = |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
         let is_routed = |event: &Event| {
-            matches!(
-                event,
-                Event::Key { key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown, pressed: true, .. }
-            )
+            undo_direction(event).is_some()
+                || matches!(
+                    event,
+                    Event::Key { key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown, pressed: true, .. }
+                )
         };
         ui.input_mut(|input| {
             input.events.splice(..0, self.backlog.drain(..));

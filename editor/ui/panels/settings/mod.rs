@@ -2,12 +2,12 @@
 
 use crate::ui::commands::Queue;
 use crate::ui::kit::form::Form;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, section};
+use crate::ui::kit::widgets::section;
+use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::{edit_field, project_form};
 use crate::workspace::Workspace;
-use cuelight_runtime::format::{PhysicsSettings, Settings};
-use cuelight_runtime::input::Control;
+use cuelight_runtime::base::Control;
+use cuelight_runtime::files::{PhysicsSettings, Settings};
 use cuelight_runtime::schema::{Field, Kind, Record};
 use eframe::egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -16,17 +16,17 @@ use lucide_icons::Icon;
 const FIRST_CONTROL: &str = "Space";
 
 pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-    let mut settings = work.project.settings.clone();
+    let mut settings = work.project().settings.clone();
     let form = &project_form(work, "Project");
-    let scenes_form = &Form { files: &work.catalog.scenes, ..project_form(work, "Project") };
+    let scenes_form = &Form { files: &work.catalog().scenes, ..project_form(work, "Project") };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if work.is_playing() {
             widgets::callout(ui, Icon::Info, theme::SUBDUED, "Changes apply from the next Play.");
         }
         section(ui, Icon::Package, "Game");
-        fields(ui, scenes_form, &mut settings, &["name", "main_scene"]);
-        field_as(ui, scenes_form, &mut settings, "autoload", Kind::List(Box::new(Kind::Path("ron"))));
+        fields(ui, scenes_form, &mut settings, &["name", "main_scene", "autoload"]);
+
         fields(ui, form, &mut settings, &["exclude"]);
         section(ui, Icon::AppWindow, "Window");
         fields(ui, form, &mut settings.window, &["width", "height", "vsync"]);
@@ -41,9 +41,9 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         field_as(ui, form, &mut settings, "actions", actions_kind());
         ui.add_space(12.0);
     });
-    if settings != work.project.settings {
+    if settings != work.project().settings {
         fill_blank_items(&mut settings, work);
-        queue.later(|work| work.change_settings(settings));
+        queue.later(|work| work.files().change_settings(settings));
     }
 }
 
@@ -78,10 +78,10 @@ fn fill_blank_items(settings: &mut Settings, work: &Workspace) {
             }
         }
     }
-    let Some(prefab) = work.catalog.scenes.iter().find(|&path| *path != settings.main_scene) else { return };
+    let Some(prefab) = work.catalog().scenes.iter().find(|&path| *path != settings.main_scene.as_str()) else { return };
     for path in &mut settings.autoload {
         if path.is_empty() {
-            path.clone_from(prefab);
+            *path = prefab.clone().into();
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use super::why_not::{self, WhyNot};
 use super::{Scope, color_of};
+use crate::documents::script::line_defining;
 use crate::play::Run;
-use crate::scripts::line_defining;
-use crate::timeline::{Explanation, Pick, What};
+use crate::play::log::{Explanation, SpanId, SpanKind};
 use crate::ui::commands::FileCommand;
 use crate::ui::kit::format::duration_text;
-use crate::ui::kit::theme::{self, ROW};
-use crate::ui::kit::widgets::{self, Look, from_left, from_right, icon_button, link, padded};
+use crate::ui::kit::theme::ROW;
+use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button, link, padded};
+use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::breakpoints::on_call;
 use cuelight_runtime::trace::{NOBODY, NoteKind};
 use eframe::egui::{Label, RichText, ScrollArea, Ui, vec2};
@@ -36,14 +37,14 @@ impl Details {
         self
     }
 
-    pub fn picked(&self) -> Option<Pick> {
-        Some(self.explanation.as_ref()?.span.pick)
+    pub fn picked(&self) -> Option<SpanId> {
+        Some(self.explanation.as_ref()?.span.id)
     }
 
     /// Shows why an event happened. Returns the script that the event belongs to.
-    pub fn explain(&mut self, run: &Run, pick: Pick) -> u32 {
-        let physics_dt = 1.0 / f64::from(run.project.settings.physics.steps_per_second);
-        self.explanation = Explanation::of(&run.log, pick, physics_dt);
+    pub fn explain(&mut self, run: &Run, pick: SpanId) -> u32 {
+        let physics_dt = 1.0 / f64::from(run.tape().project().settings.physics.steps_per_second);
+        self.explanation = Explanation::of(run.log(), pick, physics_dt);
         self.page = Page::Why;
         self.explanation.as_ref().map_or(NOBODY, |explanation| explanation.span.script)
     }
@@ -82,14 +83,14 @@ fn actions(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
     if icon_button(ui, Icon::Copy, "Copy as one line", Look::Plain).clicked() {
         ui.ctx().copy_text(explanation.sentence());
     }
-    if let What::Call { callback, .. } = span.what
+    if let SpanKind::Call { callback, .. } = span.kind
         && icon_button(ui, Icon::OctagonPause, "Break on this callback", Look::Plain).clicked()
     {
         let entity = log.names.entity_of(span.script);
         let added = on_call(Some(callback), Some((log.id_of(entity), log.names.name(entity))));
         scope.queue.later(|work| {
-            work.tell(format!("The game will pause before {}", added.label));
-            work.wishes.breakpoints.push(added);
+            work.notices_mut().tell(format!("The game will pause before {}", added.label));
+            work.session_mut().debug_settings_mut().breakpoints.push(added);
         });
     }
     if span.script != NOBODY && icon_button(ui, Icon::FileCode, "Go to this event's source", Look::Plain).clicked() {
@@ -106,12 +107,12 @@ fn actions(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
 /// The command that opens an event's script, at its callback or at the line of its error.
 fn open_source(scope: &Scope, explanation: &Explanation) -> FileCommand {
     let file = scope.log.names.source_of(explanation.span.script);
-    match explanation.span.what {
-        What::Call { callback, .. } => {
-            let text = scope.work.project.files.read_text(file).ok();
+    match explanation.span.kind {
+        SpanKind::Call { callback, .. } => {
+            let text = scope.work.project().files.read_text(file).ok();
             FileCommand::OpenSource(file.into(), text.and_then(|text| line_defining(&text, callback.name())))
         }
-        What::Note(number) if let NoteKind::Problem(problem) = &scope.log.notes[number as usize].kind => {
+        SpanKind::Note(number) if let NoteKind::Problem(problem) = &scope.log.notes[number as usize].kind => {
             FileCommand::OpenSource(problem.file.clone(), problem.line)
         }
         _ => FileCommand::OpenSource(file.into(), None),
@@ -120,7 +121,7 @@ fn open_source(scope: &Scope, explanation: &Explanation) -> FileCommand {
 
 /// An event's title, the chain of its causes, and a table of facts.
 fn why(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
-    let what = explanation.span.what;
+    let what = explanation.span.kind;
     ui.add_space(2.0);
     let title = RichText::new(&explanation.title).font(theme::bold(13.0)).color(color_of(scope.log, what));
     ui.add(Label::new(title).wrap());
@@ -145,8 +146,8 @@ fn why(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
     for (name, value) in &explanation.facts {
         fact_row(ui, name, value);
     }
-    if let What::Call { seq, .. } = what
-        && let Some(time) = scope.run.profile.time_of(seq)
+    if let SpanKind::Call { seq, .. } = what
+        && let Some(time) = scope.run.profile().time_of(seq)
     {
         fact_row(ui, "Took", &duration_text(time));
     }

@@ -1,8 +1,9 @@
 //! The controls that narrow down which events the Timeline shows.
 
-use crate::timeline::{Filter, Lanes, file_name};
-use crate::ui::kit::picker::{self, Choice, picker};
-use crate::ui::kit::widgets::{self, Look, icon_button};
+use crate::play::log::{Filter, Lanes, short_place};
+use crate::ui::kit::picker::{Choice, picker};
+use crate::ui::kit::widgets::{Look, icon_button};
+use crate::ui::kit::{picker, widgets};
 use cuelight_runtime::Callback;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
@@ -22,7 +23,7 @@ impl FilterBar {
         widgets::search_box(ui, &mut self.entity, Icon::Box, "Entity", width);
         let scripts = index.sources.iter().map(|path| Choice::new(Some(path.to_string()), &**path));
         let scripts = || [Choice::new(None, "All scripts")].into_iter().chain(scripts);
-        if let Some(chosen) = picker(ui, "All scripts", filter.script.as_deref().map(file_name), width, scripts) {
+        if let Some(chosen) = picker(ui, "All scripts", filter.script.as_deref().map(short_place), width, scripts) {
             filter.script = chosen;
         }
         let callbacks = || [Choice::new(None, "All callbacks")].into_iter().chain(picker::callbacks());

@@ -2,10 +2,11 @@
 
 use super::ruler::{frame_header, zoom_gesture};
 use super::{Scope, color_of};
-use crate::timeline::{FrameReader, Span, What};
+use crate::play::log::{FrameReader, Span, SpanKind};
 use crate::ui::kit::format::count;
-use crate::ui::kit::theme::{self, ROW};
-use crate::ui::kit::widgets::{self, paint_text};
+use crate::ui::kit::theme::ROW;
+use crate::ui::kit::widgets::paint_text;
+use crate::ui::kit::{theme, widgets};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Mesh, Rect, ScrollArea, Sense, Shape, StrokeKind, Ui, pos2, vec2};
 
@@ -78,7 +79,7 @@ fn show_spans(ui: &Ui, scope: &mut Scope, spans: &[Span], chart: Chart) {
         let left = chart.x(span.start);
         let right = chart.x(span.end);
         let is_step = span.level == 0;
-        let is_rare = !span.what.is_per_frame();
+        let is_rare = !span.kind.is_per_frame();
         let leeway = if is_rare { 2.0 } else { 0.0 };
         if right + leeway < painted[usize::from(span.level)] + 1.0 {
             continue;
@@ -88,11 +89,11 @@ fn show_spans(ui: &Ui, scope: &mut Scope, spans: &[Span], chart: Chart) {
         let size = vec2((right - left - 1.0).max(2.0), height - 2.0);
         let rect = Rect::from_min_size(pos2(left, chart.area.top() + top), size);
         painted[usize::from(span.level)] = rect.right();
-        let passes_filter = is_step || scope.index.filter.admits(log, span.what, span.script);
+        let passes_filter = is_step || scope.index.filter.admits(log, span.kind, span.script);
         if is_step {
             mesh.add_colored_rect(rect, theme::RAISED);
         } else {
-            let color = color_of(log, span.what).gamma_multiply(if passes_filter { 1.0 } else { 0.25 });
+            let color = color_of(log, span.kind).gamma_multiply(if passes_filter { 1.0 } else { 0.25 });
             mesh.add_colored_rect(rect, color.gamma_multiply(if rect.width() < 6.0 && is_rare { 0.7 } else { 0.24 }));
             mesh.add_colored_rect(rect.with_max_y(rect.top() + 2.0), color);
         }
@@ -106,8 +107,8 @@ fn show_spans(ui: &Ui, scope: &mut Scope, spans: &[Span], chart: Chart) {
 
 /// Gives one label to each row of per-frame calls that are too narrow for labels of their own.
 fn paint_shared_labels(ui: &Ui, spans: &[Span], chart: Chart) {
-    let narrow_callback = |span: &Span| match span.what {
-        What::Call { callback, .. } if callback.is_per_frame() && chart.is_within_width(span, LABELLED_WIDTH) => {
+    let narrow_callback = |span: &Span| match span.kind {
+        SpanKind::Call { callback, .. } if callback.is_per_frame() && chart.is_within_width(span, LABELLED_WIDTH) => {
             Some(callback)
         }
         _ => None,
@@ -131,27 +132,27 @@ fn paint_shared_labels(ui: &Ui, spans: &[Span], chart: Chart) {
 fn span_widget(ui: &Ui, scope: &mut Scope, span: &Span, rect: Rect, chart: Chart, passes_filter: bool) {
     let log = scope.log;
     let is_step = span.level == 0;
-    let title = log.title(span.what, span.script);
+    let title = log.title(span.kind, span.script);
     let sense = if is_step { Sense::hover() } else { Sense::CLICK };
-    let response = ui.interact(rect, ui.make_persistent_id((span.pick.event, span.pick.offset)), sense);
+    let response = ui.interact(rect, ui.make_persistent_id((span.id.event, span.id.offset)), sense);
     widgets::name(&response, Role::Image, &format!("{}{title}", if is_step { "Step " } else { "" }));
     let room = rect.shrink2(vec2(4.0, 2.0));
     if is_step {
-        paint_text(ui, room, &log.action_text(span.what), theme::small(), theme::SUBDUED);
+        paint_text(ui, room, &log.action_text(span.kind), theme::small(), theme::SUBDUED);
     } else if rect.width() > NAMED_WIDTH {
         let faint_or = |color| if passes_filter { color } else { theme::FAINT };
         let (upper, lower) = room.with_min_y(room.top() + 1.0).split_top_bottom_at_fraction(0.5);
         let entity = log.names.name(log.names.entity_of(span.script));
         paint_text(ui, upper, entity, theme::small(), faint_or(theme::SUBDUED));
-        let shares_label = span.what.is_per_frame() && chart.is_within_width(span, LABELLED_WIDTH);
+        let shares_label = span.kind.is_per_frame() && chart.is_within_width(span, LABELLED_WIDTH);
         if !shares_label {
-            paint_text(ui, lower, &log.action_text(span.what), theme::small(), faint_or(theme::STRONG));
+            paint_text(ui, lower, &log.action_text(span.kind), theme::small(), faint_or(theme::STRONG));
         }
     }
-    if scope.details.picked() == Some(span.pick) || response.hovered() && !is_step {
+    if scope.details.picked() == Some(span.id) || response.hovered() && !is_step {
         ui.painter().rect_stroke(rect, 0, (1.0, theme::STRONG), StrokeKind::Inside);
     }
     if response.on_hover_text_at_pointer(title).clicked() {
-        scope.pick(span.pick);
+        scope.pick(span.id);
     }
 }

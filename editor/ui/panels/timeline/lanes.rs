@@ -4,10 +4,11 @@ use super::marks::{self, MARK_SPACING};
 use super::ruler::{self, Axis, zoom_gesture};
 use super::{Scope, life};
 use crate::play::history::Plot;
-use crate::timeline::{Lane, LaneRow, Log, MAX_MEMBERS_SHOWN, file_name};
+use crate::play::log::{Lane, LaneRow, Log, MAX_MEMBERS_SHOWN, short_place};
 use crate::ui::kit::format::{count, grouped};
-use crate::ui::kit::theme::{self, ROW};
-use crate::ui::kit::widgets::{self, Look, paint_text};
+use crate::ui::kit::theme::ROW;
+use crate::ui::kit::widgets::{Look, paint_text};
+use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::trace::NOBODY;
 use eframe::egui::accesskit::Role;
 use eframe::egui::scroll_area::{DragScroll, ScrollSource};
@@ -75,10 +76,14 @@ impl LaneChart {
     fn refresh_rows(&mut self, scope: &Scope, axis: Axis) {
         let has_expanded_group = self.toggled.iter().any(|lane| matches!(lane, Lane::Group(_)));
         let last_event = if has_expanded_group { scope.log.event_at(axis.to) } else { 0 };
-        let key = Some(RowsKey { index_revision: scope.index.revision, plots: scope.run.plots.len(), last_event });
+        let key = Some(RowsKey {
+            index_revision: scope.index.revision,
+            plots: scope.run.history().plots().len(),
+            last_event,
+        });
         if self.rows_key != key {
             self.rows_key = key;
-            let plotted: Vec<u32> = scope.run.plots.iter().map(|plot| plot.entity).collect();
+            let plotted: Vec<u32> = scope.run.history().plots().iter().map(|plot| plot.entity).collect();
             self.rows = scope.index.rows(scope.log, &self.toggled, &plotted, last_event);
         }
     }
@@ -124,10 +129,10 @@ impl LaneChart {
             let end = &mut widgets::from_right(ui, label.rect.shrink(2.0));
             if widgets::icon_button(end, Icon::X, &format!("Remove plot {name}"), Look::Plain).clicked() {
                 scope.queue.change_run(move |run| {
-                    run.plots.remove(index);
+                    run.history_mut().remove_plot(index);
                 });
             }
-            return paint_plot(band, scope.log, &scope.run.plots[index], axis);
+            return paint_plot(band, scope.log, &scope.run.history().plots()[index], axis);
         }
         life::paint_bars(band, scope.log, &scripts, axis);
         let marks_end = marks::show(band, scope, row, axis, chart);
@@ -151,13 +156,13 @@ fn describe(scope: &Scope, row: LaneRow) -> RowInfo {
     match row.lane {
         Lane::Run => named("The game", NOBODY),
         Lane::Script(script) => {
-            RowInfo { scripts: vec![script], ..named(file_name(names.source_of(script)), names.entity_of(script)) }
+            RowInfo { scripts: vec![script], ..named(short_place(names.source_of(script)), names.entity_of(script)) }
         }
         Lane::Entity(entity) => {
             let mut info = named(names.name(entity), entity);
             info.scripts = scope.index.scripts_of(entity).take(4).collect();
             if let [only] = info.scripts[..] {
-                info.remark = file_name(names.source_of(only)).into();
+                info.remark = short_place(names.source_of(only)).into();
             } else if is_expanded {
                 // Each of the scripts has a row of its own.
                 info.scripts.clear();
@@ -173,7 +178,7 @@ fn describe(scope: &Scope, row: LaneRow) -> RowInfo {
             info
         }
         Lane::Plot(index) => {
-            let plot = &scope.run.plots[index];
+            let plot = &scope.run.history().plots()[index];
             let mut info = named(&plot.label, plot.entity);
             if let Some(value) = value_at(plot, scope.run.shown_frame().into()) {
                 info.remark = format!("{value:.3}");

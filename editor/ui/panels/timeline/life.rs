@@ -2,9 +2,9 @@
 
 use super::Scope;
 use super::ruler::Axis;
-use crate::timeline::Log;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, paint_text};
+use crate::play::log::Log;
+use crate::ui::kit::widgets::paint_text;
+use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::trace::Life;
 use eframe::egui::{Mesh, Rect, Ui, vec2};
 
@@ -34,7 +34,7 @@ fn add_bar(mesh: &mut Mesh, log: &Log, script: u32, axis: Axis, band: Rect) {
         index = index.max(latest_before(left + 1.0));
         let right = changes.get(index + 1).map_or(end, |&next| axis.x_of(log, next).min(end));
         let stretch = band.with_min_x(left).with_max_x(right.max(left + 1.0));
-        let (rect, color) = match log.stage_at(changes[index]) {
+        let (rect, color) = match log.life_after(changes[index]) {
             Life::Created => (stretch.shrink2(vec2(0.0, band.height() / 2.0 - 0.5)), theme::FAINT),
             Life::Awake => (stretch, theme::LIFE_AWAKE),
             Life::Live => (stretch, theme::LIFE_LIVE),
@@ -54,7 +54,7 @@ pub(super) fn label_per_frame_callbacks(ui: &Ui, scope: &Scope, script: u32, axi
     let band = ui.max_rect();
     let changes = log.life_of(script);
     let in_view = &changes[..changes.partition_point(|&event| event < log.event_at(axis.to))];
-    let Some(index) = in_view.iter().rposition(|&event| log.stage_at(event) == Life::Live) else { return };
+    let Some(index) = in_view.iter().rposition(|&event| log.life_after(event) == Life::Live) else { return };
     let names: Vec<_> = scope.index.folded_into(script).map(|callback| callback.name()).collect();
     if names.is_empty() {
         return;

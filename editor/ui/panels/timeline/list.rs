@@ -1,10 +1,11 @@
 //! The log as a table: the whole run with per-frame callbacks folded, or every call of one frame.
 
 use super::{Scope, color_of, ruler};
-use crate::timeline::{FrameReader, ListRow, Log, Pick, Span, What, file_name};
+use crate::play::log::{FrameReader, ListRow, Log, Span, SpanId, SpanKind, short_place};
 use crate::ui::kit::format::{count, grouped};
-use crate::ui::kit::theme::{self, PADDING, ROW};
-use crate::ui::kit::widgets::{self, paint_text};
+use crate::ui::kit::theme::{PADDING, ROW};
+use crate::ui::kit::widgets::paint_text;
+use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::trace::{Event, Step};
 use eframe::egui::{Rect, ScrollArea, Sense, Ui, pos2, vec2};
 
@@ -30,8 +31,8 @@ fn span_of(log: &Log, event: u32) -> Option<Span> {
         _ => 0,
     };
     Some(Span {
-        what: log.what_is(event)?,
-        pick: Pick { event, offset: 0 },
+        kind: log.kind_of(event)?,
+        id: SpanId { event, offset: 0 },
         script: log.script_of(event),
         level: depth + 1,
         step,
@@ -109,7 +110,7 @@ impl CallList {
 /// A row for each call of the shown frame that passes the filters.
 fn frame_rows(ui: &mut Ui, scope: &mut Scope, reader: &mut FrameReader) {
     let frame = reader.read(scope.log, scope.view.shown_frame(scope.run));
-    let is_listed = |span: &&Span| span.level > 0 && scope.index.filter.admits(scope.log, span.what, span.script);
+    let is_listed = |span: &&Span| span.level > 0 && scope.index.filter.admits(scope.log, span.kind, span.script);
     let spans: Vec<&Span> = frame.spans.iter().filter(is_listed).collect();
     widgets::rows(ui, ScrollArea::vertical().id_salt("unfolded"), spans.len(), |ui, index| {
         call_row(ui, scope, spans[index]);
@@ -119,21 +120,21 @@ fn frame_rows(ui: &mut Ui, scope: &mut Scope, reader: &mut FrameReader) {
 fn call_row(ui: &mut Ui, scope: &mut Scope, span: &Span) {
     let log = scope.log;
     let names = &log.names;
-    let frame = log.frame_of(span.pick.event);
+    let frame = log.frame_of(span.id.event);
     let depth = span.level - 1;
-    let label = format!("Frame {frame}, {}, depth {depth}: {}", span.step.name(), log.title(span.what, span.script));
-    let row = widgets::row(ui, &label, scope.details.picked() == Some(span.pick), Sense::click());
+    let label = format!("Frame {frame}, {}, depth {depth}: {}", span.step.name(), log.title(span.kind, span.script));
+    let row = widgets::row(ui, &label, scope.details.picked() == Some(span.id), Sense::click());
     let [when, step, entity, action, script] = columns(row.rect);
     paint_text(ui, when, &grouped(frame.into()), theme::body(), theme::SUBDUED);
     paint_text(ui, step, span.step.name(), theme::body(), theme::SUBDUED);
     paint_text(ui, entity, names.name(names.entity_of(span.script)), theme::body(), theme::TEXT);
     let left = action.left() + f32::from(depth).min(8.0) * theme::INDENT;
     let mark = Rect::from_min_size(pos2(left, action.center().y - 5.0), vec2(4.0, 10.0));
-    ui.painter().rect_filled(mark, 1, color_of(log, span.what));
-    let color = if matches!(span.what, What::Call { .. }) { theme::STRONG } else { theme::TEXT };
-    paint_text(ui, action.with_min_x(left + 10.0), &log.action_text(span.what), theme::body(), color);
-    paint_text(ui, script, file_name(names.source_of(span.script)), theme::body(), theme::SUBDUED);
+    ui.painter().rect_filled(mark, 1, color_of(log, span.kind));
+    let color = if matches!(span.kind, SpanKind::Call { .. }) { theme::STRONG } else { theme::TEXT };
+    paint_text(ui, action.with_min_x(left + 10.0), &log.action_text(span.kind), theme::body(), color);
+    paint_text(ui, script, short_place(names.source_of(span.script)), theme::body(), theme::SUBDUED);
     if row.clicked() {
-        scope.pick(span.pick);
+        scope.pick(span.id);
     }
 }

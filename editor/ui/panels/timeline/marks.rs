@@ -2,7 +2,7 @@
 
 use super::ruler::Axis;
 use super::{Scope, color_of};
-use crate::timeline::{LaneRow, Log, Pick};
+use crate::play::log::{LaneRow, Log, SpanId};
 use crate::ui::kit::format::grouped;
 use crate::ui::kit::theme;
 use crate::ui::kit::widgets::paint_text;
@@ -78,7 +78,7 @@ pub(super) fn show(ui: &Ui, scope: &mut Scope, row: LaneRow, axis: Axis, chart: 
     let mut mesh = Mesh::default();
     let mut end = band.left();
     for (index, cluster) in clusters.iter().enumerate() {
-        let Some(what) = log.what_is(cluster.event) else { continue };
+        let Some(what) = log.kind_of(cluster.event) else { continue };
         let mark = Rect::from_center_size(pos2(cluster.x, band.center().y), vec2(4.0, band.height() - 4.0));
         if picked.is_some_and(|event| cluster.events.contains(&event))
             || hovered.is_some_and(|hovered| hovered.event == cluster.event)
@@ -122,14 +122,14 @@ fn interact(scope: &mut Scope, lists: &[&[u32]], cluster: &Cluster, chart: &Resp
         // Each further click goes on to the cluster's next event.
         let current = scope.details.picked().and_then(|pick| events.iter().position(|&event| event == pick.event));
         let next = current.and_then(|index| events.get(index + 1));
-        scope.pick(Pick { event: next.copied().unwrap_or(cluster.event), offset: 0 });
+        scope.pick(SpanId { event: next.copied().unwrap_or(cluster.event), offset: 0 });
     }
 }
 
 fn tooltip(ui: &mut Ui, log: &Log, events: &[u32], count: usize) {
     ui.spacing_mut().item_spacing.y = 2.0;
     for &event in events {
-        let Some(what) = log.what_is(event) else { continue };
+        let Some(what) = log.kind_of(event) else { continue };
         let text = format!("{}    {}", log.frame_of(event), log.title(what, log.script_of(event)));
         ui.add(Label::new(RichText::new(text).color(color_of(log, what))).extend());
     }

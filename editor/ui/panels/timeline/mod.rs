@@ -13,12 +13,12 @@ mod why_not;
 
 pub use view::{Mode, View};
 
-use crate::document::Selection;
+use crate::base::Selection;
 use crate::play::Run;
-use crate::timeline::{FrameReader, Lanes, Log, Pick, What};
+use crate::play::log::{FrameReader, Lanes, Log, SpanId, SpanKind};
 use crate::ui::commands::{Queue, RunCommand};
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look, from_left, from_right, icon_button};
+use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button};
+use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::Callback;
 use cuelight_runtime::trace::{NOBODY, NoteKind};
@@ -46,22 +46,6 @@ pub struct Timeline {
     details: Details,
 }
 
-// SHIM: the benchmarks set `mode`, `range` and `frame` on the panel itself.
-impl std::ops::Deref for Timeline {
-    type Target = View;
-
-    fn deref(&self) -> &View {
-        &self.view
-    }
-}
-
-// SHIM
-impl std::ops::DerefMut for Timeline {
-    fn deref_mut(&mut self) -> &mut View {
-        &mut self.view
-    }
-}
-
 /// What the parts of the panel share in one frame.
 struct Scope<'a> {
     work: &'a Workspace,
@@ -75,7 +59,7 @@ struct Scope<'a> {
 
 impl Scope<'_> {
     /// Shows why an event happened, and selects its entity.
-    fn pick(&mut self, pick: Pick) {
+    fn pick(&mut self, pick: SpanId) {
         self.view.frame = Some(self.log.frame_of(pick.event));
         let script = self.details.explain(self.run, pick);
         self.select(self.log.names.entity_of(script));
@@ -92,16 +76,16 @@ impl Scope<'_> {
     }
 }
 
-fn color_of(log: &Log, what: What) -> Color32 {
+fn color_of(log: &Log, what: SpanKind) -> Color32 {
     match what {
-        What::Call { callback, .. } if callback.is_per_frame() => theme::MARK_PER_FRAME,
-        What::Call { callback, .. } if callback.is_contact() => theme::MARK_CONTACT,
-        What::Call { callback: Callback::Input | Callback::UnhandledInput, .. } => theme::MARK_INPUT,
-        What::Call { callback, .. } if callback.is_pointer() => theme::MARK_INPUT,
-        What::Call { .. } => theme::MARK_LIFECYCLE,
-        What::Step(_) => theme::SUBDUED,
-        What::Task | What::Handler => theme::MARK_SIGNAL,
-        What::Note(number) => match &log.notes[number as usize].kind {
+        SpanKind::Call { callback, .. } if callback.is_per_frame() => theme::MARK_PER_FRAME,
+        SpanKind::Call { callback, .. } if callback.is_contact() => theme::MARK_CONTACT,
+        SpanKind::Call { callback: Callback::Input | Callback::UnhandledInput, .. } => theme::MARK_INPUT,
+        SpanKind::Call { callback, .. } if callback.is_pointer() => theme::MARK_INPUT,
+        SpanKind::Call { .. } => theme::MARK_LIFECYCLE,
+        SpanKind::Step(_) => theme::SUBDUED,
+        SpanKind::Task | SpanKind::Handler => theme::MARK_SIGNAL,
+        SpanKind::Note(number) => match &log.notes[number as usize].kind {
             NoteKind::Print(_) => theme::MARK_PRINT,
             NoteKind::Problem(problem) if problem.is_error() => theme::ERROR,
             NoteKind::Problem(_) => theme::WARNING,
@@ -114,14 +98,14 @@ fn color_of(log: &Log, what: What) -> Color32 {
 impl Timeline {
     /// Whether the index has caught up with the log.
     pub fn is_ready(&self, run: &Run) -> bool {
-        self.run == run.serial && self.index.share_read(&run.log) == 1.0
+        self.run == run.serial() && self.index.share_read(run.log()) == 1.0
     }
 
     /// Forgets the last run, but keeps the mode, the filters and the "Why not?" question.
     fn start_run(&mut self, run: &Run) {
         let Self { view, index, filters, details, .. } = std::mem::take(self);
         *self = Self {
-            run: run.serial,
+            run: run.serial(),
             view: View { mode: view.mode, ..View::default() },
             index: Lanes::new(index.filter),
             filters,
@@ -131,20 +115,20 @@ impl Timeline {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-        let Some(run) = work.run.as_ref().filter(|run| !run.log.frames.is_empty()) else {
+        let Some(run) = work.run().filter(|run| !run.log().frames.is_empty()) else {
             let text = "Press Play. Every callback is logged here, with the reason why it fired.";
             return widgets::empty_state(ui, Icon::ChartGantt, text);
         };
-        if self.run != run.serial {
+        if self.run != run.serial() {
             self.start_run(run);
         }
-        self.index.follow(&run.log, EVENTS_PER_FRAME);
+        self.index.follow(run.log(), EVENTS_PER_FRAME);
         if !self.is_ready(run) {
             ui.ctx().request_repaint();
         }
         self.toolbar(ui, work, run, queue);
         let Self { view, index, reader, lanes, list, details, .. } = self;
-        let scope = &mut Scope { work, run, log: &run.log, index, queue, view, details };
+        let scope = &mut Scope { work, run, log: run.log(), index, queue, view, details };
         let half_width = ui.available_width() * 0.5;
         egui::Panel::right("details")
             .default_size(310.0)
@@ -193,8 +177,8 @@ impl Timeline {
             self.index.sources = sources;
             self.lanes = LaneChart::default();
             ui.ctx().request_repaint();
-        } else if self.index.share_read(&run.log) < 0.98 {
-            left.weak(format!("{:.0}%", self.index.share_read(&run.log) * 100.0));
+        } else if self.index.share_read(run.log()) < 0.98 {
+            left.weak(format!("{:.0}%", self.index.share_read(run.log()) * 100.0));
         }
     }
 }

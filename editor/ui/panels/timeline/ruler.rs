@@ -1,11 +1,12 @@
 //! The scale of frames, with the playhead.
 
 use super::Scope;
+use crate::play::Divergence;
 use crate::play::Run;
-use crate::timeline::Log;
+use crate::play::log::Log;
 use crate::ui::kit::format::grouped;
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, Look, icon_button};
+use crate::ui::kit::widgets::{Look, icon_button};
+use crate::ui::kit::{theme, widgets};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Align2, Rangef, Rect, Response, Sense, Ui, pos2, vec2};
 use lucide_icons::Icon;
@@ -76,9 +77,9 @@ pub(super) fn show(ui: &Ui, scope: &mut Scope, rect: Rect, axis: Axis) -> Respon
     painter.rect_filled(rect, 0, theme::BAR);
     paint_ticks(ui, run, rect, axis);
     // The stretch that the history holds. Frames before it are reached by replaying.
-    let in_history = axis.x(run.history.first_frame().unwrap_or(0).into())..=axis.end_of_log(scope.log);
+    let in_history = axis.x(run.history().first_frame().unwrap_or(0).into())..=axis.end_of_log(scope.log);
     painter.hline(in_history, rect.bottom() - 1.0, (2.0, theme::PRESSED));
-    if let Some((frame, _)) = run.difference
+    if let Some(&Divergence { frame, .. }) = run.tape().divergence()
         && difference_flag(ui, &response, axis, frame).clicked()
     {
         scope.view.enter_frame(frame);
@@ -88,13 +89,17 @@ pub(super) fn show(ui: &Ui, scope: &mut Scope, rect: Rect, axis: Axis) -> Respon
         scope.view.frame = None;
         scope.rewind_to(axis.time(pointer.x).max(0.0) as u32);
     }
-    if run.past.is_some() { response } else { response.on_hover_text_at_pointer("Drag to rewind. Scroll to zoom.") }
+    if run.past_frame().is_some() {
+        response
+    } else {
+        response.on_hover_text_at_pointer("Drag to rewind. Scroll to zoom.")
+    }
 }
 
 fn paint_ticks(ui: &Ui, run: &Run, rect: Rect, axis: Axis) {
     let painter = ui.painter_at(rect);
     let playhead = axis.playhead(run);
-    let flag = run.difference.as_ref().map(|&(frame, _)| axis.middle_of_frame(frame));
+    let flag = run.tape().divergence().map(|divergence| axis.middle_of_frame(divergence.frame));
     for frame in axis.ticks() {
         let x = axis.x(frame.into());
         painter.vline(x, rect.center().y..=rect.bottom(), (1.0, theme::FAINT));

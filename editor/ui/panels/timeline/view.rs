@@ -1,7 +1,7 @@
 //! Which part of the run the Timeline shows, and how.
 
 use crate::play::Run;
-use crate::timeline::Log;
+use crate::play::log::Log;
 
 /// Zooming in past this many frames goes on into one of them.
 const FEWEST_FRAMES: f64 = 4.0;
@@ -27,7 +27,7 @@ pub struct View {
 
 impl View {
     pub(super) fn shown_frame(&self, run: &Run) -> u32 {
-        let last = run.log.frames.len() as u32 - 1;
+        let last = run.log().frames.len() as u32 - 1;
         self.frame.unwrap_or(run.shown_frame()).min(last)
     }
 
@@ -62,7 +62,7 @@ impl View {
     pub(super) fn zoom(&mut self, run: &Run, factor: f64, anchor: Option<f64>) {
         let middle = f64::from(self.shown_frame(run)) + 0.5;
         if self.mode != Mode::Frame {
-            self.zoom_lanes(&run.log, factor, anchor, middle);
+            self.zoom_lanes(run.log(), factor, anchor, middle);
         } else if self.frame_part.is_none() && factor < 1.0 {
             self.mode = Mode::Lanes;
             self.range = Some((middle - FEWEST_FRAMES, middle + FEWEST_FRAMES));

@@ -1,14 +1,14 @@
 //! Asks why an entity did not get a callback, and shows the answer.
 
 use super::Scope;
-use crate::timeline::Log;
+use crate::play::log::Log;
 use crate::ui::kit::form::labelled_row;
-use crate::ui::kit::picker::{self, Choice, picker};
-use crate::ui::kit::theme;
-use crate::ui::kit::widgets::{self, from_left, link, padded};
+use crate::ui::kit::picker::{Choice, picker};
+use crate::ui::kit::widgets::{from_left, link, padded};
+use crate::ui::kit::{picker, theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::Callback;
-use cuelight_runtime::game::why::{Question, Subject};
+use cuelight_runtime::engine::why::{Question, Subject};
 use cuelight_runtime::schema::Id;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
@@ -111,15 +111,15 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope) {
     };
     if why_not.asked.as_ref() != Some(&question) {
         why_not.asked = Some(question.clone());
-        scope.queue.later(|work| work.ask(question));
+        scope.queue.later(|work| work.session_mut().ask(question));
     }
-    ui.add_enabled_ui(work.inquiry.job.is_none(), |ui| padded(ui, |ui| show_answer(ui, scope)));
+    ui.add_enabled_ui(!work.session().why_not().is_answering(), |ui| padded(ui, |ui| show_answer(ui, scope)));
 }
 
 fn show_answer(ui: &mut Ui, scope: &mut Scope) {
-    let answer = match &scope.work.inquiry.answer {
+    let answer = match &scope.work.session().why_not().answer() {
         Some(Ok(answer)) => answer,
-        Some(Err(error)) => return widgets::prose(ui, error, theme::body(), theme::WARNING),
+        Some(Err(error)) => return widgets::prose(ui, error.message(), theme::body(), theme::WARNING),
         None => return,
     };
     ui.spacing_mut().item_spacing.y = 3.0;

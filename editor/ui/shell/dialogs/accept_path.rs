@@ -1,11 +1,13 @@
 //! What is done with the path that the user has given.
 
 use super::{PathDialog, Purpose};
-use crate::templates;
+use crate::project::templates;
 use crate::ui::commands::{FileCommand, Tab};
 use crate::ui::shell::Editor;
 use crate::ui::shell::closing::CloseRequest;
-use cuelight_runtime::format::Project;
+use crate::workspace::RunFormat;
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::files::Project;
 use eframe::egui;
 use std::error::Error;
 
@@ -29,18 +31,13 @@ impl Editor {
                 self.request_close(ctx, CloseRequest::Project { then_open: Some(path) });
             }
             (_, None) => return Err("Open a project first.".into()),
-            (Purpose::NewScene, Some(work)) => work.new_scene(&dialog.text)?,
+            (Purpose::NewScene, Some(work)) => work.documents_mut().new_scene(&dialog.text)?,
             (Purpose::NewScript { attaches_to_selection }, Some(work)) => {
                 let owners = if attaches_to_selection { work.selection().ids().to_vec() } else { Vec::new() };
-                let script = work.new_script(&dialog.text, &owners)?;
-                self.queue.push(FileCommand::OpenSource(script, Some(1)));
+                let script = work.files().new_script(&dialog.text, &owners)?;
+                self.queue.push(FileCommand::OpenSource(script.into(), Some(1)));
             }
-            (Purpose::NewFolder, Some(work)) => {
-                let folder = work.new_path(&dialog.text, "")?;
-                std::fs::create_dir_all(work.root().join(&folder))
-                    .map_err(|error| format!("{folder} cannot be made: {error}"))?;
-                work.revealed = Some(folder);
-            }
+            (Purpose::NewFolder, Some(work)) => work.files().new_folder(&dialog.text)?,
             (Purpose::Import, Some(work)) => {
                 if !path.exists() {
                     return Err(format!("There is nothing at {}; check the path.", path.display()).into());
@@ -48,12 +45,14 @@ impl Editor {
                 work.import(vec![path], self.panels.assets.folder.clone());
                 self.layout.show(Tab::Assets);
             }
-            (Purpose::Move, Some(work)) => work.move_asset(&dialog.original, &dialog.text)?,
-            (Purpose::Export(target), Some(work)) => work.export_game(path, target),
+            (Purpose::Move, Some(work)) => {
+                work.files().move_asset(&ProjectPath::new(&dialog.original)?, &dialog.text)?
+            }
+            (Purpose::Export(platform), Some(work)) => work.export_game(path, platform),
             (Purpose::OpenRecording, Some(work)) => work.open_recording(&path),
-            (Purpose::SaveRecording, Some(work)) => work.save_recording(path),
-            (Purpose::SaveTrace, Some(work)) => work.save_trace(path),
-            (Purpose::SaveChromeTrace, Some(work)) => work.save_chrome_trace(path),
+            (Purpose::SaveRecording, Some(work)) => work.save_run(RunFormat::Recording, path),
+            (Purpose::SaveTrace, Some(work)) => work.save_run(RunFormat::Trace, path),
+            (Purpose::SaveChromeTrace, Some(work)) => work.save_run(RunFormat::ChromeTrace, path),
         }
         Ok(())
     }

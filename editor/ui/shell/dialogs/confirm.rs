@@ -1,9 +1,10 @@
 //! Dialogs that ask before something is lost.
 
-use crate::assets::references::script_strings;
+use crate::project::references::{Fate, suspect_paths};
 use crate::ui::kit::modal::Modal;
 use crate::ui::kit::theme;
 use crate::workspace::Workspace;
+use cuelight_runtime::base::ProjectPath;
 use eframe::egui::{self, ScrollArea};
 
 #[derive(Clone, Copy)]
@@ -13,7 +14,7 @@ pub enum SaveAnswer {
     Cancel,
 }
 
-pub fn ask_to_save(ctx: &egui::Context, unsaved: &[String]) -> Option<SaveAnswer> {
+pub fn ask_to_save(ctx: &egui::Context, unsaved: &[ProjectPath]) -> Option<SaveAnswer> {
     let modal = Modal::new("Save your changes?")
         .button("Save and close", SaveAnswer::Save)
         .button("Close without saving", SaveAnswer::Discard)
@@ -33,15 +34,15 @@ pub enum DeleteAnswer {
 
 pub struct DeleteDialog {
     /// The file or folder to delete.
-    pub path: String,
+    pub path: ProjectPath,
     /// The files, and the lines of scripts, that refer to it.
     users: Vec<String>,
 }
 
 impl DeleteDialog {
-    pub fn new(work: &Workspace, path: String) -> Self {
-        let mut users = work.users_of(&path);
-        users.extend(script_strings(&work.project.files, &path, false).iter().map(|mention| mention.place()));
+    pub fn new(work: &Workspace, path: ProjectPath) -> Self {
+        let mut users: Vec<String> = work.documents().users_of(&path).into_iter().map(String::from).collect();
+        users.extend(suspect_paths(&work.project().files, &path, Fate::Deleted).iter().map(|mention| mention.place()));
         Self { path, users }
     }
 

@@ -16,7 +16,7 @@ use crate::ui::shell::closing::CloseRequest;
 use confirm::{DeleteAnswer, SaveAnswer};
 use eframe::egui;
 use palette::PaletteAnswer;
-use path::PathAnswer;
+use path::{NativeDialog, PathAnswer};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 pub(super) enum Dialog {
@@ -49,7 +49,7 @@ impl Editor {
     }
 
     fn ask_for_path(&mut self, ctx: &egui::Context, dialog: &mut PathDialog) -> ControlFlow<()> {
-        match dialog.show(ctx) {
+        match dialog.show(ctx, &self.tasks) {
             None => return Continue(()),
             Some(PathAnswer::Cancel) => {}
             Some(PathAnswer::Accept) => {
@@ -59,6 +59,8 @@ impl Editor {
                 }
             }
         }
+        // A file that is chosen after this must not turn up in the next dialog.
+        self.tasks.forget::<NativeDialog>();
         Break(())
     }
 
@@ -67,7 +69,7 @@ impl Editor {
         let unsaved = request.unsaved(work);
         let Some(answer) = confirm::ask_to_save(ctx, &unsaved) else { return Continue(()) };
         let may_close = match answer {
-            SaveAnswer::Save => unsaved.iter().all(|path| work.save_file(path)),
+            SaveAnswer::Save => unsaved.iter().all(|path| work.save(path)),
             SaveAnswer::Discard => true,
             SaveAnswer::Cancel => false,
         };
@@ -82,7 +84,7 @@ impl Editor {
         if answer == DeleteAnswer::Trash
             && let Some(work) = &mut self.workspace
         {
-            work.delete_asset(&dialog.path);
+            work.files().delete_asset(&dialog.path);
         }
         Break(())
     }

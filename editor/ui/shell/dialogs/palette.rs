@@ -1,6 +1,7 @@
 //! The command palette: every enabled command, scene and script, found by typing.
 
-use crate::ui::commands::{self, Command, FileCommand};
+use crate::ui::commands;
+use crate::ui::commands::{Command, FileCommand};
 use crate::ui::kit::picker::{Choice, Search};
 use crate::workspace::Workspace;
 use eframe::egui::{self, Align2, vec2};
@@ -12,14 +13,14 @@ pub enum PaletteAnswer {
 }
 
 pub fn show(ctx: &egui::Context, work: &Workspace, search: &mut Search) -> Option<PaletteAnswer> {
-    let scenes = work.catalog.scenes.iter().map(|path| FileCommand::OpenScene(path.clone()).into());
+    let scenes = work.catalog().scenes.iter().map(|path| FileCommand::OpenScene(path.to_string()).into());
     let enabled = commands::in_palette().into_iter().chain(scenes).filter(|command| command.is_enabled(work));
     let commands = enabled.map(|command| {
         let spec = command.spec();
         Choice::new(command, &*spec.label).icon(spec.icon).remark(spec.shortcut_text(ctx))
     });
-    let scripts = work.catalog.scripts.keys().map(|path| {
-        Choice::new(FileCommand::OpenSource(path.clone(), None).into(), format!("Open {path}")).icon(Icon::FileCode)
+    let scripts = work.catalog().scripts.keys().map(|path| {
+        Choice::new(FileCommand::OpenSource(path.to_string(), None).into(), format!("Open {path}")).icon(Icon::FileCode)
     });
     let id = egui::Id::unique("palette");
     let area = egui::Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 90.0));

@@ -1,12 +1,12 @@
 //! The dialog that asks for a path.
 
 use super::purpose::{Browse, Purpose};
-use crate::export::Target;
-use crate::home::fresh_project_folder;
-use crate::job::Job;
+use crate::base::fresh_project_folder;
+use crate::base::tasks::{Ended, Progress, Task, Tasks};
+use crate::project::export::Platform;
 use crate::ui::kit::modal::Modal;
-use crate::ui::kit::widgets::{self, Look};
-use crate::ui::kit::{repaint_waker, theme};
+use crate::ui::kit::widgets::Look;
+use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::replay::EXTENSION;
 use eframe::egui::{self, Key, Response, Ui, vec2};
@@ -25,14 +25,13 @@ pub struct PathDialog {
     pub(super) original: String,
     pub(super) text: String,
     error: Option<String>,
-    /// The native file dialog, while it is open.
-    browsing: Option<Job<Option<PathBuf>>>,
+
     wants_focus: bool,
 }
 
 impl PathDialog {
     pub fn new(purpose: Purpose, text: String) -> Self {
-        Self { purpose, original: text.clone(), text, error: None, browsing: None, wants_focus: true }
+        Self { purpose, original: text.clone(), text, error: None, wants_focus: true }
     }
 
     pub fn new_project(sample: Option<&'static str>) -> Self {
@@ -43,7 +42,7 @@ impl PathDialog {
     /// Suggests the project's own path followed by `suffix`. That is beside the project, because everything inside it
     /// goes into the exported game.
     pub fn beside_project(purpose: Purpose, work: &Workspace, suffix: &str) -> Self {
-        Self::new(purpose, format!("{}{suffix}", work.project.files.root().unwrap_or(Path::new("game")).display()))
+        Self::new(purpose, format!("{}{suffix}", work.root().display()))
     }
 
     /// The typed path, with a leading `~/` expanded.
@@ -63,9 +62,11 @@ impl PathDialog {
         self.wants_focus = true;
     }
 
-    pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<PathAnswer> {
-        if let Some(Some(path)) = Job::finished(&mut self.browsing) {
-            self.text = path.display().to_string();
+    pub(super) fn show(&mut self, ctx: &egui::Context, tasks: &Tasks) -> Option<PathAnswer> {
+        match tasks.take_ended::<NativeDialog>() {
+            Some(Ended::Done(Some(path))) => self.text = path.display().to_string(),
+            Some(Ended::Failed(problem)) => self.error = Some(problem.message),
+            _ => {}
         }
         let wording = self.purpose.wording();
         let replaces_file = self.purpose.overwrites() && self.path().exists();
@@ -75,10 +76,10 @@ impl PathDialog {
         let mut is_entered = false;
         let answer = modal.show(ctx, |ui| {
             widgets::subdued(ui, wording.explanation);
-            let field = self.path_row(ui, wording.field_label);
+            let field = self.path_row(ui, tasks, wording.field_label);
             is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if let Purpose::Export(target) = &mut self.purpose {
-                ui.horizontal(|ui| target_buttons(ui, target));
+            if let Purpose::Export(platform) = &mut self.purpose {
+                ui.horizontal(|ui| platform_buttons(ui, platform));
             }
             if let Some(error) = &self.error {
                 ui.colored_label(theme::ERROR, error);
@@ -88,13 +89,12 @@ impl PathDialog {
     }
 
     /// Shows the text box and the Browse buttons. Returns the text box's response.
-    fn path_row(&mut self, ui: &mut Ui, label: &str) -> Response {
+    fn path_row(&mut self, ui: &mut Ui, tasks: &Tasks, label: &str) -> Response {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let row = &mut widgets::from_right(ui, rect);
         for &(label, kind) in self.purpose.browse_buttons() {
             if widgets::button(row, None, label, Look::Filled).clicked() {
-                let start = self.path();
-                self.browsing = Some(Job::start("Browsing", &repaint_waker(ui.ctx()), move |_| browse(kind, &start)));
+                tasks.start(NativeDialog { kind, start: self.path() });
             }
         }
         let field = widgets::text_box(row, &mut self.text, label, row.available_width());
@@ -117,22 +117,36 @@ impl PathDialog {
     }
 }
 
-fn target_buttons(ui: &mut Ui, chosen: &mut Target) {
-    for (target, label) in [(Target::Linux, "For Linux"), (Target::Windows, "For Windows")] {
-        if widgets::button(ui, None, label, Look::Toggle(*chosen == target)).clicked() {
-            *chosen = target;
+fn platform_buttons(ui: &mut Ui, chosen: &mut Platform) {
+    for (platform, label) in [(Platform::Linux, "For Linux"), (Platform::Windows, "For Windows")] {
+        if widgets::button(ui, None, label, Look::Toggle(*chosen == platform)).clicked() {
+            *chosen = platform;
         }
     }
 }
 
-/// Opens a native file dialog near `start`, and blocks until it is closed.
-fn browse(kind: Browse, start: &Path) -> Option<PathBuf> {
-    let folder = start.ancestors().find(|path| path.is_dir()).unwrap_or(Path::new("."));
-    let dialog = rfd::FileDialog::new().set_directory(folder);
-    match kind {
-        Browse::Folder => dialog.pick_folder(),
-        Browse::File => dialog.pick_file(),
-        Browse::Recording => dialog.add_filter("Recordings", &[EXTENSION]).pick_file(),
-        Browse::SaveAs => dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file(),
+/// Opens the system's file dialog near `start`, and waits until it is closed.
+pub(super) struct NativeDialog {
+    kind: Browse,
+    start: PathBuf,
+}
+
+impl Task for NativeDialog {
+    type Output = Option<PathBuf>;
+
+    fn label(&self) -> String {
+        "Browsing".into()
+    }
+
+    fn run(self, _: &Progress) -> Option<PathBuf> {
+        let Self { kind, start } = self;
+        let folder = start.ancestors().find(|path| path.is_dir()).unwrap_or(Path::new("."));
+        let dialog = rfd::FileDialog::new().set_directory(folder);
+        match kind {
+            Browse::Folder => dialog.pick_folder(),
+            Browse::File => dialog.pick_file(),
+            Browse::Recording => dialog.add_filter("Recordings", &[EXTENSION]).pick_file(),
+            Browse::SaveAs => dialog.set_file_name(start.file_name().unwrap_or_default().to_string_lossy()).save_file(),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What a path can be asked for, and how the dialog is worded for each purpose.
 
-use crate::export::Target;
+use crate::project::export::Platform;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -17,7 +17,7 @@ pub enum Purpose {
     Move,
     /// Asks for a command line, not a path.
     ScriptEditor,
-    Export(Target),
+    Export(Platform),
     OpenRecording,
     SaveRecording,
     SaveTrace,

@@ -1,8 +1,8 @@
 //! Carries out the commands on the scene's entities.
 
 use super::ProjectContext;
-use crate::document::{Destination, PRESETS, Preset};
-use crate::field_edit::FieldEdit;
+use crate::base::FieldEdit;
+use crate::documents::scene::{Destination, PRESETS, Preset};
 use crate::ui::commands::{EditCommand, Tab};
 use crate::workspace::Workspace;
 use cuelight_runtime::components::Component;
@@ -10,7 +10,6 @@ use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::world::World;
 use eframe::egui::ViewportCommand;
-use rustc_hash::FxHashSet;
 
 pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
     let ctx = project.ctx;
@@ -18,8 +17,8 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
     let selection = work.selection().clone();
     let ids = selection.ids();
     match command {
-        EditCommand::Undo => work.undo(),
-        EditCommand::Redo => work.redo(),
+        EditCommand::Undo => work.files().undo(),
+        EditCommand::Redo => work.files().redo(),
         EditCommand::Cut => work.edit(|document| {
             ctx.copy_text(document.copy(ids)?);
             document.delete(ids)
@@ -40,23 +39,22 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
         }
         EditCommand::Group => work.edit(|document| document.group(ids)),
         EditCommand::SelectAll => {
-            let world = &work.stage().world;
+            let world = work.world();
             work.select(world.all().map(|key| world[key].id.clone()).collect());
         }
-        EditCommand::MakePrefab => work.make_prefab(""),
+        EditCommand::MakePrefab => work.files().make_prefab(""),
         EditCommand::Unpack => {
             if let Some(id) = selection.primary() {
                 work.edit(|document| document.unpack(id));
             }
         }
         EditCommand::ToggleActive => toggle_active(work, ids),
-        EditCommand::ToggleHidden => toggle_all(&mut work.document_mut().hidden, ids),
-        EditCommand::ToggleLocked => toggle_all(&mut work.document_mut().locked, ids),
+        EditCommand::ToggleHidden => work.documents_mut().scene_mut().toggle_hidden(ids),
+        EditCommand::ToggleLocked => work.documents_mut().scene_mut().toggle_locked(ids),
         EditCommand::Add(index) => {
             let preset = &PRESETS[index];
             // A UI element goes into the selected panel or layout. Anything else goes to the top level.
-            let parent =
-                selection.primary().filter(|id| preset.is_ui() && is_ui_container(work.document().world(), id));
+            let parent = selection.primary().filter(|id| preset.is_ui() && is_ui_container(work.scene().world(), id));
             add(project, preset, parent);
         }
         EditCommand::AddChild(index) => add(project, &PRESETS[index], selection.primary()),
@@ -65,21 +63,10 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
 
 /// Activates the entities, or deactivates them if all are active.
 fn toggle_active(work: &mut Workspace, ids: &[Id]) {
-    let world = &work.stage().world;
+    let world = work.world();
     let active = ids.iter().filter_map(|id| world.by_id(id)).any(|key| !world[key].is_active());
     let edits = ids.iter().map(|id| FieldEdit::new(id, None, "active", Value::Bool(active)));
     work.set_fields(if active { "Activate" } else { "Deactivate" }, edits.collect());
-}
-
-/// Adds the entities to a set, or takes them out if all are in it.
-fn toggle_all(set: &mut FxHashSet<Id>, ids: &[Id]) {
-    if ids.iter().all(|id| set.contains(id)) {
-        for id in ids {
-            set.remove(id);
-        }
-    } else {
-        set.extend(ids.iter().cloned());
-    }
 }
 
 fn is_ui_container(world: &World, id: &Id) -> bool {
@@ -89,7 +76,7 @@ fn is_ui_container(world: &World, id: &Id) -> bool {
 }
 
 fn add(project: &mut ProjectContext, preset: &Preset, parent: Option<&Id>) {
-    let world = project.work.document().world();
+    let world = project.work.scene().world();
     let position = match parent.and_then(|id| world.by_id(id)) {
         Some(parent) => world.world_position(parent),
         None if preset.is_ui() => Vec3::ZERO,

@@ -1,12 +1,15 @@
 //! Carries out the commands on the project's files.
 
 use super::ProjectContext;
-use crate::assets::{AssetKind, join};
-use crate::export::Target;
-use crate::outside;
+use crate::base::external;
+use crate::documents::AnyDocument;
+use crate::project::export::Platform;
+use crate::project::naming::free_path;
 use crate::ui::commands::{FileCommand, Tab};
 use crate::ui::panels::scene::place_asset;
 use crate::ui::shell::dialogs::{DeleteDialog, Dialog, Purpose};
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::schema::AssetKind;
 
 const DEFAULT_SCRIPT_NAME: &str = "new script";
 
@@ -16,18 +19,20 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
         FileCommand::NewScene => project.ask_for_path(Purpose::NewScene, "scenes/level.ron".into()),
         FileCommand::OpenScene(path) => open_scene(project, &path),
         FileCommand::NewScript => {
-            let suggestion = work.free_path("scripts", DEFAULT_SCRIPT_NAME, "luau");
+            let suggestion =
+                free_path(work.documents().files(), "scripts", DEFAULT_SCRIPT_NAME, AssetKind::Script).into();
             project.ask_for_path(Purpose::NewScript { attaches_to_selection: false }, suggestion);
         }
         FileCommand::AttachNewScript => {
-            let world = &work.stage().world;
+            let world = work.world();
             let selected = work.selection().primary().and_then(|id| world.by_id(id));
             let name = selected.map_or(DEFAULT_SCRIPT_NAME, |key| &world[key].name);
-            let suggestion = work.free_path("scripts", name, "luau");
+            let suggestion = free_path(work.documents().files(), "scripts", name, AssetKind::Script).into();
             project.ask_for_path(Purpose::NewScript { attaches_to_selection: true }, suggestion);
         }
         FileCommand::NewFolder => {
-            project.ask_for_path(Purpose::NewFolder, join(&project.panels.assets.folder, "new-folder"));
+            let suggestion = project.panels.assets.folder.join("new-folder").unwrap_or_default();
+            project.ask_for_path(Purpose::NewFolder, suggestion.into());
         }
         FileCommand::Import => project.ask_for_path(Purpose::Import, String::new()),
         FileCommand::OpenSource(path, line) => open_source(project, &path, line),
@@ -36,15 +41,15 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
             open_externally(project, &path, None);
         }
         FileCommand::PlaceAsset(path) => {
-            work.document_mut().end_gesture();
+            work.documents_mut().scene_mut().end_gesture();
             place_asset(work, &path, project.panels.scene.centre_point());
             project.layout.show(Tab::Scene);
         }
-        FileCommand::CopyPath(path) => project.ctx.copy_text(path),
-        FileCommand::MoveAsset(path) => project.ask_for_path(Purpose::Move, path),
+        FileCommand::CopyPath(path) => project.ctx.copy_text(path.into()),
+        FileCommand::MoveAsset(path) => project.ask_for_path(Purpose::Move, path.into()),
         FileCommand::DeleteAsset(path) => *project.dialog = Some(Dialog::Delete(DeleteDialog::new(work, path))),
         FileCommand::Save => {
-            let is_scene_saved = work.save(work.current);
+            let is_scene_saved = work.save(&work.scene().path().clone());
             if is_scene_saved {
                 work.save_scripts();
             }
@@ -52,7 +57,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
         FileCommand::SaveAll => {
             work.save_all();
         }
-        FileCommand::Export => project.ask_for_path_beside_project(Purpose::Export(Target::HOST), "-export"),
+        FileCommand::Export => project.ask_for_path_beside_project(Purpose::Export(Platform::HOST), "-export"),
     }
 }
 
@@ -63,28 +68,32 @@ fn open_scene(project: &mut ProjectContext, path: &str) {
 
 fn open_source(project: &mut ProjectContext, path: &str, line: Option<u32>) {
     let work = &mut *project.work;
-    if work.catalog.scenes.iter().any(|scene| scene == path) {
-        if FileCommand::OpenScene(path.into()).is_enabled(work) {
-            open_scene(project, path);
+    let path = match ProjectPath::new(path) {
+        Ok(path) => path,
+        Err(error) => return work.notices_mut().refuse(error),
+    };
+    if work.catalog().scenes.contains(&path) {
+        if FileCommand::OpenScene(path.to_string()).is_enabled(work) {
+            open_scene(project, &path);
         }
         return;
     }
-    let is_open = work.scripts.iter().any(|script| script.path == path);
-    if !is_open && let Err(error) = work.project.files.read_text(path) {
-        work.refuse(error);
-    } else if AssetKind::of(path) == AssetKind::Script && project.script_editor.is_empty() {
-        work.open_script(path);
+    let is_open = work.documents().scripts().get(&path).is_some();
+    if !is_open && let Err(error) = work.project().files.read_text(&path) {
+        work.notices_mut().refuse(error);
+    } else if AssetKind::of(&path) == Some(AssetKind::Script) && project.script_editor.is_empty() {
+        work.documents_mut().open_script(&path);
         project.panels.script.go_to(line);
         project.layout.show(Tab::Script);
     } else {
-        open_externally(project, path, line);
+        open_externally(project, &path, line);
     }
 }
 
 /// Opens a script in the user's own editor if one is chosen, and any other file in the system's default program.
-fn open_externally(project: &mut ProjectContext, path: &str, line: Option<u32>) {
-    let editor = if AssetKind::of(path) == AssetKind::Script { project.script_editor } else { "" };
-    if let Err(error) = outside::open(editor, &project.work.root().join(path), line) {
-        project.work.refuse(error);
+fn open_externally(project: &mut ProjectContext, path: &ProjectPath, line: Option<u32>) {
+    let editor = if AssetKind::of(path) == Some(AssetKind::Script) { project.script_editor } else { "" };
+    if let Err(error) = external::open(editor, &path.on_disk(project.work.root()), line) {
+        project.work.notices_mut().refuse(error);
     }
 }

@@ -58,8 +58,8 @@ impl Editor {
     /// While the Assets panel has the focus, Delete and Rename mean its selected file.
     fn redirect_to_assets(&self, command: Command) -> Command {
         match (command, self.panels.assets.focused_path()) {
-            (Command::Edit(EditCommand::Delete), Some(path)) => FileCommand::DeleteAsset(path.into()).into(),
-            (Command::Edit(EditCommand::Rename), Some(path)) => FileCommand::MoveAsset(path.into()).into(),
+            (Command::Edit(EditCommand::Delete), Some(path)) => FileCommand::DeleteAsset(path.clone()).into(),
+            (Command::Edit(EditCommand::Rename), Some(path)) => FileCommand::MoveAsset(path.clone()).into(),
             (command, _) => command,
         }
     }
@@ -113,7 +113,7 @@ fn explain_refusal(work: &mut Workspace, command: &Command) {
     use EditCommand::{Delete, Duplicate, Redo, Undo};
     if !work.is_editing() && matches!(command, Command::Edit(Undo | Redo | Duplicate | Delete)) {
         let label = command.spec().label;
-        work.tell(format!(
+        work.notices_mut().tell(format!(
             "{label} works on the scene, so press Stop first. Stop lets you choose which edits from Play to keep."
         ));
     }

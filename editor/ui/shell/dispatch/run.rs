@@ -1,28 +1,26 @@
 //! Carries out the commands that play, step, rewind and record the game.
 
 use super::ProjectContext;
-use crate::play::Pace;
+use crate::play::PlayState;
 use crate::ui::commands::{RunCommand, Tab};
 use crate::ui::shell::dialogs::Purpose;
 use cuelight_runtime::replay::EXTENSION;
 
 pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
     let work = &mut *project.work;
-    let pace = work.run.as_ref().map_or(Pace::Ended, |run| run.pace);
+    let state = work.session().state();
     match command {
-        RunCommand::Play => play(project, pace),
-        RunCommand::Pause => work.set_pace(if pace == Pace::Paused { Pace::Running } else { Pace::Paused }),
-        RunCommand::Stop => {
-            if let Some(run) = &mut work.run {
-                run.stop();
-            }
+        RunCommand::Play => play(project, state),
+        RunCommand::Pause => {
+            work.session_mut().steer(if state == PlayState::Paused { PlayState::Running } else { PlayState::Paused })
         }
-        RunCommand::Step(stride) => work.step(stride),
-        RunCommand::ToggleRepeatable => work.is_repeatable ^= true,
+        RunCommand::Stop => work.session_mut().stop(),
+        RunCommand::Step(step) => work.step(step),
+        RunCommand::ToggleRepeatable => work.session_mut().toggle_repeatable(),
         RunCommand::ResumeFromHere => work.resume_from_playhead(),
         RunCommand::ReplayWithChanges => work.replay_with_changes(),
         RunCommand::BackToPresent => {
-            if let Some(run) = &mut work.run {
+            if let Some(run) = work.session_mut().run_mut() {
                 run.return_to_present();
             }
         }
@@ -38,12 +36,12 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
 }
 
 /// Starts the game, or lets a paused one go on, and gives it the keyboard.
-fn play(project: &mut ProjectContext, pace: Pace) {
-    let is_new_run = pace == Pace::Ended;
+fn play(project: &mut ProjectContext, state: PlayState) {
+    let is_new_run = state == PlayState::Ended;
     if is_new_run {
         project.work.play();
     } else {
-        project.work.set_pace(Pace::Running);
+        project.work.session_mut().steer(PlayState::Running);
     }
     if project.work.is_playing() {
         if is_new_run {

@@ -1,0 +1,215 @@
+//! The `cuelight` command.
+
+mod diff;
+
+use crate::base::tasks::Progress;
+use crate::project::export::{Platform, Player, export, stock_player_folder};
+use crate::project::{root_of, templates};
+use crate::ui;
+use clap::{Parser, Subcommand};
+use cuelight_runtime::Callback;
+use cuelight_runtime::base::{Code, Problem, ProjectPath, Source, meant_callback, suggest};
+use cuelight_runtime::check::{check, scene_files};
+use cuelight_runtime::engine::luau::reference;
+use cuelight_runtime::engine::native::Natives;
+use cuelight_runtime::engine::why::{Question, Subject};
+use cuelight_runtime::files::{Project, write_atomically};
+use cuelight_runtime::player::{self, Options, Session, exit_code, with_large_stack};
+use cuelight_runtime::scene::{read_scene, write_scene};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+/// How long `why` plays if nothing else ends the run: ten seconds.
+const WHY_FRAMES: u32 = 600;
+
+/// A 3D scene editor with one exact callback order, and a timeline of every callback.
+#[derive(Parser)]
+#[command(name = "cuelight", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    /// The project to open in the editor. With none, a welcome screen shows the samples
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a project that plays at once
+    New {
+        /// A folder that is empty or does not exist
+        dir: PathBuf,
+        /// Start from a copy of this sample
+        #[arg(long, value_name = "NAME", value_parser = clap::builder::PossibleValuesParser::new(templates::SAMPLES.iter().map(|it| it.0)))]
+        sample: Option<String>,
+    },
+    /// Play a project
+    Run {
+        project: PathBuf,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// List every problem, without playing
+    Check { project: PathBuf },
+    /// Save every scene canonically
+    Fmt { project: PathBuf },
+    /// Write one executable that holds the player and the game
+    Export {
+        project: PathBuf,
+        /// The folder to write it in
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// The system to make it for [default: this one]
+        #[arg(long)]
+        target: Option<Platform>,
+        /// A program of your own to use as the player, such as one with Rust scripts
+        #[arg(long, value_name = "FILE", conflicts_with = "target")]
+        player: Option<PathBuf>,
+    },
+    /// Play without a window (600 frames, unless --frames), and say why a callback did not fire in the last frame
+    Why {
+        project: PathBuf,
+        /// The entity's path, such as Level/Coin
+        entity: String,
+        /// The callback's name, such as onTriggerEnter
+        #[arg(value_parser = parse_callback)]
+        callback: Callback,
+        /// The other entity of a contact
+        #[arg(long, value_name = "ENTITY")]
+        other: Option<String>,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Show where two traces first differ, and fail if they do
+    Diff { a: PathBuf, b: PathBuf },
+    /// Print the script API's reference, in Markdown
+    Api {
+        /// Print its Luau type definitions instead
+        #[arg(long)]
+        types: bool,
+    },
+}
+
+fn parse_callback(name: &str) -> Result<Callback, String> {
+    Callback::from_name(name).ok_or_else(|| match meant_callback(name) {
+        Some(meant) => format!("did you mean `{}`?", meant.name()),
+        None => suggest(name, Callback::ALL.iter().map(|callback| callback.name())),
+    })
+}
+
+/// Prints a line. Unlike `println`, this does not panic when the stream is closed.
+fn say(text: impl std::fmt::Display) {
+    _ = writeln!(std::io::stdout(), "{text}");
+}
+
+/// Prints problems, and returns whether none of them is an error.
+fn report(problems: &[Problem]) -> bool {
+    for problem in problems {
+        _ = writeln!(std::io::stderr(), "{problem}");
+    }
+    !problems.iter().any(Problem::is_error)
+}
+
+pub fn main() -> ExitCode {
+    let line = CommandLine::parse();
+    exit_code(match line.command {
+        None => ui::open_window(line.project).map(|()| true),
+        // The game's window must be on the main thread.
+        Some(command @ Command::Run { .. }) => perform(command),
+        Some(command) => with_large_stack(|| perform(command)),
+    })
+}
+
+/// Returns whether the command succeeded.
+fn perform(command: Command) -> Result<bool, Problem> {
+    match command {
+        Command::New { dir, sample } => {
+            templates::create(&dir, sample.as_deref())?;
+            say(dir.display());
+            Ok(true)
+        }
+        Command::Run { project, options } => player::play(Project::open(&project)?, &options, Natives::default()),
+        Command::Check { project } => Ok(report(&check(&Arc::new(Project::open(&project)?)))),
+        Command::Fmt { project } => Ok(format_scenes(&Project::open(&project)?)),
+        Command::Export { project, out, target, player } => {
+            let player = match player {
+                Some(file) => Player::Custom(file),
+                None => Player::Stock(target.unwrap_or(Platform::HOST), stock_player_folder()),
+            };
+            Ok(export_game(&Project::open(&project)?, &player, &out))
+        }
+        Command::Why { project, entity, callback, other, options } => {
+            let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path) };
+            answer(Project::open(&project)?, question, options)?;
+            Ok(true)
+        }
+        Command::Diff { a, b } => {
+            let difference = diff::first_difference(&a, &b)?;
+            say(difference.as_deref().unwrap_or("The traces are the same."));
+            Ok(difference.is_none())
+        }
+        Command::Api { types } => {
+            say(if types { reference::type_definitions() } else { reference::manual_page() }.trim_end());
+            Ok(true)
+        }
+    }
+}
+
+fn export_game(project: &Project, player: &Player, folder: &Path) -> bool {
+    match export(project, player, folder, &Progress::default()) {
+        Ok(game) => {
+            report(&game.warnings);
+            say(game.file.display());
+            true
+        }
+        Err(problems) => report(&problems),
+    }
+}
+
+/// Plays without a window, and prints the answer to a question about the last frame.
+fn answer(project: Project, question: Question, mut options: Options) -> Result<(), Problem> {
+    options.headless = true;
+    if options.frames.is_none() && options.replay.is_none() {
+        options.frames = Some(WHY_FRAMES);
+    }
+    let setup = options.setup(Arc::new(project), Natives::default())?;
+    let mut session = Session::start(setup, &options, Some(question))?;
+    session.run_headless()?;
+    let answer = session.game.answer().map_err(|error| Problem::in_file(session.game.scene_path(), &error));
+    session.finish(None)?;
+    say(answer?);
+    Ok(())
+}
+
+/// Prints the files that changed. A broken scene is reported and left as it is.
+fn format_scenes(project: &Project) -> bool {
+    let mut scenes: Vec<String> = scene_files(project).into_iter().map(String::from).collect();
+    // The main scene may be too broken to be recognised as a scene.
+    let main_scene = project.settings.main_scene.to_string();
+    if !scenes.contains(&main_scene) {
+        scenes.push(main_scene);
+    }
+    let mut problems = Vec::new();
+    for path in scenes {
+        if let Err(problem) = format_scene(project, &path) {
+            problems.push(problem);
+        }
+    }
+    report(&problems)
+}
+
+fn format_scene(project: &Project, path: &str) -> Result<(), Problem> {
+    let blame = |error| Problem::in_file(path, &error);
+    let mut scene = read_scene(Source::new(path, project.files.read_text(path).map_err(blame)?))?;
+    scene.add_missing_ids();
+    let canonical = write_scene(&scene);
+    if canonical != scene.source.text {
+        let file = ProjectPath::new(path).map_err(blame)?.on_disk(root_of(&project.files));
+        write_atomically(&file, canonical.as_bytes()).map_err(|error| {
+            Problem::error(Code::UnwritableFile, path, format!("cannot write this file: {error}; it is unchanged"))
+        })?;
+        say(path);
+    }
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! Small files that are edited in a form, and written as soon as each step ends: the settings, and materials.
+
+mod material;
+mod settings;
+
+pub use material::{MaterialDocument, MaterialText};
+pub use settings::{ProjectSettings, SettingsDocument};
+
+use super::file::changed_elsewhere;
+use cuelight_runtime::base::Result;
+
+/// A change of a whole text. It applies only to the text that it was made from, so undoing it never discards what
+/// another program has written since.
+pub struct Replacement {
+    from: String,
+    to: String,
+}
+
+impl Replacement {
+    fn new(from: &str, to: String) -> Self {
+        Self { from: from.to_owned(), to }
+    }
+
+    /// The text that replaces `current`.
+    fn new_text(&self, current: &str) -> Result<&str> {
+        if self.from == current { Ok(&self.to) } else { Err(changed_elsewhere()) }
+    }
+
+    fn inverse(self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+
+    /// See [`super::Content::merge`].
+    fn merge(&mut self, later: Self) {
+        self.from = later.from;
+    }
+}

@@ -1,0 +1,193 @@
+//! The editor's copy of a running game's world. The game's thread sends what has changed, and the same changes,
+//! kept, are the history that the playhead scrubs through.
+
+use crate::base::{ComponentState, EditorWorld};
+use cuelight_runtime::base::EntityKey;
+use cuelight_runtime::components::EntityProps;
+use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::schema::{Field, Id, Record, Value};
+use cuelight_runtime::systems::particles::Emission;
+use cuelight_runtime::world::World;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A script's own fields. The `default` of each holds the field's current value.
+pub type ScriptFields = Arc<[Field]>;
+
+/// What changed in a world. Entities are named by their serial numbers. Parents come before their children.
+#[derive(Clone, Default)]
+pub struct Delta {
+    /// New and moved entities.
+    pub(super) placed: Vec<Placed>,
+    pub(super) props: Vec<(u32, EntityProps)>,
+    /// Position, rotation and scale, of entities whose other properties did not change.
+    pub(super) poses: Vec<(u32, [Vec3; 3])>,
+    pub(super) components: Vec<(u32, Vec<ComponentState>)>,
+    pub(super) fields: Vec<(u32, usize, ScriptFields)>,
+    /// Each emitter's entity, index and particles. An emitter that gained or lost none shares them with the last delta.
+    pub(super) emissions: Vec<(u32, usize, Emission)>,
+    pub(super) gone: Vec<u32>,
+    /// Whether the fields of every script were read.
+    pub(super) has_all_fields: bool,
+    pub(super) contacts: Vec<Vec3>,
+}
+
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub(super) serial: u32,
+    pub(super) id: Id,
+    pub(super) parent: Option<u32>,
+    /// The sibling before the entity.
+    pub(super) after: Option<u32>,
+}
+
+fn heap_bytes(value: &Value) -> usize {
+    match value {
+        Value::Text(text) | Value::Raw(text) | Value::Asset(text) => text.len(),
+        Value::List(items) => items.iter().map(|item| size_of::<Value>() + heap_bytes(item)).sum(),
+        Value::Map(fields) => fields.iter().map(|it| size_of_val(it) + it.0.len() + heap_bytes(&it.1)).sum(),
+        _ => 0,
+    }
+}
+
+impl Delta {
+    /// Roughly how much memory the delta takes.
+    pub fn bytes(&self) -> usize {
+        /// An estimate for the names and ids in one item.
+        const STRING_BYTES: usize = 48;
+        let components: usize = self
+            .components
+            .iter()
+            .map(|(_, components)| STRING_BYTES + components.len() * (size_of::<ComponentState>() + STRING_BYTES))
+            .sum();
+        let fields = self
+            .fields
+            .iter()
+            .flat_map(|it| it.2.iter())
+            .map(|it| size_of::<Field>() + STRING_BYTES + heap_bytes(&it.default));
+        size_of::<Self>()
+            + size_of_val(&self.placed[..])
+            + self.props.len() * (size_of::<EntityProps>() + STRING_BYTES)
+            + size_of_val(&self.poses[..])
+            + components
+            + self.emissions.iter().map(|it| size_of_val(it) + size_of_val(&it.2.puffs[..])).sum::<usize>()
+            + fields.sum::<usize>()
+            + size_of_val(&self.contacts[..])
+    }
+
+    /// The value that the delta gives to a field of an entity or of one of its components, if it gives one.
+    pub fn value_of(&self, serial: u32, component: Option<usize>, field: &str) -> Option<Value> {
+        fn find<T>(list: &[(u32, T)], serial: u32) -> Option<&T> {
+            list.iter().find(|it| it.0 == serial).map(|it| &it.1)
+        }
+        let Some(index) = component else {
+            if let Some(props) = find(&self.props, serial) {
+                return props.get(field);
+            }
+            let index_in_pose = ["position", "rotation", "scale"].iter().position(|&name| name == field)?;
+            return Some(Value::Vector(find(&self.poses, serial)?[index_in_pose]));
+        };
+        let own =
+            self.fields.iter().find(|it| (it.0, it.1) == (serial, index)).and_then(|it| Field::find(&it.2, field).ok());
+        own.map(|it| it.default.clone())
+            .or_else(|| find(&self.components, serial)?.get(index)?.data.record().get(field))
+    }
+
+    pub fn removes(&self, serial: u32) -> bool {
+        self.gone.contains(&serial)
+    }
+}
+
+#[derive(Default)]
+pub struct Mirror {
+    shown: EditorWorld,
+    contacts: Vec<Vec3>,
+    has_all_fields: bool,
+    keys: FxHashMap<u32, EntityKey>,
+    serials: FxHashMap<EntityKey, u32>,
+    fields: FxHashMap<u32, FxHashMap<usize, ScriptFields>>,
+}
+
+impl Mirror {
+    pub fn of(whole: &Delta) -> Self {
+        let mut mirror = Self::default();
+        mirror.apply(whole);
+        mirror
+    }
+
+    pub fn editor_world(&self) -> &EditorWorld {
+        &self.shown
+    }
+
+    pub fn world(&self) -> &World {
+        &self.shown.world
+    }
+
+    /// The points at which colliders touch.
+    pub fn contacts(&self) -> &[Vec3] {
+        &self.contacts
+    }
+
+    /// Whether the fields of every script are up to date, and not only those of inspected entities.
+    pub fn has_all_fields(&self) -> bool {
+        self.has_all_fields
+    }
+
+    /// The entity's number in the game and in its log.
+    pub fn serial_of(&self, id: &str) -> Option<u32> {
+        self.serials.get(&self.shown.world.by_id(id)?).copied()
+    }
+
+    pub fn script_fields(&self, id: &str, index: usize) -> Option<&ScriptFields> {
+        self.fields.get(&self.serial_of(id)?)?.get(&index)
+    }
+
+    pub fn apply(&mut self, delta: &Delta) {
+        let world = &mut self.shown.world;
+        for Placed { serial, id, parent, after } in &delta.placed {
+            let key_of = |serial: &Option<u32>| self.keys.get(serial.as_ref()?).copied();
+            let parent = key_of(parent).unwrap_or(world.scene);
+            let next = key_of(after).map_or(world.children(parent).next(), |after| world.next_sibling(after));
+            let key = *self
+                .keys
+                .entry(*serial)
+                .or_insert_with(|| world.create(parent, Some(id.clone()), &EntityProps::default()));
+            self.serials.insert(key, *serial);
+            world.put_before(key, parent, next);
+        }
+        let gone: Vec<EntityKey> = delta.gone.iter().filter_map(|serial| self.keys.remove(serial)).collect();
+        for &key in &gone {
+            world.unlink(key);
+        }
+        for key in gone {
+            if let Some(serial) = self.serials.remove(&key) {
+                self.fields.remove(&serial);
+            }
+            world.free(key);
+        }
+        for (serial, [position, rotation, scale]) in &delta.poses {
+            let key = self.keys[serial];
+            world.set_position(key, *position);
+            world.set_euler(key, *rotation);
+            world.set_scale(key, *scale);
+        }
+        for (serial, props) in &delta.props {
+            self.shown.set_props(self.keys[serial], props);
+        }
+        for (serial, components) in &delta.components {
+            self.shown.set_components(self.keys[serial], components.clone());
+        }
+        for (serial, index, emission) in &delta.emissions {
+            let world = &mut self.shown.world;
+            if let Some(&emitter) = world[self.keys[serial]].components().get(*index) {
+                world.emissions.insert(emitter, emission.clone());
+            }
+        }
+        for (serial, index, fields) in &delta.fields {
+            self.fields.entry(*serial).or_default().insert(*index, fields.clone());
+        }
+        self.contacts = delta.contacts.clone();
+        self.has_all_fields = delta.has_all_fields;
+        self.shown.finish_changes();
+    }
+}

@@ -1,0 +1,56 @@
+//! Looks at an earlier moment of a run by playing it again, in a game of its own. The run itself is not touched.
+
+use super::history::{Delta, Differ};
+use crate::base::tasks::Progress;
+use cuelight_runtime::base::{Error, Problem, Result};
+use cuelight_runtime::engine::why::{Answer, Question};
+use cuelight_runtime::engine::{Engine, Game, Setup};
+use cuelight_runtime::files::Project;
+use cuelight_runtime::replay::{Position, Recording, Replayer, Visit};
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A run up to some moment: the end of its recording's last frame, or a position inside that frame.
+pub struct Rerun {
+    pub(super) project: Arc<Project>,
+    pub(super) recording: Recording,
+    pub(super) position: Option<Position>,
+}
+
+impl Rerun {
+    pub fn answer(self, question: Question, progress: &Progress) -> Result<Answer> {
+        self.play(Some(question), progress, |engine| engine.answer())?
+    }
+
+    /// The whole state of the world, with the fields of every script.
+    pub fn snapshot(self, progress: &Progress) -> Result<Delta> {
+        self.play(None, progress, |engine| Differ::default().diff(engine, |_| true))
+    }
+
+    /// Plays to the moment, and gives what `inspect` finds there.
+    fn play<T: 'static>(self, question: Option<Question>, progress: &Progress, inspect: fn(&Engine) -> T) -> Result<T> {
+        let to_error = |problem: Problem| Error::coded(problem.code, problem.to_string());
+        let setup = self.recording.setup(&self.project).map_err(to_error)?;
+        let game = Game::new(Setup { trace: false, checksums: false, ..setup }).map_err(to_error)?;
+        if let Some(question) = question {
+            game.ask(question);
+        }
+        let replayer = Replayer::attached_to(&game);
+        let found = Rc::new(Cell::new(None));
+        let count = self.recording.frames.len();
+        for (number, frame) in self.recording.frames.iter().enumerate() {
+            progress.report(number, count)?;
+            let visit = match self.position {
+                Some(position) if number + 1 == count => {
+                    let found = found.clone();
+                    Some((position, Box::new(move |engine: &Engine| found.set(Some(inspect(engine)))) as Visit))
+                }
+                _ => None,
+            };
+            replayer.play(&game, number, frame, visit).map_err(to_error)?;
+            game.take_output();
+        }
+        Ok(found.take().unwrap_or_else(|| inspect(&game)))
+    }
+}

@@ -1,0 +1,277 @@
+//! One run of the game. It hands what the game sends to the parts that keep it.
+
+use super::console::Console;
+use super::debugger::{DebugSettings, Profile};
+use super::history::{Mirror, WorldHistory};
+use super::link::{Command, FrameOutput, GameLink, Pause, Update};
+use super::log::Log;
+use super::playhead::Playhead;
+use super::transport::{PlayState, Transport};
+use super::{Launch, LaunchMode, LiveEdits, Rerun, Tape, driver};
+use crate::base::tasks::Tasks;
+use crate::base::{FieldEdit, Selection, next_serial};
+use cuelight_runtime::engine::FrameInput;
+use cuelight_runtime::systems::sound::Voice;
+use std::time::{Duration, Instant};
+
+/// How long after Play the editor may block for the game's first frame.
+const FIRST_FRAME_WAIT: Duration = Duration::from_millis(40);
+
+pub struct Run {
+    serial: u64,
+    began: Instant,
+    link: GameLink,
+    /// The debugger's settings and the inspected entities, as the game was last told them.
+    configured: (DebugSettings, Selection),
+    transport: Transport,
+    tape: Tape,
+    history: WorldHistory,
+    playhead: Playhead,
+    log: Log,
+    profile: Profile,
+    output: FrameOutput,
+    edits: LiveEdits,
+}
+
+impl Run {
+    /// `edits` are those of an earlier run that the launch replays, so that Stop still offers them.
+    pub fn start(launch: Launch, edits: LiveEdits, settings: &DebugSettings, tasks: &Tasks) -> Self {
+        let (transport, replayed) = match &launch.mode {
+            LaunchMode::Fresh { is_repeatable, .. } => (Transport::new(PlayState::Running, *is_repeatable), None),
+            LaunchMode::Resume(recording) | LaunchMode::WithChanges(recording) => {
+                (Transport::new(PlayState::CatchingUp(recording.frames.len()), false), Some(recording.clone()))
+            }
+        };
+        let first_settings = settings.clone();
+        Self {
+            serial: next_serial(),
+            began: Instant::now(),
+            tape: Tape::new(launch.project.clone(), replayed),
+            link: GameLink::start(tasks.wake(), move |editor| driver::run(launch, first_settings, editor)),
+            configured: (settings.clone(), Selection::default()),
+            transport,
+            history: WorldHistory::default(),
+            playhead: Playhead::new(tasks.clone()),
+            log: Log::default(),
+            profile: Profile::default(),
+            output: FrameOutput::default(),
+            edits,
+        }
+    }
+
+    /// A number that differs between runs.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    pub fn state(&self) -> PlayState {
+        self.transport.state()
+    }
+
+    pub fn pause(&self) -> Option<&Pause> {
+        self.transport.pause()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.state() != PlayState::Ended
+    }
+
+    /// Whether the game has yet to answer or to end, or the playhead's frame has yet to be reached.
+    pub fn is_busy(&self) -> bool {
+        self.transport.is_busy() || self.playhead.is_seeking()
+    }
+
+    pub fn tape(&self) -> &Tape {
+        &self.tape
+    }
+
+    pub fn history(&self) -> &WorldHistory {
+        &self.history
+    }
+
+    pub fn history_mut(&mut self) -> &mut WorldHistory {
+        &mut self.history
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// Puts a log that was made elsewhere on the timeline, so that a benchmark need not play it through the editor.
+    pub fn replace_log(&mut self, log: Log) {
+        self.log = log;
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn output(&self) -> &FrameOutput {
+        &self.output
+    }
+
+    /// Nothing is heard while the game is paused, stepping or catching up.
+    pub fn audible_voices(&self) -> &[Voice] {
+        if self.state() == PlayState::Running { &self.output.voices } else { &[] }
+    }
+
+    /// The input that has gathered for the next frame.
+    pub fn next_input(&self) -> &FrameInput {
+        self.transport.next_input()
+    }
+
+    pub fn next_input_mut(&mut self) -> &mut FrameInput {
+        self.transport.next_input_mut()
+    }
+
+    /// The latest frame that has begun.
+    pub fn frame(&self) -> u32 {
+        self.log.frames.len().saturating_sub(1) as u32
+    }
+
+    /// The playhead's frame, if it has been moved off the present.
+    pub fn past_frame(&self) -> Option<u32> {
+        self.playhead.past_frame()
+    }
+
+    /// The frame that the playhead is on.
+    pub fn shown_frame(&self) -> u32 {
+        self.past_frame().unwrap_or(self.frame())
+    }
+
+    /// The world that the panels show in place of the document's, if any.
+    pub fn shown_world(&self) -> Option<&Mirror> {
+        let is_shown = self.past_frame().is_some() || self.is_live() && self.has_loaded();
+        is_shown.then(|| self.playhead.past_world().unwrap_or(self.history.present()))
+    }
+
+    fn has_loaded(&self) -> bool {
+        self.tape.latest_frame().is_some()
+    }
+
+    /// What it takes to play the run again up to the moment that is shown.
+    pub fn rerun(&self) -> Rerun {
+        match self.past_frame() {
+            Some(frame) => self.tape.rerun_to(frame, None),
+            None => self.tape.rerun_to(self.frame(), self.transport.position_in_frame()),
+        }
+    }
+
+    /// Runs, steps or pauses. Running and stepping go on from the present, wherever the playhead is.
+    pub fn steer(&mut self, state: PlayState) {
+        if self.transport.steer(state) && state != PlayState::Paused {
+            self.playhead.return_to_present();
+        }
+    }
+
+    pub fn stop(&mut self) {
+        if self.is_live() {
+            self.transport.begin_stopping();
+            self.link.stop();
+        }
+        self.playhead.return_to_present();
+    }
+
+    /// Pauses, and shows the world as a frame left it.
+    pub fn scrub_to(&mut self, frame: u32) {
+        self.steer(PlayState::Paused);
+        if frame >= self.frame() && self.is_live() || !self.has_loaded() {
+            self.playhead.return_to_present();
+        } else {
+            self.playhead.move_to(frame.min(self.frame()), &self.history);
+        }
+    }
+
+    pub fn return_to_present(&mut self) {
+        self.playhead.return_to_present();
+    }
+
+    /// Changes fields of the running game.
+    pub fn edit(&mut self, edits: Vec<FieldEdit>) {
+        self.edits.record(&edits, self.history.present().world(), self.frame());
+        self.link.send(Command::Edit(edits));
+    }
+
+    pub fn has_live_edits(&self) -> bool {
+        self.is_live() && !self.edits.is_empty()
+    }
+
+    pub fn take_edits(&mut self) -> LiveEdits {
+        std::mem::take(&mut self.edits)
+    }
+
+    /// Takes what the game has sent, and asks for its next frame: the editor's own frames set the game's pace.
+    /// While `is_dragging`, no replay to the playhead starts, since the playhead may still be moving.
+    pub fn tick(&mut self, settings: &DebugSettings, inspected: &Selection, is_dragging: bool, console: &mut Console) {
+        self.wait_for_first_frame(console);
+        while self.is_live()
+            && let Some(update) = self.link.try_receive()
+        {
+            self.apply(update, console);
+        }
+        self.playhead.finish_seek(console);
+        self.configure(settings, inspected);
+        self.advance();
+        if !is_dragging {
+            self.playhead.seek_if_needed(&self.tape, inspected.primary().is_some());
+        }
+    }
+
+    /// Blocks briefly for the loading and the first frame, since each would otherwise cost a whole frame of the editor.
+    fn wait_for_first_frame(&mut self, console: &mut Console) {
+        while self.state() == PlayState::Running
+            && self.frame() == 0
+            && let Some(time_left) = FIRST_FRAME_WAIT.checked_sub(self.began.elapsed())
+        {
+            self.advance();
+            if let Some(update) = self.link.receive_within(time_left) {
+                self.apply(update, console);
+            }
+        }
+    }
+
+    fn configure(&mut self, settings: &DebugSettings, inspected: &Selection) {
+        let (sent_settings, sent_inspected) = &self.configured;
+        if self.has_loaded() && (settings != sent_settings || inspected != sent_inspected) {
+            self.configured = (settings.clone(), inspected.clone());
+            self.link.send(Command::Configure(settings.clone(), inspected.clone()));
+        }
+    }
+
+    fn advance(&mut self) {
+        if let Some(command) = self.transport.next_advance(self.tape.latest_frame()) {
+            self.tape.abandon_replay();
+            self.link.send(command);
+        }
+    }
+
+    fn apply(&mut self, update: Update, console: &mut Console) {
+        self.log.append(update.trace);
+        self.profile.add(update.timings);
+        for (frame, message) in update.messages {
+            console.add_output(message, frame);
+        }
+        if let Some(start) = update.start {
+            self.tape.begin(start);
+        }
+        for (number, frame) in update.recorded {
+            self.tape.record(number, frame);
+        }
+        if let Some(divergence) = update.divergence {
+            self.tape.note_divergence(divergence);
+        }
+        for change in update.states {
+            self.history.record(change);
+        }
+        if let Some(output) = update.output {
+            self.output = output;
+        }
+        if update.has_advanced {
+            self.transport.finish_advance(update.pause);
+        }
+        if update.has_ended {
+            self.transport.end();
+            self.output.is_pointer_captured = false;
+        }
+    }
+}

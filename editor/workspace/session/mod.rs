@@ -1,0 +1,249 @@
+//! The play session: starting and ending runs, and what lasts from one run to the next.
+
+mod pending_edits;
+pub(super) mod run_files;
+mod why_not;
+
+pub use pending_edits::{PendingEdit, PendingEdits};
+pub use run_files::RunFormat;
+pub use why_not::WhyNot;
+
+use super::{Notices, OpenDocuments};
+use crate::base::tasks::Tasks;
+use crate::documents::AnyDocument;
+use crate::documents::scene::SceneDocument;
+use crate::play::console::Level;
+use crate::play::{DebugSettings, Launch, LaunchMode, LiveEdits, PlayState, Run};
+use crate::project::Catalog;
+use cuelight_runtime::backend::speakers::Speakers;
+use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::engine::why::Question;
+use cuelight_runtime::files::{Files, Project};
+use cuelight_runtime::replay::Recording;
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct PlaySession {
+    /// The game that is playing, or the last one, whose timeline can still be read.
+    run: Option<Run>,
+    debug_settings: DebugSettings,
+    is_repeatable: bool,
+    why_not: WhyNot,
+    pending_edits: PendingEdits,
+    speakers: Speakers,
+    tasks: Tasks,
+}
+
+impl PlaySession {
+    pub(super) fn new(tasks: &Tasks) -> Self {
+        Self {
+            run: None,
+            debug_settings: DebugSettings::default(),
+            is_repeatable: false,
+            why_not: WhyNot::new(tasks),
+            pending_edits: PendingEdits::default(),
+            speakers: Speakers::default(),
+            tasks: tasks.clone(),
+        }
+    }
+
+    pub fn run(&self) -> Option<&Run> {
+        self.run.as_ref()
+    }
+
+    pub fn run_mut(&mut self) -> Option<&mut Run> {
+        self.run.as_mut()
+    }
+
+    /// With no run, this is [`PlayState::Ended`].
+    pub fn state(&self) -> PlayState {
+        self.run.as_ref().map_or(PlayState::Ended, Run::state)
+    }
+
+    pub fn debug_settings(&self) -> &DebugSettings {
+        &self.debug_settings
+    }
+
+    pub fn debug_settings_mut(&mut self) -> &mut DebugSettings {
+        &mut self.debug_settings
+    }
+
+    /// Whether Play uses the frame time, the seed and the empty saved game of a headless run.
+    pub fn is_repeatable(&self) -> bool {
+        self.is_repeatable
+    }
+
+    pub fn toggle_repeatable(&mut self) {
+        self.is_repeatable ^= true;
+    }
+
+    pub fn why_not(&self) -> &WhyNot {
+        &self.why_not
+    }
+
+    /// Asks why a callback did not fire in the frame that is shown.
+    pub fn ask(&mut self, question: Question) {
+        if let Some(run) = &self.run {
+            self.why_not.ask(question, run);
+        }
+    }
+
+    /// The live edits of the run that has just ended.
+    pub fn pending_edits(&self) -> &PendingEdits {
+        &self.pending_edits
+    }
+
+    pub fn pending_edits_mut(&mut self) -> &mut PendingEdits {
+        &mut self.pending_edits
+    }
+
+    pub fn steer(&mut self, state: PlayState) {
+        if let Some(run) = &mut self.run {
+            run.steer(state);
+        }
+    }
+
+    pub fn stop(&mut self) {
+        if let Some(run) = &mut self.run {
+            run.stop();
+        }
+    }
+
+    pub fn scrub_to(&mut self, frame: u32) {
+        if let Some(run) = &mut self.run {
+            run.scrub_to(frame);
+        }
+    }
+
+    /// Stops a game that has live edits. Returns whether there are edits from Play to ask about before closing.
+    pub fn stop_for_live_edits(&mut self) -> bool {
+        let has_live_edits = self.run.as_ref().is_some_and(Run::has_live_edits);
+        if has_live_edits {
+            self.stop();
+        }
+        has_live_edits || !self.pending_edits.all().is_empty()
+    }
+
+    fn launch(
+        &mut self,
+        project: Arc<Project>,
+        mode: LaunchMode,
+        edits: LiveEdits,
+        documents: &mut OpenDocuments,
+        notices: &mut Notices,
+    ) -> &mut Run {
+        documents.save_scripts(notices);
+        let recovery_written = documents.write_recovery_now();
+        let scene = documents.scene();
+        // A hand-written file may lack the ids by which the panels know its entities.
+        let unsaved = (scene.is_modified() || scene.has_unsaved_ids()).then(|| scene.tree().clone());
+        let launch = Launch { project, mode, unsaved, assets: documents.assets().clone(), recovery_written };
+        // The old game must have written its saved game before the new one reads it.
+        self.run = None;
+        self.why_not.clear();
+        notices.console_mut().clear();
+        notices.clear_status();
+        self.run.insert(Run::start(launch, edits, &self.debug_settings, &self.tasks))
+    }
+
+    /// Plays the current scene.
+    pub(super) fn play(&mut self, documents: &mut OpenDocuments, notices: &mut Notices) {
+        let scene = documents.scene();
+        if let Some(problem) = scene.file().unreadable() {
+            return notices.report(problem);
+        }
+        let mode = LaunchMode::Fresh { scene: scene.path().clone(), is_repeatable: self.is_repeatable };
+        self.launch(project_with_unsaved_scenes(documents), mode, LiveEdits::default(), documents, notices);
+    }
+
+    /// Plays again up to the playhead, and hands control back there. What came after is dropped.
+    pub(super) fn resume_from_playhead(
+        &mut self,
+        documents: &mut OpenDocuments,
+        catalog: &Catalog,
+        notices: &mut Notices,
+    ) {
+        documents.save_scripts(notices);
+        let Some(old) = &mut self.run else { return };
+        let project = old.tape().project().clone();
+        let recording = old.tape().recording_through(old.shown_frame());
+        let plots = old.history().plots().to_vec();
+        let mut edits = old.take_edits();
+        edits.discard_after(old.shown_frame());
+        let mut saved_since = documents.files().read_reloadable(catalog.scripts.keys().cloned());
+        saved_since.retain(|(path, text)| recording.last_text(&project, path).as_ref() != Some(text));
+        let run = self.launch(project, LaunchMode::Resume(recording), edits, documents, notices);
+        run.next_input_mut().reloaded = saved_since;
+        for plot in plots {
+            run.history_mut().add_plot(plot);
+        }
+    }
+
+    /// Plays the run's input again, against the project as it is now.
+    pub(super) fn replay_with_changes(&mut self, documents: &mut OpenDocuments, notices: &mut Notices) {
+        let Some(old) = &mut self.run else { return };
+        let recording = old.tape().whole_recording().clone();
+        let edits = old.take_edits();
+        documents.open_scene(&recording.start.scene, notices);
+        let project = project_with_unsaved_scenes(documents);
+        self.launch(project, LaunchMode::WithChanges(recording), edits, documents, notices);
+    }
+
+    pub(super) fn open_recording(&mut self, path: &Path, documents: &mut OpenDocuments, notices: &mut Notices) {
+        let (recording, damage) = match Recording::open(path) {
+            Ok(opened) => opened,
+            Err(problem) => return notices.report(&problem),
+        };
+        documents.open_scene(&recording.start.scene, notices);
+        let project = Arc::new(documents.project().remembering());
+        self.launch(project, LaunchMode::Resume(recording), LiveEdits::default(), documents, notices);
+        if let Some(problem) = damage {
+            notices.report(&problem);
+        }
+    }
+
+    /// Gives a running game the new text of the scripts and scenes among these files.
+    pub(super) fn reload(&mut self, files: &Files, changed: Vec<ProjectPath>) {
+        if let Some(run) = &mut self.run
+            && run.is_live()
+        {
+            run.next_input_mut().reloaded.extend(files.read_reloadable(changed));
+        }
+    }
+
+    pub(super) fn tick(&mut self, scene: &SceneDocument, catalog: &Catalog, is_dragging: bool, notices: &mut Notices) {
+        if let Some(run) = &mut self.run {
+            let was_live = run.is_live();
+            run.tick(&self.debug_settings, scene.selection(), is_dragging, notices.console_mut());
+            self.why_not.tick(run, is_dragging);
+            if was_live && !run.is_live() {
+                self.pending_edits = PendingEdits::new(&run.take_edits(), scene.world(), catalog);
+                show_last_error(notices);
+            }
+        }
+        let voices = self.run.as_ref().map_or(&[][..], Run::audible_voices);
+        if let Some(warning) = self.speakers.follow(voices) {
+            notices.console_mut().report(&warning);
+        }
+    }
+}
+
+/// The project as a new run sees it. The current scene's unsaved edits are handed to the run separately.
+fn project_with_unsaved_scenes(documents: &OpenDocuments) -> Arc<Project> {
+    let project = documents.project().remembering();
+    for scene in documents.scenes().all() {
+        if scene.is_modified() && scene.path() != documents.scene().path() {
+            project.files.remember(scene.path(), &scene.text());
+        }
+    }
+    Arc::new(project)
+}
+
+/// Keeps the last error of a run that has ended in the status bar.
+fn show_last_error(notices: &mut Notices) {
+    let Some(line) = notices.console().lines().iter().rfind(|line| line.level == Level::Error).cloned() else { return };
+    match line.place {
+        Some((file, _)) => notices.refuse_because_of(&file, line.text),
+        None => notices.refuse(line.text),
+    }
+}

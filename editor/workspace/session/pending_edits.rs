@@ -1,0 +1,81 @@
+//! The edits from Play that Stop offers to make in the scene.
+
+use crate::base::FieldEdit;
+use crate::documents::scene::SceneDocument;
+use crate::play::{LiveEdit, LiveEdits};
+use crate::project::Catalog;
+use cuelight_runtime::base::Result;
+use cuelight_runtime::components::Component;
+use cuelight_runtime::schema::EntityRef;
+use cuelight_runtime::world::World;
+
+pub struct PendingEdit {
+    pub label: String,
+    /// The same edit to the scene, or why there can be none.
+    pub edit: Result<FieldEdit, &'static str>,
+    pub is_ticked: bool,
+}
+
+#[derive(Default)]
+pub struct PendingEdits(Vec<PendingEdit>);
+
+impl PendingEdits {
+    pub(super) fn new(edits: &LiveEdits, scene: &World, catalog: &Catalog) -> Self {
+        let offer = |live: &LiveEdit| {
+            let label = format!("{}  ·  {} = {}", live.entity_path, live.edit.field_path(), live.edit.value);
+            let edit = in_scene(live, scene, catalog);
+            PendingEdit { label, is_ticked: edit.is_ok(), edit }
+        };
+        Self(edits.iter().map(offer).collect())
+    }
+
+    pub fn all(&self) -> &[PendingEdit] {
+        &self.0
+    }
+
+    pub fn toggle(&mut self, index: usize) {
+        self.0[index].is_ticked ^= true;
+    }
+
+    pub fn discard(&mut self) {
+        self.0.clear();
+    }
+
+    /// Makes the ticked edits as one step. If one is refused, all stay to be chosen from again.
+    pub(crate) fn keep_ticked(&mut self, scene: &mut SceneDocument, catalog: &Catalog) -> Result {
+        let ticked = self.0.iter().filter(|pending| pending.is_ticked);
+        let edits: Vec<FieldEdit> = ticked.filter_map(|pending| pending.edit.clone().ok()).collect();
+        scene.set_fields("Keep edits from Play", &edits, catalog)?;
+        self.discard();
+        Ok(())
+    }
+}
+
+/// Translates an edit of the running game into one of the scene.
+fn in_scene(live: &LiveEdit, scene: &World, catalog: &Catalog) -> Result<FieldEdit, &'static str> {
+    // An id that begins with `#` was made up by the game, and may mean another entity in the scene.
+    let find = |id: &str| if id.starts_with('#') { None } else { scene.by_id(id) };
+    let edit = &live.edit;
+    let key = find(&edit.entity).ok_or("not in this scene")?;
+    let mut are_references_known = true;
+    edit.value.clone().map_entities(&mut |reference| {
+        are_references_known &= matches!(reference, EntityRef::Address(id) if find(id).is_some());
+        None
+    });
+    if !are_references_known {
+        return Err("refers to a spawned entity");
+    }
+    if edit.component.is_none() {
+        return Ok(edit.clone());
+    }
+    let mut components = scene[key].components().iter().map(|&it| &scene[it]).enumerate();
+    let same = components.find(|(_, component)| component.id.is_some() && component.id == live.component_id);
+    let (index, component) = same.ok_or("added by a script")?;
+    if let Component::Script(script) = &component.data
+        && edit.field != "enabled"
+        && catalog.property(script, &edit.field).is_none()
+    {
+        return Err("not a property");
+    }
+    Ok(FieldEdit { component: Some(index), ..edit.clone() })
+}
