@@ -113,14 +113,14 @@ fn main() -> std::process::ExitCode {
         work.edit(|it| it.reparent(&[id(round)], &Destination::Under(Some(id(99)))))
     });
     time(&mut bench, "Delete one", |work, round| work.edit(|it| it.delete(&[id(round + 30)])));
-    time(&mut bench, "Undo", |work, _| work.files().undo());
+    time(&mut bench, "Undo", |work, _| work.actions().undo());
     let world = bench.work().scene().world();
     let all: Selection = world.all().map(|key| world[key].id.clone()).collect();
     bench.work().select(all.clone());
     time(&mut bench, "Nothing, with all selected", |_, _| ());
     let deleting = milliseconds(|| bench.work().edit(|it| it.delete(all.ids())));
     bench.scores.report("Delete all", deleting, "ms", None);
-    let undoing = milliseconds(|| bench.work().files().undo());
+    let undoing = milliseconds(|| bench.work().actions().undo());
     bench.scores.report("Undo that", undoing, "ms", None);
     bench.scores.finish()
 }

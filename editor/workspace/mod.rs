@@ -1,8 +1,8 @@
 //! An open project. The [`Workspace`] holds its parts, and hands each the others that it needs.
 
+mod actions;
 mod documents;
 mod exporting;
-mod file_actions;
 mod file_changes;
 mod importing;
 mod index;
@@ -11,9 +11,9 @@ mod session;
 mod tabs;
 mod undo;
 
+pub use actions::ProjectActions;
 pub use documents::OpenDocuments;
 pub use exporting::{ExportStatus, Exporter};
-pub use file_actions::FileActions;
 pub use index::ProjectIndex;
 pub use notices::{Notice, Notices};
 pub use session::{PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
@@ -117,11 +117,11 @@ impl Workspace {
     }
 
     /// The actions that change the project's files, Undo and Redo among them.
-    pub fn files(&mut self) -> FileActions<'_> {
+    pub fn actions(&mut self) -> ProjectActions<'_> {
         let is_run_shown = !self.is_editing();
         let changer =
             FileChanger { documents: &mut self.documents, index: &mut self.index, notices: &mut self.notices };
-        FileActions { changer, history: &mut self.history, is_run_shown }
+        ProjectActions { changer, history: &mut self.history, is_run_shown }
     }
 
     pub fn project(&self) -> &Arc<Project> {

@@ -1,6 +1,6 @@
 //! A model's nodes in a document.
 
-use super::{go_to_step, open_scene, path};
+use super::{go_to_step, open_scene, open_workspace, path};
 use crate::support::gltf::Gltf;
 use crate::support::{Folder, MAIN, assert_has};
 use cuelight::base::FieldEdit;
@@ -11,6 +11,7 @@ use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::Value;
 use cuelight_runtime::world::World;
 use serde_json::json;
+use std::sync::Arc;
 
 const ROBOT: &str = r#"(id: "r", name: "R", components: [Model(id: "m", source: "m.glb")])"#;
 
@@ -50,4 +51,15 @@ fn what_the_scene_sets_on_nodes_is_saved_and_outlasts_a_change_of_the_file() {
     }
     go_to_step(&mut document, 0);
     assert_eq!(document.text(), original);
+}
+
+#[test]
+fn moving_one_model_leaves_the_others_loaded() {
+    let folder = Folder::with_scene(ROBOT).with("m.glb", Gltf::tile().glb()).with("other.glb", Gltf::tile().glb());
+    let mut work = open_workspace(&folder);
+    let other = work.assets().model("other.glb");
+    work.actions().move_asset(&path("m.glb"), "models/robot.glb").unwrap();
+    assert!(work.assets().model("m.glb").is_missing);
+    assert_eq!(paths(work.world()), "R R/Arm R/Arm/Tile R/Base");
+    assert!(Arc::ptr_eq(&other, &work.assets().model("other.glb")));
 }

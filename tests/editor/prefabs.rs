@@ -81,7 +81,7 @@ fn making_unpacking_and_applying_change_nothing_that_is_seen_and_undo_to_the_sam
             let action = random.u8(..10);
             work.select(Selection::of(&owner));
             match action {
-                0 => work.files().make_prefab(""),
+                0 => work.actions().make_prefab(""),
                 1 | 2 => work.edit(|scene| scene.unpack(&owner)),
                 3 => work.edit(|scene| scene.place(&path("turret.ron"), &Destination::Under(Some(id)), Vec3::ONE)),
                 4 => {
@@ -92,7 +92,7 @@ fn making_unpacking_and_applying_change_nothing_that_is_seen_and_undo_to_the_sam
                     let scale = Value::Vector(Vec3::splat(turn as f32 + 2.0));
                     work.set_fields("Set", vec![FieldEdit::new(&id, None, "scale", scale)]);
                     note_state(&mut states, &work);
-                    work.files().apply_override(FieldRef { entity: &id, component: None, field: "scale" });
+                    work.actions().apply_override(FieldRef { entity: &id, component: None, field: "scale" });
                 }
                 _ => work.edit(|scene| random_edit(scene, &catalog, &mut random)),
             }
@@ -106,7 +106,7 @@ fn making_unpacking_and_applying_change_nothing_that_is_seen_and_undo_to_the_sam
             *labels.entry(step.info.label.clone()).or_default() += 1;
         }
         for steps in (0..states.len()).rev().chain(0..states.len()) {
-            work.files().go_to_step(steps);
+            work.actions().go_to_step(steps);
             assert_eq!(state(&work), states[steps], "seed {seed}, step {steps}");
         }
     }

@@ -122,7 +122,7 @@ fn a_script_undoes_its_typing_and_keeps_its_line_ends() {
 
 fn rename_game(work: &mut Workspace, name: &str) {
     let settings = Settings { name: name.into(), ..work.project().settings.clone() };
-    work.files().change_settings(settings);
+    work.actions().change_settings(settings);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn settings_are_written_when_a_drag_ends_and_not_if_it_is_cancelled() {
     }
     settle(&mut work);
     assert_has(&folder.read("project.ron"), "Two");
-    work.files().undo();
+    work.actions().undo();
     assert!(folder.read("project.ron") == original && work.next_step(Direction::Undo).is_none());
 }
 
@@ -153,13 +153,13 @@ fn scenes_settings_materials_and_moves_undo_in_the_order_in_which_they_were_made
         (work.scene().text(), files.read_reloadable(files.list()))
     };
     let roughen = |work: &mut Workspace, file: &str, roughness| {
-        work.files().change_material(&path(file), &Material { roughness, ..Material::default() });
+        work.actions().change_material(&path(file), &Material { roughness, ..Material::default() });
     };
     let steps: [&dyn Fn(&mut Workspace); 5] = [
         &|work| roughen(work, "a.material.ron", 0.125),
         &|work| work.set_fields("Rename", vec![FieldEdit::new(&"e".into(), None, "name", Value::Text("E".into()))]),
         &|work| rename_game(work, "Game"),
-        &|work| work.files().move_asset(&path("a.material.ron"), "looks/b").unwrap(),
+        &|work| work.actions().move_asset(&path("a.material.ron"), "looks/b").unwrap(),
         &|work| roughen(work, "looks/b.material.ron", 0.25),
     ];
     let mut states = vec![state(&work)];
@@ -170,11 +170,11 @@ fn scenes_settings_materials_and_moves_undo_in_the_order_in_which_they_were_made
         states.push(state(&work));
     }
     for expected in states.iter().rev().skip(1) {
-        work.files().undo();
+        work.actions().undo();
         assert_eq!(state(&work), *expected);
     }
     for expected in &states[1..] {
-        work.files().redo();
+        work.actions().redo();
         assert_eq!(state(&work), *expected);
     }
     assert!(work.notices().console().lines().is_empty());

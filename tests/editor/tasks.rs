@@ -59,7 +59,8 @@ impl Task for Greedy {
     fn run(self, _: &Progress) {}
 }
 
-fn start_endless(tasks: &Tasks) -> Receiver<&'static str> {
+/// The receiver gets "stopped" once the task has seen that it is cancelled.
+pub fn start_endless(tasks: &Tasks) -> Receiver<&'static str> {
     let (sender, news) = channel();
     tasks.start(Endless(sender));
     assert_eq!(news.recv_timeout(PATIENCE), Ok("began"));

@@ -193,7 +193,8 @@ impl Preview {
             && keys.iter().zip(&blueprint.entities).all(is_same)
             && has_parts(tree, id, &blueprint) == self.parts.contains_key(id)
         {
-            for (key, planned) in keys.into_iter().zip(blueprint.entities).filter_map(|(key, it)| Some((key?, it))) {
+            for (key, planned) in keys.into_iter().zip(blueprint.entities) {
+                let Some(key) = key else { continue };
                 self.shown.set_props(key, &planned.props);
                 self.shown.set_components(key, components_of(planned));
             }

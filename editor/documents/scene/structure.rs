@@ -56,10 +56,13 @@ impl Scene {
         let mut names = Vec::new();
         for name in wanted {
             let stem = split_number(name).0;
-            names.push(match is_taken.insert(name, true) {
-                Some(true) => format!("{stem} {}", highest.entry(stem).and_modify(|it| *it += 1).or_default()),
-                _ => name.clone(),
-            });
+            let was_taken = is_taken.insert(name, true) == Some(true);
+            if was_taken && let Some(highest) = highest.get_mut(stem) {
+                *highest += 1;
+                names.push(format!("{stem} {highest}"));
+            } else {
+                names.push(name.clone());
+            }
         }
         names
     }

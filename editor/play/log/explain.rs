@@ -10,7 +10,7 @@ const MAX_LINKS: usize = 24;
 /// One cause in a chain.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
-    /// Such as "because Coin:destroy() at player.luau:31".
+    /// The cause in words, such as "because Coin:destroy() at player.luau:31".
     pub because: Option<String>,
     /// The file and line that `because` names.
     pub site: Option<(String, u32)>,
@@ -79,12 +79,12 @@ fn cause_of(log: &Log, reader: &mut FrameReader, id: SpanId) -> Option<Link> {
 }
 
 fn cause_in_action(log: &Log, reader: &mut FrameReader, action: &Action) -> Link {
-    let deed = log.names.describe(action);
+    let done = log.names.describe(action);
     let because = match (action.site, action.by()) {
-        _ if action.verb == Verb::Reload => format!("because {deed}"),
-        (NOBODY, None) => format!("because of an edit in the Inspector: {deed}"),
-        (NOBODY, _) => format!("because {deed}"),
-        (site, _) => format!("because {deed} at {}", short_place(log.names.label(site))),
+        _ if action.verb == Verb::Reload => format!("because {done}"),
+        (NOBODY, None) => format!("because of an edit in the Inspector: {done}"),
+        (NOBODY, _) => format!("because {done}"),
+        (site, _) => format!("because {done} at {}", short_place(log.names.label(site))),
     };
     let within = action.by().and_then(|by| {
         let view = reader.read(log, log.frame_of_call(by));

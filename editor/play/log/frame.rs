@@ -39,7 +39,7 @@ pub struct Span {
     pub kind: SpanKind,
     pub id: SpanId,
     pub script: u32,
-    /// 0 for a step, 1 for what the step itself called.
+    /// How deeply the span is nested: 0 for a step, 1 for what the step itself called, and so on.
     pub level: u8,
     pub step: Step,
     /// The horizontal extent. A span with no others inside it is one wide, or less for a per-frame callback.

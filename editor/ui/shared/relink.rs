@@ -32,6 +32,6 @@ pub fn relink_row(ui: &mut Ui, work: &Workspace, queue: &mut Queue, missing: &Pr
         picker::popup(&button, 340.0, || work.catalog().candidates_for(missing).into_iter().map(choice))
     {
         let missing = missing.clone();
-        queue.later(move |work| work.files().relink(&missing, &replacement));
+        queue.later(move |work| work.actions().relink(&missing, &replacement));
     }
 }

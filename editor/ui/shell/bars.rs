@@ -61,7 +61,7 @@ fn menus(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
 }
 
 fn play_controls(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-    let state = work.run().map_or(PlayState::Ended, |run| run.state());
+    let state = work.session().state();
     let play_look = if state == PlayState::Running { Look::Toggle(true) } else { Look::Primary };
     queue.icon_button(ui, work, RunCommand::Play, play_look);
     queue.icon_button(ui, work, RunCommand::Pause, Look::Toggle(state == PlayState::Paused));

@@ -18,7 +18,7 @@ impl eframe::egui::DroppedFile for FromDesktop {
     }
 }
 
-const PROP: &str = r#"(name: "assets/tile.glb", components: [Model(source: "assets/tile.glb")]), // art/tile.glb"#;
+const PROP: &str = r#"(name: "art/tile.glb", components: [Model(source: "art/tile.glb")]), // art/tile.glb"#;
 
 fn with_assets() -> Folder {
     Folder::with_scene(&format!(
@@ -125,7 +125,7 @@ fn moving_rewrites_open_and_closed_scenes_and_the_models_own_links_and_undoes() 
     assert!(
         passes_check(&folder) && app.value("Model Source") == "props/big/plank.glb" && app.work().scene().is_modified()
     );
-    app.change(|work| work.files().move_asset(&path("art/maps"), "textures").unwrap());
+    app.change(|work| work.actions().move_asset(&path("art/maps"), "textures").unwrap());
     assert!(passes_check(&folder));
     for _ in 0..3 {
         app.change(|work| work.notices_mut().acknowledge_suspect_paths());

@@ -147,3 +147,14 @@ fn an_idle_editor_asks_for_no_frames() {
     app.step();
     assert!(is_idle(&app));
 }
+
+#[test]
+fn the_status_bar_shows_a_task_and_cancels_it() {
+    let folder = Folder::with_scene("");
+    let mut app = App::open(&folder);
+    let news = crate::editor::tasks::start_endless(app.work().tasks());
+    app.wait_for_text("Waiting…");
+    app.click_on(Role::Button, "Cancel");
+    app.wait_until(|_| news.try_recv() == Ok("stopped"));
+    assert!(!app.shows("Waiting…") && app.console_lines().is_empty());
+}

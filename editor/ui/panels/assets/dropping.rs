@@ -15,7 +15,7 @@ pub(super) fn drop_into_folder(ui: &Ui, queue: &mut Queue, target: &Response, fo
             && let Ok(destination) = folder.join(asset.0.file_name())
         {
             queue.later(move |work| {
-                if let Err(error) = work.files().move_asset(&asset.0, &destination) {
+                if let Err(error) = work.actions().move_asset(&asset.0, &destination) {
                     work.notices_mut().refuse(error);
                 }
             });
@@ -26,7 +26,7 @@ pub(super) fn drop_into_folder(ui: &Ui, queue: &mut Queue, target: &Response, fo
         let folder = folder.clone();
         queue.later(move |work| {
             work.select(entities.0.iter().cloned().collect());
-            work.files().make_prefab(&folder);
+            work.actions().make_prefab(&folder);
         });
     }
 }

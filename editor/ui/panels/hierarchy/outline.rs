@@ -13,7 +13,7 @@ pub(super) struct Outline {
     /// The entities that the user has expanded or collapsed from how they start out.
     toggled: FxHashSet<Id>,
     rows: Vec<EntityKey>,
-    /// The revision of the stage's outline that `rows` was made from.
+    /// The revision of the shown world's outline that `rows` was made from.
     revision: Option<(u64, u64)>,
 }
 

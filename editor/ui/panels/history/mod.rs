@@ -21,7 +21,7 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         if widgets::item(ui, Some((icon, theme::SUBDUED)), label, remark, index == current).clicked() {
             queue.later(move |work| {
                 if work.is_editing() {
-                    work.files().go_to_step(index);
+                    work.actions().go_to_step(index);
                 }
             });
         }

@@ -30,7 +30,7 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
             let fields: Vec<_> = owners.iter().map(|owner| field_ref(owner, name)).collect();
             work.edit(|document| document.revert("Revert", &fields));
         }
-        FieldAction::Apply => work.files().apply_override(field_ref(primary, name)),
+        FieldAction::Apply => work.actions().apply_override(field_ref(primary, name)),
         FieldAction::BreakOnChange => break_on_change(work, primary, name),
         FieldAction::Plot(path) => plot(work, primary, name, path),
     }

@@ -18,7 +18,7 @@ pub(super) fn new_button(ui: &mut Ui, work: &Workspace, queue: &mut Queue, compo
     let row = &mut widgets::from_left(ui, rect);
     if widgets::button(row, Some(Icon::Palette), "New material", Look::Plain).clicked() {
         let users = component.on_selection(work);
-        queue.later(move |work| work.files().new_material(&users));
+        queue.later(move |work| work.actions().new_material(&users));
     }
 }
 
@@ -45,6 +45,6 @@ pub(super) fn fields(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: &st
         }
     });
     if material != old {
-        queue.later(move |work| work.files().change_material(&path, &material));
+        queue.later(move |work| work.actions().change_material(&path, &material));
     }
 }

@@ -26,13 +26,13 @@ struct MovableCache {
 
 impl MovableCache {
     fn get(&mut self, work: &Workspace) -> &[EntityKey] {
-        let stage = work.shown();
+        let shown = work.shown();
         let selection = work.selection();
         let locked = work.scene().locked();
-        let outline_revision = stage.outline_revision();
+        let outline_revision = shown.outline_revision();
         if *selection != self.selection || outline_revision != self.outline_revision || *locked != self.locked {
-            let mut keys = topmost(&stage.world, selection.ids());
-            keys.retain(|&key| !is_within(&stage.world, key, locked));
+            let mut keys = topmost(&shown.world, selection.ids());
+            keys.retain(|&key| !is_within(&shown.world, key, locked));
             *self = Self { keys, selection: selection.clone(), outline_revision, locked: locked.clone() };
         }
         if work.is_in_past() { &[] } else { &self.keys }

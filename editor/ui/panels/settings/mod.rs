@@ -43,7 +43,7 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
     });
     if settings != work.project().settings {
         fill_blank_items(&mut settings, work);
-        queue.later(|work| work.files().change_settings(settings));
+        queue.later(|work| work.actions().change_settings(settings));
     }
 }
 

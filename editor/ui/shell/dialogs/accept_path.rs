@@ -34,10 +34,10 @@ impl Editor {
             (Purpose::NewScene, Some(work)) => work.documents_mut().new_scene(&dialog.text)?,
             (Purpose::NewScript { attaches_to_selection }, Some(work)) => {
                 let owners = if attaches_to_selection { work.selection().ids().to_vec() } else { Vec::new() };
-                let script = work.files().new_script(&dialog.text, &owners)?;
+                let script = work.actions().new_script(&dialog.text, &owners)?;
                 self.queue.push(FileCommand::OpenSource(script.into(), Some(1)));
             }
-            (Purpose::NewFolder, Some(work)) => work.files().new_folder(&dialog.text)?,
+            (Purpose::NewFolder, Some(work)) => work.actions().new_folder(&dialog.text)?,
             (Purpose::Import, Some(work)) => {
                 if !path.exists() {
                     return Err(format!("There is nothing at {}; check the path.", path.display()).into());
@@ -46,7 +46,7 @@ impl Editor {
                 self.layout.show(Tab::Assets);
             }
             (Purpose::Move, Some(work)) => {
-                work.files().move_asset(&ProjectPath::new(&dialog.original)?, &dialog.text)?
+                work.actions().move_asset(&ProjectPath::new(&dialog.original)?, &dialog.text)?
             }
             (Purpose::Export(platform), Some(work)) => work.export_game(path, platform),
             (Purpose::OpenRecording, Some(work)) => work.open_recording(&path),

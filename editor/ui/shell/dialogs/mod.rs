@@ -84,7 +84,7 @@ impl Editor {
         if answer == DeleteAnswer::Trash
             && let Some(work) = &mut self.workspace
         {
-            work.files().delete_asset(&dialog.path);
+            work.actions().delete_asset(&dialog.path);
         }
         Break(())
     }

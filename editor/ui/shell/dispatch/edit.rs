@@ -17,8 +17,8 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
     let selection = work.selection().clone();
     let ids = selection.ids();
     match command {
-        EditCommand::Undo => work.files().undo(),
-        EditCommand::Redo => work.files().redo(),
+        EditCommand::Undo => work.actions().undo(),
+        EditCommand::Redo => work.actions().redo(),
         EditCommand::Cut => work.edit(|document| {
             ctx.copy_text(document.copy(ids)?);
             document.delete(ids)
@@ -42,7 +42,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
             let world = work.world();
             work.select(world.all().map(|key| world[key].id.clone()).collect());
         }
-        EditCommand::MakePrefab => work.files().make_prefab(""),
+        EditCommand::MakePrefab => work.actions().make_prefab(""),
         EditCommand::Unpack => {
             if let Some(id) = selection.primary() {
                 work.edit(|document| document.unpack(id));

@@ -14,7 +14,7 @@ use cuelight_runtime::components::{Component, Script};
 use cuelight_runtime::files::{PROJECT_FILE, Settings};
 use cuelight_runtime::schema::{AssetKind, Id, Value};
 
-pub struct FileActions<'a> {
+pub struct ProjectActions<'a> {
     pub(super) changer: FileChanger<'a>,
     pub(super) history: &'a mut ProjectHistory,
     /// Whether the panels show a run, and not the scene.
@@ -26,7 +26,7 @@ fn without_place(problem: Problem) -> Error {
     Error::coded(problem.code, problem.message)
 }
 
-impl FileActions<'_> {
+impl ProjectActions<'_> {
     pub fn undo(&mut self) {
         self.history.take_step(&mut self.changer, Direction::Undo);
     }
