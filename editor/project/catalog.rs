@@ -14,8 +14,6 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Catalog {
-    /// False until the project has been read once.
-    pub is_ready: bool,
     pub files: Vec<ProjectPath>,
     pub folders: Vec<ProjectPath>,
     /// Files that others name, and that are not there.
@@ -46,7 +44,7 @@ impl Catalog {
         let named = references::index(&project.files).into_keys();
         let missing = named.filter(|path| is_asset(path) && files.binary_search(path).is_err()).collect();
         let folders = list_folders(root_of(&project.files));
-        Self { is_ready: true, files, folders, missing, scenes: scene_files(project), scripts }
+        Self { files, folders, missing, scenes: scene_files(project), scripts }
     }
 
     /// What a Luau script declares. A Rust script is known only to the game's own program.

@@ -39,7 +39,7 @@ enum Thumbnail {
 
 #[derive(Default)]
 struct Entry {
-    /// The revision of the project for which a thumbnail was last asked for. A task that fails is not tried again in it.
+    /// The project's revision when a thumbnail was last asked for. A task that fails waits for the next revision.
     requested: u64,
     /// The thumbnail, and the revision that it shows. One that is out of date stays until its successor is ready.
     shown: Option<(Thumbnail, u64)>,
