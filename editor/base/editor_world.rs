@@ -4,6 +4,7 @@ use super::next_serial;
 use cuelight_runtime::base::EntityKey;
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::schema::Id;
+use cuelight_runtime::systems::particles::Emitters;
 use cuelight_runtime::world::{Origin, World};
 use rustc_hash::FxHashSet;
 
@@ -19,6 +20,8 @@ pub struct ComponentState {
 
 pub struct EditorWorld {
     pub world: World,
+    /// The particles of a running game. A scene that is being edited has none.
+    pub emitters: Emitters,
     /// Tells this world from others, whose own revisions may be the same.
     epoch: u64,
     revision: u64,
@@ -26,7 +29,7 @@ pub struct EditorWorld {
 
 impl Default for EditorWorld {
     fn default() -> Self {
-        Self { world: World::default(), epoch: next_serial(), revision: next_serial() }
+        Self { emitters: Emitters::default(), world: World::default(), epoch: next_serial(), revision: next_serial() }
     }
 }
 

@@ -4,7 +4,6 @@ mod editor_world;
 pub mod external;
 mod field_edit;
 mod home;
-pub mod lexer;
 mod selection;
 pub mod tasks;
 

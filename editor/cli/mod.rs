@@ -177,7 +177,7 @@ fn answer(project: Project, question: Question, mut options: Options) -> Result<
     let mut session = Session::start(setup, &options, Some(question))?;
     session.run_headless()?;
     let answer = session.game.answer().map_err(|error| Problem::in_file(session.game.scene_path(), &error));
-    session.finish(None)?;
+    session.finish()?;
     say(answer?);
     Ok(())
 }

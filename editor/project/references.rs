@@ -1,9 +1,9 @@
 //! Finding and rewriting the paths by which the project's files name each other.
 
 use super::root_of;
-use crate::base::lexer::{Token, tokens};
 use cuelight_runtime::assets::relink;
 use cuelight_runtime::base::{Code, Error, Problem, ProjectPath, Result, has_extension};
+use cuelight_runtime::engine::luau::lexer::{Token, tokens};
 use cuelight_runtime::files::{Files, PROJECT_FILE, Project, Settings, write_atomically};
 use cuelight_runtime::scene::paths::{Rewrite, rewrite_ron};
 use cuelight_runtime::schema::AssetKind;

@@ -24,7 +24,15 @@
 //! }
 //! ```
 //!
+//! The Cargo features `window`, `gpu`, `audio`, `gamepad`, `watch` and `cli` are all on by default. With none of them,
+//! the crate simulates with no device at all. `Player` needs `cli`.
+//!
 //! What these pages show is stable. The hidden modules serve the editor, and may change in any release.
+
+#![cfg_attr(
+    not(all(feature = "gpu", feature = "cli")),
+    allow(dead_code, reason = "the lower layers have a few items that only the renderer or the command line reads")
+)]
 
 // Each layer uses only those above it. docs/architecture.md has the map.
 #[doc(hidden)]
@@ -77,4 +85,5 @@ pub use glam;
 
 pub use base::{Callback, Error, Result};
 pub use engine::native::{Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
+#[cfg(feature = "cli")]
 pub use player::Player;

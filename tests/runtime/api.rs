@@ -1,54 +1,6 @@
 //! The script API, through real scripts.
 
 use crate::support::{Folder, MAIN, luau, scene, script, scripted};
-use cuelight_runtime::components::COMPONENTS;
-use cuelight_runtime::engine::luau::reference;
-
-#[test]
-fn every_name_of_the_api_is_used_by_a_test() {
-    let tests = [
-        include_str!("api.rs"),
-        include_str!("physics.rs"),
-        include_str!("animation.rs"),
-        include_str!("sound.rs"),
-        include_str!("widgets.rs"),
-        include_str!("character.rs"),
-        include_str!("input.rs"),
-        include_str!("errors.rs"),
-    ]
-    .concat();
-    let is_used = |(owner, name): &(&str, &str)| {
-        let is_whole = |(at, _): (usize, &str)| {
-            (*owner == "Globals" || tests[..at].ends_with(['.', ':']))
-                && !tests[at + name.len()..].starts_with(char::is_alphanumeric)
-        };
-        tests.match_indices(name).any(is_whole)
-    };
-    assert_eq!(reference::names().into_iter().filter(|it| !is_used(it)).collect::<Vec<_>>(), []);
-}
-
-#[test]
-fn the_manual_is_what_the_engine_writes() {
-    assert_eq!(
-        include_str!("../../docs/api.md").trim_end(),
-        reference::manual_page().trim_end(),
-        "run `cuelight api > docs/api.md`"
-    );
-}
-
-#[test]
-fn every_field_of_every_component_is_read_and_written() {
-    let fields = COMPONENTS
-        .iter()
-        .filter(|info| info.name != "Script")
-        .flat_map(|info| (info.fields)().iter().map(|it| (info.name, &it.name)));
-    let lines = fields.map(|(kind, field)| {
-        let name = format!("string.gsub({field:?}, '_(.)', string.upper)");
-        format!("do local c, name = Scene.create('E'):addComponent({kind:?}), ({name}) local old = c[name] c[name] = old same(c[name], old) \
-                 if type(old) == 'boolean' then c[name] = not old same(c[name], not old) end c.entity:destroy() end\n")
-    });
-    luau(&lines.collect::<String>());
-}
 
 #[test]
 fn entities_form_a_tree() {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod api;
+mod api_surface;
 mod assets;
 mod character;
 mod errors;
@@ -18,6 +19,7 @@ mod problems;
 mod reload;
 mod replay;
 mod samples;
+mod script_problems;
 mod sound;
 mod why;
 mod widgets;

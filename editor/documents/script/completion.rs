@@ -1,7 +1,7 @@
 //! Suggestions for the word that is being typed in a script.
 
-use crate::base::lexer::{KEYWORDS, Token, is_word, tokens};
 use cuelight_runtime::Callback;
+use cuelight_runtime::engine::luau::lexer::{KEYWORDS, Token, is_word, tokens};
 use cuelight_runtime::engine::luau::reference::{Entry, entries};
 use std::sync::LazyLock;
 

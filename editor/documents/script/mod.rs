@@ -8,9 +8,9 @@ pub use diagnostics::check_scripts;
 pub use splice::Splice;
 
 use super::{Action, AnyDocument, Content, DiskFile, Document, Gesture, Saving};
-use crate::base::lexer::is_word;
 use crate::project::naming::{capitalized, title_of};
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
+use cuelight_runtime::engine::luau::lexer::is_word;
 use cuelight_runtime::files::Files;
 use std::time::{Duration, Instant};
 

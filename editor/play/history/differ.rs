@@ -6,7 +6,7 @@ use cuelight_runtime::base::{ComponentKey, EntityKey};
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::engine::Engine;
 use cuelight_runtime::schema::{EntityRef, Id};
-use cuelight_runtime::systems::particles::Emission;
+
 use cuelight_runtime::world::{Bookmark, World};
 use rustc_hash::FxHashMap;
 
@@ -67,7 +67,7 @@ impl Differ {
         } else {
             self.compare_all(&world, &mut delta);
         }
-        let emission = |&(serial, index, key)| Some((serial, index, Emission::clone(world.emissions.get(key)?)));
+        let emission = |&(serial, index, key)| Some((serial, index, engine.emitters().emission(key)?.clone()));
         delta.emissions.extend(self.emitters.iter().filter_map(emission));
         self.compare_script_fields(engine, wants_fields, &mut delta);
         delta.contacts = engine.contact_points().iter().take(MAX_CONTACTS).map(|contact| contact.point).collect();

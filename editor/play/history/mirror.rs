@@ -70,7 +70,7 @@ impl Delta {
             + self.props.len() * (size_of::<EntityProps>() + STRING_BYTES)
             + size_of_val(&self.poses[..])
             + components
-            + self.emissions.iter().map(|it| size_of_val(it) + size_of_val(&it.2.puffs[..])).sum::<usize>()
+            + self.emissions.iter().map(|it| size_of_val(it) + it.2.memory_size()).sum::<usize>()
             + fields.sum::<usize>()
             + size_of_val(&self.contacts[..])
     }
@@ -177,10 +177,10 @@ impl Mirror {
         for (serial, components) in &delta.components {
             self.shown.set_components(self.keys[serial], components.clone());
         }
+        self.shown.emitters.drop_freed(&self.shown.world);
         for (serial, index, emission) in &delta.emissions {
-            let world = &mut self.shown.world;
-            if let Some(&emitter) = world[self.keys[serial]].components().get(*index) {
-                world.emissions.insert(emitter, emission.clone());
+            if let Some(&emitter) = self.shown.world[self.keys[serial]].components().get(*index) {
+                self.shown.emitters.restore(emitter, emission.clone());
             }
         }
         for (serial, index, fields) in &delta.fields {

@@ -1,7 +1,7 @@
 //! Renders scenes into textures that egui shows.
 
 use super::theme;
-use cuelight_runtime::backend::gpu::{Gpu, Renderer, Target};
+use cuelight_runtime::backend::gpu::{Gpu, RenderTarget, Renderer};
 use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::UVec2;
 use eframe::egui::{Pos2, Rect, TextureId, Ui, pos2};
@@ -33,7 +33,7 @@ pub struct RenderParams {
 }
 
 struct RenderedImage {
-    target: Target,
+    target: RenderTarget,
     texture: TextureId,
     params: RenderParams,
     size: UVec2,

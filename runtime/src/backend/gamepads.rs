@@ -42,7 +42,9 @@ impl Gamepads for Gilrs {
 
 fn translate(report: Report, events: &mut Vec<Event>) {
     let mut send = |name: String, strength: f32| {
-        events.extend(Control::find(&format!("Gamepad{name}")).map(|control| Event::Control(control, strength)));
+        if let Some(control) = Control::find(&format!("Gamepad{name}")) {
+            events.push(Event::Control(control, strength));
+        }
     };
     match report {
         Report::Button(Button::LeftTrigger, value) => send("LeftBumper".into(), value),

@@ -1,3 +1,5 @@
+//! Makes a sound device play the game's voices.
+
 use crate::base::{Code, Problem};
 use crate::systems::sound::Voice;
 use kira::backend::{Backend, DefaultBackend};
@@ -24,7 +26,7 @@ impl<B: Backend> Mixer<B> {
 
     /// Starts, adjusts and stops sounds until these are what is heard.
     pub fn follow(&mut self, voices: &[Voice]) {
-        // Long enough not to click.
+        // kira's default tween is short, but long enough to avoid a click.
         let smoothly = Tween::default();
         let is_gone =
             |id: &u64, (old, _): &mut (Voice, _)| !voices.iter().any(|it| it.id == *id && it.looping == old.looping);
@@ -50,31 +52,40 @@ impl<B: Backend> Mixer<B> {
                 .volume(decibels(voice.gain))
                 .panning(voice.pan)
                 .playback_rate(voice.pitch);
-            // Past the device's limit, a sound waits for room.
-            let started = self.manager.play(if voice.looping { data.loop_region(..) } else { data });
-            self.playing.extend(started.map(|handle| (voice.id, (voice.clone(), handle))));
+            let data = if voice.looping { data.loop_region(..) } else { data };
+            // This fails past the mixer's limit on voices, and is tried again in the next frame.
+            if let Ok(handle) = self.manager.play(data) {
+                self.playing.insert(voice.id, (voice.clone(), handle));
+            }
         }
     }
 }
 
 /// The system's sound device, which is looked for when there is first something to hear.
 #[derive(Default)]
-pub struct Speakers(Option<Option<Mixer<DefaultBackend>>>);
+pub struct Speakers {
+    has_looked: bool,
+    mixer: Option<Mixer<DefaultBackend>>,
+}
 
 impl Speakers {
     /// Gives a warning, once, if there is no device.
     pub fn follow(&mut self, voices: &[Voice]) -> Option<Problem> {
-        let mut warning = None;
-        if self.0.is_none() && !voices.is_empty() {
-            // ALSA would print a screenful of its own.
+        if !self.has_looked && !voices.is_empty() {
+            self.has_looked = true;
+            // Without this, ALSA would print a screenful of errors of its own.
             #[cfg(target_os = "linux")]
             let _captured = alsa::Output::local_error_handler();
-            let message = "there is no sound device that works, so the game is silent; connect one, and start again";
-            let opened = AudioManager::new(AudioManagerSettings::default())
-                .inspect_err(|_| warning = Some(Problem::error(Code::Unavailable, "Sound", message).into_warning()));
-            self.0 = Some(opened.ok().map(Mixer::new));
+            let Ok(manager) = AudioManager::new(AudioManagerSettings::default()) else {
+                let message =
+                    "there is no sound device that works, so the game is silent; connect one, and start again";
+                return Some(Problem::warning(Code::Unavailable, "Sound", message));
+            };
+            self.mixer = Some(Mixer::new(manager));
         }
-        self.0.iter_mut().flatten().for_each(|mixer| mixer.follow(voices));
-        warning
+        if let Some(mixer) = &mut self.mixer {
+            mixer.follow(voices);
+        }
+        None
     }
 }

@@ -1,10 +1,6 @@
 //! The names of keys, mouse buttons and gamepad controls.
 
 use super::{Code, Error, Result, nearest};
-use serde::Deserialize;
-use serde::de::value::StrDeserializer;
-use std::sync::LazyLock;
-use winit::keyboard::KeyCode;
 
 const MOUSE: &[&str] = &["MouseLeft", "MouseRight", "MouseMiddle", "MouseBack", "MouseForward"];
 
@@ -35,21 +31,30 @@ const GAMEPAD: &[&str] = &[
     "GamepadRightStickRight",
 ];
 
-/// winit lists its keys only to serde, in the error for an unknown one.
-static KEYS: LazyLock<&[&str]> = LazyLock::new(|| {
-    #[derive(Debug, thiserror::Error)]
-    #[error("unknown key")]
-    struct Expected(&'static [&'static str]);
-    impl serde::de::Error for Expected {
-        fn custom<T>(_: T) -> Self {
-            Self(&[])
-        }
-        fn unknown_variant(_: &str, expected: &'static [&'static str]) -> Self {
-            Self(expected)
-        }
-    }
-    KeyCode::deserialize(StrDeserializer::<Expected>::new("")).err().map_or(&[], |expected| expected.0)
-});
+/// The physical keys, by the names that winit and browsers give them.
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "Backquote", "Backslash", "BracketLeft", "BracketRight", "Comma", "Digit0", "Digit1", "Digit2", "Digit3", "Digit4",
+    "Digit5", "Digit6", "Digit7", "Digit8", "Digit9", "Equal", "IntlBackslash", "IntlRo", "IntlYen", "KeyA", "KeyB",
+    "KeyC", "KeyD", "KeyE", "KeyF", "KeyG", "KeyH", "KeyI", "KeyJ", "KeyK", "KeyL", "KeyM", "KeyN", "KeyO", "KeyP",
+    "KeyQ", "KeyR", "KeyS", "KeyT", "KeyU", "KeyV", "KeyW", "KeyX", "KeyY", "KeyZ", "Minus", "Period", "Quote",
+    "Semicolon", "Slash", "AltLeft", "AltRight", "Backspace", "CapsLock", "ContextMenu", "ControlLeft", "ControlRight",
+    "Enter", "SuperLeft", "SuperRight", "ShiftLeft", "ShiftRight", "Space", "Tab", "Convert", "KanaMode", "Lang1",
+    "Lang2", "Lang3", "Lang4", "Lang5", "NonConvert", "Delete", "End", "Help", "Home", "Insert", "PageDown", "PageUp",
+    "ArrowDown", "ArrowLeft", "ArrowRight", "ArrowUp", "NumLock", "Numpad0", "Numpad1", "Numpad2", "Numpad3", "Numpad4",
+    "Numpad5", "Numpad6", "Numpad7", "Numpad8", "Numpad9", "NumpadAdd", "NumpadBackspace", "NumpadClear",
+    "NumpadClearEntry", "NumpadComma", "NumpadDecimal", "NumpadDivide", "NumpadEnter", "NumpadEqual", "NumpadHash",
+    "NumpadMemoryAdd", "NumpadMemoryClear", "NumpadMemoryRecall", "NumpadMemoryStore", "NumpadMemorySubtract",
+    "NumpadMultiply", "NumpadParenLeft", "NumpadParenRight", "NumpadStar", "NumpadSubtract", "Escape", "Fn", "FnLock",
+    "PrintScreen", "ScrollLock", "Pause", "BrowserBack", "BrowserFavorites", "BrowserForward", "BrowserHome",
+    "BrowserRefresh", "BrowserSearch", "BrowserStop", "Eject", "LaunchApp1", "LaunchApp2", "LaunchMail",
+    "MediaPlayPause", "MediaSelect", "MediaStop", "MediaTrackNext", "MediaTrackPrevious", "Power", "Sleep",
+    "AudioVolumeDown", "AudioVolumeMute", "AudioVolumeUp", "WakeUp", "Meta", "Hyper", "Turbo", "Abort", "Resume",
+    "Suspend", "Again", "Copy", "Cut", "Find", "Open", "Paste", "Props", "Select", "Undo", "Hiragana", "Katakana", "F1",
+    "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12", "F13", "F14", "F15", "F16", "F17", "F18",
+    "F19", "F20", "F21", "F22", "F23", "F24", "F25", "F26", "F27", "F28", "F29", "F30", "F31", "F32", "F33", "F34",
+    "F35",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Device {
@@ -64,7 +69,7 @@ pub struct Control(Device, &'static str);
 
 impl Control {
     pub fn all() -> impl Iterator<Item = Self> {
-        let devices = [(Device::Keyboard, *KEYS), (Device::Mouse, MOUSE), (Device::Gamepad, GAMEPAD)];
+        let devices = [(Device::Keyboard, KEYS), (Device::Mouse, MOUSE), (Device::Gamepad, GAMEPAD)];
         devices.into_iter().flat_map(|(device, names)| names.iter().map(move |name| Self(device, name)))
     }
 
@@ -110,5 +115,32 @@ impl Control {
     /// The name in an event: a mouse button loses its prefix.
     pub fn event_name(self) -> &'static str {
         self.1.strip_prefix("Mouse").unwrap_or(self.1)
+    }
+}
+
+#[cfg(all(test, feature = "window"))]
+mod tests {
+    use serde::Deserialize;
+    use serde::de::value::StrDeserializer;
+
+    /// winit lists its keys only to serde, in the error for an unknown one.
+    #[derive(Debug, thiserror::Error)]
+    #[error("unknown key")]
+    struct Expected(&'static [&'static str]);
+
+    impl serde::de::Error for Expected {
+        fn custom<T>(_: T) -> Self {
+            Self(&[])
+        }
+
+        fn unknown_variant(_: &str, expected: &'static [&'static str]) -> Self {
+            Self(expected)
+        }
+    }
+
+    #[test]
+    fn the_keys_are_those_that_the_window_reports() {
+        let Expected(keys) = winit::keyboard::KeyCode::deserialize(StrDeserializer::new("")).unwrap_err();
+        assert_eq!(super::KEYS, keys);
     }
 }

@@ -1,10 +1,10 @@
 //! Makes a draw list from entities' components.
 
-use super::draw_list::{Batch, Eye, Instance, Lamp, Placed};
-use super::{DrawList, Staging, View};
+use super::draw_list::{Batch, CameraItem, Instance, LightItem, MeshItem};
+use super::{DrawList, Presentation, View};
 use crate::assets::{Assets, Card, Shape, Surface};
 use crate::base::math::pose_of;
-use crate::components::{Component, DEFAULT_LAYER, Mesh, Model, ModelPart, Primitive};
+use crate::components::{Component, DEFAULT_LAYER, Mesh, Model, ModelPart, Particles, Primitive};
 use crate::schema::Color;
 use crate::systems::animation::entities_of;
 use crate::world::{ComponentKey, EntityKey, World};
@@ -17,55 +17,61 @@ struct Collector<'a, S> {
     batches: Vec<Batch>,
     world: &'a World,
     assets: &'a Assets,
-    staging: &'a S,
+    presentation: &'a S,
+    /// The index of each batch, by its shape, its surface, its layer and whether it is mirrored.
     batch_of: FxHashMap<(u64, u64, &'a str, bool), usize>,
-    /// Neighbours often share a colour, and converting it is dear.
+    /// The last colour that was converted to linear. Neighbours often share a colour, and converting one is slow.
     last_tint: (Color, [f32; 4]),
 }
 
 impl DrawList {
-    pub fn collect(world: &World, assets: &Assets, staging: &impl Staging) -> Self {
-        Self::of(world.all(), world, assets, staging)
+    pub fn collect(world: &World, assets: &Assets, presentation: &impl Presentation) -> Self {
+        Self::of(world.all(), world, assets, presentation)
     }
 
     pub(crate) fn of(
         keys: impl Iterator<Item = EntityKey>,
         world: &World,
         assets: &Assets,
-        staging: &impl Staging,
+        presentation: &impl Presentation,
     ) -> Self {
         let mut collector = Collector {
             list: Self::default(),
             world,
             assets,
-            staging,
+            presentation,
             batches: Vec::new(),
             batch_of: FxHashMap::default(),
             last_tint: (Color::WHITE, [1.0; 4]),
         };
-        for key in keys.filter(|&key| world[key].in_play() && !world[key].components().is_empty() && staging.shows(key))
-        {
-            let components =
-                world[key].components().iter().filter(|&&it| !world[it].destroyed && world[it].data.is_enabled());
-            components.for_each(|&component| collector.add(key, component));
+        for key in keys {
+            let components = world[key].components();
+            if !world[key].in_play() || components.is_empty() || !presentation.shows(key) {
+                continue;
+            }
+            for &component in components {
+                if !world[component].destroyed && world[component].data.is_enabled() {
+                    collector.add(key, component);
+                }
+            }
         }
         collector.list.cameras.sort_by(|a, b| a.order.total_cmp(&b.order));
         Self { batches: collector.batches.into_iter().map(Arc::new).collect(), ..collector.list }
     }
 }
 
-/// One thing to draw.
-struct Item<'a, 'b> {
+/// One mesh, before it has been put in a batch.
+struct MeshToAdd<'a, 'b> {
     shape: &'b Arc<Shape>,
     surface: &'b Arc<Surface>,
     layer: &'a str,
-    /// Linear.
+    /// Linear RGB, and alpha.
     tint: [f32; 4],
     matrix: Affine3A,
     is_mirrored: bool,
 }
 
-impl<'a, S: Staging> Collector<'a, S> {
+impl<'a, S: Presentation> Collector<'a, S> {
     fn add(&mut self, key: EntityKey, component: ComponentKey) {
         match &self.world[component].data {
             Component::Sprite(it) => self.add_card(
@@ -82,33 +88,7 @@ impl<'a, S: Staging> Collector<'a, S> {
                 it.color,
                 &it.layer,
             ),
-            Component::Particles(fields) => {
-                let card = self.assets.picture_card(&fields.image, true);
-                for it in self
-                    .staging
-                    .emission(component)
-                    .or(self.world.emissions.get(component))
-                    .iter()
-                    .flat_map(|it| it.particles(fields))
-                {
-                    let matrix = Affine3A::from_scale_rotation_translation(
-                        (card.size * it.size).extend(1.0),
-                        Quat::IDENTITY,
-                        it.position,
-                    );
-                    self.place(
-                        key,
-                        Item {
-                            shape: Card::shape(),
-                            surface: &card.surface,
-                            layer: &fields.layer,
-                            tint: it.color.into(),
-                            matrix,
-                            is_mirrored: false,
-                        },
-                    );
-                }
-            }
+            Component::Particles(fields) => self.add_particles(key, component, fields),
             Component::Mesh(Mesh { shape, color, material, layer, .. }) => match self.surface_of(material) {
                 Some(surface) => self.add_primitive(key, *shape, &surface, layer, Color::WHITE),
                 None => self.add_primitive(key, *shape, Surface::plain(color.0[3] < 1.0), layer, *color),
@@ -118,15 +98,36 @@ impl<'a, S: Staging> Collector<'a, S> {
             }
             Component::ModelPart(part) if !part.source.is_empty() => self.add_part(key, part),
             Component::Light(light) => {
-                let (_, rotation, position) = pose_of(self.staging.matrix(key));
-                self.list.lamps.push(Lamp { light: light.clone(), position, direction: rotation * Vec3::NEG_Z });
+                let (_, rotation, position) = pose_of(self.presentation.matrix(key));
+                self.list.lights.push(LightItem { light: light.clone(), position, direction: rotation * Vec3::NEG_Z });
             }
             Component::Camera(camera) => {
-                let view = View::new(camera, self.staging.matrix(key));
-                self.list.cameras.push(Eye { view, layers: camera.layers.clone(), order: camera.order });
+                let view = View::new(camera, self.presentation.matrix(key));
+                self.list.cameras.push(CameraItem { view, layers: camera.layers.clone(), order: camera.order });
             }
             Component::Environment(environment) => self.list.environment = environment.clone(),
             _ => {}
+        }
+    }
+
+    fn add_particles(&mut self, key: EntityKey, component: ComponentKey, fields: &'a Particles) {
+        let Some(emission) = self.presentation.emission(component) else { return };
+        let card = self.assets.picture_card(&fields.image, true);
+        for particle in emission.particles(fields) {
+            let scale = (card.size * particle.size).extend(1.0);
+            let matrix = Affine3A::from_scale_rotation_translation(scale, Quat::IDENTITY, particle.position);
+            let tint = particle.color.into();
+            self.add_mesh(
+                key,
+                MeshToAdd {
+                    shape: Card::shape(),
+                    surface: &card.surface,
+                    layer: &fields.layer,
+                    tint,
+                    matrix,
+                    is_mirrored: false,
+                },
+            );
         }
     }
 
@@ -138,20 +139,24 @@ impl<'a, S: Staging> Collector<'a, S> {
     }
 
     fn add_card(&mut self, key: EntityKey, card: &Card, size: f64, tint: Color, layer: &'a str) {
-        let (matrix, tint) =
-            (self.staging.matrix(key) * Affine3A::from_scale((card.size * size as f32).extend(1.0)), self.linear(tint));
-        self.place(key, Item { shape: Card::shape(), surface: &card.surface, layer, tint, matrix, is_mirrored: false });
+        let matrix = self.presentation.matrix(key) * Affine3A::from_scale((card.size * size as f32).extend(1.0));
+        let tint = self.linear(tint);
+        self.add_mesh(
+            key,
+            MeshToAdd { shape: Card::shape(), surface: &card.surface, layer, tint, matrix, is_mirrored: false },
+        );
     }
 
     fn surface_of(&self, material: &str) -> Option<Arc<Surface>> {
-        (!material.is_empty()).then(|| self.assets.material(material).surface.clone())
+        if material.is_empty() { None } else { Some(self.assets.material(material).surface.clone()) }
     }
 
     fn add_primitive(&mut self, key: EntityKey, shape: Primitive, surface: &Arc<Surface>, layer: &'a str, tint: Color) {
-        let (matrix, tint) = (self.staging.matrix(key), self.linear(tint));
-        self.place(
+        let matrix = self.presentation.matrix(key);
+        let tint = self.linear(tint);
+        self.add_mesh(
             key,
-            Item {
+            MeshToAdd {
                 shape: shape.shape(),
                 surface,
                 layer,
@@ -163,35 +168,40 @@ impl<'a, S: Staging> Collector<'a, S> {
     }
 
     fn add_part(&mut self, key: EntityKey, part: &ModelPart) {
-        let (world, file) = (self.world, self.assets.model(&part.source));
-        let owner = world
-            .lineage(key)
-            .find_map(|it| Some((it, world.components_of::<Model>(it).find(|(_, it)| it.source == part.source)?.1)));
-        let Some(node) =
-            file.node(&part.node).filter(|it| !it.pieces.is_empty() && owner.is_none_or(|(_, model)| model.enabled))
-        else {
+        let world = self.world;
+        let file = self.assets.model(&part.source);
+        // The nearest entity above that has this part's Model, and that Model.
+        let owner = world.lineage(key).find_map(|entity| {
+            let (_, model) = world.components_of::<Model>(entity).find(|(_, model)| model.source == part.source)?;
+            Some((entity, model))
+        });
+        let Some(node) = file.node(&part.node) else { return };
+        if node.pieces.is_empty() || owner.is_some_and(|(_, model)| !model.enabled) {
             return;
+        }
+        let entities = match owner {
+            Some((entity, _)) if !node.skin.is_empty() => entities_of(world, entity, &file),
+            _ => Vec::new(),
         };
-        let entities =
-            owner.filter(|_| !node.skin.is_empty()).map(|(it, _)| entities_of(world, it, &file)).unwrap_or_default();
-        let own = self.staging.matrix(key);
-        let joint = |&(node, unbind): &(Option<usize>, Mat4)| {
-            node.and_then(|it| *entities.get(it)?).map_or(own.into(), |it| self.staging.matrix(it) * unbind)
+        let own = self.presentation.matrix(key);
+        let joint = |&(node, inverse_bind): &(Option<usize>, Mat4)| {
+            node.and_then(|it| *entities.get(it)?).map_or(own.into(), |it| self.presentation.matrix(it) * inverse_bind)
         };
         let joints: Vec<Mat4> = node.skin.iter().map(joint).collect();
-        let weights = self.staging.weights(key).unwrap_or_else(|| part.weights.iter().map(|&it| it as f32).collect());
+        let weights =
+            self.presentation.weights(key).unwrap_or_else(|| part.weights.iter().map(|&it| it as f32).collect());
         let (layer, tint) = owner.map_or((DEFAULT_LAYER, Color::WHITE), |(_, model)| (&model.layer, model.tint));
         let tint = self.linear(tint);
         let replacement = owner.and_then(|(_, model)| self.surface_of(&model.material));
         for piece in node.pieces.iter() {
             let shape = &piece.deformed(&weights, &joints).map_or_else(|| piece.shape.clone(), Arc::new);
-            // Its joints have put a skinned shape in the world already.
-            let first_joint = joints.first().filter(|_| piece.is_skinned());
+            // Skinning gives positions in the world, so a skinned shape needs no matrix of its own.
+            let first_joint = if piece.is_skinned() { joints.first() } else { None };
             let is_mirrored = first_joint.map_or(own.matrix3.determinant(), Mat4::determinant) < 0.0;
             let matrix = if first_joint.is_some() { Affine3A::IDENTITY } else { own };
-            self.place(
+            self.add_mesh(
                 key,
-                Item {
+                MeshToAdd {
                     shape,
                     surface: replacement.as_ref().unwrap_or(&piece.surface),
                     layer,
@@ -203,26 +213,29 @@ impl<'a, S: Staging> Collector<'a, S> {
         }
     }
 
-    fn place(&mut self, entity: EntityKey, Item { shape, surface, layer, tint, matrix, is_mirrored }: Item<'a, '_>) {
-        let (centre, reach) = shape.box_under(&matrix);
-        let reach = if surface.faces_camera { Vec3::splat(reach.length()) } else { reach };
-        if !(centre + reach).is_finite() {
+    fn add_mesh(
+        &mut self,
+        entity: EntityKey,
+        MeshToAdd { shape, surface, layer, tint, matrix, is_mirrored }: MeshToAdd<'a, '_>,
+    ) {
+        let (centre, half_extents) = shape.box_under(&matrix);
+        let half_extents = if surface.faces_camera { Vec3::splat(half_extents.length()) } else { half_extents };
+        if !(centre + half_extents).is_finite() {
             return;
         }
-        let (list, batches) = (&mut self.list, &mut self.batches);
-        let [least, greatest] = list.bounds.unwrap_or([centre; 2]);
-        list.bounds = Some([least.min(centre - reach), greatest.max(centre + reach)]);
+        self.list.grow_bounds([centre - half_extents, centre + half_extents]);
+        let batches = &mut self.batches;
         let index = *self.batch_of.entry((shape.id, surface.id, layer, is_mirrored)).or_insert_with(|| {
             batches.push(Batch {
                 shape: shape.clone(),
                 surface: surface.clone(),
                 layer: layer.into(),
                 is_mirrored,
-                placed: Vec::new(),
+                items: Vec::new(),
             });
             batches.len() - 1
         });
         let instance = Instance { matrix: matrix.to_cols_array(), tint };
-        batches[index].placed.push(Placed { instance, centre, reach, entity });
+        batches[index].items.push(MeshItem { instance, centre, half_extents, entity });
     }
 }

@@ -3,8 +3,9 @@
 mod collect;
 pub(crate) mod draw_list;
 mod gatherer;
-mod view;
+mod presentation;
 
-pub use draw_list::{DrawList, Staging};
+pub use crate::systems::camera::View;
+pub use draw_list::DrawList;
 pub use gatherer::Gatherer;
-pub use view::View;
+pub use presentation::{Interpolated, Presentation, WithParticles};

@@ -1,250 +1,236 @@
-//! The scripts that are attached to entities: making their instances, and giving them new code.
+//! The script instances of a run, with their classes and the Luau state that they live in. Nothing here runs a script.
 
-use super::Engine;
-use crate::base::{Callback, Problem};
-use crate::components::Script;
-use crate::engine::luau::{ClassId, check_property, empty_script, property_problem};
-use crate::schema::{Field, Fields, Value, lookup};
-use crate::trace::{Event, Life, NoteKind, Verb};
-use crate::world::{ComponentKey, EntityKey, Part};
+use super::luau::convert::to_field;
+use super::luau::{Class, ClassId, Classes, Vm};
+use super::native::{NativeInstance, Natives};
+use crate::base::Callback;
+use crate::schema::{Field, Fields};
+use crate::world::{ComponentKey, EntityKey, World};
 use mlua::{Function, Table};
+use rustc_hash::FxHashMap;
+use slotmap::SecondaryMap;
+use smallvec::SmallVec;
+use std::cell::{Cell, Ref, RefCell};
+use std::cmp::Ordering;
 
+/// How far a script has come in its life.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Progress {
+pub(super) struct Progress {
     pub initialised: bool,
+    /// Its `onAwake` is running.
     pub waking: bool,
     pub awake: bool,
+    /// It has had `onEnable`, and no `onDisable` since.
     pub live: bool,
+    /// It has had `onEnterTree`, and no `onExitTree` since.
     pub entered: bool,
     pub ready: bool,
     pub started: bool,
+    /// It has been destroyed, and is waiting for its `onDestroy`.
+    pub destroy_queued: bool,
     pub times_disabled: u32,
 }
 
-pub(crate) struct Instance {
-    pub class: ClassId,
+struct Instance {
+    class: ClassId,
+    /// The script's `self`.
+    table: Table,
+    /// The script's number in the log.
+    serial: u32,
+    progress: Progress,
+    native: Option<NativeInstance>,
+}
+
+/// All that is needed to make one callback.
+pub(super) struct BoundCallback {
+    pub function: Function,
     /// The script's `self`.
     pub table: Table,
     pub serial: u32,
-    pub progress: Progress,
-    pub doomed: bool,
 }
 
-impl Engine {
-    pub(crate) fn progress(&self, script: ComponentKey) -> Progress {
-        self.scripts.borrow().get(script).map(|instance| instance.progress).unwrap_or_default()
+pub(super) struct Scripts {
+    pub classes: RefCell<Classes>,
+    pub natives: Natives,
+    instances: RefCell<SecondaryMap<ComponentKey, Instance>>,
+    /// Each instance's component, by the address of its `self`.
+    by_table: RefCell<FxHashMap<usize, ComponentKey>>,
+    next_serial: Cell<u32>,
+    /// The signals of UI controls, by name. Each is made when a script first asks for it.
+    control_signals: RefCell<SecondaryMap<ComponentKey, Vec<(String, Table)>>>,
+    is_out_of_memory: Cell<bool>,
+    pub vm: Vm,
+}
+
+impl Scripts {
+    pub fn new(vm: Vm, natives: Natives) -> Self {
+        Self {
+            classes: RefCell::default(),
+            natives,
+            instances: RefCell::default(),
+            by_table: RefCell::default(),
+            next_serial: Cell::default(),
+            control_signals: RefCell::default(),
+            is_out_of_memory: Cell::default(),
+            vm,
+        }
     }
 
-    pub(super) fn advance(&self, script: ComponentKey, change: impl FnOnce(&mut Progress)) {
-        if let Some(instance) = self.scripts.borrow_mut().get_mut(script) {
+    pub fn insert(&self, script: ComponentKey, class: ClassId, table: Table, native: Option<NativeInstance>) {
+        let serial = self.next_serial.replace(self.next_serial.get() + 1);
+        self.by_table.borrow_mut().insert(table.to_pointer().addr(), script);
+        self.instances
+            .borrow_mut()
+            .insert(script, Instance { class, table, serial, progress: Progress::default(), native });
+    }
+
+    pub fn remove(&self, script: ComponentKey) {
+        if let Some(instance) = self.instances.borrow_mut().remove(script) {
+            self.by_table.borrow_mut().remove(&instance.table.to_pointer().addr());
+        }
+    }
+
+    /// Whether a component is a Script that has an instance.
+    pub fn contains(&self, component: ComponentKey) -> bool {
+        self.instances.borrow().contains_key(component)
+    }
+
+    pub fn serial(&self, script: ComponentKey) -> Option<u32> {
+        Some(self.instances.borrow().get(script)?.serial)
+    }
+
+    /// The script's `self`.
+    pub fn table(&self, script: ComponentKey) -> Option<Table> {
+        Some(self.instances.borrow().get(script)?.table.clone())
+    }
+
+    /// The script whose `self` this is.
+    pub fn of_table(&self, table: &Table) -> Option<ComponentKey> {
+        self.by_table.borrow().get(&table.to_pointer().addr()).copied()
+    }
+
+    pub fn native(&self, script: ComponentKey) -> Option<NativeInstance> {
+        self.instances.borrow().get(script)?.native.clone()
+    }
+
+    pub fn class(&self, id: ClassId) -> Ref<'_, Class> {
+        Ref::map(self.classes.borrow(), |classes| &classes[id])
+    }
+
+    pub fn class_id(&self, script: ComponentKey) -> Option<ClassId> {
+        Some(self.instances.borrow().get(script)?.class)
+    }
+
+    pub fn class_of(&self, script: ComponentKey) -> Option<Ref<'_, Class>> {
+        Some(self.class(self.class_id(script)?))
+    }
+
+    /// A class's instances, in the order in which they were made.
+    pub fn instances_of(&self, class: ClassId) -> Vec<ComponentKey> {
+        let instances = self.instances.borrow();
+        let mut scripts: Vec<ComponentKey> = instances.keys().filter(|&key| instances[key].class == class).collect();
+        scripts.sort_unstable_by_key(|&key| instances[key].serial);
+        scripts
+    }
+
+    /// An entity's scripts in order, including the destroyed ones.
+    pub fn on_entity(&self, world: &World, entity: EntityKey) -> SmallVec<[ComponentKey; 4]> {
+        let instances = self.instances.borrow();
+        let components = world.get(entity).map_or(&[][..], |entity| entity.components());
+        components.iter().copied().filter(|&key| instances.contains_key(key)).collect()
+    }
+
+    /// A component that is not a script has made no progress.
+    pub fn progress(&self, script: ComponentKey) -> Progress {
+        self.instances.borrow().get(script).map(|instance| instance.progress).unwrap_or_default()
+    }
+
+    pub fn update_progress(&self, script: ComponentKey, change: impl FnOnce(&mut Progress)) {
+        if let Some(instance) = self.instances.borrow_mut().get_mut(script) {
             change(&mut instance.progress);
         }
     }
 
-    pub(super) fn log_life(&self, script: ComponentKey, life: Life) {
-        let Some(script) = self.scripts.borrow().get(script).map(|instance| instance.serial) else { return };
-        self.recorder().push(Event::Life { script, life });
+    /// Fixes who is called in a round of callbacks. A script that is disabled before its turn comes is skipped, even if
+    /// it has been enabled again.
+    pub fn turns(&self, scripts: Vec<ComponentKey>) -> impl DoubleEndedIterator<Item = ComponentKey> {
+        let listed: Vec<_> = scripts.into_iter().map(|script| (script, self.progress(script).times_disabled)).collect();
+        listed
+            .into_iter()
+            .filter(|&(script, times)| self.progress(script).times_disabled == times)
+            .map(|(script, _)| script)
     }
 
-    /// An entity's scripts in order, the destroyed ones too.
-    pub(crate) fn scripts_on(&self, entity: EntityKey) -> smallvec::SmallVec<[ComponentKey; 4]> {
-        let (world, scripts) = (self.world(), self.scripts.borrow());
-        let components = world.get(entity).map_or(&[][..], |entity| entity.components());
-        components.iter().copied().filter(|&key| scripts.contains_key(key)).collect()
+    /// `None` if the script does not define the callback, or may not run.
+    pub fn callback(&self, script: ComponentKey, callback: Callback) -> Option<BoundCallback> {
+        if self.is_out_of_memory() {
+            return None;
+        }
+        let instances = self.instances.borrow();
+        let instance = instances.get(script)?;
+        let function = self.classes.borrow()[instance.class].function(callback)?.clone();
+        Some(BoundCallback { function, table: instance.table.clone(), serial: instance.serial })
     }
 
-    /// The function for a callback, the `self` to pass to it, and the script's serial number.
-    pub(super) fn bound(&self, script: ComponentKey, callback: Callback) -> Option<(Function, Table, u32)> {
-        let scripts = self.scripts.borrow();
-        let instance = scripts.get(script).filter(|_| !self.calls.exhausted.get())?;
-        Some((
-            self.classes.borrow()[instance.class].function(callback)?.clone(),
-            instance.table.clone(),
-            instance.serial,
-        ))
-    }
-
-    pub(crate) fn defines(&self, script: ComponentKey, test: impl Fn(Callback) -> bool) -> bool {
-        self.scripts
-            .borrow()
-            .get(script)
-            .is_some_and(|instance| self.classes.borrow()[instance.class].defined().iter().any(test))
+    /// Whether a script defines any callback that passes a test.
+    pub fn defines(&self, script: ComponentKey, test: impl Fn(Callback) -> bool) -> bool {
+        self.class_of(script).is_some_and(|class| class.defined().iter().any(test))
     }
 
     /// Whether a signal or a group call may run the script's code.
-    pub(crate) fn may_handle(&self, script: ComponentKey) -> bool {
-        let halted =
-            self.scripts.borrow().get(script).is_none_or(|instance| self.classes.borrow()[instance.class].halted);
-        !halted && !self.is_component_destroyed(script) && !self.calls.exhausted.get()
+    pub fn may_run(&self, world: &World, script: ComponentKey) -> bool {
+        self.class_of(script).is_some_and(|class| !class.halted)
+            && !world.is_component_destroyed(script)
+            && !self.is_out_of_memory()
     }
 
-    /// Gives a Script component its instance. `given` takes precedence over the component's own properties.
-    pub(super) fn instantiate_script(&self, key: ComponentKey, given: &[(String, mlua::Value)]) {
-        let entity = self.world()[key].entity;
-        let Some(script) = self.script_component(key) else { return };
-        if script.label().is_empty() {
-            let error = empty_script();
-            let problem = self.world().problem_at(key, Part::Whole, error.code(), &error);
-            return self.report(problem.into_warning());
-        }
-        let class = self.class_for(&script, |error| match &self.world()[key].origin {
-            Some(origin) if script.native.is_empty() => {
-                origin.problem_at_text(Part::Field("source"), &script.source, error.code(), error)
-            }
-            Some(origin) => origin.problem(Part::Field("native"), error.code(), error),
-            None => Problem::in_file(script.label(), error),
-        });
-        let fields = self.classes.borrow()[class].properties.clone();
-        let mut values = self.checked_properties(class, key, &script);
-        values.retain(|(name, _)| !given.iter().any(|(other, _)| other == name));
-        let made = self.new_instance(class, key, entity, &fields, &values).and_then(|table| {
-            given.iter().try_for_each(|(name, value)| table.raw_set(name.as_str(), value))?;
-            Ok(table)
-        });
-        let table = match made {
-            Ok(table) => table,
-            Err(error) => return self.report(self.problem_of(super::Work::Load(class), &error)),
-        };
-        let serial = self.classes.borrow_mut().register_instance(&table, key);
-        self.scripts
-            .borrow_mut()
-            .insert(key, Instance { class, table, serial, progress: Progress::default(), doomed: false });
-        self.mirror_state(key);
-        let (entity, path) = (self.serial(Some(entity)), self.classes.borrow()[class].path.clone());
-        let mut recorder = self.recorder();
-        let source = recorder.label(&path);
-        recorder.push(Event::Script { entity, source });
-    }
-
-    /// The component's values that the class accepts. The others are reported, and the defaults serve instead.
-    fn checked_properties(&self, class: ClassId, key: ComponentKey, script: &Script) -> Fields {
+    /// The order of two scripts in a pass: by their classes' `order`, then by tree order, then by age.
+    pub fn pass_order(&self, world: &World, a: ComponentKey, b: ComponentKey) -> Ordering {
+        let instances = self.instances.borrow();
         let classes = self.classes.borrow();
-        let class = &classes[class];
-        if !class.declares_properties() {
-            return script.properties.clone();
-        }
-        let mut accepted = Fields::new();
-        for (name, value) in &script.properties {
-            match check_property(&class.path, &class.properties, name, value) {
-                Ok(value) => accepted.push((name.clone(), value)),
-                Err(error) => self.report(property_problem(&self.world(), key, name, &error)),
-            }
-        }
-        accepted
+        let first = &instances[a];
+        let second = &instances[b];
+        let by_class = classes[first.class].order.total_cmp(&classes[second.class].order);
+        by_class.then_with(|| world.tree_order(world[a].entity, world[b].entity)).then(first.serial.cmp(&second.serial))
     }
 
-    fn new_instance(
-        &self,
-        class: ClassId,
-        key: ComponentKey,
-        entity: EntityKey,
-        fields: &[Field],
-        values: &Fields,
-    ) -> mlua::Result<Table> {
-        let value = |field: &Field| self.to_lua(&field.kind, lookup(values, &field.name).unwrap_or(&field.default));
-        let arguments =
-            std::iter::once(Ok(crate::engine::luau::Handle::Entity(entity).value())).chain(fields.iter().map(value));
-        let constructor = self.classes.borrow()[class].constructor(&self.vm)?;
-        let table = constructor.call(arguments.collect::<mlua::Result<mlua::MultiValue>>()?)?;
-        self.create_native(class, key, values);
-        Ok(table)
-    }
-
-    /// The values that an instance's declared properties have now.
-    pub(crate) fn current_properties(&self, script: ComponentKey) -> Option<Fields> {
-        let (table, class) =
-            self.scripts.borrow().get(script).map(|instance| (instance.table.clone(), instance.class))?;
-        let fields =
-            Some(&self.classes.borrow()[class]).filter(|class| class.declares_properties())?.properties.clone();
+    /// The current values of an instance's declared properties.
+    pub fn current_properties(&self, script: ComponentKey) -> Option<Fields> {
+        let table = self.table(script)?;
+        let class = self.class_of(script).filter(|class| class.declares_properties())?;
         let current =
-            |field: &Field| -> Option<Value> { self.to_field(field, &table.raw_get(&*field.name).ok()?).ok() };
-        Some(fields.iter().filter_map(|field| Some((field.name.clone(), current(field)?))).collect())
+            |field: &Field| Some((field.name.clone(), to_field(field, &table.raw_get(&*field.name).ok()?).ok()?));
+        Some(class.properties.iter().filter_map(current).collect())
     }
 
-    /// Makes `self.enabled` and `self.isDestroyed` say what the world says.
-    pub(super) fn mirror_state(&self, script: ComponentKey) {
-        let (scripts, world) = (self.scripts.borrow(), self.world());
-        let Some(instance) = scripts.get(script) else { return };
-        let destroyed = world[script].destroyed || world.is_destroyed(world[script].entity);
-        let metatable = self.classes.borrow()[instance.class].metatable(world[script].data.is_enabled(), destroyed);
-        // A script may have frozen its `self`.
+    /// Makes a script's `self.enabled` and `self.isDestroyed` agree with the world.
+    pub fn sync_flags(&self, world: &World, script: ComponentKey) {
+        let instances = self.instances.borrow();
+        let Some(instance) = instances.get(script) else { return };
+        let metatable =
+            self.class(instance.class).metatable(world[script].data.is_enabled(), world.is_component_destroyed(script));
+        // A script may have frozen its `self`, which is the only way for this to fail.
         instance.table.set_readonly(false);
         _ = instance.table.set_metatable(metatable);
     }
 
-    fn instances_of(&self, class: ClassId) -> Vec<ComponentKey> {
-        let mut instances: Vec<_> = self
-            .scripts
-            .borrow()
-            .iter()
-            .filter(|(_, it)| it.class == class)
-            .map(|(key, it)| (it.serial, key))
-            .collect();
-        instances.sort_unstable();
-        instances.into_iter().map(|(_, key)| key).collect()
+    pub fn control_signal(&self, control: ComponentKey, name: &str) -> Option<Table> {
+        let signals = self.control_signals.borrow();
+        signals.get(control)?.iter().find(|(known, _)| known == name).map(|(_, signal)| signal.clone())
     }
 
-    /// Stops calling a class that has overrun its time.
-    pub(super) fn halt(&self, class: ClassId) {
-        self.classes.borrow_mut()[class].halted = true;
-        for script in self.instances_of(class) {
-            self.leave_passes(script);
-            self.end_tasks_of(script);
+    pub fn add_control_signal(&self, control: ComponentKey, name: &str, signal: Table) {
+        if let Some(entry) = self.control_signals.borrow_mut().entry(control) {
+            entry.or_default().push((name.to_owned(), signal));
         }
     }
 
-    /// Takes up a file that has changed. Instances keep their fields, and gain the properties that are new.
-    pub(super) fn reload(&self, path: &str, text: &str) {
-        self.project.files.remember(path, text);
-        self.library.borrow_mut().invalidate(path);
-        let Some(class) = self.classes.borrow().find(path) else { return };
-        let never_ran = self.classes.borrow()[class].failure.is_some();
-        self.forget_problems_in(path);
-        if !self.reload_class(class, text) {
-            return;
-        }
-        self.note(None, NoteKind::Reload(path.to_owned()));
-        let label = self.recorder().label(path);
-        let cause = self.log_action(Verb::Reload, label);
-        for derived in self.rebind_classes(class) {
-            self.instances_of(derived).into_iter().for_each(|script| self.passes.borrow_mut().touch(script));
-        }
-        let instances = self.instances_of(class);
-        instances.iter().for_each(|&script| self.refresh_instance(script, class));
-        if never_ran {
-            // These missed every callback so far, so they begin their lives now.
-            let living = |script: &ComponentKey| !self.scripts.borrow()[*script].doomed;
-            let instances: Vec<ComponentKey> = instances.into_iter().filter(living).collect();
-            instances.iter().for_each(|&script| {
-                self.advance(script, |it| {
-                    *it = Progress { times_disabled: it.times_disabled + 1, ..Progress::default() }
-                })
-            });
-            let entities: Vec<EntityKey> = instances.iter().map(|&script| self.world()[script].entity).collect();
-            self.because(cause, || self.bring_to_life(&entities, &entities));
-        }
-        // A script that failed because of this one may load now.
-        let failed = self.classes.borrow().failed_because_of(path);
-        for (path, text) in failed {
-            self.reload(&path, &text);
-        }
+    /// Once this is true, no script runs again.
+    pub fn is_out_of_memory(&self) -> bool {
+        self.is_out_of_memory.get()
     }
 
-    fn refresh_instance(&self, script: ComponentKey, class: ClassId) {
-        self.mirror_state(script);
-        let table = self.scripts.borrow()[script].table.clone();
-        let saved = match &self.world()[script].data {
-            crate::components::Component::Script(script) => script.properties.clone(),
-            _ => Fields::new(),
-        };
-        let fields = self.classes.borrow()[class].added_properties();
-        for field in
-            fields.iter().filter(|field| table.raw_get(&*field.name).is_ok_and(|value: mlua::Value| value.is_nil()))
-        {
-            let value = lookup(&saved, &field.name).and_then(|value| field.coerce(value.clone()).ok());
-            _ = self
-                .to_lua(&field.kind, value.as_ref().unwrap_or(&field.default))
-                .and_then(|value| table.raw_set(&*field.name, value));
-        }
+    pub fn note_out_of_memory(&self) {
+        self.is_out_of_memory.set(true);
     }
 }

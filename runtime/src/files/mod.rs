@@ -6,6 +6,7 @@ mod project;
 pub mod ron;
 mod settings;
 mod store;
+#[cfg(feature = "watch")]
 pub mod watch;
 
 pub use atomic::{write_atomically, write_atomically_with, write_executable};

@@ -1,4 +1,4 @@
-//! What goes wrong is said on standard error. An exported game also keeps it in a file, since its players see no terminal.
+//! Errors go to standard error. An exported game also keeps them in a file, since its players see no terminal.
 
 use std::fs::File;
 use std::io::Write;
@@ -7,7 +7,9 @@ use std::sync::{Mutex, OnceLock};
 
 static PATH: OnceLock<PathBuf> = OnceLock::new();
 
-/// The file is replaced at this run's first complaint, so the last run that had any can still be read.
+/// Also keeps errors and panics in a file. It is replaced only at this run's first error, so the log of the last run
+/// that had any can still be read.
+#[cfg(feature = "cli")]
 pub(super) fn keep_in(path: PathBuf) {
     if PATH.set(path).is_ok() {
         let usual = std::panic::take_hook();
@@ -23,11 +25,15 @@ fn write(message: impl std::fmt::Display) {
     let Some(path) = PATH.get() else { return };
     let file = FILE
         .get_or_init(|| std::fs::create_dir_all(path.parent()?).and_then(|()| File::create(path)).ok().map(Mutex::new));
-    file.iter().flat_map(Mutex::lock).for_each(|mut file| _ = writeln!(file, "{message}"));
+    if let Some(file) = file
+        && let Ok(mut file) = file.lock()
+    {
+        _ = writeln!(file, "{message}");
+    }
 }
 
 /// Unlike `eprintln`, this does not panic when the stream is closed.
-pub(super) fn complain(message: impl std::fmt::Display) {
+pub(super) fn print_error(message: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{message}");
     write(message);
 }

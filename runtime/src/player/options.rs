@@ -1,3 +1,5 @@
+//! What a run is asked to do.
+
 use crate::base::{Code, Problem, ProjectPath};
 use crate::engine::native::Natives;
 use crate::engine::{SaveSlot, Setup};
@@ -8,46 +10,50 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The flags of `cuelight run` and of every exported game.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
     /// Start in this scene instead of the main one
-    #[arg(long, value_name = "PATH")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
     pub scene: Option<String>,
     /// Use no window or GPU, and run frames as fast as possible
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub headless: bool,
     /// Stop after this many frames
-    #[arg(long, value_name = "N")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub frames: Option<u32>,
     /// A fixed frame time [headless: 1/60]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS", value_parser = seconds))]
+    #[cfg_attr(feature = "cli", arg(allow_negative_numbers = true))]
     pub dt: Option<f64>,
     /// The random seed [headless: 0]
-    #[arg(long, value_name = "N")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub seed: Option<u64>,
     /// Input events to deliver, as JSON Lines
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub input: Option<PathBuf>,
     /// Write every callback, as JSON Lines
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub trace: Option<PathBuf>,
     /// Write a PNG of the last frame
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub screenshot: Option<PathBuf>,
     /// Write load and frame times, as JSON
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub stats: Option<PathBuf>,
     /// Keep the saved game in this file [headless: in memory]
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub save: Option<PathBuf>,
     /// Write all that is needed to play this run again
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub record: Option<PathBuf>,
     /// Play a recording again, and fail if the run differs from it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "dt", "seed", "input", "save", "record"])]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    #[cfg_attr(feature = "cli", arg(conflicts_with_all = ["scene", "dt", "seed", "input", "save", "record"]))]
     pub replay: Option<PathBuf>,
 }
 
+#[cfg(feature = "cli")]
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -86,10 +92,9 @@ impl Options {
                 format!("cannot read this: {error}; check the path after --input"),
             )
         })?;
-        script_file::parse(
-            &file,
-            &decode(&bytes)
-                .ok_or_else(|| Problem::error(Code::UnreadableFile, &file, "this is not text; save it as UTF-8"))?,
-        )
+        let Some(text) = decode(&bytes) else {
+            return Err(Problem::error(Code::UnreadableFile, &file, "this is not text; save it as UTF-8"));
+        };
+        script_file::parse(&file, &text)
     }
 }

@@ -1,17 +1,17 @@
 //! A game, with all that the command line asks of its run.
 
 use super::Options;
-use super::log::complain;
-use super::tape::Tape;
+use super::log::print_error;
+use super::recording::RecordingMode;
+#[cfg(feature = "gpu")]
 use crate::backend::gpu::{Gpu, Renderer};
-use crate::base::Code;
-use crate::base::Problem;
+use crate::base::{Code, Problem};
 use crate::engine::why::Question;
 use crate::engine::{FrameInput, Game, Output, Setup};
-use crate::files::write_atomically;
+
 use crate::systems::input::Event;
 use crate::trace::JsonlWriter;
-use glam::UVec2;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -21,8 +21,10 @@ use std::time::Instant;
 pub struct Session {
     pub game: Game,
     options: Options,
+    /// Whether what scripts print is left out of standard output.
     quiet: bool,
-    tape: Tape,
+    recording: RecordingMode,
+    /// The events of `--input`, by frame.
     scripted: BTreeMap<u32, Vec<Event>>,
     trace: Option<JsonlWriter<BufWriter<File>>>,
     /// The place of each different problem, and how often it has come.
@@ -30,6 +32,9 @@ pub struct Session {
     load_ms: f64,
     frame_ms: Vec<f64>,
     frame_began: Option<Instant>,
+    /// The device to take the screenshot with, if one is open already.
+    #[cfg(feature = "gpu")]
+    gpu: Option<Gpu>,
 }
 
 pub(super) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem {
@@ -43,20 +48,24 @@ pub(super) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem 
 impl Session {
     /// Plays frame 0. With a question, the answer is all that goes to standard output.
     pub fn start(mut setup: Setup, options: &Options, question: Option<Question>) -> Result<Self, Problem> {
-        let (began, scripted) = (Instant::now(), options.scripted_input()?);
+        let began = Instant::now();
+        let scripted = options.scripted_input()?;
         let trace = options
             .trace
             .as_ref()
             .map(|path| File::create(path).map_err(|error| unwritable(path, error)))
             .transpose()?;
-        let mut tape = Tape::prepare(&mut setup, options)?;
+        let mut recording = RecordingMode::prepare(&mut setup, options)?;
         let game = Game::new(setup)?;
-        let quiet = question.map(|question| game.ask(question)).is_some();
-        tape.play(&game, None)?;
+        let quiet = question.is_some();
+        if let Some(question) = question {
+            game.ask(question);
+        }
+        recording.play(&game, None)?;
         let mut session = Self {
             game,
             quiet,
-            tape,
+            recording,
             options: options.clone(),
             scripted,
             trace: trace.map(|file| JsonlWriter::new(BufWriter::new(file))),
@@ -64,6 +73,8 @@ impl Session {
             load_ms: began.elapsed().as_secs_f64() * 1000.0,
             frame_ms: Vec::new(),
             frame_began: None,
+            #[cfg(feature = "gpu")]
+            gpu: None,
         };
         session.drain()?;
         Ok(session)
@@ -71,7 +82,7 @@ impl Session {
 
     pub fn is_over(&self) -> bool {
         self.game.wants_to_end()
-            || self.tape.has_run_out()
+            || self.recording.has_run_out()
             || self.options.frames.is_some_and(|frames| self.game.clock().frame >= frames)
     }
 
@@ -88,18 +99,25 @@ impl Session {
 
     /// A frame lasts until the next begins, so that drawing it counts too.
     fn end_timing(&mut self) {
-        self.frame_ms.extend(self.frame_began.take().map(|began| began.elapsed().as_secs_f64() * 1000.0));
+        if let Some(began) = self.frame_began.take() {
+            self.frame_ms.push(began.elapsed().as_secs_f64() * 1000.0);
+        }
     }
 
     pub fn frame(&mut self, mut input: FrameInput) -> Result<(), Problem> {
         self.end_timing();
-        self.frame_began = self.options.stats.as_ref().map(|_| Instant::now());
+        if self.options.stats.is_some() {
+            self.frame_began = Some(Instant::now());
+        }
         input.dt = self.options.dt.unwrap_or(input.dt);
-        input.events.extend(self.scripted.remove(&(self.game.clock().frame + 1)).into_iter().flatten());
-        self.tape.play(&self.game, Some(input))?;
+        if let Some(events) = self.scripted.remove(&(self.game.clock().frame + 1)) {
+            input.events.extend(events);
+        }
+        self.recording.play(&self.game, Some(input))?;
         self.drain()
     }
 
+    /// Prints what the game has said, and writes what it has logged.
     fn drain(&mut self) -> Result<(), Problem> {
         for output in self.game.take_output() {
             match output {
@@ -107,7 +125,7 @@ impl Session {
                 Output::Print(text, _) => _ = writeln!(std::io::stdout(), "{text}"),
                 Output::Problem { problem, .. } => {
                     self.problems.push((problem.place(), 1));
-                    complain(problem);
+                    print_error(problem);
                 }
                 Output::Repeat { number, count } => self.problems[number].1 = count,
             }
@@ -118,13 +136,14 @@ impl Session {
     }
 
     /// Closes the scene and writes the files. Returns whether the run had no error.
-    pub fn finish(mut self, gpu: Option<Gpu>) -> Result<bool, Problem> {
+    pub fn finish(mut self) -> Result<bool, Problem> {
         self.end_timing();
-        let pictured = self.options.screenshot.as_ref().map_or(Ok(()), |path| self.screenshot(path, gpu));
+        // A screenshot that fails must not keep the other files from being written.
+        let screenshot = self.options.screenshot.as_ref().map(|path| self.screenshot(path));
         self.game.close();
         self.drain()?;
         for (place, count) in self.problems.iter().filter(|(_, count)| *count > 1) {
-            complain(format_args!("{place}: this happened {count} times"));
+            print_error(format_args!("{place}: this happened {count} times"));
         }
         if let Some((trace, path)) = self.trace.take().zip(self.options.trace.as_ref()) {
             trace.finish().map_err(|error| unwritable(path, error))?;
@@ -132,21 +151,44 @@ impl Session {
         if let Some(path) = &self.options.stats {
             std::fs::write(path, self.stats()).map_err(|error| unwritable(path, error))?;
         }
-        let is_sound = self.tape.finish()?;
-        pictured.map(|()| is_sound && !self.game.had_error())
+        let replay_matched = self.recording.finish()?;
+        screenshot.transpose()?;
+        Ok(replay_matched && !self.game.had_error())
     }
 
-    fn screenshot(&self, path: &Path, gpu: Option<Gpu>) -> Result<(), Problem> {
-        let (settings, failed) =
-            (&self.game.project().settings, |error| Problem::error(Code::Unavailable, path.display(), error));
-        let mut renderer = Renderer::new(gpu.map_or_else(Gpu::headless, Ok).map_err(failed)?, settings.render.msaa);
-        let (mut target, list) =
-            (renderer.target(UVec2::new(settings.window.width, settings.window.height)), self.game.draw_list());
+    /// Makes the screenshot use a device that is open already.
+    #[cfg(feature = "gpu")]
+    pub fn use_gpu(&mut self, gpu: Gpu) {
+        self.gpu = Some(gpu);
+    }
+
+    #[cfg(feature = "gpu")]
+    fn screenshot(&self, path: &Path) -> Result<(), Problem> {
+        let settings = &self.game.project().settings;
+        let failed = |error| Problem::in_file(path.display(), &error);
+        let gpu = match &self.gpu {
+            Some(gpu) => gpu.clone(),
+            None => Gpu::headless().map_err(failed)?,
+        };
+        let mut renderer = Renderer::new(gpu, settings.render.msaa);
+        let mut target = renderer.target(glam::UVec2::new(settings.window.width, settings.window.height));
+        let list = self.game.draw_list();
         if list.cameras.is_empty() && list.ui.is_empty() {
-            complain(failed("the scene has no active Camera, so the picture is black; add one".into()).into_warning());
+            let message = "the scene has no active Camera, so the picture is black; add one";
+            print_error(Problem::warning(Code::MissingComponent, path.display(), message));
         }
         renderer.draw(&mut target, &list);
-        write_atomically(path, &target.to_png(renderer.gpu()).map_err(failed)?).map_err(|error| unwritable(path, error))
+        let png = target.to_png(renderer.gpu()).map_err(failed)?;
+        crate::files::write_atomically(path, &png).map_err(|error| unwritable(path, error))
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    fn screenshot(&self, path: &Path) -> Result<(), Problem> {
+        Err(Problem::error(
+            Code::Unavailable,
+            path.display(),
+            "this program was built without drawing; omit --screenshot",
+        ))
     }
 
     fn stats(&self) -> String {

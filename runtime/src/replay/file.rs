@@ -1,12 +1,12 @@
 //! A recording as a file: a header, then records that each stand alone, so that a cut costs only what follows it.
 
-use super::{Checksum, Position, RecordedFrame, Recording, Start};
-use crate::base::Code;
-use crate::base::{Control, Problem, Source};
+use super::{Position, RecordedFrame, Recording, Start};
+use crate::base::{Code, Control, Problem, Source};
 use crate::engine::Edit;
 use crate::files::ron::{read_record, write_record};
 use crate::schema::{FieldType, Fields, Record as _, Value, record};
 use crate::systems::input::Event;
+use crate::trace::Checksum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -56,7 +56,7 @@ enum Duration {
 enum WireEvent {
     Press(usize),
     Release(usize),
-    Lean(usize, f32),
+    Analog(usize, f32),
     Pointer([f32; 2]),
     Motion([f32; 2]),
     Wheel([f32; 2]),
@@ -66,7 +66,7 @@ enum WireEvent {
 
 record! {
     Values {
-        /// Stored as RON, as scenes store them.
+        /// Named values, which a recording stores as RON just as scenes do.
         values: Fields = Fields::new();
     }
 }
@@ -79,7 +79,7 @@ fn from_ron(text: String) -> Option<Fields> {
     Some(Values::from_value(read_record(&Source::new("", text), "Values", Values::schema()).ok()?)?.values)
 }
 
-fn seal(payload: &[u8]) -> [u8; 2] {
+fn crc(payload: &[u8]) -> [u8; 2] {
     (crc32fast::hash(payload) as u16).to_le_bytes()
 }
 
@@ -100,7 +100,7 @@ impl<W: Write> Writer<W> {
 
     fn put(&mut self, entry: &Entry) -> io::Result<()> {
         let payload = postcard::to_stdvec(entry).map_err(io::Error::other)?;
-        postcard::to_io(&(&payload, seal(&payload)), &mut self.pending).map(drop).map_err(io::Error::other)
+        postcard::to_io(&(&payload, crc(&payload)), &mut self.pending).map(drop).map_err(io::Error::other)
     }
 
     fn encode(&mut self, event: Event) -> io::Result<WireEvent> {
@@ -114,7 +114,7 @@ impl<W: Write> Writer<W> {
                 match strength {
                     1.0 => WireEvent::Press(number),
                     0.0 => WireEvent::Release(number),
-                    _ => WireEvent::Lean(number, strength),
+                    _ => WireEvent::Analog(number, strength),
                 }
             }
             Event::Pointer(position) => WireEvent::Pointer(position.into()),
@@ -125,7 +125,7 @@ impl<W: Write> Writer<W> {
         })
     }
 
-    /// One write a frame, with no buffer, so that a game that is killed loses nothing.
+    /// Writes a frame at once, with no buffering, so that a game that is killed loses nothing.
     pub fn frame(&mut self, frame: &RecordedFrame) -> io::Result<()> {
         let RecordedFrame { input, edits, originals, had_stop, checksum } = frame;
         let mut entries: Vec<Entry> = input.view_size.map(|size| Entry::ViewSize(size.into())).into_iter().collect();
@@ -138,7 +138,9 @@ impl<W: Write> Writer<W> {
             path: edit.path.clone(),
             value: to_ron(vec![("value".into(), edit.value.clone())]),
         }));
-        entries.extend(had_stop.then_some(Entry::Stop));
+        if *had_stop {
+            entries.push(Entry::Stop);
+        }
         let events = input.events.iter().map(|&event| self.encode(event)).collect::<io::Result<_>>()?;
         let microseconds = (input.dt * 1e6).round() as u32;
         let duration = match std::mem::replace(&mut self.dt, input.dt) {
@@ -147,13 +149,16 @@ impl<W: Write> Writer<W> {
             _ => Duration::Seconds(input.dt),
         };
         entries.push(Entry::Frame(duration, events, *checksum));
-        entries.iter().try_for_each(|entry| self.put(entry))?;
+        for entry in &entries {
+            self.put(entry)?;
+        }
         self.out.write_all(&std::mem::take(&mut self.pending))
     }
 
     pub fn finish(mut self) -> io::Result<W> {
         self.put(&Entry::End)?;
-        self.out.write_all(&self.pending).map(|()| self.out)
+        self.out.write_all(&self.pending)?;
+        Ok(self.out)
     }
 }
 
@@ -161,7 +166,7 @@ impl<W: Write> Writer<W> {
 struct Reader {
     recording: Recording,
     frame: RecordedFrame,
-    /// None for one that this build does not know.
+    /// The controls by their numbers in the file, with `None` for one that this build does not know.
     controls: Vec<Option<Control>>,
     dt: f64,
 }
@@ -173,7 +178,8 @@ impl Reader {
         match event {
             WireEvent::Press(number) => control(number, 1.0),
             WireEvent::Release(number) => control(number, 0.0),
-            WireEvent::Lean(number, strength) => control(number, strength).filter(|_| strength.is_finite()),
+            WireEvent::Analog(number, strength) if strength.is_finite() => control(number, strength),
+            WireEvent::Analog(..) => None,
             WireEvent::Pointer(position) => pair(position).map(Event::Pointer),
             WireEvent::Motion(motion) => pair(motion).map(Event::Motion),
             WireEvent::Wheel(turn) => pair(turn).map(Event::Wheel),
@@ -182,7 +188,7 @@ impl Reader {
         }
     }
 
-    /// Gives nothing for an entry that makes no sense.
+    /// Adds an entry to the recording, or returns `None` if the entry makes no sense.
     fn take(&mut self, entry: Entry) -> Option<()> {
         match entry {
             Entry::Start { build, scene, unsaved, seed, save, files } => {
@@ -193,10 +199,12 @@ impl Reader {
                 self.dt = match duration {
                     Duration::AsBefore => self.dt,
                     Duration::Microseconds(count) => f64::from(count) / 1e6,
-                    Duration::Seconds(seconds) => Some(seconds).filter(|it| it.is_finite())?,
+                    Duration::Seconds(seconds) if seconds.is_finite() => seconds,
+                    Duration::Seconds(_) => return None,
                 };
                 self.frame.input.events = events.into_iter().filter_map(|event| self.decode(event)).collect();
-                (self.frame.input.dt, self.frame.checksum) = (self.dt, checksum);
+                self.frame.input.dt = self.dt;
+                self.frame.checksum = checksum;
                 self.recording.frames.push(std::mem::take(&mut self.frame));
             }
             Entry::Control(name) => self.controls.push(Control::find(&name)),
@@ -221,10 +229,10 @@ enum Ending {
 }
 
 fn read_entries(mut bytes: &[u8], reader: &mut Reader, skip_unknown: bool) -> Ending {
-    while let Ok(((payload, sealed), rest)) = postcard::take_from_bytes::<(&[u8], [u8; 2])>(bytes) {
+    while let Ok(((payload, stored_crc), rest)) = postcard::take_from_bytes::<(&[u8], [u8; 2])>(bytes) {
         bytes = rest;
         match postcard::from_bytes(payload) {
-            _ if seal(payload) != sealed => return Ending::Damaged,
+            _ if crc(payload) != stored_crc => return Ending::Damaged,
             Ok(Entry::End) => return Ending::Whole,
             Ok(entry) => {
                 if reader.take(entry).is_none() {
@@ -241,7 +249,9 @@ fn read_entries(mut bytes: &[u8], reader: &mut Reader, skip_unknown: bool) -> En
 impl Recording {
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
         let mut writer = Writer::new(Vec::new(), &self.start)?;
-        self.frames.iter().try_for_each(|frame| writer.frame(frame))?;
+        for frame in &self.frames {
+            writer.frame(frame)?;
+        }
         writer.finish()
     }
 

@@ -1,26 +1,24 @@
 //! All that reached a run from outside, so that it can be played again.
 
-mod checksum;
 mod file;
 mod replayer;
 
-pub use checksum::Checksum;
-pub(crate) use checksum::{CallHasher, PlaceHasher};
 pub use file::{EXTENSION, Writer};
 pub use replayer::{Position, Replayer, Visit};
 
 use crate::base::{Problem, Source};
-use crate::engine::{Edit, FrameInput, SaveSlot, Setup};
+use crate::engine::{Edit, FrameInput, Game, SaveSlot, Setup};
 use crate::files::Project;
 use crate::scene::{read_scene, write_scene};
 use crate::schema::Fields;
+use crate::trace::Checksum;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// What a run began with, besides the project.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
-    /// Replay is exact only for one build and platform.
+    /// The version and the platform that made the recording. A replay is exact only on the same ones.
     pub build: String,
     pub scene: String,
     /// The scene's text, if it had unsaved edits.
@@ -35,13 +33,14 @@ pub struct Start {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RecordedFrame {
     pub input: FrameInput,
-    /// The designer's edits while the game was held there, or with no position, after the frame.
+    /// The designer's edits, each with the position at which the game was held for it, or `None` if it came
+    /// after the frame.
     pub edits: Vec<(Option<Position>, Edit)>,
     /// What the files that this frame reloads held before, since the project no longer has that text.
     pub originals: Vec<(String, String)>,
-    /// The watchdog stopped a script.
+    /// Whether the watchdog stopped a script.
     pub had_stop: bool,
-    /// None while the frame is unfinished.
+    /// `None` while the frame is unfinished.
     pub checksum: Option<Checksum>,
 }
 
@@ -77,7 +76,7 @@ impl Start {
         }
     }
 
-    /// The same beginning in a project as it is now. The saved game stays in memory.
+    /// The setup that begins the same run in the project's current files. The saved game stays in memory.
     pub fn setup(&self, project: Arc<Project>) -> Setup {
         Setup {
             scene: self.scene.clone(),
@@ -91,24 +90,24 @@ impl Start {
 }
 
 impl Recording {
-    /// The beginning as it was: with the unsaved scene, and the first text of each file that was reloaded.
+    /// The setup that the recorded run had: with the unsaved scene, and the first text of each file that was reloaded.
     pub fn setup(&self, project: &Project) -> Result<Setup, Problem> {
         let project = project.remembering();
         let originals = self.frames.iter().rev().flat_map(|frame| &frame.originals);
-        originals.for_each(|(path, text)| project.files.remember(path, text));
+        for (path, text) in originals {
+            project.files.remember(path, text);
+        }
         let unsaved = self.start.unsaved.as_ref().map(|text| read_scene(Source::new(&self.start.scene, text)));
         Ok(Setup { unsaved: unsaved.transpose()?.map(Arc::new), ..self.start.setup(Arc::new(project)) })
     }
 
-    /// Makes it begin with these texts, unless it has earlier ones.
+    /// Makes the recording begin with these texts of files, except where it already has an earlier text.
     pub fn keep_originals(&mut self, texts: impl IntoIterator<Item = (String, String)>) {
         for (path, text) in texts {
             let is_new = self.frames.iter().flat_map(|frame| &frame.originals).all(|it| it.0 != path);
-            self.frames
-                .first_mut()
-                .filter(|_| is_new)
-                .into_iter()
-                .for_each(|frame| frame.originals.push((path.clone(), text.clone())));
+            if is_new && let Some(first) = self.frames.first_mut() {
+                first.originals.push((path, text));
+            }
         }
     }
 
@@ -119,21 +118,23 @@ impl Recording {
         texts.find(|it| it.0 == path).map(|it| it.1.clone()).or_else(|| project.files.read_text(path).ok())
     }
 
-    /// Says so if the game wants to end after this frame, and the recording goes on.
-    pub fn early_end(&self, frame: usize, game: &crate::engine::Engine) -> Option<String> {
+    /// A message, if the game wants to end after this frame, and the recording goes on.
+    pub fn early_end(&self, frame: usize, game: &Game) -> Option<String> {
         let last = self.frames.len().saturating_sub(1);
-        let message = || {
-            format!(
-                "the replay drifts from the recording in frame {frame}: the game ends there, and the recording goes on to frame {last}. Look for a new `Scene.quit()`"
-            )
-        };
-        (game.wants_to_end() && frame < last).then(message)
+        if !game.wants_to_end() || frame >= last {
+            return None;
+        }
+        Some(format!(
+            "the replay drifts from the recording in frame {frame}: the game ends there, and the recording goes on to \
+             frame {last}. Look for a new `Scene.quit()`"
+        ))
     }
 
     /// Says how a frame that was played again differs from the recorded one, if it does, and why it might.
     pub fn drift(&self, frame: usize, played: Checksum, project: &Project) -> Option<String> {
         let difference = self.frames.get(frame)?.checksum?.difference(played)?;
-        let (then, now) = (&self.start.fingerprints, fingerprints(project));
+        let then = &self.start.fingerprints;
+        let now = fingerprints(project);
         let is_pinned = |path: &String| self.start.unsaved.is_some() && *path == self.start.scene;
         let changed = then.iter().filter(|&(path, sum)| now.get(path) != Some(sum) && !is_pinned(path));
         let changed: Vec<&str> = changed.map(|(path, _)| path.as_str()).take(5).collect();

@@ -1,7 +1,9 @@
-use super::{Checksum, RecordedFrame};
+//! Plays frames, for the first time or again.
+
+use super::RecordedFrame;
 use crate::base::Problem;
 use crate::engine::{Engine, FrameInput, Game, Moment, Observer};
-use crate::trace::Seq;
+use crate::trace::{Checksum, Seq};
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -13,7 +15,7 @@ pub struct Position {
     calls: Seq,
     depth: u32,
     /// The physics steps and errors of the run so far, since no callback need lie between two of them.
-    others: u64,
+    other_moments: u64,
     before_call: bool,
 }
 
@@ -23,21 +25,22 @@ pub type Visit = Box<dyn FnOnce(&Engine)>;
 /// Plays recorded frames. It has to be the game's observer, or be shown each moment by the one that is.
 #[derive(Default)]
 pub struct Replayer {
-    others: Cell<u64>,
+    other_moments: Cell<u64>,
     due: RefCell<VecDeque<(Position, Visit)>>,
 }
 
 impl RecordedFrame {
     /// Plays a frame for the first time, and notes what a replay needs. Frame 0 is played without `input`.
     pub fn perform(game: &Game, input: Option<FrameInput>) -> Result<Self, Problem> {
-        let reloaded = input.iter().flat_map(|input| &input.reloaded).map(|(path, _)| path.clone());
+        let reloaded = input.as_ref().map_or(&[][..], |input| &input.reloaded).iter().map(|(path, _)| path.clone());
         let originals = game.project().files.read_reloadable(reloaded);
-        let stops = game.calls.stops.get();
+        let timeouts = game.timeouts();
         match &input {
             Some(input) => game.step(input),
             None => game.load()?,
         }
-        let (had_stop, checksum) = (game.calls.stops.get() > stops, game.checksum());
+        let had_stop = game.timeouts() > timeouts;
+        let checksum = game.take_checksum();
         Ok(Self { input: input.unwrap_or_default(), edits: Vec::new(), originals, had_stop, checksum })
     }
 }
@@ -63,27 +66,35 @@ impl Replayer {
         });
         self.due.replace(held.chain(visit).collect());
         // A slower machine must not stop a call that the recording let finish.
-        game.calls.is_patient.set(!frame.had_stop);
-        let played = RecordedFrame::perform(game, (number > 0).then(|| frame.input.clone()));
-        game.calls.is_patient.set(false);
+        game.extend_time_budget(!frame.had_stop);
+        let played = RecordedFrame::perform(game, if number == 0 { None } else { Some(frame.input.clone()) });
+        game.extend_time_budget(false);
         // With changed scripts a position may never come. Its edit is still made.
-        self.due.take().into_iter().for_each(|(_, visit)| visit(game));
-        frame
-            .edits
-            .iter()
-            .filter(|(position, _)| position.is_none())
-            .for_each(|(_, edit)| game.edit_between_frames(edit));
+        for (_, visit) in self.due.take() {
+            visit(game);
+        }
+        for (position, edit) in &frame.edits {
+            if position.is_none() {
+                game.edit_between_frames(edit);
+            }
+        }
         played.map(|frame| frame.checksum)
     }
 
     /// Makes the visits that are due at this moment, and says where it is.
     pub fn pass(&self, engine: &Engine, moment: Moment) -> Position {
-        self.others.update(|count| count + u64::from(matches!(moment, Moment::AfterPhysicsStep | Moment::Error)));
-        let (others, before_call) = (self.others.get(), matches!(moment, Moment::BeforeCall(..)));
-        let position = Position { calls: engine.calls_begun(), depth: engine.depth() as u32, others, before_call };
-        // All are taken first, since an edit's own callbacks come through here too.
+        if matches!(moment, Moment::AfterPhysicsStep | Moment::Error) {
+            self.other_moments.update(|count| count + 1);
+        }
+        let other_moments = self.other_moments.get();
+        let before_call = matches!(moment, Moment::BeforeCall(..));
+        let position =
+            Position { calls: engine.calls_begun(), depth: engine.depth() as u32, other_moments, before_call };
+        // The visits are all taken before any is made, since an edit's own callbacks come through here too.
         let due: Vec<_> = std::iter::from_fn(|| self.due.borrow_mut().pop_front_if(|it| it.0 == position)).collect();
-        due.into_iter().for_each(|(_, visit)| visit(engine));
+        for (_, visit) in due {
+            visit(engine);
+        }
         position
     }
 }

@@ -1,115 +1,198 @@
-//! Particles. Only their births are state: where each is now follows from its age and a seed. So a frame costs little,
-//! and an earlier one is cheap to keep.
+//! Particles. Only their births are stored: where each one is follows from its age and a seed. So a frame costs little
+//! to simulate, and an earlier frame is cheap to keep.
 
-use crate::components::{EmitterShape, Particles};
+use super::{Requests, System, Tick};
+use crate::assets::Assets;
+use crate::components::{ComponentType, EmitterShape, Particles};
+use crate::schema::Color;
+use crate::world::{ComponentKey, World};
 use fastrand::Rng;
 use glam::{Affine3A, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Alive at once, for one emitter.
+/// How many particles one emitter can have alive at once.
 pub const MAX_PARTICLES: u32 = 10_000;
 
-/// Those that were born in one frame.
+/// The state of every Particles component in a world.
+#[derive(Clone, Default)]
+pub struct Emitters {
+    emissions: FxHashMap<ComponentKey, Emission>,
+}
+
+impl System for Emitters {
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has_any::<Particles>()
+    }
+
+    fn advance(&mut self, world: &mut World, _: &Assets, tick: &Tick, requests: &mut Requests) {
+        self.drop_freed(world);
+        for key in world.keys_of::<Particles>() {
+            let entity = world[key].entity;
+            if !tick.is_paused_for(world, entity)
+                && let Some(fields) = Particles::of(&world[key].data)
+            {
+                let emission = self.emission_mut(world, key);
+                emission.advance(fields, world.matrix(entity), tick.delta);
+                if fields.destroy_when_done && emission.is_done(fields) {
+                    requests.destroy.push(entity);
+                }
+            }
+        }
+    }
+}
+
+impl Emitters {
+    /// What a component has emitted, if it has ever run.
+    pub fn emission(&self, key: ComponentKey) -> Option<&Emission> {
+        self.emissions.get(&key)
+    }
+
+    /// Emits a burst at once, whether or not the component is emitting.
+    pub fn emit(&mut self, world: &World, key: ComponentKey, count: u32) {
+        self.emission_mut(world, key).emit(count, world.matrix(world[key].entity));
+    }
+
+    /// Gives a component a state that was copied from another world, so that an earlier frame can be drawn.
+    pub fn restore(&mut self, key: ComponentKey, emission: Emission) {
+        self.emissions.insert(key, emission);
+    }
+
+    /// Forgets the components that the world no longer has.
+    pub fn drop_freed(&mut self, world: &World) {
+        self.emissions.retain(|&key, _| world.component(key).is_some());
+    }
+
+    fn emission_mut(&mut self, world: &World, key: ComponentKey) -> &mut Emission {
+        self.emissions.entry(key).or_insert_with(|| Emission::new(world[world[key].entity].serial))
+    }
+}
+
+/// The particles that one emitter made in one frame.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Puff {
+struct SpawnBatch {
     born: f64,
     count: u32,
     seed: u64,
     matrix: Affine3A,
 }
 
+/// The state of one emitter. Clones share their batches until either changes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Emission {
     time: f64,
-    pub puffs: Arc<Vec<Puff>>,
-    /// For how long it has been emitting.
-    running: Option<f64>,
-    /// The part of a particle that its rate has left over.
-    owed: f64,
+    /// The oldest comes first.
+    batches: Arc<Vec<SpawnBatch>>,
+    /// Seconds since emitting was turned on, or `None` while it is off.
+    emitting_for: Option<f64>,
+    /// The fraction of a particle that the rate has left over for the next frame.
+    remainder: f64,
     next_seed: u64,
 }
 
 pub struct Particle {
     pub position: Vec3,
     pub size: f32,
-    /// Linear.
+    /// Linear RGB, and alpha.
     pub color: Vec4,
 }
 
-fn in_ball(random: &mut Rng) -> Vec3 {
-    let points = std::iter::repeat_with(|| Vec3::from([(); 3].map(|()| random.f32() * 2.0 - 1.0)));
-    points.take(32).find(|it| it.length_squared() <= 1.0).unwrap_or(Vec3::Y)
+fn random_vector(random: &mut Rng) -> Vec3 {
+    Vec3::new(random.f32(), random.f32(), random.f32())
+}
+
+fn random_point_in_ball(random: &mut Rng) -> Vec3 {
+    let points = std::iter::repeat_with(|| random_vector(random) * 2.0 - 1.0);
+    points.take(32).find(|point| point.length_squared() <= 1.0).unwrap_or(Vec3::Y)
+}
+
+/// A particle's starting point and direction, in its emitter's space.
+fn random_launch(shape: EmitterShape, random: &mut Rng) -> (Vec3, Vec3) {
+    let inside = random_point_in_ball(random);
+    let outwards = random_point_in_ball(random).normalize_or(Vec3::Y);
+    match shape {
+        EmitterShape::Cone { angle, radius } => {
+            let flat = inside.with_y(0.0);
+            let tilt = (angle.to_radians() / 2.0) as f32 * random.f32().sqrt();
+            (flat * radius as f32, Vec3::Y * tilt.cos() + flat.normalize_or(Vec3::X) * tilt.sin())
+        }
+        EmitterShape::Sphere { radius } => (inside * radius as f32, inside.normalize_or(outwards)),
+        EmitterShape::Box { size } => ((random_vector(random) - 0.5) * size, Vec3::Y),
+    }
 }
 
 impl Emission {
-    /// It has a generator of its own, so that adding particles never changes what scripts draw.
+    /// Each emitter has its own random numbers, so adding particles never changes the ones that scripts get.
     pub fn new(seed: u32) -> Self {
         Self { next_seed: u64::from(seed) << 32, ..Self::default() }
     }
 
+    /// How many particles were born less than a full lifetime ago.
     pub fn count(&self) -> u32 {
-        self.puffs.iter().map(|puff| puff.count).sum()
+        self.batches.iter().map(|batch| batch.count).sum()
     }
 
-    pub fn emit(&mut self, count: u32, matrix: Affine3A) {
+    /// The bytes that this keeps on the heap.
+    pub fn memory_size(&self) -> usize {
+        size_of_val(&self.batches[..])
+    }
+
+    fn emit(&mut self, count: u32, matrix: Affine3A) {
         let count = count.min(MAX_PARTICLES - self.count());
         if count > 0 {
             self.next_seed += 1;
-            Arc::make_mut(&mut self.puffs).push(Puff { born: self.time, count, seed: self.next_seed, matrix });
+            Arc::make_mut(&mut self.batches).push(SpawnBatch { born: self.time, count, seed: self.next_seed, matrix });
         }
     }
 
     pub fn advance(&mut self, fields: &Particles, matrix: Affine3A, dt: f64) {
         self.time += dt;
-        let dead = self.puffs.partition_point(|puff| self.time - puff.born >= fields.lifetime - 1e-9);
+        let dead = self.batches.partition_point(|batch| self.time - batch.born >= fields.lifetime - 1e-9);
         if dead > 0 {
-            Arc::make_mut(&mut self.puffs).drain(..dead);
+            Arc::make_mut(&mut self.batches).drain(..dead);
         }
-        let before = self.running;
-        self.running = fields.emitting.then(|| before.map_or(0.0, |it| it + dt));
-        let Some(now) = self.running else { return };
-        let round =
+        let before = self.emitting_for.take();
+        if !fields.emitting {
+            return;
+        }
+        let now = before.map_or(0.0, |seconds| seconds + dt);
+        self.emitting_for = Some(now);
+        let repeats_by =
             |time: f64| if fields.burst_interval > 0.0 { (time / fields.burst_interval + 1e-9).floor() } else { 0.0 };
-        let bursts = before.map_or(1.0, |before| round(now) - round(before));
-        let due = self.owed + fields.rate * dt + 1e-9;
-        self.owed = due.fract();
+        let bursts = before.map_or(1.0, |before| repeats_by(now) - repeats_by(before));
+        let due = self.remainder + fields.rate * dt + 1e-9;
+        self.remainder = due.fract();
         self.emit((due.floor() + bursts * f64::from(fields.burst)) as u32, matrix);
     }
 
-    /// Whether it has had particles, has none left, and will make no more by itself.
+    /// Whether the emitter has had particles, has none left, and will make no more by itself.
     pub fn is_done(&self, fields: &Particles) -> bool {
-        self.next_seed as u32 > 0
-            && self.puffs.is_empty()
-            && (!fields.emitting || fields.rate == 0.0 && fields.burst_interval == 0.0)
+        let has_emitted = self.next_seed as u32 > 0;
+        let will_emit = fields.emitting && (fields.rate != 0.0 || fields.burst_interval != 0.0);
+        has_emitted && self.batches.is_empty() && !will_emit
     }
 
+    /// The particles that are alive.
     pub fn particles<'a>(&'a self, fields: &'a Particles) -> impl Iterator<Item = Particle> {
-        let [first, last] =
-            [fields.start_color, fields.end_color].map(|it| (it.to_linear() * fields.glow as f32).extend(it.0[3]));
-        self.puffs.iter().flat_map(move |puff| {
-            let (mut random, age) = (Rng::with_seed(puff.seed), (self.time - puff.born) as f32);
-            (0..puff.count).filter_map(move |_| {
-                let (inside, outwards) = (in_ball(&mut random), in_ball(&mut random).normalize_or(Vec3::Y));
-                let (start, direction) = match fields.shape {
-                    EmitterShape::Cone { angle, radius } => {
-                        let (flat, lean) =
-                            (inside.with_y(0.0), (angle.to_radians() / 2.0) as f32 * random.f32().sqrt());
-                        (flat * radius as f32, Vec3::Y * lean.cos() + flat.normalize_or(Vec3::X) * lean.sin())
-                    }
-                    EmitterShape::Sphere { radius } => (inside * radius as f32, inside.normalize_or(outwards)),
-                    EmitterShape::Box { size } => (Vec3::from([(); 3].map(|()| random.f32() - 0.5)) * size, Vec3::Y),
-                };
-                let [speed, life] =
-                    [fields.speed, fields.lifetime].map(|it| (it * (1.0 - fields.variation * random.f64())) as f32);
-                let (share, velocity) = (
-                    Some(age / life).filter(|it| *it < 1.0)?,
-                    puff.matrix.transform_vector3(direction).normalize_or_zero() * speed,
-                );
-                let position = puff.matrix.transform_point3(start) + velocity * age + fields.gravity * age * age / 2.0;
+        let linear = |color: Color| (color.to_linear() * fields.glow as f32).extend(color.0[3]);
+        let start_color = linear(fields.start_color);
+        let end_color = linear(fields.end_color);
+        self.batches.iter().flat_map(move |batch| {
+            let mut random = Rng::with_seed(batch.seed);
+            let age = (self.time - batch.born) as f32;
+            (0..batch.count).filter_map(move |_| {
+                let (start, direction) = random_launch(fields.shape, &mut random);
+                let mut varied = |value: f64| (value * (1.0 - fields.variation * random.f64())) as f32;
+                let speed = varied(fields.speed);
+                let progress = age / varied(fields.lifetime);
+                if progress >= 1.0 {
+                    return None;
+                }
+                let velocity = batch.matrix.transform_vector3(direction).normalize_or_zero() * speed;
                 Some(Particle {
-                    position,
-                    size: fields.start_size as f32 * (1.0 - share) + fields.end_size as f32 * share,
-                    color: first.lerp(last, share),
+                    position: batch.matrix.transform_point3(start) + velocity * age + fields.gravity * age * age / 2.0,
+                    size: fields.start_size as f32 * (1.0 - progress) + fields.end_size as f32 * progress,
+                    color: start_color.lerp(end_color, progress),
                 })
             })
         })

@@ -49,18 +49,23 @@ impl<W: Write> JsonlWriter<W> {
             self.lists.follow(event);
             match *event {
                 Event::Frame { frame, .. } => self.frame = frame,
-                Event::Note(_) => notes.next().map_or(Ok(()), |note| self.note(note))?,
-                _ => self.calls(event)?,
+                Event::Note(_) => {
+                    if let Some(note) = notes.next() {
+                        self.write_note(note)?;
+                    }
+                }
+                _ => self.write_calls(event)?,
             }
         }
         Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<W> {
-        self.out.flush().map(|()| self.out)
+        self.out.flush()?;
+        Ok(self.out)
     }
 
-    fn calls(&mut self, event: &Event) -> io::Result<()> {
+    fn write_calls(&mut self, event: &Event) -> io::Result<()> {
         let names = &self.names;
         for call in self.lists.calls(event) {
             let line = CallLine {
@@ -79,7 +84,7 @@ impl<W: Write> JsonlWriter<W> {
         Ok(())
     }
 
-    fn note(&mut self, note: &Note) -> io::Result<()> {
+    fn write_note(&mut self, note: &Note) -> io::Result<()> {
         let (kind, text) = match &note.kind {
             NoteKind::Print(text) => ("print", text.clone()),
             NoteKind::Reload(path) => ("reload", path.clone()),

@@ -1,12 +1,14 @@
-//! The log of a run: every callback, and why it came.
+//! The log of a run: every callback, why it came, and a checksum of each frame.
 //!
 //! Ten thousand scripts make two billion updates an hour, so a pass is not logged call by call. The log holds the
 //! edits to each pass's list of recipients, and a [`Event::Run`] names a stretch of that list.
 
+mod checksum;
 mod jsonl;
 mod reader;
 mod recorder;
 
+pub use checksum::Checksum;
 pub use jsonl::JsonlWriter;
 pub use reader::{Call, Lists, Names, PackedLists};
 pub(crate) use recorder::Recorder;
@@ -22,12 +24,13 @@ pub type Seq = u64;
 /// A text that is stored once: an index into all the chunks' labels.
 pub type Label = u32;
 
-/// One more than an index into all the chunks' actions.
+/// The action that led to a callback, if any did: one more than an index into all the chunks' actions.
 pub type Cause = Option<NonZeroU32>;
 
 /// Stands for no entity, script or label.
 pub const NOBODY: u32 = u32::MAX;
 
+/// A part of a frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Step {
     #[default]
@@ -75,7 +78,8 @@ pub enum Life {
     Destroyed,
 }
 
-/// Entities and scripts are named by their serial numbers. Kept to 16 bytes: a long run has millions.
+/// One entry of the log. Entities and scripts are named by their serial numbers. A long run has millions of events,
+/// so each is kept to 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Frame {
@@ -95,7 +99,7 @@ pub enum Event {
         entity: u32,
         id: Label,
     },
-    /// The next script was made.
+    /// A script was made. Scripts are numbered in the order of these events.
     Script {
         entity: u32,
         source: Label,
@@ -104,15 +108,18 @@ pub enum Event {
         script: u32,
         life: Life,
     },
+    /// A script was put in a pass's list.
     Join {
         pass: Callback,
         index: u32,
         script: u32,
     },
+    /// A script was taken out of a pass's list.
     Leave {
         pass: Callback,
         index: u32,
     },
+    /// A pass's list was emptied.
     Clear {
         pass: Callback,
     },
@@ -123,7 +130,7 @@ pub enum Event {
         to: u32,
         other: u32,
     },
-    /// `other` is the entity met in a contact, or a camera's.
+    /// One callback outside a pass. `other` is the other entity of a contact, or a camera's entity.
     Call {
         callback: Callback,
         depth: u8,
@@ -131,13 +138,13 @@ pub enum Event {
         other: u32,
         cause: Cause,
     },
-    /// A task ran on, or else a signal's handler or a group's method was called.
+    /// A task was resumed, or a signal's handler or a group's method was called.
     Code {
         script: u32,
         depth: u8,
         is_task: bool,
     },
-    /// The arguments of the call before.
+    /// This and the next two describe the arguments of the `Call` that they follow.
     Argument(Label),
     Point(Vec3),
     Normal(Vec3),
@@ -171,11 +178,11 @@ pub struct Action {
     pub verb: Verb,
     /// The entity acted on. For a spawn, a change of scene or a reload, the label of the file.
     pub subject: u32,
-    /// The label of `file:line`.
+    /// The label of the `file:line` that did it.
     pub site: Label,
     /// Whether it was done in a task that `by` began.
     pub in_task: bool,
-    /// One more than the callback in which it was done.
+    /// One more than the number of the callback in which the action was done.
     by: Option<std::num::NonZeroU64>,
 }
 
@@ -189,7 +196,7 @@ impl Action {
 pub enum NoteKind {
     Print(String),
     Problem(Box<Problem>),
-    /// The label of the `file:line` that emitted it.
+    /// A signal was emitted at the `file:line` that has this label.
     Signal(Label),
     Reload(String),
 }

@@ -45,7 +45,9 @@ impl Lists {
         let Some(list) = pass.pass().map(|index| &mut self.0[index]) else { return };
         match *event {
             Event::Join { index, script, .. } => list.insert(index as usize, script),
-            Event::Leave { index, .. } => _ = list.remove(index as usize),
+            Event::Leave { index, .. } => {
+                list.remove(index as usize);
+            }
             _ => list.clear(),
         }
     }
@@ -79,7 +81,9 @@ impl PackedLists {
     pub fn unpack(&self) -> Lists {
         Lists(self.0.each_ref().map(|runs| {
             let mut list = Vec::new();
-            runs.iter().for_each(|run| list.extend(run.clone()));
+            for run in runs {
+                list.extend(run.clone());
+            }
             list
         }))
     }
@@ -90,9 +94,9 @@ impl PackedLists {
 pub struct Names {
     pub labels: Vec<Arc<str>>,
     pub actions: Vec<Action>,
-    /// Parent and name, by serial number. A hidden entity has no name.
+    /// Each entity's parent and name, by its serial number. A hidden entity has no name.
     entities: Vec<(u32, Label)>,
-    /// Entity and source, by serial number.
+    /// Each script's entity and source, by its serial number.
     scripts: Vec<(u32, Label)>,
 }
 
@@ -150,7 +154,9 @@ impl Names {
 
     /// An action as a script would have written it, such as `Coin:destroy()`.
     pub fn describe(&self, action: &Action) -> String {
-        let (name, file) = (self.name(action.subject), self.label(action.subject));
+        // The subject is an entity or a label, depending on the verb.
+        let name = self.name(action.subject);
+        let file = self.label(action.subject);
         match action.verb {
             Verb::Spawn => format!("Scene.spawn({file:?})"),
             Verb::Create => format!("Scene.create({file:?})"),

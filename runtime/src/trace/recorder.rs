@@ -1,10 +1,13 @@
-use super::{Action, Cause, Chunk, Event, Label, NOBODY, Note, Seq, Verb};
-use crate::replay::CallHasher;
+//! Writes the log.
+
+use super::checksum::Checksummer;
+use super::{Action, Cause, Checksum, Chunk, Event, Label, NOBODY, Note, Seq, Verb};
+use crate::world::World;
 use rustc_hash::FxHashMap;
 use std::num::{NonZeroU32, NonZeroU64};
 use std::sync::Arc;
 
-/// Writes the log. With nobody to read it, it keeps nothing.
+/// When it is off, it only counts callbacks.
 #[derive(Default)]
 pub(crate) struct Recorder {
     on: bool,
@@ -13,28 +16,36 @@ pub(crate) struct Recorder {
     actions: u32,
     notes: u32,
     next_seq: Seq,
-    hasher: Option<CallHasher>,
+    checksummer: Option<Checksummer>,
 }
 
 impl Recorder {
-    pub fn new(on: bool, hashes: bool) -> Self {
-        Self { on, hasher: hashes.then(CallHasher::default), ..Self::default() }
+    pub fn new(on: bool, makes_checksums: bool) -> Self {
+        Self { on, checksummer: makes_checksums.then(Checksummer::default), ..Self::default() }
     }
 
     pub fn is_on(&self) -> bool {
         self.on
     }
 
+    /// What has been logged since the last call.
     pub fn take(&mut self) -> Chunk {
-        self.hasher.iter_mut().for_each(|hasher| hasher.read(&self.chunk, true));
+        if let Some(checksummer) = &mut self.checksummer {
+            checksummer.finish_chunk(&self.chunk);
+        }
         std::mem::take(&mut self.chunk)
     }
 
-    /// A hash of the callbacks since the last one.
-    pub fn take_hash(&mut self) -> Option<u32> {
-        let hasher = self.hasher.as_mut()?;
-        hasher.read(&self.chunk, false);
-        Some(hasher.take())
+    /// Notes the random number that stands for the state of the scripts' generator in the next checksum.
+    pub fn sample_random(&mut self, number: u32) {
+        if let Some(checksummer) = &mut self.checksummer {
+            checksummer.random_sample = number;
+        }
+    }
+
+    /// The checksum of all that has happened since the last one, if this recorder makes them.
+    pub fn take_checksum(&mut self, world: &World) -> Option<Checksum> {
+        Some(self.checksummer.as_mut()?.take(&self.chunk, world))
     }
 
     /// The number of the latest callback.
@@ -53,12 +64,14 @@ impl Recorder {
         if !self.on {
             return NOBODY;
         }
-        self.labels.get(text).copied().unwrap_or_else(|| {
-            let (label, text) = (self.labels.len() as Label, Arc::<str>::from(text));
-            self.labels.insert(text.clone(), label);
-            self.chunk.labels.push(text);
-            label
-        })
+        if let Some(&label) = self.labels.get(text) {
+            return label;
+        }
+        let label = self.labels.len() as Label;
+        let text = Arc::<str>::from(text);
+        self.labels.insert(text.clone(), label);
+        self.chunk.labels.push(text);
+        label
     }
 
     pub fn action(&mut self, verb: Verb, subject: u32, site: Label, by: Option<Seq>, in_task: bool) -> Cause {

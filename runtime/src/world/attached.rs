@@ -4,13 +4,13 @@ use super::{ComponentKey, EntityKey, Origin, Part, REMEMBERED_DEAD, World};
 use crate::base::{Code, Error, Problem, Result};
 use crate::components::{Component, ComponentType, Indexed};
 use crate::schema::Id;
-use crate::systems::particles::Emission;
 
+/// A component, as it is attached to an entity.
 pub struct Attached {
     pub entity: EntityKey,
     pub id: Option<Id>,
     pub data: Component,
-    /// None if a script made the component.
+    /// Where the component was written in its file, or `None` if a script made it.
     pub origin: Option<Origin>,
     pub destroyed: bool,
 }
@@ -93,7 +93,8 @@ impl World {
         self.note_component(*entity, matches!(data, Component::Model(_)));
     }
 
-    /// A model says how its parts are drawn, so they change with it.
+    /// Journals a change to one of an entity's components. A Model decides how its parts are drawn, so a change to one
+    /// is a change to the whole subtree.
     fn note_component(&mut self, entity: EntityKey, is_model: bool) {
         let mut next = Some(entity);
         while let Some(key) = next {
@@ -112,7 +113,6 @@ impl World {
         }
         if component.data.is_indexed() {
             self.indexed.remove(&key);
-            self.emissions.remove(key);
         }
         self.outline_revision += 1;
     }
@@ -122,8 +122,13 @@ impl World {
         &'a self,
         key: EntityKey,
     ) -> impl Iterator<Item = (ComponentKey, &'a T)> {
-        let keys = self.get(key).into_iter().flat_map(|entity| &entity.components);
-        keys.filter(|&&key| !self[key].destroyed).filter_map(|&key| Some((key, T::of(&self[key].data)?)))
+        let keys = self.get(key).map_or(&[][..], |entity| &entity.components);
+        keys.iter().filter(|&&key| !self[key].destroyed).filter_map(|&key| Some((key, T::of(&self[key].data)?)))
+    }
+
+    /// Whether a component or its entity has been destroyed.
+    pub fn is_component_destroyed(&self, key: ComponentKey) -> bool {
+        self.component(key).is_none_or(|it| it.destroyed || self.is_destroyed(it.entity))
     }
 
     /// Whether a component is enabled, on an entity that is active in the hierarchy.
@@ -131,6 +136,7 @@ impl World {
         self.component(key).is_some_and(|it| !it.destroyed && it.data.is_enabled() && self[it.entity].in_play)
     }
 
+    /// An entity's components of one type that are in effect.
     pub fn in_effect<'a, T: ComponentType + 'a>(
         &'a self,
         key: EntityKey,
@@ -154,15 +160,17 @@ impl World {
 
     /// Every component of one kind that is in effect, in tree order.
     pub fn every<T: Indexed>(&self) -> Vec<(ComponentKey, &T)> {
-        self.indexed(|it| T::of(it).is_some())
-            .into_iter()
-            .filter_map(|key| Some((key, T::of(&self[key].data)?)))
-            .collect()
+        self.keys_of::<T>().into_iter().filter_map(|key| Some((key, T::of(&self[key].data)?))).collect()
     }
 
-    pub fn emission_mut(&mut self, key: ComponentKey) -> Option<&mut Emission> {
-        let seed = self[self.component(key)?.entity].serial;
-        Some(self.emissions.entry(key)?.or_insert_with(|| Emission::new(seed)))
+    /// The keys of [`Self::every`], for a caller that changes the world as it goes.
+    pub fn keys_of<T: Indexed>(&self) -> Vec<ComponentKey> {
+        self.indexed(|it| T::of(it).is_some())
+    }
+
+    /// Whether any component of one kind is in effect.
+    pub fn has_any<T: Indexed>(&self) -> bool {
+        self.indexed.iter().any(|&key| T::of(&self[key].data).is_some() && self.is_in_effect(key))
     }
 
     /// The cameras that are in effect, in the order of drawing.

@@ -4,7 +4,7 @@ use super::{EntityKey, World};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(super) struct Journal {
-    /// Differs between worlds.
+    /// Unique to each world, so that a bookmark from another world is recognised.
     id: u64,
     /// How many entries have been dropped from the front.
     dropped: usize,
@@ -34,7 +34,7 @@ impl World {
         self.journal.entries.push(key);
     }
 
-    /// Drops the oldest entries. A reader that is so far behind is quicker to start again than to catch up.
+    /// Drops the oldest entries. For a reader that is so far behind, starting again is quicker than catching up.
     #[cold]
     fn trim_journal(&mut self) {
         let Journal { entries, dropped, .. } = &mut self.journal;

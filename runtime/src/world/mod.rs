@@ -3,6 +3,8 @@
 mod attached;
 mod journal;
 mod origin;
+#[cfg(test)]
+pub(crate) mod random_changes;
 mod shapes;
 mod transform;
 mod tree;
@@ -18,7 +20,7 @@ use crate::components::EntityProps;
 
 use crate::base::{Error, Result};
 use crate::schema::Id;
-use crate::systems::particles::Emission;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SecondaryMap, SlotMap};
 use std::collections::VecDeque;
@@ -31,13 +33,13 @@ const REMEMBERED_DEAD: usize = 1 << 13;
 
 #[derive(Default)]
 pub struct Entity {
-    /// Its address in the scene's file, or `#` and its serial number if it has none there.
+    /// The entity's address in the scene's file, or `#` and its serial number if it is not from the file.
     pub id: Id,
-    /// Counts up and is never used again, unlike a key.
+    /// A number that counts up as entities are made. Unlike a key's slot, it is never used again.
     pub serial: u32,
     pub name: Arc<str>,
     pub runs_when_paused: bool,
-    /// The frame in which it was destroyed.
+    /// The frame in which the entity was destroyed.
     pub destroyed: Option<u32>,
     active: bool,
     in_play: bool,
@@ -48,11 +50,16 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// Whether the id is an address in the scene's file, rather than one made from the serial number.
+    pub fn has_file_id(&self) -> bool {
+        !self.id.starts_with('#')
+    }
+
     pub fn is_active(&self) -> bool {
         self.active
     }
 
-    /// Active in the hierarchy, and not destroyed.
+    /// Whether the entity and all its ancestors are active, and it has not been destroyed.
     pub fn in_play(&self) -> bool {
         self.in_play
     }
@@ -95,9 +102,11 @@ pub struct World {
     groups: FxHashMap<String, FxHashSet<EntityKey>>,
     /// The components whose kind is [`Indexed`](crate::components::Indexed).
     indexed: FxHashSet<ComponentKey>,
-    pub emissions: SecondaryMap<ComponentKey, Emission>,
+
+    /// The name of each recently freed entity, and the frame in which it was destroyed, for error messages.
     dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
     dead_order: VecDeque<EntityKey>,
+    /// The recently freed components, each with the entity that it was on.
     dead_components: VecDeque<(ComponentKey, EntityKey)>,
     next_serial: u32,
     /// Goes up whenever the Hierarchy would look different.
@@ -126,7 +135,7 @@ impl Default for World {
             by_id: FxHashMap::default(),
             groups: FxHashMap::default(),
             indexed: FxHashSet::default(),
-            emissions: SecondaryMap::new(),
+
             dead: FxHashMap::default(),
             dead_order: VecDeque::new(),
             dead_components: VecDeque::new(),
@@ -300,7 +309,7 @@ impl World {
         }
     }
 
-    /// The members in tree order.
+    /// A group's members, in tree order.
     pub fn group(&self, group: &str) -> Vec<EntityKey> {
         let members = self.groups.get(group).into_iter().flatten().copied();
         let mut members: Vec<EntityKey> = members.filter(|&key| !self.is_destroyed(key)).collect();

@@ -15,12 +15,12 @@ pub struct Transform {
     is_euler_current: bool,
     scale: Vec3,
     world: Cell<Affine3A>,
-    /// If this is set, it is set for every descendant too.
+    /// Whether `world` is out of date. If it is, it is out of date in every descendant too.
     stale: Cell<bool>,
     // The next two fields are copied from the entity, so that moving a crowd reads half the memory.
-    /// None at the top level, since the hidden entities never move.
+    /// The parent, or `None` at the top level, since the hidden entities never move.
     pub(super) parent: Option<EntityKey>,
-    /// Whether it has ever had a child or a physics component, either of which must hear of its moves.
+    /// Whether the entity has ever had a child or a physics component. Either must be told when the entity moves.
     pub(super) has_dependents: bool,
 }
 
@@ -63,7 +63,7 @@ impl World {
         &self.transforms[key]
     }
 
-    /// Whether the entity can still be read. It is quicker than [`Self::get`] before a use of its transform.
+    /// Whether the entity can still be read. This touches only the transform, so it is quicker than [`Self::get`].
     pub(crate) fn has_transform(&self, key: EntityKey) -> bool {
         self.transforms.contains_key(key)
     }
@@ -94,7 +94,7 @@ impl World {
         self.matrix(key).translation.into()
     }
 
-    /// Composed from rotations alone, so that no scale can distort it.
+    /// The rotation in the world. It is composed from rotations alone, so that no scale can distort it.
     pub fn world_rotation(&self, key: EntityKey) -> Quat {
         let visible = self.lineage(key).take(self.depth(key));
         visible.fold(Quat::IDENTITY, |rotation, key| self.transforms[key].rotation * rotation).normalize()
@@ -179,7 +179,7 @@ impl World {
 
     pub fn set_euler(&mut self, key: EntityKey, degrees: Vec3) {
         self.set_rotation(key, euler_to_quat(degrees));
-        // Other angles may give the same rotation.
+        // Different angles can give the same rotation, and the ones that were written must read back.
         let transform = &mut self.transforms[key];
         if !transform.is_euler_current || transform.euler != degrees {
             transform.euler = degrees;
@@ -219,7 +219,7 @@ impl World {
     }
 
     /// Sets a position that has been worked out, and so may have overflowed.
-    fn place(&mut self, key: EntityKey, position: Vec3) -> Result {
+    fn set_checked_position(&mut self, key: EntityKey, position: Vec3) -> Result {
         if !position.is_finite() {
             refuse!("`{}` cannot go there: the position is too far away, or a parent's scale is zero", self[key].name);
         }
@@ -229,7 +229,10 @@ impl World {
 
     pub fn set_world_position(&mut self, key: EntityKey, position: Vec3) -> Result {
         let parent = self.visible_parent(key);
-        self.place(key, parent.map_or(position, |parent| self.matrix(parent).inverse().transform_point3(position)))
+        self.set_checked_position(
+            key,
+            parent.map_or(position, |parent| self.matrix(parent).inverse().transform_point3(position)),
+        )
     }
 
     pub fn set_world_rotation(&mut self, key: EntityKey, rotation: Quat) {
@@ -243,7 +246,7 @@ impl World {
     /// Moves along the entity's own axes.
     pub fn translate(&mut self, key: EntityKey, offset: Vec3) -> Result {
         let transform = &self.transforms[key];
-        self.place(key, transform.position + transform.rotation * offset)
+        self.set_checked_position(key, transform.position + transform.rotation * offset)
     }
 
     /// Turns about the entity's own axes.
@@ -251,7 +254,7 @@ impl World {
     pub fn rotate(&mut self, key: EntityKey, degrees: Vec3) {
         if degrees != Vec3::ZERO {
             let transform = &mut self.transforms[key];
-            // Its length is nearly 1, so one step of Newton's method does for a square root and a division.
+            // The rotation's length is nearly 1, so one step of Newton's method normalises it well enough.
             let unit = transform.rotation * (1.5 - 0.5 * transform.rotation.length_squared());
             transform.rotation = turned(unit, degrees);
             transform.is_euler_current = false;

@@ -16,9 +16,9 @@ pub(super) struct Links {
     last_child: Option<EntityKey>,
     previous: Option<EntityKey>,
     next: Option<EntityKey>,
-    /// Rises from each sibling to the next.
+    /// A number that rises from each sibling to the next, so that two can be compared without walking the list.
     rank: u64,
-    /// The root is at 0, so the top level of a scene is at 2.
+    /// How many ancestors the entity has. The root is at 0, so the top level of a scene is at 2.
     level: u16,
 }
 
@@ -37,7 +37,7 @@ impl World {
         self.transforms[key].parent
     }
 
-    /// 1 at the top level, and 0 for the hidden entities.
+    /// How deep the entity is: 1 at the top level, and 0 for the hidden entities.
     pub fn depth(&self, key: EntityKey) -> usize {
         usize::from(self.links(key).level).saturating_sub(1)
     }
@@ -46,7 +46,7 @@ impl World {
         successors(self.links(key).first_child, |&child| self.links(child).next)
     }
 
-    /// The autoloads, then the scene's own.
+    /// The top-level entities of the autoloads, then those of the scene.
     pub fn top_level(&self) -> impl Iterator<Item = EntityKey> {
         self.children(self.root).flat_map(|hidden| self.children(hidden))
     }
@@ -127,7 +127,7 @@ impl World {
         let level = self.links(parent).level + 1;
         let links = &mut self.entities[key].links;
         *links = Links { parent: Some(parent), previous, next, rank, level, ..*links };
-        self.transforms[key].parent = (level > 2).then_some(parent);
+        self.transforms[key].parent = if level > 2 { Some(parent) } else { None };
         self.transforms[parent].has_dependents = true;
         self.join(parent, previous, Some(key));
         self.join(parent, Some(key), next);
@@ -195,7 +195,7 @@ impl World {
         self.link(key, parent, next);
     }
 
-    /// Brings what each entity inherits up to date.
+    /// Brings the activity and the level of each entity in a subtree up to date.
     pub(super) fn refresh_subtree(&mut self, top: EntityKey) {
         let mut next = Some(top);
         while let Some(key) = next {

@@ -149,7 +149,7 @@ fn unsaved_text_is_asked_about_recovered_after_a_kill_and_never_overwrites_anoth
 
 #[test]
 fn the_lexer_covers_any_text_and_knows_strings_from_comments() {
-    use cuelight::base::lexer::{Token, tokens};
+    use cuelight_runtime::engine::luau::lexer::{Token, tokens};
     let text = "f('a\\'--') --[==[ \"é ]] ]==] [[x]] end `open\n1e3";
     let found: Vec<_> = tokens(text)
         .filter(|it| it.0 != Token::Other)

@@ -111,7 +111,7 @@ fn preview_of(mut world: World, assets: &Assets) -> Option<Preview> {
     };
     add_entity(&mut world, Component::Environment(environment));
     let mut list = DrawList::collect(&world, assets, &world);
-    list.light_from_all_sides();
+    list.use_studio_lights();
     let [min, max] = list.bounds?;
     let rotation = euler_to_quat(Vec3::new(-25.0, 30.0, 0.0));
     let distance = f64::from(min.distance(max)) * 1.95;

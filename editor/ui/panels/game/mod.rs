@@ -9,7 +9,7 @@ use crate::ui::commands::Queue;
 use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
 use crate::ui::kit::widgets;
 use crate::workspace::Workspace;
-use cuelight_runtime::draw::{DrawList, Gatherer};
+use cuelight_runtime::draw::{DrawList, Gatherer, WithParticles};
 use cuelight_runtime::systems::ui::Screen;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
@@ -72,6 +72,7 @@ impl GameView {
         let world = work.world();
         let size = work.project().settings.window.size();
         let screen = Screen::new(world, work.assets(), size, size);
-        self.gatherer.gather(world, work.assets(), world).with_ui(&screen, &Default::default())
+        let presentation = WithParticles { world, emitters: &work.shown().emitters };
+        self.gatherer.gather(world, work.assets(), &presentation).with_ui(&screen, &Default::default())
     }
 }

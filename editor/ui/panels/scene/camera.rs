@@ -62,7 +62,7 @@ impl OrbitCamera {
             rotation,
             fov,
             near,
-            flat_height: None,
+            orthographic_height: None,
             viewport: View::WHOLE,
             far: distance * 100.0 + 5000.0,
         }

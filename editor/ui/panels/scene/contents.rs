@@ -7,11 +7,11 @@ use cuelight_runtime::assets::Assets;
 use cuelight_runtime::assets::model::NodePose;
 use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::components::{Animator, Component, Particles};
-use cuelight_runtime::draw::{DrawList, Gatherer, Staging};
+use cuelight_runtime::draw::{DrawList, Gatherer, Presentation};
 use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::systems::animation::{entities_of, model_of};
-use cuelight_runtime::systems::particles::Emission;
+use cuelight_runtime::systems::particles::{Emission, Emitters};
 use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
 use eframe::egui::Pos2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,9 +49,11 @@ struct Posed<'a> {
     hidden: &'a FxHashSet<Id>,
     poses: FxHashMap<EntityKey, NodePose>,
     emissions: &'a FxHashMap<ComponentKey, Emission>,
+    /// The particles of a running game.
+    emitters: &'a Emitters,
 }
 
-impl Staging for Posed<'_> {
+impl Presentation for Posed<'_> {
     fn matrix(&self, key: EntityKey) -> Affine3A {
         if !self.poses.is_empty()
             && let Some(parent) = self.world.parent(key)
@@ -66,12 +68,12 @@ impl Staging for Posed<'_> {
         !is_within(self.world, key, self.hidden)
     }
 
-    fn is_restless(&self, key: EntityKey) -> bool {
+    fn is_dynamic(&self, key: EntityKey) -> bool {
         !self.poses.is_empty() && self.world.lineage(key).any(|key| self.poses.contains_key(&key))
     }
 
     fn emission(&self, key: ComponentKey) -> Option<&Emission> {
-        self.emissions.get(&key)
+        self.emissions.get(&key).or_else(|| self.emitters.emission(key))
     }
 
     fn weights(&self, key: EntityKey) -> Option<Vec<f32>> {
@@ -153,8 +155,8 @@ impl Contents {
         } else {
             FxHashMap::default()
         };
-        let staging = Posed { world, hidden, poses, emissions: &emissions };
-        let posed = staging.poses.keys().copied().collect();
+        let presentation = Posed { world, hidden, poses, emissions: &emissions, emitters: &work.shown().emitters };
+        let posed = presentation.poses.keys().copied().collect();
         if !is_hidden_same || posed != self.posed {
             // The world's journal does not record these changes, so everything is gathered again.
             self.gatherer = Gatherer::default();
@@ -163,17 +165,17 @@ impl Contents {
         self.inputs = Inputs { revisions, preview_time, hidden: hidden.clone() };
         self.posed = posed;
         self.revision = next_serial();
-        self.list = self.gatherer.gather(world, work.assets(), &staging);
-        self.list.light_if_dark();
+        self.list = self.gatherer.gather(world, work.assets(), &presentation);
+        self.list.add_sun_if_unlit();
         if let Some(changed) = world.changes_since(&mut self.bookmark) {
             for &key in changed.iter() {
-                self.classify(&staging, key);
+                self.classify(&presentation, key);
             }
         } else {
             self.with_icons.clear();
             self.physical.clear();
             for key in world.all() {
-                self.classify(&staging, key);
+                self.classify(&presentation, key);
             }
         }
         self.emissions = emissions;
@@ -195,10 +197,10 @@ impl Contents {
     }
 
     /// Updates whether an entity, which may have been destroyed, has an icon and whether it is physical.
-    fn classify(&mut self, staging: &Posed, key: EntityKey) {
+    fn classify(&mut self, presentation: &Posed, key: EntityKey) {
         use Component::{AudioSource, Camera, Light, Mesh, Model, Particles};
-        let world = staging.world;
-        let Some(entity) = world.get(key).filter(|entity| entity.in_play() && staging.shows(key)) else {
+        let world = presentation.world;
+        let Some(entity) = world.get(key).filter(|entity| entity.in_play() && presentation.shows(key)) else {
             self.with_icons.remove(&key);
             self.physical.remove(&key);
             return;

@@ -77,7 +77,7 @@ pub fn collider_wireframes(world: &World, assets: &Assets, key: EntityKey) -> Ve
                 (collider.clone(), world.matrix(key) * Affine3A::from_translation(collider.offset))
             }
             Component::CharacterController(character) => {
-                let centre = world.world_position(key) + character.lift(world, key);
+                let centre = world.world_position(key) + character.center_offset(world, key);
                 let upright = Affine3A::from_scale_rotation_translation(world.world_scale(key), Quat::IDENTITY, centre);
                 (character.collider(), upright)
             }

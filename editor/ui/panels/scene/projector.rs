@@ -50,6 +50,6 @@ impl Projector {
 
     /// How many metres one point of the window covers at a place in the world.
     pub fn metres_per_point(&self, place: Vec3) -> f32 {
-        self.depth(place).abs() * self.view.spread(self.size()).y * 2.0 / self.rect.height().max(1.0)
+        self.depth(place).abs() * self.view.half_fov_tangents(self.size()).y * 2.0 / self.rect.height().max(1.0)
     }
 }

@@ -1,7 +1,7 @@
 //! Syntax highlighting for Luau.
 
-use crate::base::lexer::{Token, tokens};
 use crate::ui::kit::theme;
+use cuelight_runtime::engine::luau::lexer::{Token, tokens};
 use eframe::egui::text::{LayoutJob, TextFormat};
 use eframe::egui::{Align, Color32};
 use std::ops::Range;

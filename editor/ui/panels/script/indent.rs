@@ -1,7 +1,7 @@
 //! Automatic indentation.
 
 use super::cursor::{select, selection};
-use crate::base::lexer::{Token, tokens};
+use cuelight_runtime::engine::luau::lexer::{Token, tokens};
 use eframe::egui::{Id, Ui};
 use std::ops::Range;
 

@@ -1,14 +1,16 @@
 //! Turns a draw list into pixels.
 
-mod gpu;
+mod culling;
+mod device;
 mod heap;
-mod overlay;
+mod passes;
 mod pipelines;
-mod plan;
-mod post;
 mod renderer;
-mod shadows;
+mod resources;
+mod target;
+mod uniforms;
 mod uploads;
 
-pub use gpu::{Gpu, Target};
+pub use device::Gpu;
 pub use renderer::Renderer;
+pub use target::RenderTarget;

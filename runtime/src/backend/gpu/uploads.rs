@@ -13,18 +13,18 @@ use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode, TextureFormat
 pub(super) struct Uploads {
     shapes: FxHashMap<u64, (Weak<Shape>, [wgpu::Buffer; 2])>,
     surfaces: FxHashMap<u64, (Weak<Surface>, wgpu::BindGroup)>,
-    /// By whether they are read as sRGB too.
+    /// By each picture's id, and by whether it is read as sRGB.
     images: FxHashMap<(u64, bool), (Weak<Image>, wgpu::TextureView)>,
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
 }
 
 pub(super) fn upload_image(gpu: &Gpu, image: &Image, is_color: bool, has_mipmaps: bool) -> wgpu::TextureView {
-    let smaller = |it: &image::RgbaImage| {
-        ((has_mipmaps || it.width().max(it.height()) > gpu.device.limits().max_texture_dimension_2d)
-            && it.dimensions() != (1, 1))
-            .then(|| halved(it, is_color))
+    let fits =
+        |level: &image::RgbaImage| level.width().max(level.height()) <= gpu.device.limits().max_texture_dimension_2d;
+    let smaller = |level: &image::RgbaImage| {
+        let is_last = level.dimensions() == (1, 1) || !has_mipmaps && fits(level);
+        if is_last { None } else { Some(halved(level, is_color)) }
     };
-    let fits = |it: &image::RgbaImage| it.width().max(it.height()) <= gpu.device.limits().max_texture_dimension_2d;
     let levels: Vec<_> = std::iter::successors(Some(image.pixels.clone()), smaller).filter(fits).collect();
     let descriptor = wgpu::TextureDescriptor {
         label: None,
@@ -58,19 +58,19 @@ fn make_sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
     })
 }
 
-/// The shader's `Material`.
-fn numbers_of(surface: &Surface, maps: &[Map; 5]) -> Vec<Vec4> {
+/// The layout of `Material` in `surface.wgsl`.
+fn material_uniforms(surface: &Surface, maps: &[Map; 5]) -> Vec<Vec4> {
     let cutoff = if let Alpha::Mask { cutoff } = surface.alpha { cutoff as f32 } else { 0.0 };
     let normal_scale = surface.normal_scale * f32::from(surface.maps[3].is_some());
     let factors = Vec4::new(surface.metallic, surface.roughness, normal_scale, surface.occlusion_strength);
-    let placing = |map: &Map| {
+    let uv_transform = |map: &Map| {
         [
             Vec4::from(map.transform.matrix2.to_cols_array()),
             map.transform.translation.extend(map.uv_set as f32).extend(0.0),
         ]
     };
     let own = [surface.color, surface.emission.extend(cutoff), factors];
-    own.into_iter().chain(maps.iter().flat_map(placing)).collect()
+    own.into_iter().chain(maps.iter().flat_map(uv_transform)).collect()
 }
 
 impl Uploads {
@@ -80,29 +80,36 @@ impl Uploads {
         self.images.retain(|_, it| it.0.strong_count() > 0);
     }
 
-    /// Its vertices and its indices.
+    /// A shape's vertex buffer and its index buffer.
     pub fn shape(&mut self, gpu: &Gpu, shape: &Arc<Shape>) -> &[wgpu::Buffer; 2] {
-        let upload =
-            || [gpu.filled(&shape.vertices, BufferUsages::VERTEX), gpu.filled(&shape.triangles, BufferUsages::INDEX)];
+        let upload = || {
+            [
+                gpu.buffer_with(&shape.vertices, BufferUsages::VERTEX),
+                gpu.buffer_with(&shape.triangles, BufferUsages::INDEX),
+            ]
+        };
         &self.shapes.entry(shape.id).or_insert_with(|| (Arc::downgrade(shape), upload())).1
     }
 
     pub fn surface(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, surface: &Arc<Surface>) -> &wgpu::BindGroup {
         let upload = || {
             let maps = surface.maps.clone().map(|map| map.unwrap_or_else(|| Map::plain(Image::white())));
-            let bound = maps.iter().enumerate().map(|(slot, Map { image, sampling, .. })| {
+            let mut bound = Vec::new();
+            for (slot, Map { image, sampling, .. }) in maps.iter().enumerate() {
+                // The first two maps, colour and emission, hold sRGB. The others hold plain numbers.
+                let is_color = slot < 2;
                 let (_, view) = self
                     .images
-                    .entry((image.id, slot < 2))
-                    .or_insert_with(|| (Arc::downgrade(image), upload_image(gpu, image, slot < 2, true)));
-                (view.clone(), self.samplers.entry(*sampling).or_insert_with(|| make_sampler(gpu, *sampling)).clone())
-            });
-            let (bound, numbers): (Vec<_>, _) =
-                (bound.collect(), gpu.filled(&numbers_of(surface, &maps), BufferUsages::UNIFORM));
+                    .entry((image.id, is_color))
+                    .or_insert_with(|| (Arc::downgrade(image), upload_image(gpu, image, is_color, true)));
+                let sampler = self.samplers.entry(*sampling).or_insert_with(|| make_sampler(gpu, *sampling));
+                bound.push((view.clone(), sampler.clone()));
+            }
+            let uniforms = gpu.buffer_with(&material_uniforms(surface, &maps), BufferUsages::UNIFORM);
             let pictures = bound
                 .iter()
                 .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
-            (Arc::downgrade(surface), gpu.group(layout, [numbers.as_entire_binding()].into_iter().chain(pictures)))
+            (Arc::downgrade(surface), gpu.group(layout, [uniforms.as_entire_binding()].into_iter().chain(pictures)))
         };
         &self.surfaces.entry(surface.id).or_insert_with(upload).1
     }

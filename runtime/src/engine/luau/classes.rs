@@ -1,82 +1,135 @@
 //! What is known of each script file and Rust script in a run.
 
+use super::convert::to_lua;
+use super::{Handle, Vm};
 use crate::base::{Callback, CallbackSet, Error, Problem};
-use crate::engine::native::Running;
-use crate::schema::Field;
-use crate::world::ComponentKey;
-use mlua::{Function, Table};
+use crate::schema::{Field, Fields, lookup};
+use crate::world::EntityKey;
+use mlua::{Function, MultiValue, Table};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ClassId(usize);
 
-/// A file that has been run. One that is only required never has callbacks or properties.
+/// A function whose name is nearly that of a callback which the class does not define.
+pub(crate) struct Misspelling {
+    pub meant: Callback,
+    pub written: String,
+    pub warning: Problem,
+}
+
+/// What the engine reads from the table that a script returns.
+#[derive(Default)]
+pub(super) struct Definition {
+    /// In the order of [`Callback::ALL`].
+    pub functions: Vec<Option<Function>>,
+    pub order: f64,
+    pub properties: Vec<Field>,
+    pub misspellings: Vec<Misspelling>,
+}
+
+/// A file that has been run, or a Rust script. A file that is only required has no callbacks or properties.
 #[derive(Default)]
 pub(crate) struct Class {
     pub path: Arc<str>,
     pub properties: Rc<[Field]>,
     pub order: f64,
-    /// It overran its time, and gets no more callbacks.
+    /// Whether the class has overrun its time, and gets no more callbacks until it is reloaded.
     pub halted: bool,
-    /// Why it has no code.
+    /// Why the class has no code.
     pub failure: Option<Problem>,
-    /// Callbacks that it seems to have misspelt, with the names that it used.
-    pub misspelt: Vec<(Callback, String, Problem)>,
-    /// Whatever names a file that cannot be read is blamed for it.
+    pub misspellings: Vec<Misspelling>,
+    /// Why the file cannot be read. Whatever names the file is blamed for this.
     pub(super) unreadable: Option<Error>,
     pub(super) is_native: bool,
+    /// Whether a Script component has named the class.
     pub(super) is_attached: bool,
+    /// The text that the current code was compiled from.
     pub(super) text: String,
     /// The text that last failed, to try again when something that it requires has changed.
     pub(super) failed_text: Option<String>,
     pub(super) requires: Vec<String>,
     /// What `require` gives.
     pub(super) export: mlua::Value,
-    /// The table that each version of the file returned. All but the last stand for the last.
+    /// The table that each version of the file returned. The earlier ones forward to the last.
     pub(super) versions: Vec<Table>,
-    pub(super) functions: Vec<Option<Function>>,
-    pub(super) defined: CallbackSet,
-    pub(super) added: Vec<Field>,
-    /// Made for the first instance, and again after a reload.
-    pub(super) constructor: std::cell::OnceCell<Function>,
-    /// For instances, by whether they are enabled and destroyed.
+    /// The metatables of instances, one for each combination of enabled and destroyed.
     pub(super) metatables: Vec<Table>,
-    /// The metatable through which instances find the class.
+    /// The metatable through which instances find the class's latest table.
     pub(super) link: Option<Table>,
+    functions: Vec<Option<Function>>,
+    defined: CallbackSet,
+    added_properties: Vec<Field>,
+    /// Made for the first instance, and again after a reload.
+    constructor: OnceCell<Function>,
 }
 
 impl Class {
+    /// Adopts the callbacks and the properties of the class's latest table.
+    pub(super) fn define(&mut self, definition: Definition) {
+        let is_new = |field: &&Field| self.properties.iter().all(|old| old.name != field.name);
+        self.added_properties = definition.properties.iter().filter(is_new).cloned().collect();
+        self.defined = CallbackSet::matching(|callback| definition.functions[callback as usize].is_some());
+        self.functions = definition.functions;
+        self.order = definition.order;
+        self.misspellings = definition.misspellings;
+        self.properties = definition.properties.into();
+        self.constructor = OnceCell::new();
+    }
+
     pub fn function(&self, callback: Callback) -> Option<&Function> {
-        self.functions.get(callback as usize).filter(|_| !self.halted)?.as_ref()
+        if self.halted { None } else { self.functions.get(callback as usize)?.as_ref() }
     }
 
     pub fn defined(&self) -> CallbackSet {
         self.defined
     }
 
+    /// Whether `properties` lists all that the class takes. That is not known of a Rust script or of a broken file.
     pub fn declares_properties(&self) -> bool {
         !self.is_native && self.failure.is_none()
     }
 
-    /// Takes an entity and a value for each property, and gives a `self`.
-    pub fn constructor(&self, vm: &super::Vm) -> mlua::Result<Function> {
-        if let Some(made) = self.constructor.get() {
-            return Ok(made.clone());
+    /// The properties that the latest reload brought.
+    pub fn added_properties(&self) -> &[Field] {
+        &self.added_properties
+    }
+
+    /// Makes a script's `self`. Each property has its value from `overrides`, or from `values`, or else its default.
+    pub fn new_instance(
+        &self,
+        vm: &Vm,
+        entity: EntityKey,
+        values: &Fields,
+        overrides: &[(String, mlua::Value)],
+    ) -> mlua::Result<Table> {
+        let mut arguments = MultiValue::with_capacity(self.properties.len() + 1);
+        arguments.push_back(Handle::Entity(entity).value());
+        for field in self.properties.iter() {
+            arguments.push_back(to_lua(vm, &field.kind, lookup(values, &field.name).unwrap_or(&field.default))?);
         }
-        let made =
-            vm.helper("constructor")?.call(vm.lua.create_sequence_from(self.properties.iter().map(|it| &*it.name))?)?;
-        Ok(self.constructor.get_or_init(|| made).clone())
+        let table: Table = self.constructor(vm)?.call(arguments)?;
+        for (name, value) in overrides {
+            table.raw_set(name.as_str(), value)?;
+        }
+        Ok(table)
+    }
+
+    /// A function that takes an entity and a value for each property, and returns a `self`.
+    fn constructor(&self, vm: &Vm) -> mlua::Result<&Function> {
+        if let Some(made) = self.constructor.get() {
+            return Ok(made);
+        }
+        let names = vm.lua.create_sequence_from(self.properties.iter().map(|field| &*field.name))?;
+        let made = vm.helper("constructor")?.call(names)?;
+        Ok(self.constructor.get_or_init(|| made))
     }
 
     pub fn metatable(&self, enabled: bool, destroyed: bool) -> Option<Table> {
         self.metatables.get(usize::from(enabled) + 2 * usize::from(destroyed)).cloned()
-    }
-
-    /// The properties that the latest reload brought.
-    pub fn added_properties(&self) -> Vec<Field> {
-        self.added.clone()
     }
 }
 
@@ -86,14 +139,11 @@ pub(crate) struct Classes {
     by_path: FxHashMap<Arc<str>, ClassId>,
     /// The files whose top level is running, outermost first.
     pub(super) loading: Vec<ClassId>,
-    /// By the address of their `self`.
-    instances: FxHashMap<usize, ComponentKey>,
-    pub natives: FxHashMap<ComponentKey, Running>,
-    next_serial: u32,
 }
 
 impl std::ops::Index<ClassId> for Classes {
     type Output = Class;
+
     fn index(&self, id: ClassId) -> &Class {
         &self.all[id.0]
     }
@@ -111,7 +161,8 @@ impl Classes {
     }
 
     pub(super) fn add(&mut self, path: &str) -> ClassId {
-        let (id, path) = (ClassId(self.all.len()), Arc::<str>::from(path));
+        let id = ClassId(self.all.len());
+        let path = Arc::<str>::from(path);
         self.by_path.insert(path.clone(), id);
         self.all.push(Class { path, ..Class::default() });
         id
@@ -121,31 +172,17 @@ impl Classes {
         (0..self.all.len()).map(ClassId)
     }
 
+    /// The class of which `table` is a version.
     pub(super) fn of_table(&self, table: &Table) -> Option<ClassId> {
         self.ids().find(|&id| self[id].versions.contains(table))
     }
 
-    /// Returns the instance's serial number.
-    pub fn register_instance(&mut self, table: &Table, key: ComponentKey) -> u32 {
-        self.instances.insert(table.to_pointer().addr(), key);
-        self.next_serial += 1;
-        self.next_serial - 1
-    }
-
-    pub fn forget_instance(&mut self, table: &Table, key: ComponentKey) {
-        self.instances.remove(&table.to_pointer().addr());
-        self.natives.remove(&key);
-    }
-
-    pub fn instance(&self, table: &Table) -> Option<ComponentKey> {
-        self.instances.get(&table.to_pointer().addr()).copied()
-    }
-
+    /// Whether any class defines a callback that passes a test.
     pub fn any_defines(&self, test: impl Fn(Callback) -> bool) -> bool {
         self.all.iter().any(|class| class.defined.iter().any(&test))
     }
 
-    /// The path and text of each file that failed after requiring this one.
+    /// The path and the text of each file that failed after requiring this one.
     pub fn failed_because_of(&self, path: &str) -> Vec<(String, String)> {
         let dependents = self.all.iter().filter(|class| class.requires.iter().any(|required| required == path));
         dependents.filter_map(|class| Some((class.path.to_string(), class.failed_text.clone()?))).collect()

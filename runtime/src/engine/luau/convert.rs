@@ -1,11 +1,11 @@
 //! Field values to and from Luau.
 
-use super::Handle;
-use crate::base::{Error, Result, refuse};
-use crate::engine::Engine;
+use super::{Handle, Vm};
+use crate::base::{Code, Error, Result, refuse};
 use crate::schema::{Color, EntityRef, Field, Fields, Kind, Value, Variant};
 use glam::Vec3;
 use mlua::{Table, Value as LuaValue};
+use std::borrow::Cow;
 
 /// Deeper than this, a table most likely holds itself.
 const MAX_DEPTH: usize = 16;
@@ -42,7 +42,7 @@ pub(super) fn field_named<'a>(fields: &'a [Field], name: &str) -> Option<&'a Fie
     fields.iter().filter(same_letters).find(|field| camel_case(&field.name) == name)
 }
 
-/// What a value is, for an error.
+/// A value in a few words, for an error message.
 pub(super) fn describe(value: &LuaValue) -> String {
     match (value, Handle::of(value)) {
         (_, Some(Handle::Entity(_))) => "an entity".into(),
@@ -57,6 +57,7 @@ pub(super) fn describe(value: &LuaValue) -> String {
     }
 }
 
+/// What a script must give for a kind, for an error message.
 fn wanted(kind: &Kind) -> String {
     match kind {
         Kind::Text | Kind::Path(_) => "a string".into(),
@@ -75,132 +76,125 @@ fn wanted(kind: &Kind) -> String {
     }
 }
 
-impl Engine {
-    pub(crate) fn to_lua(&self, kind: &Kind, value: &Value) -> mlua::Result<LuaValue> {
-        let lua = &self.vm.lua;
-        let named = |fields: &[Field], values: &Fields| {
+pub(crate) fn to_lua(vm: &Vm, kind: &Kind, value: &Value) -> mlua::Result<LuaValue> {
+    let lua = &vm.lua;
+    let named = |fields: &[Field], values: &Fields| {
+        let table = lua.create_table()?;
+        for (name, value) in values {
+            match fields.iter().find(|field| field.name == *name) {
+                Some(field) => table.raw_set(camel_case(name), to_lua(vm, &field.kind, value)?)?,
+                None => table.raw_set(&**name, to_lua(vm, &Kind::Any, value)?)?,
+            }
+        }
+        mlua::Result::Ok(table)
+    };
+    Ok(match (kind, value) {
+        (_, Value::None | Value::Entity(EntityRef::Address(_))) => LuaValue::Nil,
+        (_, Value::Bool(flag)) => LuaValue::Boolean(*flag),
+        (_, Value::Integer(number)) => LuaValue::Number(*number as f64),
+        (_, Value::Number(number)) => LuaValue::Number(*number),
+        (_, Value::Text(text) | Value::Asset(text) | Value::Raw(text)) => LuaValue::String(lua.create_string(text)?),
+        (_, Value::Vector(v)) => vector(*v),
+        (_, Value::Entity(EntityRef::Live(key))) => Handle::Entity(*key).value(),
+        (_, Value::Color(color)) => {
+            let table = lua.create_table_from(["r", "g", "b", "a"].into_iter().zip(color.0))?;
+            table.set_metatable(Some(vm.api().color.clone()))?;
+            LuaValue::Table(frozen(table))
+        }
+        (_, Value::List(items)) => {
+            let item = if let Kind::List(item) = kind { item } else { &Kind::Any };
+            let items = items.iter().map(|value| to_lua(vm, item, value)).collect::<mlua::Result<Vec<_>>>()?;
+            // An empty reference would otherwise cut the list short.
+            LuaValue::Table(lua.create_sequence_from(items.into_iter().filter(|item| !item.is_nil()))?)
+        }
+        // A record is a copy, so a write to it would be lost. Freezing it makes that write an error.
+        (Kind::Record(fields), Value::Record(values)) => LuaValue::Table(frozen(named(fields, values)?)),
+        (Kind::Map(item), Value::Map(values)) => {
             let table = lua.create_table()?;
             for (name, value) in values {
-                match fields.iter().find(|field| field.name == *name) {
-                    Some(field) => table.raw_set(camel_case(name), self.to_lua(&field.kind, value)?)?,
-                    None => table.raw_set(&**name, self.to_lua(&Kind::Any, value)?)?,
-                }
+                table.raw_set(&**name, to_lua(vm, item, value)?)?;
             }
-            mlua::Result::Ok(table)
+            LuaValue::Table(table)
+        }
+        (_, Value::Map(values) | Value::Record(values)) => LuaValue::Table(named(&[], values)?),
+        (Kind::Variant(variants), Value::Variant(name, values)) if variants.iter().any(|it| !it.fields.is_empty()) => {
+            let fields = Variant::find(variants, name).map_or(&[][..], |variant| &variant.fields);
+            let table = named(fields, values.as_ref().unwrap_or(&Fields::new()))?;
+            table.raw_set("kind", &**name)?;
+            LuaValue::Table(frozen(table))
+        }
+        (_, Value::Variant(name, _)) => LuaValue::String(lua.create_string(&**name)?),
+    })
+}
+
+pub(crate) fn to_field(field: &Field, value: &LuaValue) -> Result<Value> {
+    to_kind(&field.kind, value).and_then(|value| field.kind.coerce(value)).map_err(|error| {
+        // A built-in field's name is static and in snake case. A script's property keeps the name that it was given.
+        let name = match &field.name {
+            Cow::Borrowed(name) => camel_case(name),
+            Cow::Owned(name) => name.clone(),
         };
-        Ok(match (kind, value) {
-            (_, Value::None | Value::Entity(EntityRef::Address(_))) => LuaValue::Nil,
-            (_, Value::Bool(flag)) => LuaValue::Boolean(*flag),
-            (_, Value::Integer(number)) => LuaValue::Number(*number as f64),
-            (_, Value::Number(number)) => LuaValue::Number(*number),
-            (_, Value::Text(text) | Value::Asset(text) | Value::Raw(text)) => {
-                LuaValue::String(lua.create_string(text)?)
-            }
-            (_, Value::Vector(v)) => vector(*v),
-            (_, Value::Entity(EntityRef::Live(key))) => Handle::Entity(*key).value(),
-            (_, Value::Color(color)) => {
-                let table = lua.create_table_from(["r", "g", "b", "a"].into_iter().zip(color.0))?;
-                table.set_metatable(Some(self.vm.shared().color.clone()))?;
-                LuaValue::Table(frozen(table))
-            }
-            (_, Value::List(items)) => {
-                let item = if let Kind::List(item) = kind { item } else { &Kind::Any };
-                let items = items.iter().map(|value| self.to_lua(item, value)).collect::<mlua::Result<Vec<_>>>()?;
-                // An empty reference would otherwise cut the list short.
-                LuaValue::Table(lua.create_sequence_from(items.into_iter().filter(|item| !item.is_nil()))?)
-            }
-            // These are copies. Freezing them makes a write that would be lost an error.
-            (Kind::Record(fields), Value::Record(values)) => LuaValue::Table(frozen(named(fields, values)?)),
-            (_, Value::Map(values) | Value::Record(values)) => LuaValue::Table(named(&[], values)?),
-            (Kind::Variant(variants), Value::Variant(name, values))
-                if variants.iter().any(|it| !it.fields.is_empty()) =>
-            {
-                let fields = Variant::find(variants, name).map_or(&[][..], |variant| &variant.fields);
-                let table = named(fields, values.as_ref().unwrap_or(&Fields::new()))?;
-                table.raw_set("kind", &**name)?;
-                LuaValue::Table(frozen(table))
-            }
-            (_, Value::Variant(name, _)) => LuaValue::String(lua.create_string(&**name)?),
-        })
-    }
+        Error::coded(Code::InvalidValue, format!("`{name}` {error}"))
+    })
+}
 
-    pub(crate) fn to_field(&self, field: &Field, value: &LuaValue) -> Result<Value> {
-        let converted = self.to_kind(&field.kind, value).and_then(|value| field.kind.coerce(value));
-        let name = if field.name.contains('_') && !matches!(field.name, std::borrow::Cow::Owned(_)) {
-            camel_case(&field.name)
-        } else {
-            field.name.to_string()
-        };
-        converted.map_err(|error| Error::new(format!("`{name}` {error}")))
-    }
+/// A Luau value as a value of one kind. An error is worded to follow the field's name, as in "must be…".
+pub(super) fn to_kind(kind: &Kind, value: &LuaValue) -> Result<Value> {
+    let raw = |table: &Table, key: &str| table.raw_get::<LuaValue>(key).unwrap_or_default();
+    Ok(match (kind, value) {
+        (Kind::Any, _) => to_value(value)?,
+        (Kind::Bool, LuaValue::Boolean(flag)) => Value::Bool(*flag),
+        (Kind::Number { .. } | Kind::Integer { .. }, _) if let Some(number) = number_of(value) => Value::Number(number),
+        (Kind::Vector | Kind::Color, _) if let Some(v) = vector_of(value) => Value::Vector(v),
+        (Kind::Entity | Kind::Asset, LuaValue::Nil) => Value::None,
+        (Kind::Entity, _) if let Some(Handle::Entity(key)) = Handle::of(value) => Value::Entity(EntityRef::Live(key)),
+        (
+            Kind::Text | Kind::Path(_) | Kind::Choice(_) | Kind::Color | Kind::Asset | Kind::Variant(_),
+            LuaValue::String(text),
+        ) => Value::Text(text.to_string_lossy()),
+        (Kind::Color, LuaValue::Table(table))
+            if let [Some(r), Some(g), Some(b), a] =
+                ["r", "g", "b", "a"].map(|key| number_of(&raw(table, key)).filter(|n| n.is_finite())) =>
+        {
+            Value::Color(Color([r, g, b, a.unwrap_or(1.0)].map(|channel| channel.clamp(0.0, 1.0) as f32)))
+        }
+        (Kind::List(item), LuaValue::Table(table)) => {
+            Value::List(table.sequence_values().flatten().map(|value| to_kind(item, &value)).collect::<Result<_>>()?)
+        }
+        (Kind::Record(fields), LuaValue::Table(table)) => Value::Record(to_fields(fields, table, "").map_err(inside)?),
+        (Kind::Variant(variants), LuaValue::Table(table)) if let LuaValue::String(name) = raw(table, "kind") => {
+            let variant = Variant::find(variants, &name.to_string_lossy())?;
+            Value::Variant(variant.name.into(), Some(to_fields(&variant.fields, table, "kind").map_err(inside)?))
+        }
+        _ => refuse!("must be {}, not {}", wanted(kind), describe(value)),
+    })
+}
 
-    /// An error reads on from the name of the field.
-    pub(super) fn to_kind(&self, kind: &Kind, value: &LuaValue) -> Result<Value> {
-        let raw = |table: &Table, key: &str| table.raw_get::<LuaValue>(key).unwrap_or_default();
-        Ok(match (kind, value) {
-            (Kind::Any, _) => self.to_value(value)?,
-            (Kind::Bool, LuaValue::Boolean(flag)) => Value::Bool(*flag),
-            (Kind::Number { .. } | Kind::Integer { .. }, _) if let Some(number) = number_of(value) => {
-                Value::Number(number)
-            }
-            (Kind::Vector | Kind::Color, _) if let Some(v) = vector_of(value) => Value::Vector(v),
-            (Kind::Entity | Kind::Asset, LuaValue::Nil) => Value::None,
-            (Kind::Entity, _) if let Some(Handle::Entity(key)) = Handle::of(value) => {
-                Value::Entity(EntityRef::Live(key))
-            }
-            (
-                Kind::Text | Kind::Path(_) | Kind::Choice(_) | Kind::Color | Kind::Asset | Kind::Variant(_),
-                LuaValue::String(text),
-            ) => Value::Text(text.to_string_lossy()),
-            (Kind::Color, LuaValue::Table(table))
-                if let [Some(r), Some(g), Some(b), a] =
-                    ["r", "g", "b", "a"].map(|key| number_of(&raw(table, key)).filter(|n| n.is_finite())) =>
-            {
-                Value::Color(Color([r, g, b, a.unwrap_or(1.0)].map(|channel| channel.clamp(0.0, 1.0) as f32)))
-            }
-            (Kind::List(item), LuaValue::Table(table)) => Value::List(
-                table.sequence_values().flatten().map(|value| self.to_kind(item, &value)).collect::<Result<_>>()?,
-            ),
-            (Kind::Record(fields), LuaValue::Table(table)) => {
-                Value::Record(self.to_fields(fields, table, "").map_err(inside)?)
-            }
-            (Kind::Variant(variants), LuaValue::Table(table)) if let LuaValue::String(name) = raw(table, "kind") => {
-                let variant = Variant::find(variants, &name.to_string_lossy())?;
-                Value::Variant(
-                    variant.name.into(),
-                    Some(self.to_fields(&variant.fields, table, "kind").map_err(inside)?),
-                )
-            }
-            _ => refuse!("must be {}, not {}", wanted(kind), describe(value)),
-        })
-    }
+/// A table's entries as values of the described fields. The entry named `except` is left out.
+pub(super) fn to_fields(fields: &[Field], table: &Table, except: &str) -> Result<Fields> {
+    let convert = |(name, value): (String, LuaValue)| {
+        let field = field_named(fields, &name).ok_or_else(|| {
+            let known: Vec<String> = fields.iter().map(|field| camel_case(&field.name)).collect();
+            Error::new(format!(
+                "there is no field `{name}`; {}",
+                crate::base::suggest(&name, known.iter().map(String::as_str))
+            ))
+        })?;
+        Ok((field.name.clone(), to_field(field, &value)?))
+    };
+    named_entries(table)?.into_iter().filter(|(name, _)| name != except).map(convert).collect()
+}
 
-    /// The entries of a table, but for `except`, as the described fields.
-    pub(super) fn to_fields(&self, fields: &[Field], table: &Table, except: &str) -> Result<Fields> {
-        let convert = |(name, value): (String, LuaValue)| {
-            let field = field_named(fields, &name).ok_or_else(|| {
-                let known: Vec<String> = fields.iter().map(|field| camel_case(&field.name)).collect();
-                Error::new(format!(
-                    "there is no field `{name}`; {}",
-                    crate::base::suggest(&name, known.iter().map(String::as_str))
-                ))
-            })?;
-            Ok((field.name.clone(), self.to_field(field, &value)?))
-        };
-        named_entries(table)?.into_iter().filter(|(name, _)| name != except).map(convert).collect()
-    }
-
-    /// Plain data, of whatever kind it has.
-    pub(crate) fn to_value(&self, value: &LuaValue) -> Result<Value> {
-        plain(value, 0, &mut 0)
-    }
+/// Plain data, such as the saved game can hold, in whatever kind it has.
+pub(crate) fn to_value(value: &LuaValue) -> Result<Value> {
+    plain(value, 0, &mut 0)
 }
 
 fn inside(error: Error) -> Error {
     Error::new(format!("is wrong: {error}"))
 }
 
-/// Sorted by name.
+/// A table's entries, sorted by name. Every key must be a string.
 pub(super) fn named_entries(table: &Table) -> Result<Vec<(String, LuaValue)>> {
     let entry = |(key, value): (LuaValue, LuaValue)| match key {
         LuaValue::String(name) => Ok((name.to_string_lossy(), value)),
@@ -248,4 +242,53 @@ fn plain(value: &LuaValue, depth: usize, count: &mut usize) -> Result<Value> {
             describe(value)
         ),
     })
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::schema::{FieldType, Record, record};
+
+    record! {
+        Waypoint {
+            /// Where to go.
+            position: Vec3 = Vec3::ZERO;
+            /// How long to stay.
+            wait_time: f64 = 1.0, at_least(0.0);
+        }
+    }
+
+    record! {
+        Patrol {
+            /// The places to visit.
+            waypoints: Vec<Waypoint> = Vec::new();
+        }
+    }
+
+    #[test]
+    fn a_list_of_records_goes_to_luau_and_comes_back() {
+        let vm = Vm::new().unwrap();
+        let field = &Patrol::schema()[0];
+        let first = Waypoint { position: Vec3::X, wait_time: 2.0 };
+        let given = to_lua(&vm, &field.kind, &vec![first.clone()].to_value()).unwrap();
+        let script = "local list = ... \n\
+                      assert(not pcall(function() list[1].waitTime = 0 end), 'a record is a frozen copy') \n\
+                      table.insert(list, { waitTime = list[1].waitTime + list[1].position.x }) \n\
+                      return list";
+        let returned: LuaValue = vm.lua.load(script).call(given).unwrap();
+        let mut patrol = Patrol::default();
+        patrol.set("waypoints", to_field(field, &returned).unwrap()).unwrap();
+        assert_eq!(patrol.waypoints, [first, Waypoint { position: Vec3::ZERO, wait_time: 3.0 }]);
+    }
+
+    #[test]
+    fn a_wrong_record_in_a_list_is_refused_by_its_field() {
+        let vm = Vm::new().unwrap();
+        let error = |list: &str| to_field(&Patrol::schema()[0], &vm.lua.load(list).eval().unwrap()).unwrap_err();
+        assert_eq!(
+            error("{ {}, { waitTime = -1 } }").message(),
+            "`waypoints` is wrong: `waitTime` must be at least 0, not -1"
+        );
+        assert!(error("{ { waitTim = 1 } }").message().contains("did you mean `waitTime`?"));
+    }
 }

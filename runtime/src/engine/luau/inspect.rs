@@ -1,29 +1,41 @@
 //! A running script's own fields, for the Inspector. Nothing here runs script code.
 
-use super::Handle;
-use super::convert::{describe, is_list, number_of, vector_of};
+use super::convert::{describe, is_list, number_of, to_field, to_kind, to_lua, vector_of};
+use super::{Handle, Vm};
 use crate::base::{Error, Result, refuse};
-use crate::engine::Engine;
+use crate::engine::scripts::Scripts;
 use crate::schema::{EntityRef, Field, Fields, Kind, Value};
-use crate::world::ComponentKey;
+use crate::world::{ComponentKey, World};
 use mlua::{Table, Value as LuaValue};
 
 const MAX_DEPTH: usize = 5;
 const MAX_ENTRIES: usize = 100;
 const MAX_VALUES: usize = 2000;
 
-impl Engine {
-    /// The declared properties in their order, then the other fields by name. Each `default` is the value now.
-    pub fn script_fields(&self, script: ComponentKey) -> Vec<Field> {
-        let Some((table, class)) = self.scripts.borrow().get(script).map(|it| (it.table.clone(), it.class)) else {
+pub(in crate::engine) struct Inspector<'a> {
+    world: &'a World,
+    scripts: &'a Scripts,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(world: &'a World, scripts: &'a Scripts) -> Self {
+        Self { world, scripts }
+    }
+
+    fn vm(&self) -> &Vm {
+        &self.scripts.vm
+    }
+
+    /// The declared properties in their order, then the other fields by name. Each `default` is the current value.
+    pub fn fields(&self, script: ComponentKey) -> Vec<Field> {
+        let (Some(table), Some(class)) = (self.scripts.table(script), self.scripts.class_of(script)) else {
             return Vec::new();
         };
-        let declared = self.classes.borrow()[class].properties.clone();
         let current = |field: &Field| {
-            let default = self.to_field(field, &table.raw_get(&*field.name).ok()?).ok()?;
+            let default = to_field(field, &table.raw_get(&*field.name).ok()?).ok()?;
             Some(Field { default, ..field.clone() })
         };
-        let mut fields: Vec<Field> = declared.iter().filter_map(current).collect();
+        let mut fields: Vec<Field> = class.properties.iter().filter_map(current).collect();
         for (name, default) in self.entries(&table, &mut vec![table.clone()], &mut 0) {
             if name != "entity" && fields.iter().all(|field| field.name != name) {
                 fields.push(Field::new(name, Kind::Any, default));
@@ -32,10 +44,11 @@ impl Engine {
         fields
     }
 
+    /// `open` holds the tables that this one is inside, and `count` is how many values have been shown so far.
     fn entries(&self, table: &Table, open: &mut Vec<Table>, count: &mut usize) -> Fields {
         let name = |key: &LuaValue| match (key, Handle::of(key)) {
             (LuaValue::String(name), _) => name.to_string_lossy(),
-            (_, Some(Handle::Entity(key))) if let Some(entity) = self.world().get(key) => {
+            (_, Some(Handle::Entity(key))) if let Some(entity) = self.world.get(key) => {
                 format!("[{} {}]", entity.name, entity.serial)
             }
             _ => format!("[{}]", describe(key)),
@@ -56,15 +69,11 @@ impl Engine {
             _ if let Some(number) = number_of(value).filter(|number| number.is_finite()) => Value::Number(number),
             _ if let Some(vector) = vector_of(value).filter(|vector| vector.is_finite()) => Value::Vector(vector),
             _ if let Some(Handle::Entity(key)) = Handle::of(value) => Value::Entity(EntityRef::Live(key)),
-            LuaValue::Table(table) if let Some(script) = self.classes.borrow().instance(table) => {
-                Value::Raw(format!("a script on {}", self.world()[self.world()[script].entity].name))
+            LuaValue::Table(table) if let Some(script) = self.scripts.of_table(table) => {
+                Value::Raw(format!("a script on {}", self.world[self.world[script].entity].name))
             }
-            LuaValue::Table(table) if table.metatable().as_ref() == Some(&self.vm.shared().signal) => {
-                Value::Raw("a signal".into())
-            }
-            LuaValue::Table(table) if table.metatable().as_ref() == Some(&self.vm.shared().color) => {
-                self.to_kind(&Kind::Color, value).unwrap_or(Value::None)
-            }
+            LuaValue::Table(table) if self.vm().is_signal(table) => Value::Raw("a signal".into()),
+            LuaValue::Table(table) if self.vm().is_color(table) => to_kind(&Kind::Color, value).unwrap_or(Value::None),
             LuaValue::Table(table) if open.len() <= MAX_DEPTH && *count < MAX_VALUES && !open.contains(table) => {
                 open.push(table.clone());
                 let entries = self.entries(table, open, count);
@@ -75,10 +84,10 @@ impl Engine {
         }
     }
 
-    /// `path` has the names that [`Self::script_fields`] gave.
-    pub(crate) fn set_script_field(&self, script: ComponentKey, path: &[String], value: &Value) -> Result {
+    /// Writes a field. `path` has the names that [`Self::fields`] gave.
+    pub fn set_field(&self, script: ComponentKey, path: &[String], value: &Value) -> Result {
         let gone = || Error::from("this field is no longer there");
-        let mut table = self.scripts.borrow().get(script).ok_or_else(gone)?.table.clone();
+        let mut table = self.scripts.table(script).ok_or_else(gone)?;
         let (last, outer) = path.split_last().ok_or_else(gone)?;
         for name in outer {
             table = table.raw_get(self.key_in(&table, name).ok_or_else(gone)?).map_err(|_| gone())?;
@@ -88,23 +97,24 @@ impl Engine {
         }
         let key = self.key_in(&table, last).ok_or_else(gone)?;
         // A recording holds a colour as text, so the kind comes from the declaration or from what is there.
-        let class = self.scripts.borrow()[script].class;
-        let declared =
-            Field::find(&self.classes.borrow()[class].properties, last).ok().filter(|_| outer.is_empty()).cloned();
-        let is_color =
-            table.raw_get::<Table>(&key).is_ok_and(|old| old.metatable().as_ref() == Some(&self.vm.shared().color));
-        let kind = declared.map_or(if is_color { Kind::Color } else { Kind::Any }, |field| field.kind);
-        self.to_lua(&Kind::Any, &kind.coerce(value.clone()).unwrap_or_else(|_| value.clone()))
+        let class = self.scripts.class_of(script).ok_or_else(gone)?;
+        let kind = match Field::find(&class.properties, last) {
+            Ok(declared) if outer.is_empty() => &declared.kind,
+            _ if table.raw_get::<Table>(&key).is_ok_and(|old| self.vm().is_color(&old)) => &Kind::Color,
+            _ => &Kind::Any,
+        };
+        to_lua(self.vm(), &Kind::Any, &kind.coerce(value.clone()).unwrap_or_else(|_| value.clone()))
             .and_then(|value| table.raw_set(key, value))
             .map_err(|error| Error::new(error.to_string()))
     }
 
+    /// The key of a table that [`Self::entries`] showed under this name.
     fn key_in(&self, table: &Table, name: &str) -> Option<LuaValue> {
-        let text = LuaValue::String(self.vm.lua.create_string(name).ok()?);
+        let text = LuaValue::String(self.vm().lua.create_string(name).ok()?);
         let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) else { return Some(text) };
         let serial = inner.rsplit(' ').next().and_then(|serial| serial.parse::<u32>().ok());
         let matches = |key: &LuaValue| match Handle::of(key) {
-            Some(Handle::Entity(key)) => self.world().get(key).map(|entity| entity.serial) == serial,
+            Some(Handle::Entity(key)) => self.world.get(key).map(|entity| entity.serial) == serial,
             _ => *key == text || describe(key) == inner,
         };
         table.pairs::<LuaValue, LuaValue>().flatten().map(|(key, _)| key).find(matches)

@@ -2,22 +2,21 @@
 
 mod api;
 mod classes;
-mod convert;
-mod errors;
+pub(super) mod convert;
 mod handle;
 mod inspect;
+pub mod lexer;
 mod loader;
+mod positions;
 mod properties;
 pub mod reference;
 mod vm;
-mod watchdog;
 
-pub(crate) use api::PointerData;
-pub(crate) use classes::{ClassId, Classes};
-pub(crate) use convert::vector_of;
-pub(crate) use errors::explain_error;
-pub(crate) use handle::Handle;
+pub(super) use api::{PointerData, ScriptTween, emit_signal, input_event_table, run_tweens};
+pub(super) use classes::{Class, ClassId, Classes, Misspelling};
+pub(super) use handle::Handle;
+pub(super) use inspect::Inspector;
 pub use loader::ClassInfo;
-pub(crate) use vm::Vm;
-
+pub(super) use loader::ClassLoader;
 pub(crate) use properties::{check_property, check_source, empty_script, property_problem};
+pub(super) use vm::{PassCursor, Vm};

@@ -3,7 +3,7 @@
 use super::api::{Form, Member, SECTIONS, Section};
 use super::convert::camel_case;
 use crate::base::Callback;
-use crate::components::{COMPONENTS, ComponentInfo};
+use crate::components::{COMPONENTS, Component, ComponentInfo};
 use crate::schema::{Field, Kind, Value, Variant};
 
 /// Tables that the API takes or gives: name, type, and what they are.
@@ -11,29 +11,41 @@ const SHAPES: &[(&str, &str, &str)] = &[
     (
         "Color",
         "{ r: number, g: number, b: number, a: number }",
-        "sRGB, from 0 to 1. A colour field also takes `\"#e8a33d\"` or a vector.",
+        "A colour in sRGB, with each channel from 0 to 1. A colour field also takes `\"#e8a33d\"` or a vector.",
     ),
     (
         "SpawnOptions",
         "{ parent: Entity?, position: vector?, rotation: vector?, active: boolean?, properties: { [string]: any }? }",
-        "`properties` are for the top entity's scripts.",
+        "Where and how a new entity starts. `properties` are values for the scripts of its top entity.",
     ),
     (
         "QueryOptions",
         "{ layers: (string | { string })?, triggers: boolean?, ignore: (Entity | { Entity })? }",
-        "`ignore` passes over these entities and all that is under them.",
+        "Which colliders a physics query considers. `ignore` skips these entities and all that is under them.",
     ),
     (
         "SoundOptions",
         "{ volume: number?, pitch: number?, bus: string?, position: vector?, range: number? }",
-        "As on an AudioSource. With a `position` in the world, it is positional.",
+        "These mean what an AudioSource's fields do. With a `position` in the world, the sound comes from there.",
     ),
-    ("PropertyOptions", "{ min: number?, max: number?, tooltip: string? }", "For the Inspector."),
+    (
+        "PropertyOptions",
+        "{ min: number?, max: number?, tooltip: string? }",
+        "The range that a property must be in, and its tooltip in the Inspector.",
+    ),
 ];
+
+/// A type that may also be nil.
+fn optional(luau_type: String) -> String {
+    if luau_type.ends_with('?') { luau_type } else { luau_type + "?" }
+}
 
 fn luau_type(kind: &Kind) -> String {
     let fields = |fields: &[Field]| {
-        fields.iter().map(|it| format!("{}: {}?", camel_case(&it.name), luau_type(&it.kind))).collect::<Vec<_>>()
+        fields
+            .iter()
+            .map(|it| format!("{}: {}", camel_case(&it.name), optional(luau_type(&it.kind))))
+            .collect::<Vec<_>>()
     };
     match kind {
         Kind::Bool => "boolean".into(),
@@ -47,12 +59,13 @@ fn luau_type(kind: &Kind) -> String {
         Kind::Record(inner) => format!("{{ {} }}", fields(inner).join(", ")),
         Kind::Variant(variants) => {
             let as_tables = variants.iter().any(|variant| !variant.fields.is_empty());
-            let spelt = |variant: &Variant| match as_tables {
-                true => format!(
-                    "{{ {} }}",
-                    [vec![format!("kind: {:?}", variant.name)], fields(&variant.fields)].concat().join(", ")
-                ),
-                false => format!("{:?}", variant.name),
+            let spelt = |variant: &Variant| {
+                if !as_tables {
+                    return format!("{:?}", variant.name);
+                }
+                let mut entries = vec![format!("kind: {:?}", variant.name)];
+                entries.extend(fields(&variant.fields));
+                format!("{{ {} }}", entries.join(", "))
             };
             variants.iter().map(spelt).collect::<Vec<_>>().join(" | ")
         }
@@ -60,12 +73,14 @@ fn luau_type(kind: &Kind) -> String {
     }
 }
 
+/// The components that scripts reach through a handle. A Script is its own `self` instead.
 fn scriptable() -> impl Iterator<Item = &'static ComponentInfo> {
-    COMPONENTS.iter().filter(|info| info.name != "Script")
+    COMPONENTS.iter().filter(|info| !matches!((info.create)(), Component::Script(_)))
 }
 
+/// The sections that have a heading of their own in the reference.
 fn own_sections() -> impl Iterator<Item = &'static Section> {
-    SECTIONS.iter().copied().filter(|section| ComponentInfo::find(section.name).is_none())
+    SECTIONS.iter().copied().filter(|section| section.form != Form::Component)
 }
 
 fn members_named(name: &str) -> impl Iterator<Item = &'static Member> {
@@ -119,13 +134,26 @@ fn member_row(member: &Member) -> String {
     row(member.name, member.signature, &format!("{}{}", member.about, if read_only { " Read-only." } else { "" }))
 }
 
+/// A row for a component's field, followed by rows for the fields of the records in it, if it is a list of records.
+fn field_rows(prefix: &str, field: &Field) -> String {
+    let name = format!("{prefix}{}", camel_case(&field.name));
+    let default = if field.default == Value::None { String::new() } else { format!(" Default `{}`.", field.default) };
+    let mut rows = row(&name, &luau_type(&field.kind), &format!("{}{default}", field.tooltip));
+    if let Kind::List(item) = &field.kind
+        && let Kind::Record(inner) = **item
+    {
+        rows.extend(inner.iter().map(|field| field_rows(&format!("{name}[i]."), field)));
+    }
+    rows
+}
+
 /// The manual's page, in Markdown.
 pub fn manual_page() -> String {
     const HEAD: &str = "| Name | Type | |\n|---|---|---|\n";
-    let mut out = String::from(
-        "# Script API reference\n\nWritten by `cuelight api` from the engine's own tables. [Scripting](scripting.md) is the \
-         introduction. What takes a vector also takes `x, y, z`.\n\n## Callbacks\n\n[The lifecycle](lifecycle.md) gives their order.\n\n",
-    );
+    let mut out = String::from("# Script API reference\n\n");
+    out += "Written by `cuelight api` from the engine's own tables. [Scripting](scripting.md) is the introduction. \
+            A function that takes a vector also takes its three numbers.\n";
+    out += "\n## Callbacks\n\n[The lifecycle](lifecycle.md) gives their order.\n\n";
     out += HEAD;
     out.extend(Callback::ALL.iter().map(|it| row(it.name(), &format!("({})", it.parameters()), it.about())));
     for section in own_sections() {
@@ -136,14 +164,12 @@ pub fn manual_page() -> String {
             &format!("\n## {title}\n\n{}{}{HEAD}", section.about, if section.about.is_empty() { "" } else { "\n\n" });
         out.extend(section.members.iter().map(member_row));
     }
-    out += "\n## Built-in components\n\nFiles write these fields in snake case: `lock_rotation` for `lockRotation`. Tables are copies; assign a whole one.\n";
+    out += "\n## Built-in components\n\nFiles write these fields in snake case: `lock_rotation` for \
+            `lockRotation`. A field that is a table reads as a copy, so assign a whole table to change it.\n";
     for info in scriptable() {
         out += &format!("\n### {}\n\n{}\n\n{HEAD}", info.name, info.about);
-        for field in (info.fields)().iter().skip(1) {
-            let default =
-                if field.default == Value::None { String::new() } else { format!(" Default `{}`.", field.default) };
-            out += &row(&camel_case(&field.name), &luau_type(&field.kind), &format!("{}{default}", field.tooltip));
-        }
+        // The first field is `enabled`, which the section on Component describes.
+        out.extend((info.fields)().iter().skip(1).map(|field| field_rows("", field)));
         out.extend(members_named(info.name).map(member_row));
     }
     out += &format!("\n## Tables\n\n{HEAD}");
@@ -151,14 +177,9 @@ pub fn manual_page() -> String {
     out
 }
 
-/// Each name that a script can use, after the type or library that has it.
-pub fn names() -> Vec<(&'static str, &'static str)> {
-    SECTIONS.iter().flat_map(|section| section.members.iter().map(|member| (section.name, member.name))).collect()
-}
-
 /// A name that can be completed.
 pub struct Entry {
-    /// Empty for a global.
+    /// The type or the library that has the name. It is empty for a global.
     pub owner: &'static str,
     pub name: String,
     pub signature: String,
@@ -186,4 +207,28 @@ pub fn entries() -> Vec<Entry> {
         })
     });
     members.chain(fields).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::luau::convert::tests::Patrol;
+
+    #[test]
+    fn a_list_of_records_has_its_type_and_a_row_for_each_inner_field() {
+        let rows = field_rows("", &Patrol::schema()[0]);
+        let expected = [
+            "| `waypoints` | `{ { position: vector?, waitTime: number? } }` | The places to visit. Default `[]`. |",
+            "| `waypoints[i].position` | `vector` | Where to go. Default `(0.0, 0.0, 0.0)`. |",
+            "| `waypoints[i].waitTime` | `number` | How long to stay. Default `1.0`. |",
+        ];
+        assert_eq!(rows.lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn each_component_section_names_a_component() {
+        for section in SECTIONS.iter().filter(|section| section.form == Form::Component) {
+            assert!(ComponentInfo::find(section.name).is_some(), "{}", section.name);
+        }
+    }
 }

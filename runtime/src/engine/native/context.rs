@@ -1,8 +1,11 @@
+//! What a Rust script can do to the game.
+
 use super::Entity;
 use crate::base::{Result, refuse};
-use crate::engine::{Engine, SpawnOptions};
+use crate::engine::Engine;
+use crate::engine::lifecycle::SpawnOptions;
 use crate::schema::Value;
-use crate::systems::input::is_pressed;
+
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::Vec3;
 
@@ -24,7 +27,7 @@ impl<'a> Context<'a> {
     }
 
     fn checked(&self, entity: Entity, vector: [f32; 3]) -> Result<Vec3> {
-        self.read(entity, |_, _| ())?;
+        self.engine.world().readable(entity.0)?;
         if !Vec3::from(vector).is_finite() {
             refuse!("a vector must hold finite numbers, not {vector:?}");
         }
@@ -36,7 +39,7 @@ impl<'a> Context<'a> {
         Entity(self.engine.world()[self.script].entity)
     }
 
-    /// 0 while the first scene loads.
+    /// The number of this frame. It is 0 while the first scene loads.
     pub fn frame(&self) -> u32 {
         self.engine.clock().frame
     }
@@ -56,12 +59,12 @@ impl<'a> Context<'a> {
         self.read(entity, |world, key| world[key].name.to_string())
     }
 
-    /// None at the top level.
+    /// An entity's parent, or `None` at the top level.
     pub fn parent(&self, entity: Entity) -> Result<Option<Entity>> {
         self.read(entity, |world, key| world.visible_parent(key).map(Entity))
     }
 
-    /// In order.
+    /// An entity's children, in order.
     pub fn children(&self, entity: Entity) -> Result<Vec<Entity>> {
         self.read(entity, |world, key| world.children(key).map(Entity).collect())
     }
@@ -72,43 +75,45 @@ impl<'a> Context<'a> {
         world.find_by_name(world.root, name).map(Entity)
     }
 
-    /// In the parent's space.
+    /// An entity's position in its parent's space.
     pub fn position(&self, entity: Entity) -> Result<[f32; 3]> {
         self.read(entity, |world, key| world.transform(key).position().into())
     }
 
-    /// In degrees, in the parent's space.
+    /// An entity's rotation in degrees, in its parent's space.
     pub fn rotation(&self, entity: Entity) -> Result<[f32; 3]> {
         self.read(entity, |world, key| world.transform(key).euler().into())
     }
 
-    /// In the parent's space.
+    /// Sets an entity's position in its parent's space.
     pub fn set_position(&self, entity: Entity, position: [f32; 3]) -> Result {
         self.engine.set_entity_field(entity.0, "position", Value::Vector(position.into()))
     }
 
-    /// In degrees, in the parent's space.
+    /// Sets an entity's rotation in degrees, in its parent's space.
     pub fn set_rotation(&self, entity: Entity, degrees: [f32; 3]) -> Result {
         self.engine.set_entity_field(entity.0, "rotation", Value::Vector(degrees.into()))
     }
 
-    /// Moves along the entity's own axes.
+    /// Moves an entity along its own axes.
     pub fn translate(&self, entity: Entity, offset: [f32; 3]) -> Result {
         let offset = self.checked(entity, offset)?;
         self.engine.world.borrow_mut().translate(entity.0, offset)
     }
 
-    /// Turns about the entity's own axes.
+    /// Turns an entity about its own axes.
     pub fn rotate(&self, entity: Entity, degrees: [f32; 3]) -> Result {
-        self.checked(entity, degrees).map(|degrees| self.engine.world.borrow_mut().rotate(entity.0, degrees))
+        let degrees = self.checked(entity, degrees)?;
+        self.engine.world.borrow_mut().rotate(entity.0, degrees);
+        Ok(())
     }
 
-    /// Its callbacks run before this returns.
+    /// Activates or deactivates an entity. The callbacks that this causes run before it returns.
     pub fn set_active(&self, entity: Entity, active: bool) -> Result {
         self.engine.set_active(entity.0, active)
     }
 
-    /// Makes it the last child, and keeps it where it is in the world.
+    /// Makes an entity the last child of `parent`, or of the scene, and keeps it where it is in the world.
     pub fn set_parent(&self, entity: Entity, parent: Option<Entity>) -> Result {
         self.engine.set_parent(entity.0, parent.map(|parent| parent.0), true)
     }
@@ -125,19 +130,19 @@ impl<'a> Context<'a> {
         self.engine.destroy(entity.0)
     }
 
-    /// True as soon as it is destroyed.
+    /// True as soon as the entity or one of its ancestors is destroyed.
     pub fn is_destroyed(&self, entity: Entity) -> bool {
         self.engine.world().is_destroyed(entity.0)
     }
 
     /// Whether an action, a key or a button is held.
     pub fn is_down(&self, name: &str) -> Result<bool> {
-        self.engine.input_strength(name).map(is_pressed)
+        self.engine.systems.input.borrow().is_down(name)
     }
 
-    /// Whether it went down in this frame; in a physics step, since the last step.
+    /// Whether an action, a key or a button went down in this frame; in a physics step, since the last step.
     pub fn was_pressed(&self, name: &str) -> Result<bool> {
-        self.engine.input_changed(name, true)
+        self.engine.systems.input.borrow().was_pressed(name)
     }
 
     /// Goes to another scene at the end of the frame.

@@ -6,13 +6,12 @@ mod values;
 pub use context::Context;
 pub use values::{Contact, Entity, InputEvent, PointerEvent, Properties};
 
-use crate::base::{Callback, Code, Error, Problem, Result};
-use crate::engine::Engine;
+use crate::base::{Callback, Code, Error, Result};
+use crate::engine::luau::Vm;
 use crate::schema::Fields;
-use crate::world::{ComponentKey, Part};
 use mlua::{Table, Value};
 use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use values::Argument;
 
 macro_rules! script_trait {
@@ -23,7 +22,8 @@ macro_rules! script_trait {
         /// returns. Keep what changes in a `Cell` or a `RefCell`. An error ends that one call, and is reported.
         #[allow(unused_variables)]
         pub trait Script: Sized + 'static {
-            /// The callbacks that it receives. Listing only those that it defines saves time and keeps the timeline clear.
+            /// The callbacks that it receives. Listing only those that it defines saves time and keeps the
+            /// timeline clear.
             const CALLBACKS: &[Callback] = Callback::ALL;
 
             /// Makes an instance from the component's `properties`.
@@ -86,12 +86,12 @@ script_trait! {
 }
 
 /// An instance of any Rust script.
-pub(crate) type Running = Rc<dyn Fn(&Context, Callback, [Value; 2]) -> Result>;
+pub(crate) type NativeInstance = Rc<dyn Fn(&Context, Callback, [Value; 2]) -> Result>;
 
 #[derive(Clone, Copy)]
 struct Registered {
     callbacks: &'static [Callback],
-    create: fn(&Properties) -> Result<Running>,
+    create: fn(&Properties) -> Result<NativeInstance>,
 }
 
 /// The Rust scripts that a player knows.
@@ -100,15 +100,29 @@ pub struct Natives(BTreeMap<String, Registered>);
 
 impl Natives {
     pub fn add<S: Script>(&mut self, name: &str) {
-        let create = |properties: &Properties| -> Result<Running> {
+        let create = |properties: &Properties| -> Result<NativeInstance> {
             let script = S::create(properties)?;
             Ok(Rc::new(move |game, callback, arguments| dispatch(&script, game, callback, arguments)))
         };
         self.0.insert(name.to_owned(), Registered { callbacks: S::CALLBACKS, create });
     }
 
-    pub(crate) fn has(&self, name: &str) -> bool {
+    pub(super) fn has(&self, name: &str) -> bool {
         self.0.contains_key(name)
+    }
+
+    /// The table of functions that stands for a Rust script's class.
+    pub(super) fn class_table(&self, vm: &Vm, name: &str) -> Result<Table> {
+        let registered = self.0.get(name).ok_or_else(|| unregistered(name))?;
+        let functions =
+            registered.callbacks.iter().map(|&callback| Ok((callback.name(), luau_function(vm, callback)?)));
+        let table = functions.collect::<mlua::Result<Vec<_>>>().and_then(|all| vm.lua.create_table_from(all));
+        table.map_err(|error| Error::coded(Code::Internal, error.to_string()))
+    }
+
+    /// Makes an instance, or gives `None` if no Rust script has this name.
+    pub(super) fn create(&self, name: &str, values: &Fields) -> Result<Option<NativeInstance>> {
+        self.0.get(name).map(|registered| (registered.create)(&Properties(values.clone()))).transpose()
     }
 }
 
@@ -119,38 +133,18 @@ pub(crate) fn unregistered(name: &str) -> Error {
     Error::coded(Code::UnregisteredScript, message)
 }
 
-impl Engine {
-    /// The class of a Rust script.
-    pub(crate) fn native_table(&self, weak: &Weak<Engine>, name: &str) -> Result<Table> {
-        let Some(registered) = self.natives.0.get(name) else {
-            return Err(unregistered(name));
-        };
-        let function = |&callback: &Callback| {
-            let weak = weak.clone();
-            let function = self.vm.lua.create_function(move |_, (table, first, second): (Table, Value, Value)| {
-                let Some(engine) = weak.upgrade() else { return Ok(()) };
-                let Some(script) = engine.classes.borrow().instance(&table) else { return Ok(()) };
-                let Some(running) = engine.classes.borrow().natives.get(&script).cloned() else { return Ok(()) };
-                running(&Context::new(&engine, script), callback, [first, second]).map_err(mlua::Error::runtime)
-            });
-            Ok((callback.name(), function?))
-        };
-        let functions = registered.callbacks.iter().map(function).collect::<mlua::Result<Vec<_>>>();
-        functions.and_then(|all| self.vm.lua.create_table_from(all)).map_err(|error| Error::new(error.to_string()))
-    }
-
-    pub(crate) fn start_native(&self, name: &str, key: ComponentKey, values: &Fields) {
-        match self.natives.0.get(name).map(|registered| (registered.create)(&Properties(values.clone()))) {
-            Some(Ok(running)) => _ = self.classes.borrow_mut().natives.insert(key, running),
-            Some(Err(error)) => {
-                let message = format!("for {name}, {error}");
-                let problem = match &self.world()[key].origin {
-                    Some(origin) => origin.problem(Part::Whole, Code::InvalidProperty, message),
-                    None => Problem::error(Code::InvalidProperty, name, message),
-                };
-                self.report(problem);
-            }
-            None => {}
+/// A Luau function that makes one callback on the Rust script whose `self` it is given.
+fn luau_function(vm: &Vm, callback: Callback) -> mlua::Result<mlua::Function> {
+    let engine = vm.api().engine.clone();
+    vm.lua.create_function(move |_, (table, first, second): (Table, Value, Value)| {
+        if let Some(engine) = engine.upgrade()
+            && let Some(script) = engine.scripts.of_table(&table)
+            && let Some(instance) = engine.scripts.native(script)
+            && let Err(error) = instance(&Context::new(&engine, script), callback, [first, second])
+        {
+            engine.scripts.vm.note_refusal(error.clone());
+            return Err(mlua::Error::runtime(error));
         }
-    }
+        Ok(())
+    })
 }

@@ -2,7 +2,8 @@
 
 use super::Context;
 use crate::base::{Error, Result};
-use crate::engine::luau::{Handle, vector_of};
+use crate::engine::luau::Handle;
+use crate::engine::luau::convert::vector_of;
 use crate::schema::{EntityRef, FieldType, Fields, lookup};
 use crate::world::EntityKey;
 use glam::Vec3;
@@ -52,11 +53,11 @@ impl Properties {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// In the world.
+    /// The point of contact, in the world.
     pub point: [f32; 3],
-    /// Points away from the other entity.
+    /// The direction of the contact, which points away from the other entity.
     pub normal: [f32; 3],
-    /// How hard they pressed in this step, in newton seconds.
+    /// How hard the two solids pressed together in this step, in newton seconds.
     pub impulse: f32,
 }
 
@@ -64,11 +65,11 @@ pub struct Contact {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PointerEvent {
-    /// Such as `Left`.
+    /// The mouse button, such as `Left`. There is none on entering and leaving.
     pub button: Option<String>,
-    /// In pixels from the view's top left corner.
+    /// The pointer's position, in pixels from the view's top left corner.
     pub position: [f32; 2],
-    /// In the world.
+    /// The point in the world that the pointer is on.
     pub point: Option<[f32; 3]>,
     /// The entity of the collider under the pointer.
     pub target: Option<Entity>,
@@ -79,13 +80,13 @@ pub struct PointerEvent {
 /// A press, a release or a movement.
 #[derive(Clone, Debug)]
 pub struct InputEvent {
-    /// `key`, `button`, `gamepad`, `pointer` or `wheel`.
+    /// What happened: `key`, `button`, `gamepad`, `pointer` or `wheel`.
     pub kind: String,
     /// A physical key, such as `KeyW`.
     pub key: Option<String>,
-    /// Such as `Left` or `GamepadSouth`.
+    /// The mouse or gamepad button, such as `Left` or `GamepadSouth`.
     pub button: Option<String>,
-    /// False for a release, and for movement.
+    /// True for a press. False for a release, and for a movement.
     pub pressed: bool,
     /// Where the pointer is, in pixels.
     pub position: [f32; 2],
@@ -97,11 +98,14 @@ pub struct InputEvent {
 impl InputEvent {
     /// Ends the event's delivery.
     pub fn consume(&self) {
-        self.table.iter().for_each(|table| _ = table.raw_set("consumed", true));
+        if let Some(table) = &self.table {
+            // This fails only if a Luau script that had the event earlier has frozen it.
+            _ = table.raw_set("consumed", true);
+        }
     }
 }
 
-/// Read from the value that a Luau script would get.
+/// An argument of a Rust callback, which is read from the value that a Luau script would get.
 pub(super) trait Argument {
     fn read(game: &Context, value: Value) -> Self;
 }
@@ -145,7 +149,10 @@ impl Argument for Contact {
 
 impl Argument for PointerEvent {
     fn read(game: &Context, value: Value) -> Self {
-        let entity = |name| Some(get(&value, name)).filter(|it| !it.is_nil()).map(|it| Entity::read(game, it));
+        let entity = |name| match get(&value, name) {
+            Value::Nil => None,
+            handle => Some(Entity::read(game, handle)),
+        };
         Self {
             button: text(&value, "button"),
             position: triple(&value, "position").truncate().into(),

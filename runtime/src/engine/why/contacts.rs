@@ -1,33 +1,47 @@
 //! Reasons why two entities did not meet.
 
-use super::{Reason, Watch};
+use super::{Explainer, Reason, Watch};
 use crate::base::Callback;
 use crate::base::Callback::*;
 use crate::components::{CharacterController, Collider};
-use crate::engine::Engine;
-use crate::systems::physics::{body_of, party_of};
+use crate::systems::physics::{body_of, receiver_of};
 use crate::world::EntityKey;
 
-/// A collider that is in the world, and the entity that it is on.
-type Held = (EntityKey, Collider);
+/// A collider that is in effect, and the entity that it is on.
+pub(super) struct PlacedCollider {
+    pub entity: EntityKey,
+    pub fields: Collider,
+}
 
-impl Engine {
-    pub(super) fn colliders_under(&self, top: EntityKey) -> Vec<Held> {
-        let world = self.world();
+/// The word that ends the name of a contact's callback.
+fn phase_of(callback: Callback) -> &'static str {
+    match callback {
+        CollisionEnter | TriggerEnter => "Enter",
+        CollisionStay | TriggerStay => "Stay",
+        _ => "Exit",
+    }
+}
+
+impl Explainer<'_> {
+    pub(super) fn colliders_under(&self, top: EntityKey) -> Vec<PlacedCollider> {
+        let world = self.world;
         let on = |key| {
             let capsules = world.in_effect::<CharacterController>(key).map(|(_, it)| it.collider());
             capsules
                 .chain(world.in_effect::<Collider>(key).map(|(_, it)| it.clone()))
-                .map(move |collider| (key, collider))
+                .map(move |fields| PlacedCollider { entity: key, fields })
         };
         world.subtree(top).flat_map(on).collect()
     }
 
-    /// The colliders whose contacts this entity hears of.
-    fn colliders_heard_by(&self, key: EntityKey) -> Result<Vec<Held>, Reason> {
-        let (world, path) = (self.world(), self.path(key));
-        let (own, others): (Vec<Held>, Vec<Held>) =
-            self.colliders_under(key).into_iter().partition(|(on, it)| party_of(&world, *on, it.trigger) == key);
+    /// The colliders whose contacts this entity is told of, or the reason why there are none.
+    fn colliders_heard_by(&self, key: EntityKey) -> Result<Vec<PlacedCollider>, Reason> {
+        let world = self.world;
+        let path = self.path(key);
+        let (own, others): (Vec<PlacedCollider>, Vec<PlacedCollider>) = self
+            .colliders_under(key)
+            .into_iter()
+            .partition(|it| receiver_of(world, it.entity, it.fields.trigger) == key);
         if !own.is_empty() {
             return Ok(own);
         }
@@ -35,14 +49,16 @@ impl Engine {
             _ if world.components_of::<Collider>(key).any(|(_, it)| !it.enabled) => {
                 self.reason(key, format!("The Collider on {path} is disabled."), "Enable it.")
             }
-            Some((on, collider)) => {
-                let hearer = party_of(&world, *on, collider.trigger);
+            Some(PlacedCollider { entity: on, fields: collider }) => {
+                let receiver = receiver_of(world, *on, collider.trigger);
                 let cause = format!(
                     "{path} has no collider that counts as its own: contacts of the one on {} go to {}.",
                     self.path(*on),
-                    self.path(hearer)
+                    self.path(receiver)
                 );
-                self.reason(hearer, cause, "Put the script there. A solid belongs to its body's entity; a trigger, or a collider with no body, to its own.")
+                let remedy = "Put the script there. A solid belongs to its body's entity; a \
+                              trigger, or a collider with no body, to its own.";
+                self.reason(receiver, cause, remedy)
             }
             None => self.reason(
                 key,
@@ -53,30 +69,34 @@ impl Engine {
     }
 
     pub(super) fn why_cannot_touch(&self, key: EntityKey, other: Option<EntityKey>, callback: Callback) -> Vec<Reason> {
-        let (world, path) = (self.world(), self.path(key));
-        let (ours, theirs) =
-            match (self.colliders_heard_by(key), other.map(|other| self.colliders_heard_by(other)).transpose()) {
-                (Ok(ours), Ok(theirs)) => (ours, theirs.unwrap_or_default()),
-                (ours, theirs) => return ours.err().into_iter().chain(theirs.err()).collect(),
-            };
+        let world = self.world;
+        let path = self.path(key);
+        let ours = self.colliders_heard_by(key);
+        let theirs = other.map_or(Ok(Vec::new()), |other| self.colliders_heard_by(other));
+        let (Ok(ours), Ok(theirs)) = (&ours, &theirs) else {
+            return ours.err().into_iter().chain(theirs.err()).collect();
+        };
         let mut reasons = Vec::new();
-        let only_triggers = |colliders: &[Held]| !colliders.is_empty() && colliders.iter().all(|(_, it)| it.trigger);
-        let phase =
-            ["Enter", "Stay", "Exit"].into_iter().find(|phase| callback.name().ends_with(phase)).unwrap_or_default();
-        for &(on, _) in [&ours, &theirs]
-            .into_iter()
-            .filter(|colliders| callback.is_collision() && only_triggers(colliders))
-            .flat_map(|it| it.first())
-        {
-            let cause = format!("The collider on {} is a trigger and not a solid.", self.path(on));
-            reasons.push(self.reason(on, cause, format!("Untick Trigger on it, or define onTrigger{phase} instead.")));
+        let only_triggers =
+            |colliders: &[PlacedCollider]| !colliders.is_empty() && colliders.iter().all(|it| it.fields.trigger);
+        let phase = phase_of(callback);
+        for colliders in [ours, theirs] {
+            if callback.is_collision() && only_triggers(colliders) {
+                let on = colliders[0].entity;
+                let cause = format!("The collider on {} is a trigger and not a solid.", self.path(on));
+                reasons.push(self.reason(
+                    on,
+                    cause,
+                    format!("Untick Trigger on it, or define onTrigger{phase} instead."),
+                ));
+            }
         }
         let Some(other) = other else { return reasons };
         let both = format!("{path} and {}", self.path(other));
         let pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
-        let mut fitting: Vec<_> =
-            pairs.clone().filter(|(a, b)| (a.1.trigger || b.1.trigger) != callback.is_collision()).collect();
-        if fitting.is_empty() && !callback.is_collision() {
+        let mut candidates: Vec<_> =
+            pairs.clone().filter(|(a, b)| (a.fields.trigger || b.fields.trigger) != callback.is_collision()).collect();
+        if candidates.is_empty() && !callback.is_collision() {
             let remedy = format!("Tick Trigger on one of them, or define onCollision{phase} instead.");
             reasons.push(self.reason(
                 key,
@@ -84,12 +104,13 @@ impl Engine {
                 remedy,
             ));
         }
-        if fitting.is_empty() {
-            fitting = pairs.collect();
+        if candidates.is_empty() {
+            candidates = pairs.collect();
         }
-        match (body_of(&world, key), body_of(&world, other)) {
+        match (body_of(world, key), body_of(world, other)) {
             (None, None) => {
-                let remedy = "Add a RigidBody to the one that moves (Kinematic, if a script moves it), or a CharacterController.";
+                let remedy = "Add a RigidBody to the one that moves (Kinematic, if a script moves \
+                              it), or a CharacterController.";
                 reasons.push(self.reason(
                     other,
                     format!("Neither {path} nor {} has a body, and two static colliders never meet.", self.path(other)),
@@ -106,18 +127,21 @@ impl Engine {
             }
             _ => {}
         }
-        let physics = &self.project.settings.physics;
-        let ignores =
-            |(a, b): &(&Held, &Held)| physics.layer_mask(&a.1.layer) & physics.layer_bit(&b.1.layer).unwrap_or(1) == 0;
-        if let Some((a, b)) = fitting.first().filter(|_| fitting.iter().all(ignores)) {
+        let physics = &self.settings.physics;
+        let ignores = |(a, b): &(&PlacedCollider, &PlacedCollider)| {
+            physics.layer_mask(&a.fields.layer) & physics.layer_bit(&b.fields.layer).unwrap_or(1) == 0
+        };
+        if let Some((a, b)) = candidates.first()
+            && candidates.iter().all(ignores)
+        {
             let cause = format!(
                 "The layers {:?} of {path} and {:?} of {} ignore each other.",
-                a.1.layer,
-                b.1.layer,
+                a.fields.layer,
+                b.fields.layer,
                 self.path(other)
             );
             reasons.push(self.reason(
-                a.0,
+                a.entity,
                 cause,
                 "Change a collider's layer, or tick the pair in Settings (`physics.ignore` in project.ron).",
             ));
@@ -125,22 +149,9 @@ impl Engine {
         reasons
     }
 
-    pub(in crate::engine) fn witness_physics_step(&self) {
-        self.watching(|watch, frame| {
-            watch.last_physics_step = Some(frame);
-            let pair = watch
-                .key(0)
-                .zip(watch.key(1))
-                .filter(|&(a, b)| !self.world().is_destroyed(a) && !self.world().is_destroyed(b));
-            let Some((a, b)) = pair else { return };
-            if self.are_touching(a, b, !watch.question.callback.is_collision()) {
-                watch.last_touch = Some(frame);
-            }
-            let gap = self.physics.borrow().gap(&self.world(), a, b);
-            if let Some(gap) = gap.filter(|&gap| watch.closest.is_none_or(|(closest, _)| gap < closest - 1e-4)) {
-                watch.closest = Some((gap, frame));
-            }
-        });
+    /// Whether two entities touch in the way that a contact's callback is about.
+    pub(super) fn are_touching(&self, a: EntityKey, b: EntityKey, callback: Callback) -> bool {
+        self.systems.contacts.borrow().are_touching(a, b, !callback.is_collision())
     }
 
     pub(super) fn why_did_not_touch(&self, watch: &Watch, key: EntityKey, other: Option<EntityKey>) -> Reason {
@@ -152,7 +163,7 @@ impl Engine {
         };
         let both = format!("{} and {}", self.path(key), self.path(other));
         let (cause, remedy) = match (watch.last_touch, watch.closest) {
-            _ if self.are_touching(key, other, !callback.is_collision()) => match callback {
+            _ if self.are_touching(key, other, callback) => match callback {
                 CollisionExit | TriggerExit => (format!("{both} are still touching."), "Exit comes when they part."),
                 CollisionStay | TriggerStay => (
                     format!("{both} had no further physics step in contact in this frame."),
@@ -177,7 +188,7 @@ impl Engine {
         };
         let mut reason =
             Reason { frame: watch.last_touch.or(watch.closest.map(|it| it.1)), ..self.reason(other, cause, remedy) };
-        reason.culprits.insert(0, self.world()[key].serial);
+        reason.culprits.insert(0, self.world[key].serial);
         reason
     }
 }

@@ -1,18 +1,19 @@
 //! Reasons in an entity's scripts, its activity and the frame.
 
-use super::{Found, Reason, Watch};
+use super::watch::Found;
+use super::{Explainer, Reason, Watch};
 use crate::base::Callback;
 use crate::base::Callback::*;
 use crate::components::Camera;
-use crate::engine::Engine;
+use crate::engine::luau::Misspelling;
 use crate::systems::input::Event;
 use crate::world::{ComponentKey, EntityKey};
 
-impl Engine {
+impl Explainer<'_> {
     pub(super) fn why_gone(&self, found: &Found) -> Option<Reason> {
-        let cause = match self.world().destroyed_in(found.key) {
+        let cause = match self.world.destroyed_in(found.key) {
             Some(frame) => format!("{} was destroyed in frame {frame}.", found.path),
-            None if self.world().is_destroyed(found.key) => format!("{} has been destroyed.", found.path),
+            None if self.world.is_destroyed(found.key) => format!("{} has been destroyed.", found.path),
             None => return None,
         };
         Some(self.reason(
@@ -23,11 +24,12 @@ impl Engine {
     }
 
     pub(super) fn why_inactive(&self, key: EntityKey) -> Option<Reason> {
-        let world = self.world();
+        let world = self.world;
         let culprit = world.lineage(key).filter(|&key| !world[key].is_active()).last()?;
-        let cause = match culprit == key {
-            true => format!("{} is inactive.", self.path(key)),
-            false => format!("{} is under {}, which is inactive.", world[key].name, self.path(culprit)),
+        let cause = if culprit == key {
+            format!("{} is inactive.", self.path(key))
+        } else {
+            format!("{} is under {}, which is inactive.", world[key].name, self.path(culprit))
         };
         Some(self.reason(
             culprit,
@@ -37,25 +39,27 @@ impl Engine {
     }
 
     pub(super) fn why_not_listening(&self, key: EntityKey, callback: Callback) -> Vec<Reason> {
-        let (path, scripts) = (self.path(key), self.scripts_on(key));
+        let path = self.path(key);
+        let scripts = self.scripts.on_entity(self.world, key);
         let defining: Vec<ComponentKey> =
-            scripts.iter().copied().filter(|&script| self.defines(script, |it| it == callback)).collect();
-        let mut reasons: Vec<Reason> =
-            self.why_inactive(key).filter(|_| !matches!(callback, Init | Destroy | ExitTree)).into_iter().collect();
+            scripts.iter().copied().filter(|&script| self.scripts.defines(script, |it| it == callback)).collect();
+        let mut reasons = Vec::new();
+        if !matches!(callback, Init | Destroy | ExitTree) {
+            reasons.extend(self.why_inactive(key));
+        }
         if defining.is_empty() {
             let faults: Vec<Reason> =
                 scripts.iter().filter_map(|&script| self.why_undefined(script, callback)).collect();
             let sources: Vec<String> = scripts.iter().map(|&script| self.source_of(script)).collect();
             let remedy =
                 format!("Add `function MyScript:{}({})` to a script on it.", callback.name(), callback.parameters());
-            match (faults.is_empty(), sources.is_empty()) {
-                (false, _) => reasons.extend(faults),
-                (_, true) => reasons.push(self.reason(key, format!("{path} has no script."), remedy)),
-                _ => reasons.push(self.reason(
-                    key,
-                    format!("{} is not defined in {}.", callback.name(), sources.join(" or ")),
-                    remedy,
-                )),
+            if !faults.is_empty() {
+                reasons.extend(faults);
+            } else if sources.is_empty() {
+                reasons.push(self.reason(key, format!("{path} has no script."), remedy));
+            } else {
+                let cause = format!("{} is not defined in {}.", callback.name(), sources.join(" or "));
+                reasons.push(self.reason(key, cause, remedy));
             }
         } else if let Some(all) =
             defining.iter().map(|&script| self.why_not_live(script, callback)).collect::<Option<Vec<_>>>()
@@ -63,13 +67,13 @@ impl Engine {
             reasons.extend(all);
         }
         let stops_physics = callback == PhysicsUpdate || callback.is_contact();
-        if self.scene.borrow().paused && stops_physics {
+        if self.tick.is_paused && stops_physics {
             reasons.push(self.reason(
                 key,
                 "The scene is paused, which stops physics for every entity.",
                 "Set Scene.paused = false.",
             ));
-        } else if self.is_paused_for(key)
+        } else if self.tick.is_paused_for(self.world, key)
             && (callback.is_pointer() || matches!(callback, Input | UnhandledInput | Update | LateUpdate))
         {
             let remedy = format!("Set Scene.paused = false, or tick Runs when paused on {path}.");
@@ -79,27 +83,30 @@ impl Engine {
     }
 
     pub(super) fn source_of(&self, script: ComponentKey) -> String {
-        self.classes.borrow()[self.scripts.borrow()[script].class].path.to_string()
+        self.scripts.class_of(script).map(|class| class.path.to_string()).unwrap_or_default()
     }
 
     fn why_undefined(&self, script: ComponentKey, callback: Callback) -> Option<Reason> {
-        let (key, classes) = (self.world()[script].entity, self.classes.borrow());
-        let class = &classes[self.scripts.borrow()[script].class];
+        let key = self.world[script].entity;
+        let class = self.scripts.class_of(script)?;
         if let Some(failure) = &class.failure {
             let cause = format!("The script is broken, so none of it runs: {}: {}.", failure.place(), failure.message);
             return Some(self.reason(key, cause, "Mend the file and save it; it reloads in Play."));
         }
-        let (_, name, warning) = class.misspelt.iter().find(|(meant, ..)| *meant == callback)?;
+        let Misspelling { written: name, warning, .. } = class.misspellings.iter().find(|it| it.meant == callback)?;
         let cause =
             format!("The callback is misspelt: {} defines `{name}`, which the engine never calls.", warning.place());
         Some(self.reason(key, cause, format!("Rename it to `{}`.", callback.name())))
     }
 
     fn why_not_live(&self, script: ComponentKey, callback: Callback) -> Option<Reason> {
-        let (world, source, progress) = (self.world(), self.source_of(script), self.progress(script));
-        let (key, path) = (world[script].entity, self.path(world[script].entity));
+        let world = self.world;
+        let source = self.source_of(script);
+        let progress = self.scripts.progress(script);
+        let key = world[script].entity;
+        let path = self.path(key);
         let needs_enabled = !matches!(callback, Init | Awake | EnterTree | Ready | ExitTree | Disable | Destroy);
-        let (cause, remedy) = if self.classes.borrow()[self.scripts.borrow()[script].class].halted {
+        let (cause, remedy) = if self.scripts.class_of(script)?.halted {
             (
                 format!("{source} ran past its time budget and was stopped."),
                 "Mend its endless loop and save it; it reloads in Play.",
@@ -120,7 +127,8 @@ impl Engine {
     }
 
     pub(super) fn why_no_camera(&self, key: EntityKey, callback: Callback) -> Option<Reason> {
-        let (world, path) = (self.world(), self.path(key));
+        let world = self.world;
+        let path = self.path(key);
         let (cause, remedy) = match callback {
             BeginRender | EndRender if world.components_of::<Camera>(key).next().is_none() => (
                 format!("{path} has no camera, and {} goes only to a camera's own entity.", callback.name()),
@@ -137,56 +145,36 @@ impl Engine {
         Some(self.reason(key, cause, remedy))
     }
 
-    /// An event has been offered to scripts. `consumer` ended its delivery in the pass named.
-    pub(in crate::engine) fn witness_input(&self, event: Event, consumer: Option<(ComponentKey, Callback)>) {
-        self.watching(|watch, frame| {
-            watch.last_input = Some(frame);
-            let (Some((script, pass)), Some(key)) =
-                (consumer, watch.key(0).filter(|&key| !self.world().is_destroyed(key)))
-            else {
-                return;
-            };
-            let asked = watch.question.callback;
-            let hidden = match event {
-                Event::Control(control, strength) if asked.is_pointer() => {
-                    control.device() == crate::base::Device::Mouse
-                        && crate::systems::input::is_pressed(strength)
-                        && !matches!(asked, PointerEnter | PointerExit)
-                }
-                _ if asked == pass => self.scripts_on(key).into_iter().any(|own| self.pass_order(own, script).is_lt()),
-                _ => asked == UnhandledInput,
-            };
-            if hidden {
-                let culprit = self.world()[script].entity;
-                let (what, who, source) =
-                    (crate::engine::input::summary(event), self.path(culprit), self.source_of(script));
-                let cause =
-                    format!("The event \"{what}\" was consumed by {who}.{} ({source}) in frame {frame}.", pass.name());
-                let remedy =
-                    "Have that script consume only what it handles. Input goes to the last script in the tree first.";
-                watch.consumed = Some((self.reason(culprit, cause, remedy), frame));
-            }
-        });
+    pub(super) fn consumed_by_script(&self, event: Event, script: ComponentKey, pass: Callback) -> Reason {
+        let culprit = self.world[script].entity;
+        let consumer = format!("{}.{} ({})", self.path(culprit), pass.name(), self.source_of(script));
+        let cause =
+            format!("The event \"{}\" was consumed by {consumer} in frame {}.", event.summary(), self.clock.frame);
+        let remedy = "Have that script consume only what it handles. Input goes to the last script in the tree first.";
+        self.reason(culprit, cause, remedy)
     }
 
-    /// The game's UI has consumed an event.
-    pub(in crate::engine) fn witness_widget(&self, event: Event, element: EntityKey) {
-        self.watching(|watch, frame| {
-            if watch.question.callback == UnhandledInput && self.world().get(element).is_some() {
-                let cause = format!("The event \"{}\" was consumed by the UI element {} in frame {frame}.", crate::engine::input::summary(event), self.path(element));
-                watch.consumed = Some((self.reason(element, cause, "Use onInput, which comes before the UI; or untick Pickable on the element, or take its focus away."), frame));
-            }
-        });
+    pub(super) fn consumed_by_ui(&self, event: Event, element: EntityKey) -> Reason {
+        let cause = format!(
+            "The event \"{}\" was consumed by the UI element {} in frame {}.",
+            event.summary(),
+            self.path(element),
+            self.clock.frame
+        );
+        let remedy =
+            "Use onInput, which comes before the UI; or untick Pickable on the element, or take its focus away.";
+        self.reason(element, cause, remedy)
     }
 
-    /// Nothing is in the way; what would cause the callback has not happened.
-    pub(super) fn why_no_occasion(&self, watch: &Watch, key: EntityKey) -> Reason {
+    /// Says what would cause a callback, when nothing stands in its way.
+    pub(super) fn why_not_triggered(&self, watch: &Watch, key: EntityKey) -> Reason {
         let path = self.path(key);
         let (cause, remedy): (String, &str) = match watch.question.callback {
             Input | UnhandledInput
-                if let Some((reason, _)) = watch.consumed.as_ref().filter(|it| it.1 >= watch.last_fired) =>
+                if let Some(consumed) = &watch.consumed
+                    && consumed.frame >= watch.last_fired =>
             {
-                return reason.clone();
+                return consumed.reason.clone();
             }
             Input | UnhandledInput => (
                 watch.last_input.map_or("No input has reached the game.".into(), |frame| {
@@ -194,11 +182,10 @@ impl Engine {
                 }),
                 "Click the Game view to give it the keyboard; on the command line, pass --input.",
             ),
-            PhysicsUpdate if watch.last_physics_step != Some(self.clock().frame) => (
+            PhysicsUpdate if watch.last_physics_step != Some(self.clock.frame) => (
                 format!(
                     "This frame had no physics step: it lasted {:.4} s of game time, and a step takes {:.4} s.",
-                    self.clock().delta,
-                    self.clock().physics_dt
+                    self.clock.delta, self.clock.physics_dt
                 ),
                 "Check Time.scale, or use onUpdate for work in every frame.",
             ),

@@ -1,8 +1,7 @@
 //! The file of `--input`: JSON Lines, one event each.
 
-use super::{Control, Event};
-use crate::base::Code;
-use crate::base::{Problem, Result};
+use super::Event;
+use crate::base::{Code, Control, Problem, Result, refuse};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -27,56 +26,63 @@ const EXAMPLE: &str = r#"a line is like {"frame":2,"key":"Space","pressed":true}
 /// The events of each frame.
 pub fn parse(file: &str, text: &str) -> Result<BTreeMap<u32, Vec<Event>>, Problem> {
     let mut frames = BTreeMap::<u32, Vec<Event>>::new();
-    for (number, text) in
-        (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty() && !text.trim().starts_with("//"))
-    {
+    for (number, text) in (1..).zip(text.lines()) {
+        if text.trim().is_empty() || text.trim().starts_with("//") {
+            continue;
+        }
+        let problem = |message: String| Problem::error(Code::InvalidInputFile, file, message).at_line(Some(number));
         let line: Line = serde_json::from_str(text).map_err(|error| {
-            let reason = error.to_string();
-            let reason = reason.split(" at line ").next().unwrap_or_default();
-            Problem {
-                column: Some(error.column() as u32),
-                ..Problem::error(Code::InvalidInputFile, file, format!("{reason}; {EXAMPLE}")).at_line(Some(number))
-            }
+            // serde_json ends its message with a position, which here is only that within the one line.
+            let position = format!(" at line {} column {}", error.line(), error.column());
+            let reason = error.to_string().replace(&position, "");
+            Problem { column: Some(error.column() as u32), ..problem(format!("{reason}; {EXAMPLE}")) }
         })?;
-        let event =
-            line.event().map_err(|error| Problem::error(Code::InvalidInputFile, file, error).at_line(Some(number)))?;
-        frames
-            .entry(line.frame)
-            .or_default()
-            .extend(event.into_iter().chain(line.text.iter().flat_map(|it| it.chars()).map(Event::Text)));
+        let events = line.events().map_err(|error| problem(error.to_string()))?;
+        frames.entry(line.frame).or_default().extend(events);
     }
     Ok(frames)
 }
 
 impl Line {
-    fn event(&self) -> Result<Option<Event>> {
+    fn events(&self) -> Result<Vec<Event>> {
         if self.frame == 0 {
-            return Err("frame 0 is the loading of the scene, which takes no input; begin at frame 1".into());
+            refuse!("frame 0 is the loading of the scene, which takes no input; begin at frame 1");
         }
         let strength = self.value.map(|value| value.clamp(0.0, 1.0)).or(self.pressed.map(f32::from));
         let strength = || strength.ok_or(r#"add "pressed":true or "pressed":false"#);
-        let mut events = Vec::new();
+
+        // The events of each field that the line gives.
+        let mut given: Vec<Vec<Event>> = Vec::new();
         for name in self.key.iter().chain(&self.gamepad) {
-            events.push(Some(Event::Control(Control::parse(name)?, strength()?)));
+            given.push(vec![Event::Control(Control::parse(name)?, strength()?)]);
         }
         if let Some(name) = &self.button {
-            let unknown = format!("`{name}` is not a mouse button; choose from Left, Right, Middle, Back, Forward");
-            events.push(Some(Event::Control(Control::mouse(name).ok_or(unknown)?, strength()?)));
+            let Some(button) = Control::mouse(name) else {
+                refuse!("`{name}` is not a mouse button; choose from Left, Right, Middle, Back, Forward");
+            };
+            given.push(vec![Event::Control(button, strength()?)]);
         }
         if [self.pointer, self.motion, self.wheel].iter().flatten().flatten().any(|number| !number.is_finite()) {
-            return Err("this number is too large; give pixels or notches".into());
+            refuse!("this number is too large; give pixels or notches");
         }
-        events.extend(self.pointer.map(|position| Some(Event::Pointer(position.into()))));
-        events.extend(self.motion.map(|delta| Some(Event::Motion(delta.into()))));
-        events.extend(self.wheel.map(|delta| Some(Event::Wheel(delta.into()))));
-        events.extend(self.focus.map(|focused| (!focused).then_some(Event::FocusLost)));
-        events.extend(self.text.as_ref().map(|_| None));
-        match events[..] {
-            [event] => Ok(event),
-            _ => Err(format!(
-                "give exactly one of key, button, gamepad, pointer, motion, wheel, text and focus; {EXAMPLE}"
-            )
-            .into()),
+        if let Some(position) = self.pointer {
+            given.push(vec![Event::Pointer(position.into())]);
         }
+        if let Some(delta) = self.motion {
+            given.push(vec![Event::Motion(delta.into())]);
+        }
+        if let Some(turn) = self.wheel {
+            given.push(vec![Event::Wheel(turn.into())]);
+        }
+        if let Some(has_focus) = self.focus {
+            given.push(if has_focus { Vec::new() } else { vec![Event::FocusLost] });
+        }
+        if let Some(text) = &self.text {
+            given.push(text.chars().map(Event::Text).collect());
+        }
+        if given.len() != 1 {
+            refuse!("give exactly one of key, button, gamepad, pointer, motion, wheel, text and focus; {EXAMPLE}");
+        }
+        Ok(given.remove(0))
     }
 }

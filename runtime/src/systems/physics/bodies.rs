@@ -1,5 +1,7 @@
+//! Rigid bodies and characters' bodies, and the forces on them.
+
 use super::Physics;
-use super::character::Footing;
+use super::character::GroundState;
 use crate::base::{Result, refuse};
 use crate::components::{Axes, BodyKind, CharacterController, RigidBody};
 use crate::world::{ComponentKey, EntityKey, World};
@@ -9,12 +11,12 @@ use rapier3d::prelude::{LockedAxes, MassProperties, Pose, RigidBodyBuilder, Rigi
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
     pub component: ComponentKey,
-    /// None for a character.
+    /// The RigidBody's fields, or `None` for a character.
     pub fields: Option<RigidBody>,
-    /// As the scene last had it. rapier's own may differ by rounding.
+    /// The pose in the world as the scene last had it. rapier's own may differ by rounding.
     pub position: Vec3,
     pub rotation: Quat,
-    pub footing: Footing,
+    pub ground_state: GroundState,
 }
 
 impl Body {
@@ -26,24 +28,26 @@ impl Body {
         Pose::from_parts(self.position, self.rotation)
     }
 
-    /// Makes a dynamic body's fields say what the simulation says.
-    pub fn mirror_velocity(&mut self, world: &mut World, simulated: &rapier3d::prelude::RigidBody) {
-        let (velocity, spin) = (simulated.linvel(), simulated.angvel().map(f32::to_degrees));
+    /// Copies a dynamic body's simulated velocities into its component.
+    pub fn copy_velocity(&mut self, world: &mut World, simulated: &rapier3d::prelude::RigidBody) {
+        let velocity = simulated.linvel();
+        let spin = simulated.angvel().map(f32::to_degrees);
         if self.is_dynamic() && (velocity + spin).is_finite() {
             for fields in [self.fields.as_mut(), world.data_mut(self.component)].into_iter().flatten() {
-                (fields.velocity, fields.angular_velocity) = (velocity, spin);
+                fields.velocity = velocity;
+                fields.angular_velocity = spin;
             }
         }
     }
 }
 
-/// A force or an impulse, with the point in the world at which it acts.
+/// A force or an impulse. The second vector is the point in the world at which it acts, if not the centre of mass.
 #[derive(Clone, Copy)]
 pub enum Push {
     Force(Vec3, Option<Vec3>),
     Impulse(Vec3, Option<Vec3>),
     Torque(Vec3),
-    Twist(Vec3),
+    TorqueImpulse(Vec3),
 }
 
 fn locked_axes(fields: &RigidBody) -> LockedAxes {
@@ -52,12 +56,13 @@ fn locked_axes(fields: &RigidBody) -> LockedAxes {
 }
 
 impl Physics {
-    /// Returns whether a body came or went, so that the colliders under it change hands.
+    /// Makes an entity's body match its components. Returns whether a body was added or removed, in which case the
+    /// colliders under the entity belong to another body.
     pub(super) fn refresh_body(&mut self, world: &World, key: EntityKey) -> bool {
         let character = world.in_effect::<CharacterController>(key).next().map(|(component, _)| (component, None));
         let wanted =
             character.or_else(|| world.in_effect::<RigidBody>(key).next().map(|(component, it)| (component, Some(it))));
-        let wanted = wanted.filter(|_| world.matrix(key).is_finite());
+        let wanted = if wanted.is_some() && world.matrix(key).is_finite() { wanted } else { None };
         let replaced = self.bodies.get(&key).map(|body| body.component) != wanted.map(|(component, _)| component);
         if replaced && let Some(old) = self.bodies.swap_remove(&key) {
             self.sim.remove_body(old.handle);
@@ -65,17 +70,21 @@ impl Physics {
             self.motion.characters.retain(|&other| other != key);
         }
         let Some((component, fields)) = wanted else { return replaced };
-        self.motion.characters.extend((replaced && fields.is_none()).then_some(key));
-        let (position, rotation) = (world.world_position(key), world.world_rotation(key));
+        if replaced && fields.is_none() {
+            self.motion.characters.push(key);
+        }
+        let position = world.world_position(key);
+        let rotation = world.world_rotation(key);
         let body = self.bodies.entry(key).or_insert_with(|| {
             let builder = RigidBodyBuilder::kinematic_velocity_based().pose(Pose::from_parts(position, rotation));
             let handle = self.sim.insert_body(builder.user_data(slotmap::Key::data(&key).as_ffi().into()));
-            Body { handle, component, fields: None, position, rotation, footing: Footing::default() }
+            Body { handle, component, fields: None, position, rotation, ground_state: GroundState::default() }
         });
         let sim_body = &mut self.sim.bodies[body.handle];
         if (position, rotation) != (body.position, body.rotation) {
             self.motion.note_move(key, body, position, rotation);
-            (body.position, body.rotation) = (position, rotation);
+            body.position = position;
+            body.rotation = rotation;
             sim_body.set_position(body.pose(), true);
             self.unindexed.extend(sim_body.colliders());
         }
@@ -86,9 +95,11 @@ impl Physics {
                 if body.is_dynamic() { RigidBodyType::Dynamic } else { RigidBodyType::KinematicVelocityBased },
                 true,
             );
-            self.reweigh.push(key);
+            self.stale_masses.push(key);
             self.motion.kinematic.retain(|&other| other != key);
-            self.motion.kinematic.extend((!body.is_dynamic()).then_some(key));
+            if !body.is_dynamic() {
+                self.motion.kinematic.push(key);
+            }
         }
         if old.is_none_or(|old| old.can_sleep != fields.can_sleep) {
             *sim_body.activation_mut() = super::tuning::activation(fields.can_sleep);
@@ -106,20 +117,20 @@ impl Physics {
     }
 
     /// Gives each solid collider of a body the same density, so that together they have its mass.
-    pub(super) fn spread_masses(&mut self) {
-        self.reweigh.dedup();
-        for key in std::mem::take(&mut self.reweigh) {
-            let Some((handle, fields)) =
-                self.bodies.get(&key).and_then(|body| Some((body.handle, body.fields.as_ref()?)))
-            else {
-                continue;
-            };
-            let (body, colliders, mass) = (&mut self.sim.bodies[handle], &mut self.sim.colliders, fields.mass as f32);
+    pub(super) fn distribute_masses(&mut self) {
+        self.stale_masses.dedup();
+        for key in std::mem::take(&mut self.stale_masses) {
+            let Some(Body { handle, fields: Some(fields), .. }) = self.bodies.get(&key) else { continue };
+            let body = &mut self.sim.bodies[*handle];
+            let colliders = &mut self.sim.colliders;
+            let mass = fields.mass as f32;
             let solids: Vec<_> = body.colliders().iter().copied().filter(|&it| !colliders[it].is_sensor()).collect();
             let volume: f32 = solids.iter().map(|&it| colliders[it].shape().mass_properties(1.0).mass()).sum();
             let has_volume = volume > 1e-12;
-            solids.iter().for_each(|&it| colliders[it].set_density(if has_volume { mass / volume } else { 0.0 }));
-            // With nothing solid, it turns like a ball a metre across.
+            for &solid in &solids {
+                colliders[solid].set_density(if has_volume { mass / volume } else { 0.0 });
+            }
+            // A body with nothing solid turns like a ball a metre across.
             let rest = if has_volume { 0.0 } else { mass };
             body.set_additional_mass_properties(MassProperties::new(Vec3::ZERO, rest, Vec3::splat(rest * 0.1)), true);
             body.recompute_mass_properties_from_colliders(colliders);
@@ -135,7 +146,8 @@ impl Physics {
         let Some(body) = self.bodies.get_mut(&key).filter(|body| body.component == component && body.is_dynamic())
         else {
             refuse!(
-                "the body of `{}` cannot be pushed, since it is kinematic, disabled or inactive; make it a live Dynamic one",
+                "the body of `{}` cannot be pushed, since it is kinematic, disabled or inactive; \
+                 make it a live Dynamic one",
                 world[key].name
             );
         };
@@ -146,10 +158,12 @@ impl Physics {
             Push::Torque(torque) => sim_body.add_torque(torque, true),
             Push::Impulse(impulse, None) => sim_body.apply_impulse(impulse, true),
             Push::Impulse(impulse, Some(point)) => sim_body.apply_impulse_at_point(impulse, point, true),
-            Push::Twist(impulse) => sim_body.apply_torque_impulse(impulse, true),
+            Push::TorqueImpulse(impulse) => sim_body.apply_torque_impulse(impulse, true),
         }
-        self.motion.forced.extend(matches!(push, Push::Force(..) | Push::Torque(_)).then_some(body.handle));
-        body.mirror_velocity(world, sim_body);
+        if matches!(push, Push::Force(..) | Push::Torque(_)) {
+            self.motion.forced.push(body.handle);
+        }
+        body.copy_velocity(world, sim_body);
         Ok(())
     }
 }

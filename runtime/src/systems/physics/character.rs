@@ -1,5 +1,6 @@
 //! Walking a capsule through the world.
 
+use super::bodies::Body;
 use super::colliders::owners;
 use super::{Contact, Physics, Touch};
 use crate::base::{Result, refuse};
@@ -15,24 +16,36 @@ use rapier3d::prelude::{Collider, ColliderHandle, Pose, QueryFilter, Ray};
 const SKIN: f32 = 0.01;
 /// Solids that are this close count as touching.
 pub(super) const TOUCHING: f32 = 0.005;
+/// How far from a character a surface can be, and still count as ground or as a contact.
 const REACH: f32 = SKIN * 3.0;
-/// Given a time, rapier would carry the character with its platform too, but only in some sweeps.
+/// The time step given to rapier's sweeps. With a real one it would also move the character with its platform, but
+/// only in some sweeps, so that is done here instead.
 const NO_TIME: f32 = 0.0;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Footing {
+pub(super) struct GroundState {
     grounded: bool,
-    /// The entity that it stands on, and where it stood: in that entity's space and in the world.
-    platform: Option<(EntityKey, Vec3, Vec3)>,
+    platform: Option<Platform>,
+}
+
+/// The entity that a character stands on.
+#[derive(Clone, Copy)]
+struct Platform {
+    entity: EntityKey,
+    /// Where the character stood after its last move, in the platform's space.
+    local_position: Vec3,
+    /// The same point, where it was in the world then.
+    world_position: Vec3,
 }
 
 impl Physics {
     pub fn is_grounded(&self, entity: EntityKey) -> bool {
-        self.bodies.get(&entity).is_some_and(|body| body.footing.grounded)
+        self.bodies.get(&entity).is_some_and(|body| body.ground_state.grounded)
     }
 
     fn capsule_of(&self, entity: EntityKey) -> Option<ColliderHandle> {
-        let (body, first) = (self.bodies.get(&entity)?, self.shapes.get(&entity)?.first()?.handle);
+        let body = self.bodies.get(&entity)?;
+        let first = self.shapes.get(&entity)?.first()?.handle;
         (body.fields.is_none() && owners(self.sim.colliders.get(first)?).0 == body.component).then_some(first)
     }
 
@@ -43,25 +56,28 @@ impl Physics {
             .groups(collider.collision_groups())
     }
 
-    /// Returns how far it went.
+    /// Moves a character, sliding along what it meets, and returns how far it went.
     pub fn move_character(&mut self, world: &mut World, component: ComponentKey, displacement: Vec3) -> Result<Vec3> {
         let key = world[component].entity;
-        let capsule = self.capsule_of(key).filter(|_| self.bodies[&key].component == component);
-        let (Some(capsule), Some(fields)) = (capsule, CharacterController::of(&world[component].data).cloned()) else {
+        let is_live = self.bodies.get(&key).is_some_and(|body| body.component == component);
+        let fields = CharacterController::of(&world[component].data).cloned();
+        let (true, Some(capsule), Some(fields)) = (is_live, self.capsule_of(key), fields) else {
             refuse!(
                 "the CharacterController of `{}` cannot move while it is disabled or inactive; enable it first",
                 world[key].name
             );
         };
-        self.index();
-        let (shape, filter) = (self.sim.colliders[capsule].shared_shape().clone(), self.obstacles_of(capsule));
-        let (dt, slope, step) =
-            (self.sim.integration_parameters.dt, (fields.max_slope as f32).to_radians(), fields.step_height as f32);
-        let footing = self.bodies[&key].footing;
-        let (start, lift) = (world.world_position(key), fields.lift(world, key));
-        let mut position = start + lift + self.carry(world, capsule, footing, start, lift);
-
-        position += self.way_out(capsule, position);
+        self.update_query_index();
+        let shape = self.sim.colliders[capsule].shared_shape().clone();
+        let filter = self.obstacles_of(capsule);
+        let dt = self.sim.integration_parameters.dt;
+        let slope = (fields.max_slope as f32).to_radians();
+        let step = fields.step_height as f32;
+        let start = world.world_position(key);
+        let center_offset = fields.center_offset(world, key);
+        let platform = self.bodies[&key].ground_state.platform;
+        let mut position = start + center_offset + self.platform_motion(world, capsule, platform, start, center_offset);
+        position += self.depenetration(capsule, position);
 
         let autostep =
             CharacterAutostep { max_height: Absolute(step), min_width: Absolute(0.1), include_dynamic_bodies: false };
@@ -99,25 +115,43 @@ impl Physics {
                 };
                 is_level(hit.normal1) || hit.normal1.y > 0.3 && below().is_some_and(|(_, hit)| is_level(hit.normal))
             });
-        let ground = support.filter(|_| displacement.y <= 0.0).map(|(handle, _)| owners(&self.sim.colliders[handle]));
-        let firm = ground.filter(|(_, party)| !self.bodies.get(party).is_some_and(|body| body.is_dynamic()));
-        let platform = firm.map(|(collider, _)| world[collider].entity);
-
-        self.shove(world, &hits, displacement.with_y(0.0) / dt, fields.mass as f32);
-        world.set_world_position(key, position - lift)?;
+        let ground = match support {
+            Some((handle, _)) if displacement.y <= 0.0 => Some(owners(&self.sim.colliders[handle])),
+            _ => None,
+        };
+        let platform = match ground {
+            Some((collider, receiver)) if !self.bodies.get(&receiver).is_some_and(Body::is_dynamic) => {
+                Some(world[collider].entity)
+            }
+            _ => None,
+        };
+        self.push_bodies(world, &hits, displacement.with_y(0.0) / dt, fields.mass as f32);
+        world.set_world_position(key, position - center_offset)?;
         let position = world.world_position(key);
-        let platform = platform.map(|it| (it, world.matrix(it).inverse().transform_point3(position), position));
-        self.bodies.entry(key).and_modify(|body| body.footing = Footing { grounded: ground.is_some(), platform });
+        let platform = platform.map(|entity| Platform {
+            entity,
+            local_position: world.matrix(entity).inverse().transform_point3(position),
+            world_position: position,
+        });
+        self.bodies[&key].ground_state = GroundState { grounded: ground.is_some(), platform };
         Ok(position - start)
     }
 
     /// How far the platform underfoot has taken the character since its last move.
-    fn carry(&self, world: &World, capsule: ColliderHandle, footing: Footing, position: Vec3, lift: Vec3) -> Vec3 {
-        let platform = footing
-            .platform
-            .filter(|&(it, _, stood)| stood == position && world.get(it).is_some_and(|it| it.in_play()));
-        let Some((platform, local, _)) = platform else { return Vec3::ZERO };
-        let shift = world.matrix(platform).transform_point3(local) - position;
+    fn platform_motion(
+        &self,
+        world: &World,
+        capsule: ColliderHandle,
+        platform: Option<Platform>,
+        position: Vec3,
+        center_offset: Vec3,
+    ) -> Vec3 {
+        let Some(Platform { entity: platform, local_position, world_position }) = platform else { return Vec3::ZERO };
+        let was_teleported = world_position != position;
+        if was_teleported || !world.get(platform).is_some_and(|it| it.in_play()) {
+            return Vec3::ZERO;
+        }
+        let shift = world.matrix(platform).transform_point3(local_position) - position;
         if !(1e-4..2.0).contains(&shift.length()) {
             return Vec3::ZERO;
         }
@@ -128,13 +162,14 @@ impl Physics {
             KinematicCharacterController { offset: Absolute(SKIN), snap_to_ground: None, ..Default::default() };
         let shape = self.sim.colliders[capsule].shape();
         controller
-            .move_shape(NO_TIME, &queries, shape, &Pose::from_translation(position + lift), shift, drop)
+            .move_shape(NO_TIME, &queries, shape, &Pose::from_translation(position + center_offset), shift, drop)
             .translation
     }
 
-    /// A platform may have moved into the character, and a sweep that begins in contact goes nowhere.
-    fn way_out(&self, capsule: ColliderHandle, position: Vec3) -> Vec3 {
-        let (shape, mut shift) = (self.sim.colliders[capsule].shape(), Vec3::ZERO);
+    /// The shift that takes a character out of what has moved into it. A sweep that begins in contact goes nowhere.
+    fn depenetration(&self, capsule: ColliderHandle, position: Vec3) -> Vec3 {
+        let shape = self.sim.colliders[capsule].shape();
+        let mut shift = Vec3::ZERO;
         let around = shape.compute_aabb(&Pose::from_translation(position)).loosened(SKIN);
         let is_firm = |it: &Collider| it.parent().is_none_or(|body| !self.sim.bodies[body].is_dynamic());
         for (_, near) in
@@ -148,7 +183,7 @@ impl Physics {
                 SKIN * 1.05,
             );
             shift += match found.ok().flatten() {
-                // Straight up from a floor, or it would creep down a slope.
+                // A floor pushes straight up. Pushing along its normal would make the character creep down slopes.
                 Some(it) if it.normal2.y > 0.5 => Vec3::Y * (SKIN * 1.05 - it.dist) / it.normal2.y,
                 Some(it) if it.dist < SKIN / 2.0 => it.normal2 * (SKIN - it.dist),
                 _ => Vec3::ZERO,
@@ -158,26 +193,32 @@ impl Physics {
     }
 
     /// Pushes the dynamic bodies that a character has walked into, as a collision that does not bounce would.
-    fn shove(&mut self, world: &mut World, hits: &[rapier3d::control::CharacterCollision], velocity: Vec3, mass: f32) {
+    fn push_bodies(
+        &mut self,
+        world: &mut World,
+        hits: &[rapier3d::control::CharacterCollision],
+        velocity: Vec3,
+        mass: f32,
+    ) {
         for collision in hits {
             let key = owners(&self.sim.colliders[collision.handle]).1;
-            let Some(body) =
-                self.bodies.get(&key).filter(|body| body.is_dynamic() && collision.hit.normal1.y.abs() < 0.7)
-            else {
+            let Some(body) = self.bodies.get_mut(&key) else { continue };
+            let is_from_the_side = collision.hit.normal1.y.abs() < 0.7;
+            if !body.is_dynamic() || !is_from_the_side {
                 continue;
-            };
-            let (body, direction) =
-                (&mut self.sim.bodies[body.handle], -collision.hit.normal1.with_y(0.0).normalize_or_zero());
-            let closing = (velocity - body.linvel()).dot(direction).max(0.0);
-            body.apply_impulse(direction * closing * mass * body.mass() / (mass + body.mass()), true);
-            self.bodies.entry(key).and_modify(|body| body.mirror_velocity(world, &self.sim.bodies[body.handle]));
+            }
+            let sim_body = &mut self.sim.bodies[body.handle];
+            let direction = -collision.hit.normal1.with_y(0.0).normalize_or_zero();
+            let closing_speed = (velocity - sim_body.linvel()).dot(direction).max(0.0);
+            sim_body.apply_impulse(direction * closing_speed * mass * sim_body.mass() / (mass + sim_body.mass()), true);
+            body.copy_velocity(world, sim_body);
         }
     }
 
-    /// A character stops short of what it meets, so the simulation sees no contact.
+    /// Adds what each character touches. A character stops just short of what it meets, so rapier sees no contact.
     pub(super) fn add_character_touches(&mut self, touches: &mut Vec<Touch>) {
         if !self.motion.characters.is_empty() {
-            self.index();
+            self.update_query_index();
         }
         for handle in self.motion.characters.iter().filter_map(|&key| self.capsule_of(key)) {
             let capsule = &self.sim.colliders[handle];

@@ -1,3 +1,5 @@
+//! Builds rapier's colliders from components, and keeps them in place.
+
 use super::Physics;
 use crate::assets::{Assets, MeshSource};
 use crate::base::{Code, Error, Result, refuse};
@@ -10,21 +12,21 @@ use rapier3d::prelude::{
 };
 use slotmap::{Key, KeyData};
 
-const SMALLEST: f32 = 1e-4;
-const LARGEST: f32 = 1e6;
+const MIN_SIZE: f32 = 1e-4;
+const MAX_SIZE: f32 = 1e6;
 
 /// All that a rapier collider is made from. If any of it changes, the collider is made again.
 #[derive(PartialEq)]
-struct Recipe {
+struct ColliderSpec {
     component: ComponentKey,
     fields: Collider,
     mesh: Option<MeshSource>,
     body: Option<RigidBodyHandle>,
-    party: EntityKey,
+    receiver: EntityKey,
 }
 
-pub(super) struct Placed {
-    recipe: Recipe,
+pub(super) struct BuiltCollider {
+    spec: ColliderSpec,
     scale: Vec3,
     pose: Pose,
     pub handle: ColliderHandle,
@@ -39,23 +41,23 @@ pub fn body_of(world: &World, entity: EntityKey) -> Option<EntityKey> {
     world.lineage(entity).find(|&key| world[key].is_physical() && has_body(key))
 }
 
-/// The entity that hears of a collider's contacts.
-pub fn party_of(world: &World, entity: EntityKey, trigger: bool) -> EntityKey {
-    body_of(world, entity).filter(|_| !trigger).unwrap_or(entity)
+/// The entity that is told of a collider's contacts.
+pub fn receiver_of(world: &World, entity: EntityKey, trigger: bool) -> EntityKey {
+    if trigger { entity } else { body_of(world, entity).unwrap_or(entity) }
 }
 
-/// The component that a rapier collider stands for, and the entity that hears of its contacts.
+/// The component that a rapier collider stands for, and the entity that is told of its contacts.
 pub(super) fn owners(collider: &rapier3d::prelude::Collider) -> (ComponentKey, EntityKey) {
     (KeyData::from_ffi(collider.user_data as u64).into(), KeyData::from_ffi((collider.user_data >> 64) as u64).into())
 }
 
 impl CharacterController {
-    /// From its entity to its centre, in the world.
-    pub fn lift(&self, world: &World, entity: EntityKey) -> Vec3 {
+    /// The offset in the world from the character's entity to the centre of its capsule.
+    pub fn center_offset(&self, world: &World, entity: EntityKey) -> Vec3 {
         Vec3::Y * self.center_height as f32 * world.world_scale(entity).y
     }
 
-    /// The capsule that it is to others.
+    /// The collider that other bodies meet in place of the character.
     pub fn collider(&self) -> Collider {
         let shape = Shape::Capsule { radius: self.radius, height: self.height };
         Collider { shape, layer: self.layer.clone(), ..Collider::default() }
@@ -69,7 +71,7 @@ fn unusable() -> Error {
 
 /// An entity's scale in the world, within the range that shapes can be built at.
 pub(super) fn shape_scale(world: &World, entity: EntityKey) -> Vec3 {
-    world.world_scale(entity).clamp(Vec3::splat(SMALLEST), Vec3::splat(LARGEST))
+    world.world_scale(entity).clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE))
 }
 
 /// The scaled points and the triangles of a Convex or Mesh collider.
@@ -79,7 +81,7 @@ pub(super) fn scaled_mesh(assets: &Assets, source: &MeshSource, scale: Vec3) -> 
         *point *= scale;
     }
     let [least, greatest] = crate::assets::shape::bounds_of(points.iter().copied()).ok_or_else(unusable)?;
-    let is_usable = least.distance(greatest) > SMALLEST && least.abs().max(greatest.abs()).max_element() < LARGEST;
+    let is_usable = least.distance(greatest) > MIN_SIZE && least.abs().max(greatest.abs()).max_element() < MAX_SIZE;
     if is_usable { Ok((points, triangles)) } else { Err(unusable()) }
 }
 
@@ -89,9 +91,9 @@ pub(super) fn build_shape(
     mesh: Option<&MeshSource>,
     scale: Vec3,
 ) -> Result<SharedShape> {
-    let size = |length: f64| (length as f32).clamp(SMALLEST, LARGEST);
+    let size = |length: f64| (length as f32).clamp(MIN_SIZE, MAX_SIZE);
     let cuboid = |size: Vec3| {
-        let half = (size.abs() * scale / 2.0).clamp(Vec3::splat(SMALLEST), Vec3::splat(LARGEST));
+        let half = (size.abs() * scale / 2.0).clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE));
         Ok(SharedShape::cuboid(half.x, half.y, half.z))
     };
     let round = match (shape, mesh) {
@@ -122,80 +124,97 @@ pub(super) fn build_shape(
 }
 
 impl Physics {
-    fn recipes(&self, world: &World, key: EntityKey) -> Vec<(Recipe, Pose)> {
+    fn collider_specs(&self, world: &World, key: EntityKey) -> Vec<(ColliderSpec, Pose)> {
         if !world.get(key).is_some_and(|entity| entity.in_play() && world.matrix(key).is_finite()) {
             return Vec::new();
         }
-        let carrier = world.lineage(key).find_map(|key| Some((key, self.bodies.get(&key)?)));
-        let recipe = |component, fields: Collider| {
-            let mesh = matches!(fields.shape, Shape::Convex | Shape::Mesh).then(|| world.mesh_source(key)).flatten();
-            let party = carrier.filter(|_| !fields.trigger).map_or(key, |(key, _)| key);
-            Recipe { component, mesh, body: carrier.map(|(_, body)| body.handle), party, fields }
+        let body_owner = world.lineage(key).find_map(|key| Some((key, self.bodies.get(&key)?)));
+        let spec = |component, fields: Collider| {
+            let mesh = if matches!(fields.shape, Shape::Convex | Shape::Mesh) { world.mesh_source(key) } else { None };
+            let receiver = match body_owner {
+                Some((owner, _)) if !fields.trigger => owner,
+                _ => key,
+            };
+            ColliderSpec { component, mesh, body: body_owner.map(|(_, body)| body.handle), receiver, fields }
         };
         let capsule = world.in_effect::<CharacterController>(key).take(1).map(|(component, it)| {
             // A character stays upright however its entity tilts.
             let upright = world.world_rotation(key).inverse();
-            let tilted = (upright * Vec3::Y).y < 1.0 - 1e-6;
-            (
-                recipe(component, it.collider()),
-                Pose::from_parts(
-                    if tilted { upright * it.lift(world, key) } else { it.lift(world, key) },
-                    if tilted { upright } else { Quat::IDENTITY },
-                ),
-            )
+            let is_tilted = (upright * Vec3::Y).y < 1.0 - 1e-6;
+            let offset = it.center_offset(world, key);
+            let pose = if is_tilted {
+                Pose::from_parts(upright * offset, upright)
+            } else {
+                Pose::from_parts(offset, Quat::IDENTITY)
+            };
+            (spec(component, it.collider()), pose)
         });
         let colliders = world.in_effect::<Collider>(key).map(|(component, fields)| {
-            let (position, rotation) = world.pose_within(key, carrier.map(|(key, _)| key), fields.offset);
-            (recipe(component, fields.clone()), Pose::from_parts(position, rotation))
+            let (position, rotation) = world.pose_within(key, body_owner.map(|(key, _)| key), fields.offset);
+            (spec(component, fields.clone()), Pose::from_parts(position, rotation))
         });
         capsule.chain(colliders).collect()
     }
 
     pub(super) fn refresh_colliders(&mut self, world: &World, key: EntityKey) {
-        let (mut old, mut now) = (self.shapes.remove(&key).unwrap_or_default(), Vec::new());
-        for (recipe, pose) in self.recipes(world, key) {
+        let mut old = self.shapes.remove(&key).unwrap_or_default();
+        let mut now = Vec::new();
+        for (spec, pose) in self.collider_specs(world, key) {
             let scale = shape_scale(world, key);
-            let fits = |it: &Placed| it.recipe == recipe && (it.scale / scale).abs_diff_eq(Vec3::ONE, 1e-4);
+            let fits = |it: &BuiltCollider| it.spec == spec && (it.scale / scale).abs_diff_eq(Vec3::ONE, 1e-4);
             match old.iter().position(|it| fits(it) && self.sim.colliders.contains(it.handle)) {
                 Some(index) => now.push(self.reposition(old.swap_remove(index), pose)),
-                None => now.extend(self.insert(world, recipe, scale, pose)),
+                None => now.extend(self.insert(world, spec, scale, pose)),
             }
         }
         for gone in old {
             self.sim.remove_collider(gone.handle);
-            self.reweigh.push(gone.recipe.party);
+            self.stale_masses.push(gone.spec.receiver);
         }
-        self.shapes.extend((!now.is_empty()).then_some((key, now)));
+        if !now.is_empty() {
+            self.shapes.insert(key, now);
+        }
     }
 
-    fn reposition(&mut self, placed: Placed, pose: Pose) -> Placed {
-        if placed.pose.translation.abs_diff_eq(pose.translation, 1e-5)
-            && placed.pose.rotation.abs_diff_eq(pose.rotation, 1e-6)
+    fn reposition(&mut self, built: BuiltCollider, pose: Pose) -> BuiltCollider {
+        if built.pose.translation.abs_diff_eq(pose.translation, 1e-5)
+            && built.pose.rotation.abs_diff_eq(pose.rotation, 1e-6)
         {
-            return placed;
+            return built;
         }
-        let collider = &mut self.sim.colliders[placed.handle];
-        match placed.recipe.body {
+        let collider = &mut self.sim.colliders[built.handle];
+        match built.spec.body {
             Some(body) => {
                 collider.set_position_wrt_parent(pose);
                 self.sim.wake_up(body, true);
-                self.reweigh.push(placed.recipe.party);
+                self.stale_masses.push(built.spec.receiver);
             }
             None => collider.set_position(pose),
         }
-        self.unindexed.push(placed.handle);
-        Placed { pose, ..placed }
+        self.unindexed.push(built.handle);
+        BuiltCollider { pose, ..built }
     }
 
-    fn insert(&mut self, world: &World, recipe: Recipe, scale: Vec3, pose: Pose) -> Option<Placed> {
+    fn insert(&mut self, world: &World, spec: ColliderSpec, scale: Vec3, pose: Pose) -> Option<BuiltCollider> {
         let mut report =
-            |error: &Error| self.problems.push(world.problem_at(recipe.component, Part::Whole, error.code(), error));
-        let fields = &recipe.fields;
-        let shape = build_shape(&self.assets, fields.shape, recipe.mesh.as_ref(), scale)
-            .inspect_err(|message| report(message))
-            .ok()?;
-        let member = self.settings.layer_bit(&fields.layer).inspect_err(|error| report(error)).unwrap_or(1);
-        let [member, touches] = [member, self.settings.layer_mask(&fields.layer)].map(Group::from_bits_retain);
+            |error: &Error| self.problems.push(world.problem_at(spec.component, Part::Whole, error.code(), error));
+        let fields = &spec.fields;
+        let shape = match build_shape(&self.assets, fields.shape, spec.mesh.as_ref(), scale) {
+            Ok(shape) => shape,
+            Err(error) => {
+                report(&error);
+                return None;
+            }
+        };
+        let layer = match self.settings.layer_bit(&fields.layer) {
+            Ok(bit) => bit,
+            Err(error) => {
+                report(&error);
+                1
+            }
+        };
+        let member = Group::from_bits_retain(layer);
+        let touches = Group::from_bits_retain(self.settings.layer_mask(&fields.layer));
         let builder = ColliderBuilder::new(shape)
             .position(pose)
             .density(0.0)
@@ -206,10 +225,10 @@ impl Physics {
             .collision_groups(InteractionGroups::new(member, touches, InteractionTestMode::And))
             .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
             .active_events(ActiveEvents::COLLISION_EVENTS)
-            .user_data(u128::from(recipe.party.data().as_ffi()) << 64 | u128::from(recipe.component.data().as_ffi()));
-        let handle = self.sim.insert_collider(builder, recipe.body);
+            .user_data(u128::from(spec.receiver.data().as_ffi()) << 64 | u128::from(spec.component.data().as_ffi()));
+        let handle = self.sim.insert_collider(builder, spec.body);
         self.unindexed.push(handle);
-        self.reweigh.push(recipe.party);
-        Some(Placed { recipe, scale, pose, handle })
+        self.stale_masses.push(spec.receiver);
+        Some(BuiltCollider { spec, scale, pose, handle })
     }
 }

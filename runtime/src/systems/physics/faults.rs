@@ -51,11 +51,14 @@ pub fn fault_of(world: &World, key: ComponentKey) -> Option<Error> {
     Some(Error::coded(Code::InvalidPhysics, message))
 }
 
+/// All that a collider's shape is built from: its fields, its mesh and its scale.
+type ShapeInputs = (Shape, Option<MeshSource>, Vec3);
+
 /// Tells whether colliders' shapes can be built.
 #[derive(Default)]
 pub struct ShapeChecker {
     /// The last few shapes that were checked. A level repeats a few, and building a hull is slow.
-    recent: VecDeque<((Shape, Option<MeshSource>, Vec3), Result)>,
+    recent: VecDeque<(ShapeInputs, Result)>,
 }
 
 impl ShapeChecker {

@@ -1,3 +1,5 @@
+//! Joints between bodies.
+
 use super::Physics;
 use super::faults::no_body;
 use crate::components::{ComponentType, Joint, JointKind};
@@ -8,51 +10,72 @@ use rapier3d::prelude::{
     GenericJoint, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, Pose, RigidBodyHandle, SpringJointBuilder,
 };
 
-#[derive(Default)]
-pub(super) struct Tie {
-    /// What the joint was made from. It waits while either body is out of play.
-    made: Option<(Joint, [RigidBodyHandle; 2], ImpulseJointHandle)>,
+pub(super) struct BuiltJoint {
+    fields: Joint,
+    bodies: [RigidBodyHandle; 2],
+    handle: ImpulseJointHandle,
 }
 
 impl Physics {
-    pub(super) fn refresh_joints(&mut self, world: &World, changed: &[EntityKey], regrouped: bool) {
+    pub(super) fn refresh_joints(&mut self, world: &World, changed: &[EntityKey], bodies_changed: bool) {
         let mut keys: Vec<ComponentKey> =
             changed.iter().flat_map(|&key| world.in_effect::<Joint>(key)).map(|(key, _)| key).collect();
-        let affected = |key: &&ComponentKey| regrouped || !world.is_in_effect(**key);
-        keys.extend(self.joints.keys().filter(|_| regrouped || !changed.is_empty()).filter(affected));
+        if bodies_changed {
+            keys.extend(self.joints.keys());
+        } else if !changed.is_empty() {
+            keys.extend(self.joints.keys().filter(|&&key| !world.is_in_effect(key)));
+        }
         keys.sort_unstable();
         keys.dedup();
         for key in keys {
-            let old = self.joints.remove(&key).unwrap_or_default().made;
-            let fields = world.component(key).filter(|_| world.is_in_effect(key)).and_then(|it| Joint::of(&it.data));
-            let wanted = fields.and_then(|fields| Some((fields, self.ends(world, key, fields)?)));
-            let made = match (old, wanted) {
-                (Some(old), Some((fields, ends))) if (&old.0, old.1) == (fields, ends) => Some(old),
-                (old, wanted) => {
-                    old.map(|(.., handle)| self.sim.remove_impulse_joint(handle));
-                    wanted.map(|(fields, ends)| (fields.clone(), ends, self.tie(world, key, fields, ends)))
-                }
-            };
-            self.joints.extend(fields.map(|_| (key, Tie { made })));
+            self.refresh_joint(world, key);
         }
     }
 
-    fn ends(&mut self, world: &World, key: ComponentKey, fields: &Joint) -> Option<[RigidBodyHandle; 2]> {
-        let carrier = |entity| world.lineage(entity).find_map(|key| Some(self.bodies.get(&key)?.handle));
-        let Some(own) = carrier(world[key].entity) else {
+    fn refresh_joint(&mut self, world: &World, key: ComponentKey) {
+        let fields = if world.is_in_effect(key) { Joint::of(&world[key].data) } else { None };
+        let bodies = match fields {
+            Some(fields) => self.bodies_to_join(world, key, fields),
+            None => None,
+        };
+        if let Some(Some(old)) = self.joints.get(&key) {
+            if Some(&old.fields) == fields && Some(old.bodies) == bodies {
+                return;
+            }
+            self.sim.remove_impulse_joint(old.handle);
+        }
+        let Some(fields) = fields else {
+            self.joints.remove(&key);
+            return;
+        };
+        let built = bodies.map(|bodies| BuiltJoint {
+            fields: fields.clone(),
+            bodies,
+            handle: self.insert_joint(world, key, fields, bodies),
+        });
+        self.joints.insert(key, built);
+    }
+
+    /// The joint's own body and the one that it connects to, unless either is out of play or they are the same.
+    fn bodies_to_join(&mut self, world: &World, key: ComponentKey, fields: &Joint) -> Option<[RigidBodyHandle; 2]> {
+        let body_of = |entity| world.lineage(entity).find_map(|key| Some(self.bodies.get(&key)?.handle));
+        let Some(own) = body_of(world[key].entity) else {
             let error = no_body();
             self.problems.push(world.problem_at(key, Part::Whole, error.code(), error).into_warning());
             return None;
         };
         let other = match fields.connected {
-            Some(EntityRef::Live(other)) => carrier(world.get(other).filter(|it| it.in_play()).map(|_| other)?),
-            _ => None,
+            Some(EntityRef::Live(other)) if world.get(other).is_some_and(|it| it.in_play()) => {
+                body_of(other).unwrap_or(self.ground)
+            }
+            Some(EntityRef::Live(_)) => return None,
+            _ => self.ground,
         };
-        Some([own, other.unwrap_or(self.ground)]).filter(|[own, other]| own != other)
+        if own == other { None } else { Some([own, other]) }
     }
 
-    /// Joins the two bodies as they stand now.
-    fn tie(
+    /// Joins two bodies in the poses that they have.
+    fn insert_joint(
         &mut self,
         world: &World,
         key: ComponentKey,
@@ -60,7 +83,8 @@ impl Physics {
         ends: [RigidBodyHandle; 2],
     ) -> ImpulseJointHandle {
         let entity = world[key].entity;
-        let (anchor, turn) = (world.matrix(entity).transform_point3(fields.anchor), world.world_rotation(entity));
+        let anchor = world.matrix(entity).transform_point3(fields.anchor);
+        let turn = world.world_rotation(entity);
         let [first, second] = ends.map(|end| self.sim.bodies[end].position().inverse());
         let locked = |axes, rotation: Quat| {
             let frame = Pose::from_parts(anchor, rotation);

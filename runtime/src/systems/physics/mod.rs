@@ -3,6 +3,7 @@
 mod bodies;
 mod character;
 mod colliders;
+mod contacts;
 mod faults;
 mod joints;
 mod queries;
@@ -11,7 +12,8 @@ mod touches;
 mod tuning;
 
 pub use bodies::Push;
-pub use colliders::{body_of, party_of};
+pub use colliders::{body_of, receiver_of};
+pub use contacts::{ContactEvent, Contacts};
 pub use faults::{ShapeChecker, fault_of};
 pub use queries::{Filter, RayHit};
 pub use touches::{Contact, Touch};
@@ -31,16 +33,17 @@ pub struct Physics {
     assets: crate::assets::Assets,
     /// A step visits them mostly in the order in which they were made, so that is their order in memory.
     bodies: IndexMap<EntityKey, bodies::Body, FxBuildHasher>,
-    shapes: FxHashMap<EntityKey, Vec<colliders::Placed>>,
-    joints: FxHashMap<ComponentKey, joints::Tie>,
+    shapes: FxHashMap<EntityKey, Vec<colliders::BuiltCollider>>,
+    /// Each Joint that is in effect. It is not built while either of its bodies is out of play.
+    joints: FxHashMap<ComponentKey, Option<joints::BuiltJoint>>,
     /// What joints hold on to when they name no other body.
     ground: RigidBodyHandle,
     /// Colliders that rays would miss, since they have moved after the last step.
     unindexed: Vec<ColliderHandle>,
-    /// Bodies whose mass must be spread again.
-    reweigh: Vec<EntityKey>,
+    /// Bodies whose mass must be distributed over their colliders again.
+    stale_masses: Vec<EntityKey>,
     motion: stepping::Motion,
-    in_contact: touches::InContact,
+    in_contact: touches::ContactIndices,
     problems: Vec<Problem>,
 }
 
@@ -58,7 +61,7 @@ impl Physics {
             shapes: FxHashMap::default(),
             joints: FxHashMap::default(),
             unindexed: Vec::new(),
-            reweigh: Vec::new(),
+            stale_masses: Vec::new(),
             motion: stepping::Motion::default(),
             in_contact: Vec::new(),
             problems: Vec::new(),
@@ -75,26 +78,32 @@ impl Physics {
         }
     }
 
-    /// Catches up with what has changed in the scene.
+    /// Catches up with what has changed in the scene, and returns the problems of what could not be built.
     pub fn sync(&mut self, world: &mut World) -> Vec<Problem> {
         let changes = std::mem::take(&mut world.physics_changes);
         let mut seen = FxHashSet::default();
         let mut changed: Vec<EntityKey> =
             changes.rebuilt.iter().chain(&changes.moved).copied().filter(|&key| seen.insert(key)).collect();
-        let mut regrouped = false;
+        let mut bodies_changed = false;
         for index in 0..changed.len() {
             let key = changed[index];
-            // Reading the matrix also arms the notice of the next move.
-            world.get(key).inspect(|_| _ = world.matrix(key));
+            let exists = world.get(key).is_some();
+            if exists {
+                // The world reports a move only if the matrix has been read since the last one.
+                world.matrix(key);
+            }
             if self.refresh_body(world, key) {
-                regrouped = true;
-                let below = world.get(key).into_iter().flat_map(|_| world.subtree(key));
-                changed.extend(below.filter(|&key| world[key].is_physical() && seen.insert(key)));
+                bodies_changed = true;
+                if exists {
+                    changed.extend(world.subtree(key).filter(|&key| world[key].is_physical() && seen.insert(key)));
+                }
             }
         }
-        changed.iter().for_each(|&key| self.refresh_colliders(world, key));
-        self.spread_masses();
-        self.refresh_joints(world, &changes.rebuilt, regrouped);
+        for &key in &changed {
+            self.refresh_colliders(world, key);
+        }
+        self.distribute_masses();
+        self.refresh_joints(world, &changes.rebuilt, bodies_changed);
         std::mem::take(&mut self.problems)
     }
 }

@@ -1,3 +1,5 @@
+//! Rays, overlaps and distances.
+
 use super::Physics;
 use super::colliders::owners;
 use crate::components::Component;
@@ -6,20 +8,21 @@ use glam::Vec3;
 use rapier3d::parry::query;
 use rapier3d::prelude::{Ball, Collider, Pose, QueryFilter, Ray};
 
+/// Which colliders a query considers.
 #[derive(Clone, Default)]
 pub struct Filter {
-    /// A bit for each layer to look at. With none, all are.
+    /// A bit for each layer to consider, or `None` for every layer.
     pub layers: Option<u32>,
     pub triggers: bool,
     pub only_pickable: bool,
-    /// These are passed over, with all that is under them.
+    /// Entities to skip, with all that is under them.
     pub ignore: Vec<EntityKey>,
-    /// Only this entity and what is under it are looked at.
+    /// Considers only this entity and what is under it.
     pub within: Option<EntityKey>,
 }
 
 pub struct RayHit {
-    /// The entity that would hear of a contact.
+    /// The entity that would be told of a contact with the collider.
     pub entity: EntityKey,
     pub collider: ComponentKey,
     pub point: Vec3,
@@ -39,15 +42,17 @@ impl Filter {
 }
 
 impl Physics {
-    fn pose_now(&self, collider: &Collider) -> Pose {
+    fn current_pose(&self, collider: &Collider) -> Pose {
         let carried = collider.parent().zip(collider.position_wrt_parent());
         carried.map_or(*collider.position(), |(body, local)| *self.sim.bodies[body].position() * *local)
     }
 
     /// Lets queries see what has moved since the last step.
-    pub(super) fn index(&mut self) {
+    pub(super) fn update_query_index(&mut self) {
         for handle in std::mem::take(&mut self.unindexed) {
-            let Some(pose) = self.sim.colliders.get(handle).map(|collider| self.pose_now(collider)) else { continue };
+            let Some(pose) = self.sim.colliders.get(handle).map(|collider| self.current_pose(collider)) else {
+                continue;
+            };
             if pose != *self.sim.colliders[handle].position() {
                 self.sim.colliders[handle].set_position(pose);
             }
@@ -57,7 +62,7 @@ impl Physics {
         }
     }
 
-    /// `direction` has length 1.
+    /// The nearest hit, skipping any collider that contains the origin. `direction` must have length 1.
     pub fn raycast(
         &mut self,
         world: &World,
@@ -66,7 +71,7 @@ impl Physics {
         length: f32,
         filter: &Filter,
     ) -> Option<RayHit> {
-        self.index();
+        self.update_query_index();
         let holds_origin = |collider: &Collider| collider.shape().contains_point(collider.position(), origin);
         let admits = |_, collider: &Collider| filter.admits(world, collider) && !holds_origin(collider);
         let ray = Ray::new(origin, direction);
@@ -83,8 +88,9 @@ impl Physics {
     }
 
     pub fn overlap_sphere(&mut self, world: &World, centre: Vec3, radius: f32, filter: &Filter) -> Vec<EntityKey> {
-        self.index();
-        let (ball, admits) = (Ball::new(radius.min(1e9)), |_, collider: &Collider| filter.admits(world, collider));
+        self.update_query_index();
+        let ball = Ball::new(radius.min(1e9));
+        let admits = |_, collider: &Collider| filter.admits(world, collider);
         let found =
             self.sim.intersect_shape(Pose::from_translation(centre), &ball, QueryFilter::new().predicate(&admits));
         let mut entities: Vec<EntityKey> = found.map(|(_, collider)| owners(collider).1).collect();
@@ -93,16 +99,18 @@ impl Physics {
         entities
     }
 
-    /// The gap between the nearest colliders of two entities, as contacts count them. It changes nothing.
+    /// The least distance between a collider whose contacts go to `a` and one whose contacts go to `b`.
     pub fn gap(&self, world: &World, a: EntityKey, b: EntityKey) -> Option<f32> {
-        let colliders = |party: EntityKey| {
-            let placed = world.subtree(party).filter_map(|key| self.shapes.get(&key)).flatten();
-            placed
+        let colliders = |receiver: EntityKey| {
+            let built = world.subtree(receiver).filter_map(|key| self.shapes.get(&key)).flatten();
+            built
                 .filter_map(|it| self.sim.colliders.get(it.handle))
-                .filter(move |collider| owners(collider).1 == party)
+                .filter(move |collider| owners(collider).1 == receiver)
         };
         let between = |p: &Collider, q: &Collider| {
-            query::distance(&self.pose_now(p), p.shape(), &self.pose_now(q), q.shape()).ok().map(|it| it.distance)
+            query::distance(&self.current_pose(p), p.shape(), &self.current_pose(q), q.shape())
+                .ok()
+                .map(|it| it.distance)
         };
         colliders(a).flat_map(|p| colliders(b).filter_map(move |q| between(p, q))).min_by(f32::total_cmp)
     }

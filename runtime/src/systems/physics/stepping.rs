@@ -1,7 +1,7 @@
 //! One fixed step, and what is drawn between two of them.
 
 use super::bodies::Body;
-use super::touches::News;
+use super::touches::StepEvents;
 use super::{Physics, Touch};
 use crate::world::{EntityKey, World};
 use glam::{Affine3A, Quat, Vec3};
@@ -9,11 +9,12 @@ use rapier3d::prelude::RigidBodyHandle;
 use rustc_hash::FxHashMap;
 use slotmap::KeyData;
 
-/// A kinematic body that goes faster than this has jumped, and does not fling what it meets.
-const FASTEST_GLIDE: f32 = 50.0;
+/// A kinematic body that is moved faster than this counts as teleported, and does not fling what it meets.
+const MAX_KINEMATIC_SPEED: f32 = 50.0;
 
 type Placement = (Vec3, Quat);
 
+/// What has moved, and how, around the latest step.
 #[derive(Default)]
 pub(super) struct Motion {
     pub kinematic: Vec<EntityKey>,
@@ -21,9 +22,9 @@ pub(super) struct Motion {
     /// Bodies with a force that lasts for one step.
     pub forced: Vec<RigidBodyHandle>,
     /// Where each kinematic body that has been moved was at the last step.
-    departures: FxHashMap<EntityKey, Placement>,
+    previous_poses: FxHashMap<EntityKey, Placement>,
     /// Where the last step took each body from, and to.
-    blends: FxHashMap<EntityKey, [Placement; 2]>,
+    interpolations: FxHashMap<EntityKey, [Placement; 2]>,
     /// Dynamic bodies that were awake in the last step.
     awake: Vec<EntityKey>,
     in_step: bool,
@@ -33,29 +34,30 @@ impl Motion {
     pub fn note_move(&mut self, key: EntityKey, body: &Body, position: Vec3, rotation: Quat) {
         let from = (body.position, body.rotation);
         if !body.is_dynamic() {
-            self.departures.entry(key).or_insert(from);
+            self.previous_poses.entry(key).or_insert(from);
         }
         if self.in_step && !body.is_dynamic() && from.0.distance(position) < 1.0 {
-            self.blends.entry(key).or_insert([from; 2])[1] = (position, rotation);
+            self.interpolations.entry(key).or_insert([from; 2])[1] = (position, rotation);
         }
     }
 }
 
 impl Physics {
-    /// What scripts move from now until [`Self::step`] is drawn smoothly too.
+    /// Call this before `onPhysicsUpdate`, so that the bodies that scripts move there are interpolated too.
     pub fn begin_step(&mut self) {
-        self.motion.blends.clear();
+        self.motion.interpolations.clear();
         self.motion.in_step = true;
     }
 
+    /// Simulates one fixed step, moves the entities, and returns what touches.
     pub fn step(&mut self, world: &mut World) -> Vec<Touch> {
         self.motion.in_step = false;
         if self.bodies.is_empty() && self.unindexed.is_empty() {
             return Vec::new();
         }
-        let gliding = self.drive_kinematic_bodies();
-        let news = News::default();
-        self.sim.step_with_events(&(), &news);
+        let driven = self.drive_kinematic_bodies();
+        let events = StepEvents::default();
+        self.sim.step_with_events(&(), &events);
         self.unindexed.clear();
         for handle in std::mem::take(&mut self.motion.forced) {
             if let Some(body) = self.sim.bodies.get_mut(handle) {
@@ -63,35 +65,38 @@ impl Physics {
                 body.reset_torques(false);
             }
         }
-        let mut touches = self.touches(news);
-        self.write_back(world, &gliding);
+        let mut touches = self.touches(events);
+        self.write_back(world, &driven);
         self.add_character_touches(&mut touches);
         touches
     }
 
-    /// A moved body is teleported, so that contacts see it at once, and given the speed that it had, so that it
-    /// carries its riders. Returns each one that has a speed, and whether that is its own `velocity`.
+    /// A kinematic body that a script has moved is teleported, so that contacts see it at once. This also gives it the
+    /// speed of that move, so that it carries its riders. Returns each body that has a speed, and whether the speed is
+    /// from its own `velocity` field.
     fn drive_kinematic_bodies(&mut self) -> Vec<(EntityKey, bool)> {
-        let (dt, departures) = (self.sim.integration_parameters.dt, std::mem::take(&mut self.motion.departures));
-        let mut gliding = Vec::new();
+        let dt = self.sim.integration_parameters.dt;
+        let previous_poses = std::mem::take(&mut self.motion.previous_poses);
+        let mut driven = Vec::new();
         for key in &self.motion.kinematic {
             let body = &self.bodies[key];
             let own = body.fields.as_ref().map(|it| (it.velocity, it.angular_velocity.map(f32::to_radians)));
             let own = own.filter(|&own| own != (Vec3::ZERO, Vec3::ZERO));
-            let moved = departures.get(key).map(|&(position, rotation)| {
+            let moved = previous_poses.get(key).map(|&(position, rotation)| {
                 let turn = body.rotation * rotation.inverse();
                 ((body.position - position) / dt, (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / dt)
             });
-            let moved = moved.filter(|(velocity, spin)| velocity.length().max(spin.length()) < FASTEST_GLIDE);
+            let moved = moved.filter(|(velocity, spin)| velocity.length().max(spin.length()) < MAX_KINEMATIC_SPEED);
             let Some((velocity, spin)) = own.or(moved) else { continue };
             self.sim.bodies[body.handle].set_linvel(velocity, true);
             self.sim.bodies[body.handle].set_angvel(spin, true);
-            gliding.push((*key, own.is_some()));
+            driven.push((*key, own.is_some()));
         }
-        gliding
+        driven
     }
 
-    fn write_back(&mut self, world: &mut World, gliding: &[(EntityKey, bool)]) {
+    /// Copies the simulated poses and velocities into the world.
+    fn write_back(&mut self, world: &mut World, driven: &[(EntityKey, bool)]) {
         let active =
             self.sim.islands.active_bodies().map(|handle| &self.sim.bodies[handle]).filter(|body| body.is_dynamic());
         let awake: Vec<EntityKey> = active.map(|body| KeyData::from_ffi(body.user_data as u64).into()).collect();
@@ -100,8 +105,9 @@ impl Physics {
             moved.retain(|key| self.is_sleeping(*key));
             moved.extend(&self.motion.awake);
         }
-        for &(key, own_speed) in gliding {
-            let (body, sim_body) = (&self.bodies[&key], &mut self.sim.bodies[self.bodies[&key].handle]);
+        for &(key, own_speed) in driven {
+            let body = &self.bodies[&key];
+            let sim_body = &mut self.sim.bodies[body.handle];
             sim_body.set_linvel(Vec3::ZERO, false);
             sim_body.set_angvel(Vec3::ZERO, false);
             if own_speed {
@@ -116,32 +122,37 @@ impl Physics {
         for key in moved {
             let Some(body) = self.bodies.get_mut(&key) else { continue };
             let sim_body = &self.sim.bodies[body.handle];
-            body.mirror_velocity(world, sim_body);
-            let (pose, noticed) = (*sim_body.position(), world.physics_changes.moved.len());
+            body.copy_velocity(world, sim_body);
+            let pose = *sim_body.position();
+            let noticed = world.physics_changes.moved.len();
             if !pose.rotation.is_finite() || world.set_world_position(key, pose.translation).is_err() {
                 continue;
             }
             if !pose.rotation.abs_diff_eq(body.rotation, 1e-7) {
                 world.set_world_rotation(key, pose.rotation);
             }
-            // The body needs no notice of its own move; what is under it does.
+            // The next sync need not revisit this body, which physics itself moved, but it must revisit those under it.
             if world.physics_changes.moved.get(noticed) == Some(&key) {
                 world.physics_changes.moved.remove(noticed);
             }
             let from = (body.position, body.rotation);
-            (body.position, body.rotation) = (world.world_position(key), world.world_rotation(key));
-            self.motion.blends.insert(key, [from, (body.position, body.rotation)]);
+            body.position = world.world_position(key);
+            body.rotation = world.world_rotation(key);
+            self.motion.interpolations.insert(key, [from, (body.position, body.rotation)]);
         }
     }
 
-    /// What takes an entity from where it is to where it is drawn, `alpha` of the way through the last step.
-    pub fn blend(&self, world: &World, key: EntityKey, alpha: f32) -> Option<Affine3A> {
-        if self.motion.blends.is_empty() {
+    /// The transform from where an entity is to where it is drawn, `alpha` of the way through the last step. It is
+    /// `None` if that step moved neither the entity nor an ancestor.
+    pub fn interpolation(&self, world: &World, key: EntityKey, alpha: f32) -> Option<Affine3A> {
+        if self.motion.interpolations.is_empty() {
             return None;
         }
-        let (key, [from, to]) = world.lineage(key).find_map(|key| Some((key, self.motion.blends.get(&key)?)))?;
-        // What a script has changed since is drawn as it is.
-        let (position, rotation) = (world.world_position(key), world.world_rotation(key));
+        let (key, [from, to]) =
+            world.lineage(key).find_map(|key| Some((key, self.motion.interpolations.get(&key)?)))?;
+        // A position or a rotation that a script has set since the step is not interpolated.
+        let position = world.world_position(key);
+        let rotation = world.world_rotation(key);
         let drawn = if position == to.0 { from.0.lerp(to.0, alpha) } else { position };
         let turn = if rotation == to.1 { from.1.lerp(to.1, alpha) * rotation.inverse() } else { Quat::IDENTITY };
         Some(Affine3A::from_rotation_translation(turn, drawn) * Affine3A::from_translation(-position))

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Contact {
     pub point: Vec3,
-    /// Points away from the other.
+    /// Points away from the other solid.
     pub normal: Vec3,
     pub impulse: f32,
 }
@@ -26,7 +26,7 @@ impl Contact {
     }
 }
 
-/// Two colliders that touch after a step, and the entities that hear of it.
+/// Two colliders that touch after a step, and the entities that are told of it.
 pub struct Touch {
     pub entities: [EntityKey; 2],
     pub colliders: [ComponentKey; 2],
@@ -34,17 +34,18 @@ pub struct Touch {
     pub contact: Contact,
 }
 
-/// The places in rapier's list of the pairs that have a contact. Many pairs are only near each other.
-pub(super) type InContact = Vec<(usize, [ColliderHandle; 2])>;
+/// The pairs that have a contact, each with its index in rapier's list. Many pairs in that list are only near
+/// each other.
+pub(super) type ContactIndices = Vec<(usize, [ColliderHandle; 2])>;
 
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct StepEvents {
     /// Triggers that were entered during the step. A fast body may have left again by its end.
     entered: Mutex<Vec<(ColliderHandle, ColliderHandle)>>,
     has_new_contact: AtomicBool,
 }
 
-impl EventHandler for News {
+impl EventHandler for StepEvents {
     fn handle_collision_event(
         &self,
         _: &RigidBodySet,
@@ -53,7 +54,10 @@ impl EventHandler for News {
         _: Option<&ContactPair>,
     ) {
         self.has_new_contact.fetch_or(event.started() && !event.sensor(), Relaxed);
-        if let (true, Ok(mut entered)) = (event.started() && event.sensor(), self.entered.lock()) {
+        if event.started()
+            && event.sensor()
+            && let Ok(mut entered) = self.entered.lock()
+        {
             entered.push((event.collider1(), event.collider2()));
         }
     }
@@ -63,8 +67,8 @@ impl EventHandler for News {
 
 impl Physics {
     pub(super) fn touch(&self, handles: [ColliderHandle; 2], trigger: bool, contact: Contact) -> Option<Touch> {
-        let ((a, first), (b, second)) =
-            (owners(self.sim.colliders.get(handles[0])?), owners(self.sim.colliders.get(handles[1])?));
+        let (a, first) = owners(self.sim.colliders.get(handles[0])?);
+        let (b, second) = owners(self.sim.colliders.get(handles[1])?);
         (first != second).then_some(Touch { entities: [first, second], colliders: [a, b], trigger, contact })
     }
 
@@ -82,18 +86,19 @@ impl Physics {
         }
     }
 
-    pub(super) fn touches(&mut self, news: News) -> Vec<Touch> {
-        self.list_contacts(news.has_new_contact.into_inner());
-        let entered = news.entered.into_inner().unwrap_or_default();
-        let (narrow, pairs) = (&self.sim.narrow_phase, self.in_contact.iter().filter_map(|it| self.pair_at(it.0)));
+    pub(super) fn touches(&mut self, events: StepEvents) -> Vec<Touch> {
+        self.list_contacts(events.has_new_contact.into_inner());
+        let entered = events.entered.into_inner().unwrap_or_default();
+        let narrow = &self.sim.narrow_phase;
+        let pairs = self.in_contact.iter().filter_map(|&(index, _)| self.pair_at(index));
         let solid = pairs.filter(|pair| pair.has_any_active_contact()).filter_map(|pair| {
             let (manifold, deepest) = pair.find_deepest_contact()?;
             let local = manifold.subshape_pos1().map_or(deepest.local_p1, |pose| *pose * deepest.local_p1);
             let point = *self.sim.colliders.get(pair.collider1)?.position() * local;
             let contact =
                 Contact { point, normal: Vec3::ZERO - manifold.data.normal, impulse: pair.total_impulse_magnitude() };
-            let touching = deepest.dist <= super::character::TOUCHING || contact.impulse > 0.0;
-            self.touch([pair.collider1, pair.collider2], false, contact).filter(|_| touching)
+            let is_touching = deepest.dist <= super::character::TOUCHING || contact.impulse > 0.0;
+            if is_touching { self.touch([pair.collider1, pair.collider2], false, contact) } else { None }
         });
         let overlapping = narrow.intersection_pairs().filter(|pair| pair.2).map(|(a, b, _)| (a, b));
         let mut touches = Vec::with_capacity(self.in_contact.len());

@@ -1,63 +1,84 @@
 //! The game's own UI. Its layout, focus and hit-testing are part of the simulation, and need no window or GPU.
 //!
-//! Lengths are pixels of the project's window size. In a window of another size, all is scaled to fit.
+//! Lengths are pixels of the project's window size. In a window of another size, everything is scaled to fit.
 
-mod input;
+mod area;
+mod interaction;
+mod keyboard;
 mod layout;
+mod mouse;
 mod paint;
 
-pub use input::{Notice, Reaction};
+pub use area::Area;
+pub use interaction::{Interaction, Reaction, UiEvent};
 pub use layout::{Element, Screen};
 pub use paint::{Content, Quad};
 
-use crate::world::{ComponentKey, EntityKey};
+use super::Tick;
+use super::input::{Event, Input};
+use crate::assets::Assets;
+use crate::base::Device;
+use crate::components::{ComponentType, TextEntry};
+use crate::world::{ComponentKey, EntityKey, World};
 use glam::Vec2;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Area {
-    pub corner: Vec2,
-    pub size: Vec2,
+/// The UI of a running game.
+pub struct Ui {
+    /// The fonts and pictures that elements are measured with.
+    assets: Assets,
+    /// The project's window size.
+    design_size: Vec2,
+    interaction: Interaction,
 }
 
-impl Area {
-    pub fn end(self) -> Vec2 {
-        self.corner + self.size
+impl Ui {
+    pub fn new(assets: Assets, design_size: Vec2) -> Self {
+        Self { assets, design_size, interaction: Interaction::default() }
     }
 
-    pub fn centre(self) -> Vec2 {
-        self.corner + self.size / 2.0
+    pub fn interaction(&self) -> &Interaction {
+        &self.interaction
     }
 
-    pub fn contains(self, point: Vec2) -> bool {
-        point.cmpge(self.corner).all() && point.cmplt(self.end()).all()
+    pub fn lay_out<'a>(&'a self, world: &'a World, tick: &Tick) -> Screen<'a> {
+        Screen::new(world, &self.assets, self.design_size, tick.view_size)
     }
 
-    fn shrunk(self, by: Vec2) -> Self {
-        Self { corner: self.corner + by, size: (self.size - by * 2.0).max(Vec2::ZERO) }
+    /// Follows the controls that have appeared and gone. Call it after each frame.
+    pub fn refresh(&mut self, world: &World, tick: &Tick) {
+        self.interaction.refresh(&Screen::new(world, &self.assets, self.design_size, tick.view_size), tick);
     }
 
-    fn cut_to(self, other: Self) -> Self {
-        let corner = self.corner.max(other.corner);
-        Self { corner, size: (self.end().min(other.end()) - corner).max(Vec2::ZERO) }
+    /// Offers an input event to the controls. A captured mouse does not reach them.
+    pub fn handle(&mut self, world: &World, tick: &Tick, input: &Input, event: Event) -> Reaction {
+        if input.is_captured() && matches!(event, Event::Control(control, _) if control.device() == Device::Mouse) {
+            return Reaction::default();
+        }
+        let screen = Screen::new(world, &self.assets, self.design_size, tick.view_size);
+        self.interaction.handle(&screen, tick, event, input.is_shift_held())
     }
 
-    /// An area of this size inside it. `share` is 0 at the top left, and 1 at the bottom right.
-    fn place(self, size: Vec2, share: Vec2) -> Self {
-        Self { corner: self.corner + (self.size - size) * share, size }
+    /// The topmost element that stops the pointer at a pixel, apart from `ignore` and all that is under it.
+    pub fn element_at(&self, world: &World, tick: &Tick, pixel: Vec2, ignore: Option<EntityKey>) -> Option<EntityKey> {
+        let may_hit = |key| !tick.is_paused_for(world, key) && world.lineage(key).all(|it| Some(it) != ignore);
+        Some(self.lay_out(world, tick).hit(pixel, may_hit)?.entity)
     }
-}
 
-/// What the player is doing with it.
-#[derive(Clone, Debug, Default)]
-pub struct State {
-    /// The control that has the keyboard and the gamepad.
-    pub focus: Option<ComponentKey>,
-    pointer: Option<Vec2>,
-    pressed: Option<ComponentKey>,
-    /// The Dropdown whose list is showing, and the row that is marked.
-    open: Option<(ComponentKey, usize)>,
-    /// In letters from the end of the TextEntry that has the focus.
-    caret: usize,
-    /// Those with `autofocus` that were there in the last frame.
-    seen: Vec<EntityKey>,
+    pub fn has_focus(&self, control: ComponentKey) -> bool {
+        self.interaction.focus == Some(control)
+    }
+
+    pub fn set_focus(&mut self, control: ComponentKey, has_focus: bool) {
+        if has_focus {
+            self.interaction.give_focus(Some(control));
+        } else if self.has_focus(control) {
+            self.interaction.give_focus(None);
+        }
+    }
+
+    /// Whether a text entry has the focus.
+    pub fn is_typing(&self, world: &World) -> bool {
+        let focused = self.interaction.focus.and_then(|key| world.component(key));
+        focused.is_some_and(|component| TextEntry::of(&component.data).is_some())
+    }
 }

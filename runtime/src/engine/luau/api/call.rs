@@ -2,14 +2,14 @@
 
 use crate::base::{Error, refuse, suggest};
 use crate::engine::Engine;
-use crate::engine::luau::Handle;
 use crate::engine::luau::convert::{describe, named_entries, number_of, vector_of};
+use crate::engine::luau::{Handle, Vm};
 use crate::world::{ComponentKey, EntityKey};
 use glam::Vec3;
 use mlua::{Function, IntoLua, MultiValue, Table, Value};
 use std::cell::Cell;
 
-pub(in crate::engine::luau) enum Fault {
+pub(super) enum Fault {
     /// The script asked for something wrong, and is told so at its line.
     Refused(Error),
     Luau(mlua::Error),
@@ -27,13 +27,16 @@ impl From<mlua::Error> for Fault {
     }
 }
 
-pub(in crate::engine::luau) type Outcome<T = Value> = Result<T, Fault>;
+pub(super) type Outcome<T = Value> = Result<T, Fault>;
 
-pub(in crate::engine::luau) struct Call<'a> {
+/// Each method that reads an argument takes the next one, and refuses a value of the wrong type.
+pub(super) struct Call<'a> {
     engine: &'a Engine,
+    /// The name of the member or the option, for error messages.
     pub name: &'a str,
     /// The entity that the receiver is, or belongs to.
-    pub key: EntityKey,
+    pub entity: EntityKey,
+    /// The component that the receiver is, if it is one.
     pub component: ComponentKey,
     values: MultiValue,
     next: Cell<usize>,
@@ -48,7 +51,23 @@ impl std::ops::Deref for Call<'_> {
 
 impl<'a> Call<'a> {
     pub fn new(engine: &'a Engine, name: &'a str, values: MultiValue) -> Self {
-        Self { engine, name, key: EntityKey::default(), component: ComponentKey::default(), values, next: Cell::new(0) }
+        Self {
+            engine,
+            name,
+            entity: EntityKey::default(),
+            component: ComponentKey::default(),
+            values,
+            next: Cell::new(0),
+        }
+    }
+
+    pub fn vm(&self) -> &'a Vm {
+        &self.engine.scripts.vm
+    }
+
+    /// Schedules the task that is making this call, and is about to yield.
+    pub fn wait(&self, seconds: f64) -> Result<(), Error> {
+        self.lifecycle.wait(&self.vm().lua.current_thread(), seconds, self.clock().frame)
     }
 
     pub fn peek(&self) -> &Value {
@@ -91,7 +110,7 @@ impl<'a> Call<'a> {
         self.expect("a number that is 0 or more", |value| number_of(value).filter(|&number| number >= 0.0))
     }
 
-    /// A 1-based index, from 0.
+    /// An index that the script counts from 1, returned as one that counts from 0.
     pub fn index(&self) -> Outcome<usize> {
         let index = self.expect("a whole number", Value::as_integer)?;
         if index < 1 {
@@ -121,7 +140,7 @@ impl<'a> Call<'a> {
     }
 
     /// An entity that can still be read.
-    pub fn entity(&self) -> Outcome<EntityKey> {
+    pub fn entity_argument(&self) -> Outcome<EntityKey> {
         let key = self
             .expect("an entity", |value| if let Handle::Entity(key) = Handle::of(value)? { Some(key) } else { None })?;
         self.world().readable(key)?;
@@ -131,12 +150,20 @@ impl<'a> Call<'a> {
     /// The script that a task or a connection belongs to.
     pub fn owner(&self) -> Outcome<ComponentKey> {
         let wanted = "a script that still exists as its first argument, usually `self`";
-        self.expect(wanted, |value| self.classes.borrow().instance(value.as_table()?))
+        self.expect(wanted, |value| self.scripts.of_table(value.as_table()?))
+    }
+
+    /// The entries of a table that may be left out, sorted by name.
+    pub fn entries(&self) -> Outcome<Vec<(String, Value)>> {
+        match self.maybe(Self::table)? {
+            Some(table) => Ok(named_entries(&table)?),
+            None => Ok(Vec::new()),
+        }
     }
 
     /// A table of options, which may be left out. Each known one comes as a call of its own, to be read as an argument.
     pub fn options<const N: usize>(&self, names: [&'static str; N]) -> Outcome<[Call<'a>; N]> {
-        let entries = self.maybe(Self::table)?.as_ref().map_or(Ok(Vec::new()), named_entries)?;
+        let entries = self.entries()?;
         if let Some((unknown, _)) = entries.iter().find(|(name, _)| !names.contains(&name.as_str())) {
             refuse!("`{}` has no option `{unknown}`; {}", self.name, suggest(unknown, names));
         }
@@ -145,19 +172,20 @@ impl<'a> Call<'a> {
     }
 
     pub fn give(&self, value: impl IntoLua) -> Outcome {
-        Ok(value.into_lua(&self.vm.lua)?)
+        Ok(value.into_lua(&self.vm().lua)?)
     }
 
     pub fn give_entities(&self, keys: impl IntoIterator<Item = EntityKey>) -> Outcome {
-        self.give(self.vm.lua.create_sequence_from(keys.into_iter().map(Handle::Entity))?)
+        self.give(self.vm().lua.create_sequence_from(keys.into_iter().map(Handle::Entity))?)
     }
 }
 
-/// The outcome of a call that returns nothing.
+/// The outcome of a call that may be refused, and returns nothing.
 pub(super) fn done<T>(result: Result<T, Error>) -> Outcome {
     Ok(result.map(|_| Value::Nil)?)
 }
 
+/// The outcome of a call that cannot be refused, and returns nothing.
 pub(super) fn nothing((): ()) -> Outcome {
     Ok(Value::Nil)
 }

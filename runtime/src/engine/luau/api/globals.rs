@@ -2,8 +2,8 @@
 
 use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
-use crate::base::Code;
-use crate::base::{Problem, refuse};
+use crate::base::{Code, Problem, refuse};
+use crate::engine::luau::convert::{to_kind, to_lua, to_value};
 use crate::schema::{Kind, Value};
 
 const MAX_TIME_SCALE: f64 = 100.0;
@@ -13,19 +13,23 @@ pub(super) static TIME: Section = Section {
     form: Form::Library,
     about: "The game's clock, in seconds.",
     members: &[
-        field("frame", "number", "0 while the first scene loads.", |c| c.give(c.clock().frame)),
-        field("delta", "number", "This frame's length, times `scale`.", |c| c.give(c.clock().delta)),
-        field("unscaledDelta", "number", "This frame's length, at most 1/3.", |c| c.give(c.clock().unscaled_delta)),
+        field("frame", "number", "The number of this frame. It is 0 while the first scene loads.", |c| {
+            c.give(c.clock().frame)
+        }),
+        field("delta", "number", "This frame's length, multiplied by `scale`.", |c| c.give(c.clock().delta)),
+        field("unscaledDelta", "number", "This frame's length, not multiplied by `scale`. It is at most 1/3.", |c| {
+            c.give(c.clock().unscaled_delta)
+        }),
         field("total", "number", "The sum of every `delta` so far.", |c| c.give(c.clock().total)),
         field(
             "scale",
             "number",
-            "Speeds up or slows down updates, physics and tasks, from the next frame. From 0 to 100.",
+            "Speeds up or slows down updates, physics and tasks, starting with the next frame. It is from 0 to 100.",
             |c| c.give(c.clock().scale),
         )
         .set(|c| match c.not_negative()? {
             scale if scale > MAX_TIME_SCALE => refuse!("`Time.scale` must be from 0 to {MAX_TIME_SCALE}, not {scale}"),
-            scale => nothing(c.set_time_scale(scale)),
+            scale => nothing(c.clock.update(|clock| clock.with_scale(scale))),
         }),
     ],
 };
@@ -33,25 +37,28 @@ pub(super) static TIME: Section = Section {
 pub(super) static TASK: Section = Section {
     name: "task",
     form: Form::Library,
-    about: "Code that waits. A task ends at its owner's `onDisable` or destruction, and resumes after the updates.",
+    about: "Runs code that can wait. A task resumes after the frame's updates, and ends when the script that owns \
+             it is disabled or destroyed.",
     members: &[
         function(
             "spawn",
             "(owner: any, run: (...any) -> ...any, ...any) -> number",
-            "Runs a function now, as a task.",
-            |c| c.give(c.start_task(c.owner()?, c.vm.lua.create_thread(c.function()?)?, c.rest(), None)?),
+            "Runs a function at once as a task, and returns the task's number.",
+            |c| c.give(c.start_task(c.owner()?, c.vm().lua.create_thread(c.function()?)?, c.rest(), None)?),
         ),
         function(
             "delay",
             "(owner: any, seconds: number, run: (...any) -> ...any, ...any) -> number",
-            "Runs a function later, as a task.",
+            "Runs a function as a task after a delay, and returns the task's number.",
             |c| {
-                let (owner, seconds) = (c.owner()?, c.not_negative()?);
-                c.give(c.start_task(owner, c.vm.lua.create_thread(c.function()?)?, c.rest(), Some(seconds))?)
+                let owner = c.owner()?;
+                let seconds = c.not_negative()?;
+                c.give(c.start_task(owner, c.vm().lua.create_thread(c.function()?)?, c.rest(), Some(seconds))?)
             },
         ),
-        function("cancel", "(task: number) -> ()", "Ends a task, by what `spawn` or `delay` returned.", |c| {
-            nothing(c.cancel_task(c.expect("what task.spawn or task.delay returned", mlua::Value::as_u64)?))
+        function("cancel", "(task: number) -> ()", "Ends the task whose number `spawn` or `delay` returned.", |c| {
+            let task = c.expect("what task.spawn or task.delay returned", mlua::Value::as_u64)?;
+            nothing(c.lifecycle.tasks.borrow_mut().cancel(task))
         }),
         function(
             "wait",
@@ -67,28 +74,33 @@ pub(super) static SAVE: Section = Section {
     form: Form::Library,
     about: "The saved game. Changes are written atomically at the end of the frame.",
     members: &[
-        function("get", "(key: string, default: any?) -> any", "A copy of the value, or else `default`.", |c| {
-            let key = c.text()?;
-            Ok(c.save.borrow().get(&key).map_or_else(|| Ok(c.take().clone()), |value| c.to_lua(&Kind::Any, value))?)
-        }),
+        function(
+            "get",
+            "(key: string, default: any?) -> any",
+            "A copy of the value stored under a key, or `default` if there is none.",
+            |c| match c.systems.save.borrow().get(&c.text()?) {
+                Some(value) => Ok(to_lua(c.vm(), &Kind::Any, value)?),
+                None => Ok(c.take().clone()),
+            },
+        ),
         function(
             "set",
             "(key: string, value: any) -> ()",
-            "Stores a boolean, number, string, vector, or a list or named table of them.",
+            "Stores a value under a key: a boolean, a number, a string, a vector, or a list or named table of them.",
             |c| {
-                let (key, mut value, mut has_entity) = (c.text()?, c.to_value(c.take())?, false);
-                value.map_entities(&mut |_| {
-                    has_entity = true;
-                    None
-                });
+                let key = c.text()?;
+                let value = to_value(c.take())?;
+                let mut has_entity = false;
+                value.visit(&mut |inner| has_entity |= matches!(inner, Value::Entity(_)));
                 if has_entity {
                     refuse!("an entity cannot be saved; save its `path` or its `id` instead");
                 }
-                nothing(c.save.borrow_mut().set(&key, Some(value).filter(|value| *value != Value::None)))
+                let value = if value == Value::None { None } else { Some(value) };
+                nothing(c.systems.save.borrow_mut().set(&key, value))
             },
         ),
-        function("delete", "(key: string) -> ()", "Forgets a value.", |c| {
-            nothing(c.save.borrow_mut().set(&c.text()?, None))
+        function("delete", "(key: string) -> ()", "Removes the value stored under a key.", |c| {
+            nothing(c.systems.save.borrow_mut().set(&c.text()?, None))
         }),
     ],
 };
@@ -96,10 +108,14 @@ pub(super) static SAVE: Section = Section {
 pub(super) static OS: Section = Section {
     name: "os",
     form: Form::Library,
-    about: "Stands in for Luau's own, since the wall clock would make runs differ.",
+    about: "Stands in for Luau's own `os`, since the wall clock would make runs differ.",
     members: &[
-        function("clock", "() -> number", "Unscaled seconds of game time.", |c| c.give(c.clock().unscaled_total)),
-        function("time", "() -> number", "The same, in whole seconds.", |c| c.give(c.clock().unscaled_total.floor())),
+        function("clock", "() -> number", "The seconds of game time so far, not multiplied by `Time.scale`.", |c| {
+            c.give(c.clock().unscaled_total)
+        }),
+        function("time", "() -> number", "The result of `os.clock`, rounded down to whole seconds.", |c| {
+            c.give(c.clock().unscaled_total.floor())
+        }),
     ],
 };
 
@@ -112,10 +128,8 @@ pub(super) static GLOBALS: Section = Section {
             nothing(c.print(line(c)?))
         }),
         function("warn", "(...any) -> ()", "Reports a warning at this line. Repeats are counted.", |c| {
-            let (file, number) = c.vm.site().unzip();
-            nothing(c.report(
-                Problem::error(Code::ScriptWarning, file.unwrap_or_default(), line(c)?).at_line(number).into_warning(),
-            ))
+            let (file, number) = c.vm().site().unzip();
+            nothing(c.report(Problem::warning(Code::ScriptWarning, file.unwrap_or_default(), line(c)?).at_line(number)))
         }),
         data(
             "require",
@@ -125,12 +139,13 @@ pub(super) static GLOBALS: Section = Section {
     ],
 };
 
+/// The arguments as `print` writes them.
 fn line(c: &Call) -> Outcome<String> {
-    let to_string = c.vm.helper("tostring")?;
+    let to_string = c.vm().helper("tostring")?;
     let words = c.rest().into_iter().map(|value| Ok(to_string.call::<mlua::LuaString>(value)?.to_string_lossy()));
     Ok(words.collect::<Outcome<Vec<_>>>()?.join("\t"))
 }
 
 pub(super) fn color_to_string(c: &Call) -> Outcome {
-    c.give(c.to_kind(&Kind::Color, c.take())?.to_string().trim_matches('"'))
+    c.give(to_kind(&Kind::Color, c.take())?.to_string().trim_matches('"'))
 }

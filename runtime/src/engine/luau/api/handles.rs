@@ -1,43 +1,42 @@
 //! Finds the member that a script means on an entity, a transform or a component.
 
 use super::call::{self, Call, Fault, Outcome};
-use super::{Member, component, entity, flagged, raising, shortcut, take_name, transform};
+use super::install::{Binder, take_name};
+use super::{Form, Member, SECTIONS, Section, Use, component, entity, shortcut, transform};
 use crate::base::{Error, refuse, suggest};
 use crate::engine::Engine;
 use crate::engine::luau::Handle;
-use crate::engine::luau::convert::{camel_case, field_named, frozen};
+use crate::engine::luau::convert::{camel_case, field_named, frozen, to_field, to_lua};
 use mlua::{LightUserData, MultiValue, Value};
 use std::rc::Rc;
 
 /// All handles share one metatable. A method is found by its name alone, and checks its receiver when it is called.
-pub(super) fn install(strong: &Rc<Engine>) -> mlua::Result<()> {
-    let (vm, engine) = (&strong.vm, &Rc::downgrade(strong));
+pub(super) fn install(engine: &Rc<Engine>, binder: &Binder) -> mlua::Result<()> {
+    let vm = binder.vm;
     let methods = vm.lua.create_table()?;
-    let sections = [&entity::ENTITY, &transform::TRANSFORM, &component::COMPONENT]
-        .into_iter()
-        .chain(component::SPECIFIC.iter().copied());
-    for member in sections.flat_map(|section| section.members).filter(|it| it.is_function()) {
-        methods
-            .raw_set(member.name, raising(vm, engine, |engine, values| call_method(engine, member.name, values))?)?;
+    let sections =
+        [&entity::ENTITY, &transform::TRANSFORM, &component::COMPONENT].into_iter().chain(component_sections());
+    for member in sections.flat_map(|section| section.members).filter(|member| member.is_function()) {
+        methods.raw_set(member.name, binder.raising(|engine, values| call_method(engine, member.name, values))?)?;
     }
-    let get = flagged(vm, engine, |engine, values| handle_field(engine, values, false))?;
-    let set = raising(vm, engine, |engine, values| handle_field(engine, values, true))?;
-    let [index, try_set, call] = shortcut::functions(strong, vm.helper("indexer")?.call((&methods, get))?, methods)?;
-    // Every use of a handle looks in here. With room to spare, no name is found behind another.
+    let get = binder.returning_status(|engine, values| handle_field(engine, values, Use::Read))?;
+    let set = binder.raising(|engine, values| handle_field(engine, values, Use::Write))?;
+    let to_string =
+        binder.raising(|engine, values| component::handle_to_string(&Call::new(engine, "tostring", values)))?;
+    let [index, try_set, call] = shortcut::functions(engine, vm.helper("indexer")?.call((&methods, get))?, methods)?;
+
+    // Every use of a handle looks in this table. The spare capacity keeps its keys from colliding.
     let metatable = vm.lua.create_table_with_capacity(0, 64)?;
-    for (name, function) in [
-        ("__index", index),
-        ("__newindex", vm.helper("either")?.call((try_set, set))?),
-        ("__namecall", call),
-        (
-            "__tostring",
-            raising(vm, engine, |engine, values| component::handle_to_string(&Call::new(engine, "tostring", values)))?,
-        ),
-    ] {
-        metatable.raw_set(name, function)?;
-    }
+    metatable.raw_set("__index", index)?;
+    metatable.raw_set("__newindex", vm.helper("setterWithFallback")?.call::<mlua::Function>((try_set, set))?)?;
+    metatable.raw_set("__namecall", call)?;
+    metatable.raw_set("__tostring", to_string)?;
     vm.lua.set_type_metatable::<LightUserData>(Some(frozen(metatable)));
     Ok(())
+}
+
+fn component_sections() -> impl Iterator<Item = &'static Section> {
+    SECTIONS.iter().copied().filter(|section| section.form == Form::Component)
 }
 
 fn members_of(engine: &Engine, handle: Handle) -> impl Iterator<Item = &'static Member> + use<> {
@@ -46,30 +45,27 @@ fn members_of(engine: &Engine, handle: Handle) -> impl Iterator<Item = &'static 
         Handle::Transform(_) => (&transform::TRANSFORM, None),
         Handle::Component(key) => {
             let kind = engine.world().component(key).map(|it| it.data.kind());
-            (&component::COMPONENT, component::SPECIFIC.iter().find(|section| Some(section.name) == kind))
+            (&component::COMPONENT, component_sections().find(|section| Some(section.name) == kind))
         }
     };
-    general.members.iter().chain(specific.into_iter().flat_map(|section| section.members))
+    general.members.iter().chain(specific.map_or(&[][..], |section| section.members))
 }
 
-/// Refuses a receiver that can no longer be read.
-fn receive<'a>(
-    engine: &'a Engine,
-    handle: Handle,
-    name: &'a str,
-    values: MultiValue,
-    outlives: bool,
-) -> Outcome<Call<'a>> {
-    let (mut call, world) = (Call::new(engine, name, values), engine.world());
+/// Uses a member of a handle. Most uses are refused once the entity or the component has been freed.
+fn use_member(engine: &Engine, handle: Handle, member: &Member, values: MultiValue, usage: Use) -> Outcome {
+    let mut call = Call::new(engine, member.name, values);
     match handle {
-        Handle::Entity(key) | Handle::Transform(key) => call.key = key,
-        Handle::Component(key) if outlives => call.component = key,
-        Handle::Component(key) => (call.component, call.key) = (key, world.readable_component(key)?.entity),
+        Handle::Entity(key) | Handle::Transform(key) => call.entity = key,
+        Handle::Component(key) => call.component = key,
     }
-    if !outlives {
-        world.readable(call.key)?;
+    if member.use_when_freed != Some(usage) {
+        let world = engine.world();
+        if let Handle::Component(key) = handle {
+            call.entity = world.readable_component(key)?.entity;
+        }
+        world.readable(call.entity)?;
     }
-    Ok(call)
+    member.perform(&call, usage)
 }
 
 fn unknown_member(engine: &Engine, handle: Handle, name: &str) -> Fault {
@@ -95,33 +91,28 @@ fn call_method(engine: &Engine, name: &'static str, mut values: MultiValue) -> O
         refuse!("`{name}` is a method; call it with a colon, as in thing:{name}(…)");
     };
     match members_of(engine, handle).find(|member| member.name == name) {
-        Some(member) if member.is_function() => {
-            member.perform(&receive(engine, handle, name, values, member.outlives)?, false)
-        }
+        Some(member) if member.is_function() => use_member(engine, handle, member, values, Use::Call),
         _ => Err(unknown_member(engine, handle, name)),
     }
 }
 
-pub(super) fn handle_field(engine: &Engine, mut values: MultiValue, write: bool) -> Outcome {
+/// Reads or writes a field. `values` are the handle, the field's name and, for a write, the new value.
+pub(super) fn handle_field(engine: &Engine, mut values: MultiValue, usage: Use) -> Outcome {
     let Some(handle) = values.pop_front().as_ref().and_then(Handle::of) else {
         refuse!("this is not an entity or a component")
     };
     let name = take_name(&mut values)?;
     let name = &*name.to_str()?;
     if let Some(member) = members_of(engine, handle).find(|member| member.name == name) {
-        let outlives = member.outlives && (write || name == "isDestroyed");
-        return member.perform(&receive(engine, handle, name, values, outlives)?, write);
+        return use_member(engine, handle, member, values, usage);
     }
     let Handle::Component(key) = handle else { return Err(unknown_member(engine, handle, name)) };
     let fields = engine.world().readable_component(key)?.data.record().fields();
     let field = field_named(fields, name).ok_or_else(|| unknown_member(engine, handle, name))?;
-    if write {
-        return call::done(engine.set_field(
-            key,
-            &field.name,
-            engine.to_field(field, values.front().unwrap_or(&Value::Nil))?,
-        ));
+    if usage == Use::Write {
+        let value = to_field(field, values.front().unwrap_or(&Value::Nil))?;
+        return call::done(engine.set_field(key, &field.name, value));
     }
     let value = engine.world()[key].data.record().get(&field.name).unwrap_or(crate::schema::Value::None);
-    Ok(engine.to_lua(&field.kind, &value)?)
+    Ok(to_lua(&engine.scripts.vm, &field.kind, &value)?)
 }

@@ -1,132 +1,81 @@
-//! The API that scripts see. Each name is described once, beside its code; the type definitions and the reference
-//! are written from the same tables.
+//! The API that scripts see. Each name is described once, beside its code. The Luau functions, the type definitions and
+//! the reference are all made from those descriptions.
 #![allow(clippy::unit_arg, reason = "`nothing(effect())` keeps a short member on one line")]
 
 mod animation;
 mod call;
 mod component;
-mod effects;
 mod entity;
-mod events;
 mod globals;
 mod handles;
+mod input;
+mod install;
+mod particles;
 mod physics;
 mod property;
 mod scene;
 mod shortcut;
 mod signal;
+mod sound;
 mod transform;
-mod widgets;
+mod tween;
+mod ui;
 
-pub(crate) use events::PointerData;
-pub(super) use property::declared_properties;
+pub(crate) use input::{PointerData, input_event_table};
+pub(super) use install::{ApiTables, install, require_from};
+pub(super) use property::declared_property;
+pub(crate) use signal::emit_signal;
+pub(crate) use tween::{ScriptTween, run_tweens};
 
-use super::Vm;
-use super::convert::{describe, frozen};
-use super::vm::Shared;
-use crate::base::{Error, refuse, suggest};
-use crate::engine::Engine;
+use crate::base::{Result, refuse};
 use crate::world::{EntityKey, World};
-use call::{Call, Fault, Outcome};
+use call::{Call, Outcome};
 use glam::Vec3;
-use mlua::{Function, MultiValue, Table, Value};
-use std::rc::{Rc, Weak};
 
-type Code = fn(&Call) -> Outcome;
-/// Code that needs only the world and a vector, and calls no script. It can be reached by a [`shortcut`].
-type Reader = fn(&World, EntityKey) -> Vec3;
-type Writer = fn(&mut World, EntityKey, Vec3) -> Result<(), Error>;
+/// The whole API, in the order of the reference.
+pub(super) static SECTIONS: &[&Section] = &[
+    &entity::ENTITY,
+    &transform::TRANSFORM,
+    &component::COMPONENT,
+    &component::CAMERA,
+    &animation::ANIMATOR,
+    &physics::RIGID_BODY,
+    &physics::CHARACTER,
+    &sound::AUDIO_SOURCE,
+    &particles::PARTICLES,
+    &ui::RECT,
+    &ui::BUTTON,
+    &ui::CHECKBOX,
+    &ui::SLIDER,
+    &ui::DROPDOWN,
+    &ui::TEXT_ENTRY,
+    &ui::SCROLL,
+    &scene::SCENE,
+    &globals::TIME,
+    &input::INPUT,
+    &input::INPUT_EVENT,
+    &input::POINTER_EVENT,
+    &physics::PHYSICS,
+    &physics::CONTACT,
+    &physics::RAY_HIT,
+    &signal::SIGNAL_LIBRARY,
+    &signal::SIGNAL,
+    &signal::CONNECTION,
+    &globals::TASK,
+    &tween::TWEEN_LIBRARY,
+    &tween::TWEEN,
+    &sound::SOUND,
+    &globals::SAVE,
+    &property::PROPERTY,
+    &globals::OS,
+    &globals::GLOBALS,
+];
 
-#[derive(Clone, Copy)]
-pub(super) enum Access {
-    Field {
-        get: Code,
-        set: Option<Code>,
-    },
-    /// A field that the table holds itself.
-    Data,
-    Function(Code),
-    VectorField {
-        get: Reader,
-        set: Option<Writer>,
-    },
-    VectorMethod(Writer),
-}
-
-pub(super) struct Member {
-    pub name: &'static str,
-    /// A Luau type. For a function, `(parameters) -> result`, without `self`.
-    pub signature: &'static str,
-    pub about: &'static str,
-    pub access: Access,
-    /// Whether it may be used on something that is long gone.
-    outlives: bool,
-}
-
-const fn field(name: &'static str, signature: &'static str, about: &'static str, get: Code) -> Member {
-    Member { name, signature, about, access: Access::Field { get, set: None }, outlives: false }
-}
-
-const fn data(name: &'static str, signature: &'static str, about: &'static str) -> Member {
-    Member { name, signature, about, access: Access::Data, outlives: false }
-}
-
-const fn function(name: &'static str, signature: &'static str, about: &'static str, code: Code) -> Member {
-    Member { name, signature, about, access: Access::Function(code), outlives: false }
-}
-
-const fn vector_field(name: &'static str, about: &'static str, get: Reader, set: Option<Writer>) -> Member {
-    Member { name, signature: "vector", about, access: Access::VectorField { get, set }, outlives: false }
-}
-
-const fn vector_method(name: &'static str, signature: &'static str, about: &'static str, code: Writer) -> Member {
-    Member { name, signature, about, access: Access::VectorMethod(code), outlives: false }
-}
-
-impl Member {
-    pub fn is_function(&self) -> bool {
-        matches!(self.access, Access::Function(_) | Access::VectorMethod(_))
-    }
-
-    pub fn is_read_only(&self) -> bool {
-        matches!(self.access, Access::Field { set: None, .. } | Access::VectorField { set: None, .. })
-    }
-
-    /// Reads, writes or calls it.
-    fn perform(&self, call: &Call, write: bool) -> Outcome {
-        match (self.access, write) {
-            (Access::Field { get: code, .. } | Access::Function(code), false)
-            | (Access::Field { set: Some(code), .. }, true) => code(call),
-            (Access::VectorField { get, .. }, false) => Ok(super::convert::vector(get(&call.world(), call.key))),
-            (Access::VectorField { set: Some(set), .. }, true) | (Access::VectorMethod(set), false) => {
-                let vector = call.vector()?;
-                call::done(set(&mut call.world.borrow_mut(), call.key, vector))
-            }
-            _ => refuse!("`{}` can only be read. {}", self.name, self.about),
-        }
-    }
-
-    const fn set(mut self, code: Code) -> Self {
-        if let Access::Field { get, .. } = self.access {
-            self.access = Access::Field { get, set: Some(code) };
-        }
-        self
-    }
-
-    const fn outlives(mut self) -> Self {
-        self.outlives = true;
-        self
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
-    /// Values whose functions are called with a colon.
-    Type,
-    /// One global table, whose functions are called with a dot.
-    Library,
-    /// Its members are globals themselves.
-    Globals,
+/// The names of the libraries that have fields, whose values change.
+pub(super) fn mutable_globals() -> impl Iterator<Item = &'static str> {
+    let has_fields =
+        |section: &&&Section| section.form == Form::Library && !section.members.iter().all(Member::is_function);
+    SECTIONS.iter().filter(has_fields).map(|section| section.name)
 }
 
 pub(super) struct Section {
@@ -136,141 +85,126 @@ pub(super) struct Section {
     pub members: &'static [Member],
 }
 
-pub(super) static SECTIONS: &[&Section] = &[
-    &entity::ENTITY,
-    &transform::TRANSFORM,
-    &component::COMPONENT,
-    &component::CAMERA,
-    &animation::ANIMATOR,
-    &physics::RIGID_BODY,
-    &physics::CHARACTER,
-    &effects::AUDIO_SOURCE,
-    &effects::PARTICLES,
-    &widgets::RECT,
-    &widgets::BUTTON,
-    &widgets::CHECKBOX,
-    &widgets::SLIDER,
-    &widgets::DROPDOWN,
-    &widgets::TEXT_ENTRY,
-    &widgets::SCROLL,
-    &scene::SCENE,
-    &globals::TIME,
-    &events::INPUT,
-    &events::INPUT_EVENT,
-    &events::POINTER_EVENT,
-    &physics::PHYSICS,
-    &physics::CONTACT,
-    &physics::RAY_HIT,
-    &signal::SIGNAL_LIBRARY,
-    &signal::SIGNAL,
-    &signal::CONNECTION,
-    &globals::TASK,
-    &animation::TWEEN_LIBRARY,
-    &animation::TWEEN,
-    &effects::SOUND,
-    &globals::SAVE,
-    &property::PROPERTY,
-    &globals::OS,
-    &globals::GLOBALS,
-];
-
-/// The libraries that have fields, which change.
-pub(super) const LIVE_GLOBALS: &[&str] = &["Scene", "Time", "Input", "Physics"];
-
-/// A Luau function that returns whether it succeeded, then its result or its error.
-fn flagged(
-    vm: &Vm,
-    engine: &Weak<Engine>,
-    code: impl Fn(&Engine, MultiValue) -> Outcome + 'static,
-) -> mlua::Result<Function> {
-    let engine = engine.clone();
-    vm.lua.create_function(move |lua, values: MultiValue| {
-        let Some(engine) = engine.upgrade() else { return Ok((true, Value::Nil)) };
-        match code(&engine, values) {
-            Ok(value) => Ok((true, value)),
-            Err(Fault::Luau(error)) => Err(error),
-            Err(Fault::Refused(error)) => {
-                let place = engine.vm.site().map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
-                Ok((false, Value::String(lua.create_string(place + error.message())?)))
-            }
-        }
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// Values whose functions are called with a colon.
+    Type,
+    /// What one kind of component has besides its declared fields. The section has that kind's name.
+    Component,
+    /// One global table, whose functions are called with a dot.
+    Library,
+    /// Members that are globals themselves.
+    Globals,
 }
 
-fn raising(
-    vm: &Vm,
-    engine: &Weak<Engine>,
-    code: impl Fn(&Engine, MultiValue) -> Outcome + 'static,
-) -> mlua::Result<Function> {
-    vm.prelude().wrap.call(flagged(vm, engine, code)?)
-}
-
-pub(super) fn require_from(vm: &Vm, path: &str) -> mlua::Result<Function> {
-    let path = path.to_owned();
-    raising(vm, &vm.shared().engine, move |engine, values| {
-        Ok(engine.require(&path, &Call::new(engine, "require", values).text()?)?)
-    })
-}
-
-pub(super) fn install(engine: &Rc<Engine>) -> mlua::Result<Shared> {
-    let (vm, lua, weak) = (&engine.vm, &engine.vm.lua, Rc::downgrade(engine));
-    let bind = |name: &'static str, code: Code| {
-        raising(vm, &weak, move |engine, values| code(&Call::new(engine, name, values)))
-    };
-    let functions = |section: &Section, table: Table| {
-        for member in section.members {
-            if let Access::Function(code) = member.access {
-                table.raw_set(member.name, bind(member.name, code)?)?;
-            }
-        }
-        mlua::Result::Ok(table)
-    };
-    functions(&globals::GLOBALS, lua.globals())?;
-    for &section in SECTIONS.iter().filter(|section| section.form == Form::Library) {
-        let library = functions(section, lua.create_table()?)?;
-        let access = |write| raising(vm, &weak, move |engine, values| library_field(engine, section, values, write));
-        library.set_metatable(Some(frozen(
-            lua.create_table_from([("__index", access(false)?), ("__newindex", access(true)?)])?,
-        )))?;
-        lua.globals().raw_set(section.name, library)?;
-    }
-    let task: Table = lua.globals().get("task")?;
-    task.raw_set("wait", vm.helper("thenYield")?.call::<Function>(task.get::<Function>("wait")?)?)?;
-    handles::install(engine)?;
-
-    let metatable =
-        |section| Ok(frozen(lua.create_table_from([("__index", frozen(functions(section, lua.create_table()?)?))])?));
-    let color = [("__eq", vm.helper("sameColor")?), ("__tostring", bind("tostring", globals::color_to_string)?)];
-    let tween = functions(&animation::TWEEN, lua.create_table()?)?;
-    tween.raw_set("wait", vm.helper("yieldUntil")?.call::<Function>(tween.get::<Function>("wait")?)?)?;
-    mlua::Result::Ok(Shared {
-        tween: frozen(lua.create_table_from([("__index", frozen(tween))])?),
-        color: frozen(lua.create_table_from(color)?),
-        signal: (metatable(&signal::SIGNAL) as mlua::Result<Table>)?,
-        connection: metatable(&signal::CONNECTION)?,
-        input_event: metatable(&events::INPUT_EVENT)?,
-        destroy_script: bind("destroy", component::destroy_script)?,
-        write_instance: vm.helper("instanceWriter")?.call(bind("enabled", component::set_script_state)?)?,
-        engine: weak.clone(),
-    })
-}
-
-fn take_name(values: &mut MultiValue) -> Outcome<mlua::LuaString> {
-    match values.pop_front().unwrap_or_default() {
-        Value::String(name) => Ok(name),
-        other => refuse!("this has only named fields, and {} is not a name", describe(&other)),
+impl Section {
+    const fn component(name: &'static str, members: &'static [Member]) -> Self {
+        Self { name, form: Form::Component, about: "", members }
     }
 }
 
-fn library_field(engine: &Engine, section: &Section, mut values: MultiValue, write: bool) -> Outcome {
-    values.pop_front();
-    let name = take_name(&mut values)?.to_string_lossy();
-    let Some(member) = section.members.iter().find(|member| member.name == name) else {
-        refuse!(
-            "{} has no `{name}`; {}",
-            section.name,
-            suggest(&name, section.members.iter().map(|member| member.name))
-        );
-    };
-    member.perform(&Call::new(engine, &name, values), write)
+type Handler = fn(&Call) -> Outcome;
+/// This and [`VectorWriter`] need only the world and call no script, so the [`shortcut`] can call them directly.
+type VectorReader = fn(&World, EntityKey) -> Vec3;
+type VectorWriter = fn(&mut World, EntityKey, Vec3) -> Result;
+
+#[derive(Clone, Copy)]
+enum Access {
+    Field {
+        get: Handler,
+        set: Option<Handler>,
+    },
+    /// A field that the value's table holds itself, so it needs no code.
+    Data,
+    Function(Handler),
+    VectorField {
+        get: VectorReader,
+        set: Option<VectorWriter>,
+    },
+    VectorMethod(VectorWriter),
+}
+
+/// What a script is doing with a member.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Read,
+    Write,
+    Call,
+}
+
+pub(super) struct Member {
+    pub name: &'static str,
+    /// A Luau type. For a function it is `(parameters) -> result`, without `self`.
+    pub signature: &'static str,
+    /// The member's line in the reference.
+    pub about: &'static str,
+    access: Access,
+    /// The use that is allowed even after the entity or the component has been freed.
+    use_when_freed: Option<Use>,
+}
+
+const fn member(name: &'static str, signature: &'static str, about: &'static str, access: Access) -> Member {
+    Member { name, signature, about, access, use_when_freed: None }
+}
+
+const fn field(name: &'static str, signature: &'static str, about: &'static str, get: Handler) -> Member {
+    member(name, signature, about, Access::Field { get, set: None })
+}
+
+const fn data(name: &'static str, signature: &'static str, about: &'static str) -> Member {
+    member(name, signature, about, Access::Data)
+}
+
+const fn function(name: &'static str, signature: &'static str, about: &'static str, handler: Handler) -> Member {
+    member(name, signature, about, Access::Function(handler))
+}
+
+const fn vector_field(name: &'static str, about: &'static str, get: VectorReader, set: Option<VectorWriter>) -> Member {
+    member(name, "vector", about, Access::VectorField { get, set })
+}
+
+const fn vector_method(
+    name: &'static str,
+    signature: &'static str,
+    about: &'static str,
+    write: VectorWriter,
+) -> Member {
+    member(name, signature, about, Access::VectorMethod(write))
+}
+
+impl Member {
+    /// Makes a field writable.
+    const fn set(mut self, handler: Handler) -> Self {
+        if let Access::Field { get, .. } = self.access {
+            self.access = Access::Field { get, set: Some(handler) };
+        }
+        self
+    }
+
+    const fn when_freed(mut self, usage: Use) -> Self {
+        self.use_when_freed = Some(usage);
+        self
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.access, Access::Function(_) | Access::VectorMethod(_))
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.access, Access::Field { set: None, .. } | Access::VectorField { set: None, .. })
+    }
+
+    fn perform(&self, call: &Call, usage: Use) -> Outcome {
+        match (self.access, usage) {
+            (Access::Field { get: handler, .. }, Use::Read)
+            | (Access::Field { set: Some(handler), .. }, Use::Write)
+            | (Access::Function(handler), Use::Call) => handler(call),
+            (Access::VectorField { get, .. }, Use::Read) => Ok(super::convert::vector(get(&call.world(), call.entity))),
+            (Access::VectorField { set: Some(write), .. }, Use::Write) | (Access::VectorMethod(write), Use::Call) => {
+                let vector = call.vector()?;
+                call::done(write(&mut call.world.borrow_mut(), call.entity, vector))
+            }
+            _ => refuse!("`{}` can only be read. {}", self.name, self.about),
+        }
+    }
 }

@@ -1,17 +1,18 @@
+//! The scene that is playing.
+
 use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, field, function};
+use crate::engine::lifecycle::{SpawnOptions, Work};
 use crate::engine::luau::Handle;
-use crate::engine::luau::convert::named_entries;
-use crate::engine::{SpawnOptions, Work};
 use mlua::Value;
 
 pub(super) static SCENE: Section = Section {
     name: "Scene",
     form: Form::Library,
-    about: "The scene that is playing, with the autoloads before it.",
+    about: "The scene that is playing, together with the autoloads.",
     members: &[
-        field("path", "string", "The scene's file. Change it with `Scene.change`.", |c| {
-            c.give(c.scene.borrow().path.as_str())
+        field("path", "string", "The path of the scene's file. Change it with `Scene.change`.", |c| {
+            c.give(c.scene_path())
         }),
         field("children", "{ Entity }", "The top-level entities, autoloads first.", |c| {
             c.give_entities(c.world().top_level())
@@ -19,42 +20,48 @@ pub(super) static SCENE: Section = Section {
         field(
             "paused",
             "boolean",
-            "Stops physics, input, updates and tasks, but for entities that run when paused.",
-            |c| c.give(c.scene.borrow().paused),
+            "Stops physics. It also stops input, updates and tasks, except on entities that run when paused.",
+            |c| c.give(c.tick().is_paused),
         )
         .set(|c| nothing(c.set_paused(c.flag()?))),
-        field("isClosing", "boolean", "True while the scene is being taken down.", |c| {
-            c.give(c.scene.borrow().closing)
-        }),
+        field(
+            "isClosing",
+            "boolean",
+            "True while the scene's entities are being destroyed, as the scene changes or the game ends.",
+            |c| c.give(c.lifecycle.scene.borrow().is_closing),
+        ),
         function("create", "(name: string) -> Entity", "Adds an empty top-level entity.", |c| {
             c.give(Handle::Entity(c.create(&c.text()?, None)?))
         }),
         function(
             "spawn",
             "(prefab: string, options: SpawnOptions?) -> Entity",
-            "Adds a copy of a prefab. The options apply before `onInit`.",
+            "Adds a copy of a prefab, and returns its top entity. The options apply before `onInit`.",
             |c| c.give(Handle::Entity(c.spawn(&c.text()?, spawn_options(c)?)?)),
         ),
         function("findByName", "(name: string) -> Entity?", "The first entity with this name, in tree order.", |c| {
             c.give(c.world().find_by_name(c.world().root, &c.text()?).map(Handle::Entity))
         }),
-        function("findByPath", "(path: string) -> Entity?", "An entity by its `path`.", |c| {
+        function("findByPath", "(path: string) -> Entity?", "The entity that has this `path`, or nil.", |c| {
             c.give(c.world().find_path(&c.text()?).map(Handle::Entity))
         }),
-        function("getGroup", "(group: string) -> { Entity }", "Its members in tree order, inactive ones too.", |c| {
-            c.give_entities(c.world().group(&c.text()?))
-        }),
+        function(
+            "getGroup",
+            "(group: string) -> { Entity }",
+            "A group's members in tree order, including the inactive ones.",
+            |c| c.give_entities(c.world().group(&c.text()?)),
+        ),
         function(
             "callGroup",
             "(group: string, method: string, ...any) -> ()",
-            "Calls a method on each member's scripts that have it. An error ends only that call.",
+            "Calls a method on each script of a group's members that has it. An error ends only that one call.",
             call_group,
         ),
         function("change", "(scene: string) -> ()", "Goes to another scene at the end of the frame.", |c| {
             done(c.change_scene(&c.text()?))
         }),
         function("reload", "() -> ()", "Starts this scene again at the end of the frame.", |c| {
-            let path = c.scene.borrow().path.clone();
+            let path = c.scene_path();
             done(c.change_scene(&path))
         }),
         function("quit", "() -> ()", "Ends the game after this frame.", |c| nothing(c.quit())),
@@ -65,20 +72,24 @@ pub(super) fn spawn_options(c: &Call) -> Outcome<SpawnOptions> {
     let [parent, position, rotation, active, properties] =
         c.options(["parent", "position", "rotation", "active", "properties"])?;
     Ok(SpawnOptions {
-        parent: parent.maybe(Call::entity)?,
+        parent: parent.maybe(Call::entity_argument)?,
         position: position.maybe(Call::vector)?,
         rotation: rotation.maybe(Call::vector)?,
         active: active.maybe(Call::flag)?,
-        properties: properties.maybe(Call::table)?.as_ref().map_or(Ok(Vec::new()), named_entries)?,
+        properties: properties.entries()?,
     })
 }
 
 fn call_group(c: &Call) -> Outcome {
-    let (members, method) = (c.world().group(&c.text()?), c.text()?);
-    c.check_nesting()?;
-    for script in members.into_iter().flat_map(|key| c.scripts_on(key)).filter(|&script| c.may_handle(script)) {
-        let table = c.scripts.borrow()[script].table.clone();
-        c.run(Work::Handler(script), c.acting_seq(), || match table.get(method.as_str())? {
+    let members = c.world().group(&c.text()?);
+    let method = c.text()?;
+    c.lifecycle.check_nesting(&c.world())?;
+    for script in members.into_iter().flat_map(|key| c.scripts_on(key)) {
+        if !c.scripts.may_run(&c.world(), script) {
+            continue;
+        }
+        let Some(table) = c.scripts.table(script) else { continue };
+        c.run(Work::Handler(script), c.responsible_call(), || match table.get(method.as_str())? {
             Value::Function(method) => method.call((&table, c.rest())),
             _ => Ok(()),
         });

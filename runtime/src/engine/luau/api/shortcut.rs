@@ -16,25 +16,27 @@ use std::cell::RefCell;
 use std::ffi::{c_char, c_int};
 use std::rc::Rc;
 
-/// Luau keeps a small number, an atom, with each string. A transform's member has its index, and `transform` this.
+/// Luau keeps a small number, called an atom, with each string. The name of a transform's member gets that member's
+/// index as its atom, and the name `transform` gets this one.
 const TRANSFORM_ATOM: c_int = 1000;
 
 const WORLD: c_int = ffi::lua_upvalueindex(1);
 const ORDINARY_INDEX: c_int = ffi::lua_upvalueindex(2);
 const METHODS: c_int = ffi::lua_upvalueindex(3);
 
-/// `__index`; a `__newindex` that returns whether it did the work; and `__namecall`.
+/// Makes three metamethods of handles: `__index`, a `__newindex` that returns whether it did the work, and
+/// `__namecall`.
 pub(super) fn functions(engine: &Rc<Engine>, ordinary_index: Function, methods: Table) -> mlua::Result<[Function; 3]> {
     let world = LightUserData((&raw const engine.world).cast_mut().cast());
     // SAFETY: the three arguments become the upvalues that the functions expect. The engine owns the Luau state and
     // does not move inside its `Rc`, so its world is there whenever a script runs.
-    let close = |function: ffi::lua_CFunction| unsafe {
-        engine.vm.lua.exec_raw((world, &ordinary_index, &methods), |state| {
+    let closure = |function: ffi::lua_CFunction| unsafe {
+        engine.scripts.vm.lua.exec_raw((world, &ordinary_index, &methods), |state| {
             (*ffi::lua_callbacks(state)).useratom = Some(atom_of);
             ffi::lua_pushcclosure(state, function, 3);
         })
     };
-    Ok([close(index)?, close(try_set)?, close(call)?])
+    Ok([closure(index)?, closure(try_set)?, closure(call)?])
 }
 
 unsafe extern "C-unwind" fn atom_of(_: *mut lua_State, text: *const c_char, length: usize) -> i16 {
@@ -48,8 +50,8 @@ fn access_of(atom: c_int) -> Option<Access> {
     Some(TRANSFORM.members.get(atom as usize)?.access)
 }
 
-/// The state of a running call to one of this module's functions, whose first argument is a handle. That it is one of
-/// those is what makes each use of the C API below sound: the upvalues are there, and so is room for a few more values.
+/// The Luau state during a call to one of this module's functions, whose first argument is a handle. Only in such a
+/// call are the upvalues there, with room on the stack for a few more values, and each use of the C API relies on that.
 #[derive(Clone, Copy)]
 struct Arguments(*mut lua_State);
 
@@ -78,7 +80,13 @@ impl Arguments {
 
     #[inline(always)]
     fn number(self, at: c_int) -> Option<f32> {
-        unsafe { (ffi::lua_type(self.0, at) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, at) as f32) }
+        unsafe {
+            if ffi::lua_type(self.0, at) == ffi::LUA_TNUMBER {
+                Some(ffi::lua_tonumber(self.0, at) as f32)
+            } else {
+                None
+            }
+        }
     }
 
     /// A vector, or three numbers.
@@ -91,23 +99,27 @@ impl Arguments {
         vector.is_finite().then_some(vector)
     }
 
-    fn push_field(self) -> Option<()> {
-        let (world, atom) = (self.world().try_borrow().ok()?, self.field_atom());
+    /// Pushes the field that is being read, and returns whether the shortcut could.
+    fn push_field(self) -> bool {
+        let Ok(world) = self.world().try_borrow() else { return false };
+        let atom = self.field_atom();
         match (self.receiver(), access_of(atom)) {
-            (Handle::Entity(key), _) if atom == TRANSFORM_ATOM => world
-                .has_transform(key)
-                .then(|| unsafe { ffi::lua_pushlightuserdata(self.0, Handle::Transform(key).pointer()) }),
-            (Handle::Transform(key), Some(Access::VectorField { get, .. })) => {
-                let Vec3 { x, y, z } = world.has_transform(key).then(|| get(&world, key))?;
-                unsafe { ffi::lua_pushvector(self.0, x, y, z) };
-                Some(())
+            (Handle::Entity(key), _) if atom == TRANSFORM_ATOM && world.has_transform(key) => {
+                unsafe { ffi::lua_pushlightuserdata(self.0, Handle::Transform(key).pointer()) };
+                true
             }
-            _ => None,
+            (Handle::Transform(key), Some(Access::VectorField { get, .. })) if world.has_transform(key) => {
+                let Vec3 { x, y, z } = get(&world, key);
+                unsafe { ffi::lua_pushvector(self.0, x, y, z) };
+                true
+            }
+            _ => false,
         }
     }
 
+    /// Passes the vector at `vector_at` to `write`, and returns whether the shortcut could.
     #[inline(always)]
-    fn write(self, write: super::Writer, vector_at: c_int) -> bool {
+    fn write(self, write: super::VectorWriter, vector_at: c_int) -> bool {
         let (Handle::Transform(key), Some(vector)) = (self.receiver(), self.vector(vector_at)) else { return false };
         self.world()
             .try_borrow_mut()
@@ -116,7 +128,7 @@ impl Arguments {
 }
 
 unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
-    if Arguments(state).push_field().is_none() {
+    if !Arguments(state).push_field() {
         unsafe {
             ffi::lua_pushvalue(state, ORDINARY_INDEX);
             ffi::lua_insert(state, 1);
@@ -128,7 +140,10 @@ unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
 
 unsafe extern "C-unwind" fn try_set(state: *mut lua_State) -> c_int {
     let arguments = Arguments(state);
-    let is_done = matches!(access_of(arguments.field_atom()), Some(Access::VectorField { set: Some(set), .. }) if arguments.write(set, 3));
+    let is_done = match access_of(arguments.field_atom()) {
+        Some(Access::VectorField { set: Some(set), .. }) => arguments.write(set, 3),
+        _ => false,
+    };
     unsafe { ffi::lua_pushboolean(state, is_done.into()) };
     1
 }

@@ -1,0 +1,165 @@
+//! The device, and short ways to make its objects.
+
+use crate::base::{Code, Error, Result};
+use glam::{UVec2, UVec3};
+use wgpu::{TextureFormat, TextureUsages};
+
+/// The shader encodes sRGB itself, since egui and window surfaces both take these bytes as they are.
+pub(super) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+/// Light before tone mapping, which may be brighter than white.
+pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    pub fn unusable(error: impl std::fmt::Display) -> Error {
+        let remedy = if cfg!(target_os = "linux") {
+            "install a Vulkan driver, such as Debian's mesa-vulkan-drivers, which needs no GPU"
+        } else {
+            "install the latest driver for the graphics card"
+        };
+        // wgpu ends one message with an empty list of reasons.
+        Error::coded(
+            Code::Unavailable,
+            format!("there is no usable GPU ({}); {remedy}", error.to_string().trim_end_matches(": {}")),
+        )
+    }
+
+    pub fn headless() -> Result<Self> {
+        Self::open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+            .map(|(gpu, _)| gpu)
+    }
+
+    /// Opens the best adapter that can draw on `surface`.
+    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(Self, wgpu::Adapter)> {
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let best = pollster::block_on(instance.request_adapter(&options)).map_err(Self::unusable)?;
+        // A driver may be listed and yet fail to open, as Direct3D's does under Wine.
+        Self::open_adapter(best).or_else(|error| {
+            let others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
+            let mut able = others.filter(|adapter| surface.is_none_or(|it| adapter.is_surface_supported(it)));
+            able.find_map(|adapter| Self::open_adapter(adapter).ok()).ok_or(error)
+        })
+    }
+
+    fn open_adapter(adapter: wgpu::Adapter) -> Result<(Self, wgpu::Adapter)> {
+        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(Self::unusable)?;
+        Ok((Self { device, queue }, adapter))
+    }
+
+    pub(super) fn texture(
+        &self,
+        size: UVec2,
+        format: TextureFormat,
+        samples: u32,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
+        self.layered_texture(size.extend(1), format, samples, usage)
+    }
+
+    pub(super) fn layered_texture(
+        &self,
+        size: UVec3,
+        format: TextureFormat,
+        samples: u32,
+        usage: TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    /// A bind group layout whose bindings are numbered in order.
+    pub(super) fn layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entries: Vec<_> = (0..)
+            .zip(types)
+            .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+            .collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub(super) fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// A pipeline that draws triangle strips, with no depth test and no multisampling.
+    pub(super) fn flat_pipeline(
+        &self,
+        module: &wgpu::ShaderModule,
+        fragment: &str,
+        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+        buffers: &[Option<wgpu::VertexBufferLayout>],
+        target: wgpu::ColorTargetState,
+    ) -> wgpu::RenderPipeline {
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(
+                &self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                }),
+            ),
+            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    pub(super) fn smooth_sampler(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+        let smooth = wgpu::FilterMode::Linear;
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: smooth,
+            min_filter: smooth,
+            compare,
+            ..Default::default()
+        })
+    }
+
+    pub(super) fn buffer_with(&self, items: &[impl bytemuck::Pod], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(items), usage };
+        wgpu::util::DeviceExt::create_buffer_init(&self.device, &descriptor)
+    }
+
+    pub(super) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Starting and ending a run.
+
+use super::lifecycle::Lifecycle;
+use super::log::Log;
+use super::luau::{ClassInfo, ClassLoader, Vm};
+use super::native::Natives;
+use super::scripts::Scripts;
+use super::systems::Systems;
+use super::why::{Question, Watch};
+use super::{Clock, Engine, Observer, SaveSlot};
+use crate::assets::Assets;
+use crate::base::{Code, Problem};
+use crate::files::Project;
+use crate::scene::{Library, SceneDef};
+use crate::trace::{Checksum, Step};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A run depends on this, on one [`FrameInput`](super::FrameInput) for each frame, and on nothing else.
+#[derive(Clone)]
+pub struct Setup {
+    pub project: Arc<Project>,
+    /// The path of the scene to start in.
+    pub scene: String,
+    /// A scene to use in place of its file.
+    pub unsaved: Option<Arc<SceneDef>>,
+    pub seed: u64,
+    pub save: SaveSlot,
+    pub natives: Natives,
+    /// Whether to keep the log.
+    pub trace: bool,
+    /// Whether recorded frames get checksums. They are made from the log.
+    pub checksums: bool,
+}
+
+impl Setup {
+    pub fn new(project: Arc<Project>) -> Self {
+        let scene = project.settings.main_scene.to_string();
+        Self {
+            project,
+            scene,
+            unsaved: None,
+            seed: 0,
+            save: SaveSlot::default(),
+            natives: Natives::default(),
+            trace: false,
+            checksums: false,
+        }
+    }
+}
+
+/// The owner of an [`Engine`]. Its own methods are those that may be used only between frames.
+pub struct Game(Rc<Engine>);
+
+impl std::ops::Deref for Game {
+    type Target = Engine;
+
+    fn deref(&self) -> &Engine {
+        &self.0
+    }
+}
+
+impl Game {
+    /// A game with nothing in it yet. [`Self::load`] plays frame 0.
+    pub fn new(setup: Setup) -> Result<Self, Problem> {
+        let no_luau =
+            |error: mlua::Error| Problem::error(Code::Internal, "Luau", format!("scripts cannot start: {error}"));
+        let project = Arc::new(setup.project.remembering());
+        let assets = Assets::new(project.files.clone());
+        assets.set_default_font(&project.settings.font);
+        let mut library = Library::new(assets.clone());
+        if let Some(scene) = setup.unsaved {
+            library.provide(scene);
+        }
+        let vm = Vm::new().map_err(no_luau)?;
+        let engine = Rc::new(Engine {
+            library: RefCell::new(library),
+            world: RefCell::default(),
+            clock: Cell::new(Clock::new(&project.settings)),
+            systems: Systems::new(&project.settings, &assets, setup.save),
+            lifecycle: Lifecycle::new(&vm, setup.scene).map_err(no_luau)?,
+            log: Log::new(setup.trace, setup.checksums),
+            scripts: Scripts::new(vm, setup.natives),
+            assets,
+            project,
+        });
+        Vm::install(&engine, setup.seed).map_err(no_luau)?;
+        Ok(Self(engine))
+    }
+
+    pub fn set_observer(&self, observer: Rc<dyn Observer>) {
+        self.lifecycle.calls.set_observer(observer);
+    }
+
+    /// Starts noting what bears on a question, for [`Engine::answer`]. Call this before [`Self::load`].
+    pub fn ask(&self, question: Question) {
+        self.log.watch.replace(Some(Watch::new(question)));
+    }
+
+    /// Plays frame 0: the autoloads, then the first scene. If one of their files is unusable, no callback runs.
+    pub fn load(&self) -> Result<(), Problem> {
+        let blueprint = |path: &str| {
+            let loaded = self.library.borrow_mut().blueprint(path);
+            loaded.map_err(|error| error.into_problem(|error| self.project.problem_with_scene(path, error)))
+        };
+        let autoloads =
+            self.project.settings.autoload.iter().map(|path| blueprint(path)).collect::<Result<Vec<_>, Problem>>()?;
+        let scene = blueprint(&self.scene_path())?;
+
+        self.begin_frame(0, 0.0);
+        self.begin_step(Step::Load);
+        if let Some(problem) = &self.assets.font("").problem {
+            self.report(problem.clone());
+        }
+        if let Err(problem) = self.systems.save.borrow_mut().open() {
+            self.report(problem);
+        }
+        let root = self.world().root;
+        self.settle(root);
+        let autoloads_parent = self.world().autoloads;
+        for autoload in &autoloads {
+            self.populate(autoloads_parent, autoload, false);
+        }
+        let scene_parent = self.world().scene;
+        self.populate(scene_parent, &scene, true);
+        self.sync_physics();
+        self.end_frame();
+        Ok(())
+    }
+
+    /// Closes the scene and the autoloads, as one more frame. Only the log and the output can be read afterwards.
+    pub fn close(&self) {
+        let root = self.world().root;
+        if self.world().is_destroyed(root) {
+            return;
+        }
+        self.begin_frame(self.clock().frame + 1, 0.0);
+        self.begin_step(Step::Close);
+        let cause = self.lifecycle.scene.borrow().quit_request.flatten();
+        self.lifecycle.calls.because(cause, || self.close_subtree(root));
+        self.end_frame();
+    }
+
+    /// Whether a script has asked to quit, or none can run any more.
+    pub fn wants_to_end(&self) -> bool {
+        self.lifecycle.scene.borrow().quit_request.is_some() || self.scripts.is_out_of_memory()
+    }
+
+    pub fn had_error(&self) -> bool {
+        self.log.reports.borrow().had_error()
+    }
+
+    /// Loads a script's file without attaching it to anything.
+    pub fn describe_script(&self, path: &str) -> ClassInfo {
+        ClassLoader::of(self).describe(path)
+    }
+
+    /// Runs a file, whether it is a script or a module, and reports what is wrong with it.
+    pub fn check_file(&self, path: &str) {
+        ClassLoader::of(self).check(path);
+    }
+
+    /// The checksum of all that has happened since the last one, if the setup asked for checksums.
+    pub(crate) fn take_checksum(&self) -> Option<Checksum> {
+        self.recorder().take_checksum(&self.world())
+    }
+
+    /// How many calls the watchdog has stopped.
+    pub(crate) fn timeouts(&self) -> u32 {
+        self.lifecycle.calls.timeouts()
+    }
+
+    /// Gives each call several times its usual time budget, or takes that away again.
+    pub(crate) fn extend_time_budget(&self, is_extended: bool) {
+        self.lifecycle.calls.extend_budget(is_extended);
+    }
+}

@@ -1,0 +1,97 @@
+//! Opening, changing, pausing and closing scenes.
+
+use crate::base::{Error, ProjectPath, Result};
+use crate::engine::Engine;
+use crate::scene::{Blueprint, Library, LoadError};
+use crate::trace::{Cause, NOBODY, Verb};
+use crate::world::EntityKey;
+use std::sync::Arc;
+
+pub(crate) struct SceneState {
+    pub path: String,
+    pub is_paused: bool,
+    pub is_closing: bool,
+    /// The first call of `Scene.quit`, if there has been one.
+    pub quit_request: Option<Cause>,
+    change_request: Option<SceneChange>,
+}
+
+/// A scene to go to at the end of the frame.
+struct SceneChange {
+    path: String,
+    blueprint: Arc<Blueprint>,
+    cause: Cause,
+}
+
+impl SceneState {
+    pub(super) fn new(path: String) -> Self {
+        Self { path, is_paused: false, is_closing: false, quit_request: None, change_request: None }
+    }
+}
+
+/// A scene or a prefab that a script names.
+pub(super) fn load_blueprint(library: &mut Library, path: &str) -> Result<Arc<Blueprint>> {
+    library.blueprint(path).map_err(|error| match error {
+        LoadError::Unreadable(error) => error,
+        LoadError::Invalid(problem) => Error::coded(problem.code, format!("`{path}` cannot be loaded: {problem}")),
+    })
+}
+
+impl Engine {
+    /// Makes a scene's entities under one of the hidden parents, and brings them to life.
+    pub(crate) fn populate(&self, parent: EntityKey, blueprint: &Blueprint, keep_ids: bool) {
+        self.lifecycle.walks.borrow_mut().reset(parent);
+        let entities = self.build(blueprint, parent, keep_ids);
+        for &key in &entities {
+            self.instantiate_scripts(key, &[]);
+        }
+        self.bring_to_life(&entities, &[parent]);
+    }
+
+    /// Asks to go to another scene at the end of the frame.
+    pub(crate) fn change_scene(&self, path: &str) -> Result {
+        self.lifecycle.check_may_change(&self.world())?;
+        let blueprint = load_blueprint(&mut self.library.borrow_mut(), path)?;
+        let path = ProjectPath::new(path)?;
+        let label = self.recorder().label(&path);
+        let cause = self.log_action(Verb::ChangeScene, label);
+        self.lifecycle.scene.borrow_mut().change_request = Some(SceneChange { path: path.into(), blueprint, cause });
+        Ok(())
+    }
+
+    pub(crate) fn change_scene_if_asked(&self) {
+        let Some(change) = self.lifecycle.scene.borrow_mut().change_request.take() else { return };
+        self.lifecycle.calls.because(change.cause, || {
+            let old = self.world().scene;
+            self.close_subtree(old);
+            self.set_paused(false);
+            self.lifecycle.scene.borrow_mut().path = change.path;
+            self.world.borrow_mut().open_scene();
+            let new = self.world().scene;
+            self.populate(new, &change.blueprint, true);
+        });
+    }
+
+    /// Destroys and frees all that is under a hidden parent. Contacts that this breaks get no Exit.
+    pub(crate) fn close_subtree(&self, top: EntityKey) {
+        self.lifecycle.scene.borrow_mut().is_closing = true;
+        self.destroy_subtree(top);
+        while self.free_destroyed() {}
+        self.systems.contacts.borrow_mut().discard_broken();
+        self.lifecycle.scene.borrow_mut().is_closing = false;
+    }
+
+    pub(crate) fn set_paused(&self, is_paused: bool) {
+        let was_paused = std::mem::replace(&mut self.lifecycle.scene.borrow_mut().is_paused, is_paused);
+        if is_paused != was_paused {
+            let world = self.world();
+            self.lifecycle.passes.borrow_mut().mark_subtree_dirty(&world, &self.scripts, world.root);
+        }
+    }
+
+    /// Asks to end the game after this frame.
+    pub(crate) fn quit(&self) {
+        let cause = self.log_action(Verb::Quit, NOBODY);
+        self.lifecycle.scene.borrow_mut().quit_request.get_or_insert(cause);
+    }
+}

@@ -1,0 +1,114 @@
+//! Writes what happens in a run to the trace, to the reports, and to the watch of a "why not?" question.
+
+use super::Engine;
+use super::reports::Reports;
+use super::why::{Explainer, Watch};
+use crate::base::Problem;
+use crate::trace::{Cause, Event, Label, Life, NOBODY, Note, NoteKind, Recorder, Verb};
+use crate::world::{ComponentKey, EntityKey, World};
+use std::cell::{RefCell, RefMut};
+
+pub(super) struct Log {
+    /// Reach it through [`Engine::recorder`], which keeps its events in order.
+    recorder: RefCell<Recorder>,
+    pub reports: RefCell<Reports>,
+    pub watch: RefCell<Option<Watch>>,
+}
+
+impl Log {
+    pub fn new(trace: bool, checksums: bool) -> Self {
+        Self {
+            recorder: RefCell::new(Recorder::new(trace, checksums)),
+            reports: RefCell::default(),
+            watch: RefCell::default(),
+        }
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.recorder.borrow().is_on()
+    }
+}
+
+/// The number by which the trace names an entity.
+pub(super) fn serial_of(world: &World, entity: Option<EntityKey>) -> u32 {
+    entity.and_then(|key| world.get(key)).map_or(NOBODY, |entity| entity.serial)
+}
+
+impl Engine {
+    /// The recorder, with the running pass logged up to the script that it has reached.
+    pub(super) fn recorder(&self) -> RefMut<'_, Recorder> {
+        let mut recorder = self.log.recorder.borrow_mut();
+        self.lifecycle.passes.borrow_mut().log_progress(&mut recorder, |pass, scripts| {
+            self.witness(|watch, game| watch.note_calls(game, scripts, pass, None));
+        });
+        recorder
+    }
+
+    /// Lets the watch take a note, if a question has been asked.
+    pub(super) fn witness(&self, note: impl FnOnce(&mut Watch, &Explainer)) {
+        if let Some(watch) = &mut *self.log.watch.borrow_mut() {
+            note(watch, &Explainer::of(self, &self.world()));
+        }
+    }
+
+    /// Logs an entity that has been made, moved or renamed.
+    pub(super) fn log_entity(&self, key: EntityKey) {
+        self.witness(|watch, game| watch.note_entity(game, key));
+        let world = self.world();
+        let mut recorder = self.recorder();
+        let name = recorder.label(&world[key].name);
+        recorder.push(Event::Entity {
+            entity: world[key].serial,
+            parent: serial_of(&world, world.visible_parent(key)),
+            name,
+        });
+    }
+
+    pub(super) fn log_life(&self, script: ComponentKey, life: Life) {
+        if let Some(script) = self.scripts.serial(script) {
+            self.recorder().push(Event::Life { script, life });
+        }
+    }
+
+    /// Logs something that is being done, and returns it as the cause of the callbacks that follow from it.
+    pub(super) fn log_action(&self, verb: Verb, subject: u32) -> Cause {
+        if !self.log.is_tracing() {
+            return None;
+        }
+        let by = self.responsible_call();
+        let site = self.site_label();
+        self.recorder().action(verb, subject, site, by, self.lifecycle.calls.is_in_task())
+    }
+
+    pub(super) fn log_note(&self, script: Option<ComponentKey>, kind: NoteKind) {
+        let script = script.and_then(|key| self.scripts.serial(key)).unwrap_or(NOBODY);
+        self.recorder().note(Note { kind, script, depth: self.depth() as u8 });
+    }
+
+    /// The label of the script line that is running.
+    pub(super) fn site_label(&self) -> Label {
+        if self.log.is_tracing()
+            && let Some((file, line)) = self.scripts.vm.site()
+        {
+            self.recorder().label(&format!("{file}:{line}"))
+        } else {
+            NOBODY
+        }
+    }
+
+    pub(super) fn print(&self, text: String) {
+        self.log_note(self.lifecycle.running_script(), NoteKind::Print(text.clone()));
+        self.log.reports.borrow_mut().print(text, self.scripts.vm.site());
+    }
+
+    pub(super) fn report(&self, problem: Problem) {
+        self.report_from(self.lifecycle.running_script(), problem);
+    }
+
+    /// Reports a problem that the timeline will show under `script`.
+    pub(super) fn report_from(&self, script: Option<ComponentKey>, problem: Problem) {
+        if self.log.reports.borrow_mut().add(&problem) {
+            self.log_note(script, NoteKind::Problem(Box::new(problem)));
+        }
+    }
+}

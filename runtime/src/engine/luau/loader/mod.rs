@@ -1,0 +1,347 @@
+//! Runs script files and reads their classes: once in a run, and again whenever one is saved.
+
+mod reload;
+
+use super::api::declared_property;
+use super::classes::{ClassId, Classes, Definition, Misspelling};
+use super::convert::{frozen, named_entries, number_of};
+use super::positions::KeyPositions;
+use super::{Vm, check_source};
+use crate::base::{Callback, CallbackSet, Code, Error, Problem, ProjectPath, Result, meant_callback, refuse};
+use crate::components::Script;
+use crate::engine::Engine;
+use crate::engine::lifecycle::Work;
+use crate::engine::native::Natives;
+use crate::files::Files;
+use crate::schema::Field;
+use mlua::{Table, Value};
+use std::cell::{LazyCell, RefCell};
+use std::rc::Rc;
+
+const MAX_REQUIRE_DEPTH: usize = 48;
+
+/// What the editor shows of a script file.
+#[derive(Clone, Debug, Default)]
+pub struct ClassInfo {
+    pub properties: Vec<Field>,
+    pub callbacks: CallbackSet,
+    /// Why the script has no code.
+    pub failure: Option<Problem>,
+    /// Why its file cannot be read. This is the fault of whatever names the file.
+    pub unreadable: Option<Error>,
+}
+
+/// All that loading needs of the lifecycle.
+trait Host {
+    /// Runs code as the top level of a class's file: within the time budget, and unable to change the scene.
+    fn run_top_level(&self, class: ClassId, code: &dyn Fn() -> mlua::Result<Value>) -> Result<Value, Problem>;
+
+    fn report(&self, problem: Problem);
+}
+
+impl Host for Engine {
+    fn run_top_level(&self, class: ClassId, code: &dyn Fn() -> mlua::Result<Value>) -> Result<Value, Problem> {
+        self.try_run(Work::Load(class), self.responsible_call(), code)
+    }
+
+    fn report(&self, problem: Problem) {
+        Engine::report(self, problem);
+    }
+}
+
+pub(crate) struct ClassLoader<'a> {
+    classes: &'a RefCell<Classes>,
+    vm: &'a Vm,
+    natives: &'a Natives,
+    files: &'a Files,
+    host: &'a dyn Host,
+}
+
+impl<'a> ClassLoader<'a> {
+    pub fn of(engine: &'a Engine) -> Self {
+        let scripts = &engine.scripts;
+        Self {
+            classes: &scripts.classes,
+            vm: &scripts.vm,
+            natives: &scripts.natives,
+            files: &engine.project.files,
+            host: engine,
+        }
+    }
+
+    /// Loads a script's file as a Script component would, and describes it.
+    pub fn describe(&self, path: &str) -> ClassInfo {
+        let id = self.attach(&Script { source: path.into(), ..Script::default() });
+        let class = &self.classes.borrow()[id];
+        ClassInfo {
+            properties: class.properties.to_vec(),
+            callbacks: class.defined(),
+            failure: class.failure.clone(),
+            unreadable: class.unreadable.clone(),
+        }
+    }
+
+    /// Runs a file, whether it is a script or a module, and reports why it failed, if it did.
+    pub fn check(&self, path: &str) {
+        let id = self.load_file(path);
+        let failure = self.classes.borrow()[id].failure.clone();
+        if let Some(problem) = failure {
+            self.host.report(problem);
+        }
+    }
+
+    /// The class of a Script component. If its file cannot be read, `blame` places that problem at the component.
+    pub fn class_of(&self, script: &Script, blame: impl Fn(&Error) -> Problem) -> ClassId {
+        let id = self.attach(script);
+        let unreadable = self.classes.borrow()[id].unreadable.clone();
+        if let Some(error) = unreadable {
+            let problem = blame(&error);
+            self.host.report(if error.code() == Code::UnregisteredScript { problem.into_warning() } else { problem });
+        }
+        id
+    }
+
+    /// The properties that a class takes, if that is known.
+    pub fn declared_properties(&self, id: ClassId) -> Option<Rc<[Field]>> {
+        let class = &self.classes.borrow()[id];
+        if class.declares_properties() { Some(class.properties.clone()) } else { None }
+    }
+
+    /// Loads a Script component's class. On first use, it reads the class's callbacks and reports any failure.
+    fn attach(&self, script: &Script) -> ClassId {
+        let id =
+            if script.native.is_empty() { self.load_file(&script.source) } else { self.load_native(&script.native) };
+        if std::mem::replace(&mut self.classes.borrow_mut()[id].is_attached, true) {
+            return id;
+        }
+        let prepared = self.host.run_top_level(id, &|| self.make_metatables(id).map(|()| Value::Nil));
+        let load_failure = self.classes.borrow()[id].failure.clone();
+        if let Some(problem) = load_failure.or(prepared.err()).or_else(|| self.bind(id).err()) {
+            self.classes.borrow_mut()[id].failure = Some(problem.clone());
+            if self.classes.borrow()[id].unreadable.is_none() {
+                self.host.report(problem);
+            }
+        }
+        id
+    }
+
+    /// Runs a file, unless it has been run.
+    fn load_file(&self, path: &str) -> ClassId {
+        if let Some(id) = self.classes.borrow().find(path) {
+            return id;
+        }
+        let path = ProjectPath::new(path).map_or_else(|_| path.to_owned(), String::from);
+        if let Some(id) = self.classes.borrow().find(&path) {
+            return id;
+        }
+        let id = self.classes.borrow_mut().add(&path);
+        let text = match check_source(&path).and_then(|()| self.files.read_text(&path)) {
+            Ok(text) => text,
+            Err(error) => {
+                self.mark_unreadable(id, error);
+                return id;
+            }
+        };
+        let executed = self.execute(id, &text);
+        let class = &mut self.classes.borrow_mut()[id];
+        match executed {
+            Ok(export) => {
+                class.versions = Vec::from_iter(export.as_table().cloned());
+                class.export = export;
+                class.text = text;
+            }
+            Err(problem) => {
+                class.failure = Some(problem);
+                class.failed_text = Some(text);
+            }
+        }
+        id
+    }
+
+    fn load_native(&self, name: &str) -> ClassId {
+        if let Some(id) = self.classes.borrow().find(name) {
+            return id;
+        }
+        let id = self.classes.borrow_mut().add(name);
+        self.classes.borrow_mut()[id].is_native = true;
+        match self.natives.class_table(self.vm, name) {
+            Ok(table) => self.classes.borrow_mut()[id].versions.push(table),
+            Err(error) => self.mark_unreadable(id, error),
+        }
+        id
+    }
+
+    fn mark_unreadable(&self, id: ClassId, error: Error) {
+        let class = &mut self.classes.borrow_mut()[id];
+        class.failure = Some(Problem::in_file(&class.path, &error));
+        class.unreadable = Some(error);
+    }
+
+    /// Runs the top level of a file, and returns what that returns.
+    fn execute(&self, id: ClassId, text: &str) -> Result<Value, Problem> {
+        let path = self.classes.borrow()[id].path.clone();
+        self.classes.borrow_mut().loading.push(id);
+        let result = self.host.run_top_level(id, &|| self.vm.compile(&path, text)?.call(()));
+        self.classes.borrow_mut().loading.pop();
+        result
+    }
+
+    /// Does `require(request)` for the file at `from`.
+    pub(super) fn require(&self, from: &str, request: &str) -> Result<Value> {
+        if !request.starts_with("./") && !request.starts_with("../") {
+            refuse!(InvalidPath:
+                "a required path starts with ./ or ../ and is relative to this file, as in require(\"./{request}\")"
+            );
+        }
+        let file = format!("{}.luau", request.strip_suffix(".luau").unwrap_or(request));
+        let Ok(path) = ProjectPath::new(from).and_then(|from| from.folder().join(&file)) else {
+            refuse!(InvalidPath: "`{request}` is outside the project; copy the module into the project");
+        };
+        let mut classes = self.classes.borrow_mut();
+        let chain: Vec<&str> = classes.loading.iter().map(|&id| &*classes[id].path).collect();
+        if chain.contains(&path.as_str()) {
+            let chain = chain.join(" → ");
+            refuse!("these files require each other: {chain} → {path}; move what they share into another module");
+        }
+        if chain.len() > MAX_REQUIRE_DEPTH {
+            refuse!(LimitExceeded:
+                "more than {MAX_REQUIRE_DEPTH} files require one another in a row; shorten the chain"
+            );
+        }
+        if let Some(&id) = classes.loading.last() {
+            classes[id].requires.push(path.to_string());
+        }
+        drop(classes);
+
+        let id = self.load_file(&path);
+        let class = &self.classes.borrow()[id];
+        match (&class.unreadable, &class.failure) {
+            (Some(error), _) => Err(error.clone()),
+            (_, Some(problem)) if class.export.is_nil() => refuse!("{}: {}", problem.place(), problem.message),
+            _ => Ok(class.export.clone()),
+        }
+    }
+
+    /// `enabled` and `isDestroyed` live in an instance's metatable, so that the instance itself is a plain table.
+    fn make_metatables(&self, id: ClassId) -> mlua::Result<()> {
+        let lua = &self.vm.lua;
+        let api = self.vm.api();
+        let link = lua.create_table()?;
+        let mut metatables = Vec::new();
+        for destroyed in [false, true] {
+            for enabled in [false, true] {
+                let index = lua.create_table_from([("enabled", enabled), ("isDestroyed", destroyed)])?;
+                index.raw_set("destroy", &api.destroy_script)?;
+                index.set_metatable(Some(link.clone()))?;
+                let metatable = lua.create_table_from([("__index", frozen(index))])?;
+                metatable.raw_set("__newindex", &api.write_instance)?;
+                metatable.raw_set("__metatable", "a script's metatable belongs to the engine")?;
+                metatables.push(metatable);
+            }
+        }
+        let class = &mut self.classes.borrow_mut()[id];
+        class.metatables = metatables;
+        class.link = Some(link);
+        Ok(())
+    }
+
+    /// Reads a class's latest table, and points its instances at that table.
+    fn bind(&self, id: ClassId) -> Result<(), Problem> {
+        let table = self.classes.borrow()[id].versions.last().cloned();
+        let text = self.classes.borrow()[id].text.clone();
+        let definition = self.read_definition(id, table.as_ref(), &text)?;
+        for misspelling in &definition.misspellings {
+            self.host.report(misspelling.warning.clone());
+        }
+        let class = &mut self.classes.borrow_mut()[id];
+        if let Some(link) = &class.link {
+            // This fails only if memory has run out, which the next callback reports.
+            _ = link.raw_set("__index", table);
+        }
+        class.define(definition);
+        Ok(())
+    }
+
+    fn read_definition(&self, id: ClassId, table: Option<&Table>, text: &str) -> Result<Definition, Problem> {
+        let path = self.classes.borrow()[id].path.clone();
+        let positions = LazyCell::new(|| KeyPositions::of(text));
+        let problem_at = |offset, message: &str| {
+            Problem::error(Code::InvalidScript, &path, message).at_line(Some(positions.line(offset)))
+        };
+        let problem_at_key = |key: &str, message: &str| problem_at(positions.class_key(key), message);
+        let Some(table) = table else {
+            return Err(problem_at(None, "a script returns a table of callbacks; end the file with `return MyScript`"));
+        };
+        // A class may inherit through a metatable, so reading it can run script code.
+        let read = |key: &str| self.host.run_top_level(id, &|| table.get(key));
+
+        let mut definition = Definition::default();
+        for name in Callback::ALL.iter().map(|callback| callback.name()) {
+            definition.functions.push(match read(name)? {
+                Value::Nil => None,
+                Value::Function(function) => Some(function),
+                other => {
+                    let message =
+                        format!("`{name}` is a callback, so it must be a function, not a {}", other.type_name());
+                    return Err(problem_at_key(name, &message));
+                }
+            });
+        }
+
+        definition.order = match read("order")? {
+            Value::Nil => 0.0,
+            order
+                if let Some(order) = number_of(&order)
+                    && order.is_finite() =>
+            {
+                order
+            }
+            _ => {
+                let message = "`order` must be a number; scripts with a lower one run earlier in each pass";
+                return Err(problem_at_key("order", message));
+            }
+        };
+
+        let entries = match read("properties")? {
+            Value::Nil => Vec::new(),
+            Value::Table(table) => {
+                named_entries(&table).map_err(|error| problem_at_key("properties", error.message()))?
+            }
+            _ => return Err(problem_at_key("properties", "`properties` must be a table, such as { speed = 1.0 }")),
+        };
+        for (name, value) in entries {
+            let field = declared_property(&name, &value);
+            definition.properties.push(field.map_err(|error| problem_at(positions.property(&name), error.message()))?);
+        }
+        // The Inspector shows properties in the order in which the file gives them.
+        definition.properties.sort_by_cached_key(|field| positions.property(&field.name).unwrap_or(usize::MAX));
+
+        definition.misspellings = misspellings(&path, table, &definition);
+        Ok(definition)
+    }
+}
+
+/// A warning for each function whose name is nearly that of a callback which the class lacks, in the order of lines.
+fn misspellings(path: &str, table: &Table, definition: &Definition) -> Vec<Misspelling> {
+    let mut found = Vec::new();
+    for (key, value) in table.pairs::<Value, Value>().flatten() {
+        let (Value::String(key), Value::Function(function)) = (key, value) else { continue };
+        let written = key.to_string_lossy();
+        if let Some(meant) = meant_callback(&written)
+            && definition.functions[meant as usize].is_none()
+        {
+            let message = format!(
+                "`{written}` is not a callback, so the engine never calls it; did you mean `{}`?",
+                meant.name()
+            );
+            let line = function.info().line_defined.map(|line| line as u32);
+            found.push(Misspelling {
+                meant,
+                written,
+                warning: Problem::warning(Code::MisspeltCallback, path, message).at_line(line),
+            });
+        }
+    }
+    found.sort_by_key(|misspelling| misspelling.warning.line);
+    found
+}

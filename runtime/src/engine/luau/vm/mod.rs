@@ -1,0 +1,192 @@
+//! The Luau state: a sandbox in which nothing depends on the machine, the clock or an address.
+
+mod errors;
+mod watchdog;
+
+use super::api::{self, ApiTables};
+use super::convert;
+use crate::base::{Error, Problem};
+use crate::engine::Engine;
+use crate::engine::lifecycle::Budget;
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Buffer, Function, Lua, LuaOptions, StdLib, Table, Value};
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use watchdog::Watchdog;
+
+const MEMORY_LIMIT: usize = 512 << 20;
+/// What stack traces call the prelude. No project file can have this name.
+const ENGINE_SOURCE: &str = "[engine]";
+
+/// The functions of `prelude.luau` that are used often. [`Vm::helper`] finds the others.
+pub(crate) struct Prelude {
+    pub run_pass: Function,
+    pub insert_recipient: Function,
+    pub remove_recipient: Function,
+    pub(super) raise_on_failure: Function,
+    all: Table,
+}
+
+/// How many calls the running pass has begun. The loop in Luau writes it, and the engine reads it.
+#[derive(Clone)]
+pub(crate) struct PassCursor(Buffer);
+
+impl PassCursor {
+    pub fn get(&self) -> usize {
+        f64::from_le_bytes(self.0.read_bytes(0)) as usize
+    }
+
+    pub fn set(&self, calls: usize) {
+        self.0.write_bytes(0, &(calls as f64).to_le_bytes());
+    }
+}
+
+pub(crate) struct Vm {
+    pub lua: Lua,
+    cursor: PassCursor,
+    random: Function,
+    prelude: Prelude,
+    api: OnceCell<ApiTables>,
+    /// The latest request that the engine refused. Scripts get only its message, so this keeps its code.
+    last_refusal: Cell<Option<Error>>,
+    watchdog: OnceCell<Watchdog>,
+}
+
+impl Vm {
+    pub fn new() -> mlua::Result<Self> {
+        let libraries = StdLib::COROUTINE
+            | StdLib::STRING
+            | StdLib::UTF8
+            | StdLib::BIT
+            | StdLib::BUFFER
+            | StdLib::MATH
+            | StdLib::TABLE
+            | StdLib::VECTOR
+            | StdLib::DEBUG;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        lua.globals().set_safeenv(true);
+        let cursor = lua.create_buffer_with_capacity(size_of::<f64>())?;
+        let all: Table = lua
+            .load(include_str!("prelude.luau"))
+            .set_compiler(Compiler::new().set_optimization_level(2).set_type_info_level(1))
+            .set_name(format!("={ENGINE_SOURCE}"))
+            .call(&cursor)?;
+        let prelude = Prelude {
+            run_pass: all.get("runPass")?,
+            insert_recipient: all.get("insertRecipient")?,
+            remove_recipient: all.get("removeRecipient")?,
+            raise_on_failure: all.get("raiseOnFailure")?,
+            all,
+        };
+        let random = lua.globals().get::<Table>("math")?.get("random")?;
+        Ok(Self {
+            lua,
+            cursor: PassCursor(cursor),
+            random,
+            prelude,
+            api: OnceCell::new(),
+            last_refusal: Cell::default(),
+            watchdog: OnceCell::new(),
+        })
+    }
+
+    /// Adds the API and closes the sandbox.
+    pub fn install(engine: &Rc<Engine>, seed: u64) -> mlua::Result<()> {
+        let vm = &engine.scripts.vm;
+        let globals = vm.lua.globals();
+        for name in ["collectgarbage", "gcinfo", "getfenv", "setfenv", "loadstring", "newproxy", "require", "_G"] {
+            globals.raw_set(name, Value::Nil)?;
+        }
+        globals.raw_set("tostring", vm.helper("tostring")?)?;
+        globals.raw_set("setmetatable", vm.helper("setmetatable")?)?;
+        globals.get::<Table>("string")?.raw_set("format", vm.helper("format")?)?;
+        globals.get::<Table>("math")?.get::<Function>("randomseed")?.call::<()>((seed ^ seed >> 32) as i32)?;
+        _ = vm.api.set(api::install(engine)?);
+
+        for entry in globals.pairs::<Value, Value>() {
+            if let (_, Value::Table(library)) = entry? {
+                library.set_readonly(true);
+            }
+        }
+        if let Some(metatable) = vm.lua.type_metatable::<mlua::LuaString>() {
+            metatable.set_readonly(true);
+        }
+        globals.set_readonly(true);
+        globals.set_safeenv(true);
+        vm.lua.set_memory_limit(MEMORY_LIMIT)?;
+        let watched = Rc::downgrade(engine);
+        let check = move |ticked| watched.upgrade().map_or(Budget::Fine, |engine| engine.check_budget(ticked));
+        _ = vm.watchdog.set(Watchdog::start(&vm.lua, check)?);
+        Ok(())
+    }
+
+    pub fn prelude(&self) -> &Prelude {
+        &self.prelude
+    }
+
+    /// A function of the prelude, by its name there.
+    pub(super) fn helper(&self, name: &str) -> mlua::Result<Function> {
+        self.prelude.all.get(name)
+    }
+
+    pub fn api(&self) -> &ApiTables {
+        self.api.get().expect("a game installs the API before it can be used")
+    }
+
+    pub(super) fn is_color(&self, table: &Table) -> bool {
+        table.metatable().as_ref() == Some(&self.api().color)
+    }
+
+    pub(super) fn is_signal(&self, table: &Table) -> bool {
+        table.metatable().as_ref() == Some(&self.api().signal)
+    }
+
+    /// Draws a number from the generator that scripts use.
+    pub fn draw_random(&self) -> u32 {
+        self.random.call(i32::MAX).unwrap_or(0)
+    }
+
+    pub fn pass_cursor(&self) -> PassCursor {
+        self.cursor.clone()
+    }
+
+    /// Call this as a refusal is raised in a script, so that a problem that comes of it keeps its code.
+    pub fn note_refusal(&self, refusal: Error) {
+        self.last_refusal.set(Some(refusal));
+    }
+
+    /// The problem that an error stands for, or `None` if memory ran out. `file` is blamed if the error names no file.
+    pub fn explain_error(&self, error: &mlua::Error, file: &str) -> Option<Problem> {
+        errors::explain(error, file, self.last_refusal.take())
+    }
+
+    /// The innermost line of a project file that is running.
+    pub fn site(&self) -> Option<(String, u32)> {
+        let at = |level| {
+            self.lua.inspect_stack(level, |frame| {
+                let source = frame.source();
+                let file = source.source.as_deref()?.strip_prefix('=')?;
+                if source.what == "C" || file == ENGINE_SOURCE {
+                    return None;
+                }
+                Some((file.to_owned(), frame.current_line()? as u32))
+            })
+        };
+        (0..8).map_while(at).flatten().next()
+    }
+
+    /// Compiles a file's top level into a function that has globals of its own.
+    pub(super) fn compile(&self, path: &str, text: &str) -> mlua::Result<Function> {
+        // Luau would otherwise read `Time.frame` once, and skip our replacements for its built-in functions.
+        let compiler = Compiler::new()
+            .set_mutable_globals(api::mutable_globals())
+            .set_disabled_builtins(["tostring", "setmetatable"]);
+        let bytecode = compiler.compile(text)?;
+        let environment = self.lua.create_table_from([("require", api::require_from(self, path)?)])?;
+        environment
+            .set_metatable(Some(convert::frozen(self.lua.create_table_from([("__index", self.lua.globals())])?)))?;
+        environment.set_safeenv(true);
+        let chunk = self.lua.load(bytecode).set_mode(ChunkMode::Binary);
+        chunk.set_name(format!("={path}")).set_environment(environment).into_function()
+    }
+}

@@ -1,0 +1,62 @@
+//! Stops endless loops without slowing other code.
+//!
+//! Luau's interrupt costs time at every call and loop while it is set. So it is left unset, and a thread sets it ten
+//! times a second. That is `unsafe` because mlua has no way to do it; Luau documents the field as safe to write from
+//! any thread.
+#![allow(unsafe_code)]
+
+use crate::engine::lifecycle::Budget;
+use mlua::{Lua, VmState, ffi};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+const TICK: Duration = Duration::from_millis(100);
+
+pub(super) struct Watchdog {
+    stop: Sender<()>,
+    thread: Option<JoinHandle<()>>,
+    /// Keeps the state alive for as long as the thread writes to it.
+    _lua: Lua,
+}
+
+impl Watchdog {
+    /// `check` is told whether a tick has passed since it was last called.
+    pub fn start(lua: &Lua, check: impl Fn(bool) -> Budget + 'static) -> mlua::Result<Self> {
+        // SAFETY: the field is an aligned, nullable function pointer inside the state. It is used by the interrupt,
+        // which the state owns, and by the thread, which `drop` joins while `_lua` still holds the state.
+        let slot: &'static AtomicUsize =
+            unsafe { AtomicUsize::from_ptr((&raw mut (*ffi::lua_callbacks(lua.state())).interrupt).cast()) };
+        let ticked = Arc::new(AtomicBool::new(false));
+        let seen = ticked.clone();
+        lua.set_interrupt(move |_| match check(seen.swap(false, SeqCst)) {
+            Budget::Fine => {
+                slot.store(0, SeqCst);
+                Ok(VmState::Continue)
+            }
+            Budget::OuterCallOverdue => Ok(VmState::Continue),
+            // The interrupt stays set, so that no `pcall` can outlast it.
+            Budget::Spent => Err(mlua::Error::runtime("the script ran for too long")),
+        });
+        let interrupt = slot.swap(0, SeqCst);
+        let (stop, stopped) = channel();
+        let thread = std::thread::Builder::new().name("script watchdog".into()).spawn(move || {
+            while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                ticked.store(true, SeqCst);
+                slot.store(interrupt, SeqCst);
+            }
+        });
+        Ok(Self { stop, thread: Some(thread.map_err(mlua::Error::external)?), _lua: lua.clone() })
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        _ = self.stop.send(());
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
+    }
+}

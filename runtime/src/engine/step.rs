@@ -1,0 +1,186 @@
+//! One frame, step by step.
+
+use super::dispatch::{cameras, contacts, input, pointer};
+use super::luau::run_tweens;
+use super::{Clock, Engine, Moment};
+use crate::base::{Callback, Problem};
+use crate::systems::input::Event as InputEvent;
+use crate::systems::{Requests, System};
+use crate::trace::{Event, Step};
+use glam::Vec2;
+use std::cell::RefCell;
+
+/// All that reaches the game from outside in one frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FrameInput {
+    /// The frame's length in seconds.
+    pub dt: f64,
+    pub events: Vec<InputEvent>,
+    /// The view's size in pixels, if it has changed.
+    pub view_size: Option<Vec2>,
+    /// The path and the new text of each file that has changed.
+    pub reloaded: Vec<(String, String)>,
+}
+
+impl FrameInput {
+    pub fn lasting(dt: f64) -> Self {
+        Self { dt, ..Self::default() }
+    }
+
+    /// A measured frame time, cut to whole microseconds so that a recording holds it in few bytes.
+    pub fn measured(time: std::time::Duration) -> f64 {
+        time.as_micros().min(1_000_000) as f64 / 1e6
+    }
+
+    /// Adds an event. Movements in a row become one, since a mouse may report a thousand a second.
+    pub fn push(&mut self, event: InputEvent) {
+        match (self.events.last_mut(), event) {
+            (Some(InputEvent::Pointer(last)), InputEvent::Pointer(position)) => *last = position,
+            (Some(InputEvent::Motion(last)), InputEvent::Motion(motion)) => *last += motion,
+            _ => self.events.push(event),
+        }
+    }
+}
+
+impl Engine {
+    /// Plays one frame. docs/lifecycle.md describes this order.
+    pub fn step(&self, frame: &FrameInput) {
+        self.begin_frame(self.clock().frame + 1, frame.dt);
+        if let Some(view_size) = frame.view_size {
+            self.clock.update(|clock| Clock { view_size, ..clock });
+        }
+        self.systems.input.borrow_mut().begin_frame();
+        self.lifecycle.tasks.borrow_mut().advance(&self.world(), &self.tick());
+        self.run_system(&self.systems.sounds, None);
+
+        if !frame.reloaded.is_empty() {
+            self.begin_step(Step::Edit);
+            for (path, text) in &frame.reloaded {
+                self.reload(path, text);
+            }
+        }
+        let Clock { delta, total, .. } = self.clock();
+
+        self.begin_step(Step::Start);
+        self.start_scripts();
+
+        self.begin_step(Step::Input);
+        let unconsumed = input::deliver(self, &frame.events);
+
+        self.run_physics();
+
+        self.begin_step(Step::Pointer);
+        pointer::deliver(self, &unconsumed);
+
+        self.begin_step(Step::Update);
+        self.run_pass(Callback::Update, None, (delta, total));
+        self.resume_due_tasks();
+
+        self.run_system(&self.systems.animation, Some(Step::Animation));
+        if !self.systems.tweens.borrow().is_idle() {
+            self.ensure_step(Step::Animation);
+            run_tweens(self);
+        }
+        self.run_system(&self.systems.particles, Some(Step::Animation));
+
+        self.begin_step(Step::LateUpdate);
+        self.run_pass(Callback::LateUpdate, None, (delta, total));
+
+        self.begin_step(Step::Render);
+        cameras::deliver(self);
+
+        self.begin_step(Step::Destroy);
+        contacts::deliver_broken(self);
+        self.free_destroyed();
+        self.change_scene_if_asked();
+        self.end_frame();
+    }
+
+    pub(super) fn begin_frame(&self, frame: u32, dt: f64) {
+        let clock = self.clock().at_frame(frame, dt);
+        self.clock.set(clock);
+        self.recorder().push(Event::Frame { frame, dt: clock.delta as f32, total: clock.total as f32 });
+    }
+
+    pub(super) fn begin_step(&self, step: Step) {
+        self.clock.update(|clock| Clock { step, ..clock });
+        self.recorder().push(Event::Step(step));
+    }
+
+    /// Begins a step that several systems share, unless an earlier one has begun it.
+    fn ensure_step(&self, step: Step) {
+        if self.clock().step != step {
+            self.begin_step(step);
+        }
+    }
+
+    pub(super) fn end_frame(&self) {
+        self.world.borrow_mut().update_matrices();
+        self.systems.sounds.borrow_mut().assign_voices(&self.world());
+        self.systems.ui.borrow_mut().refresh(&self.world(), &self.tick());
+        // Luau hides its generator's state, so every run draws one number in each frame to stand for that state.
+        let sample = self.scripts.vm.draw_random();
+        self.recorder().sample_random(sample);
+        if let Err(problem) = self.systems.save.borrow_mut().flush() {
+            self.report(problem);
+        }
+    }
+
+    /// Advances a system unless it is idle, and does what it asks. The log shows that under `step`, if one is given.
+    fn run_system(&self, system: &RefCell<impl System>, step: Option<Step>) {
+        if system.borrow().is_idle(&self.world()) {
+            return;
+        }
+        if let Some(step) = step {
+            self.ensure_step(step);
+        }
+        let mut requests = Requests::default();
+        system.borrow_mut().advance(&mut self.world.borrow_mut(), &self.assets, &self.tick(), &mut requests);
+        for (component, part, error) in requests.warnings {
+            let problem = match &self.world()[component].origin {
+                Some(origin) => origin.problem(part, error.code(), &error),
+                None => Problem::in_file(self.scene_path(), &error),
+            };
+            self.report(problem.into_warning());
+        }
+        for entity in requests.destroy {
+            // Only a callback can be refused a change, and none is running.
+            _ = self.destroy(entity);
+        }
+    }
+
+    /// Makes physics catch up with the world.
+    pub(super) fn sync_physics(&self) {
+        let problems = self.systems.physics.borrow_mut().sync(&mut self.world.borrow_mut());
+        for problem in problems {
+            self.report(problem);
+        }
+    }
+
+    fn run_physics(&self) {
+        let is_paused = || self.lifecycle.scene.borrow().is_paused;
+        if is_paused() {
+            // Presses made during a pause must not reach the first physics step after it.
+            return self.systems.input.borrow_mut().end_physics_step();
+        }
+        let mut clock = self.clock();
+        let steps = clock.take_physics_steps();
+        self.clock.set(clock);
+        for _ in 0..steps {
+            if is_paused() {
+                break;
+            }
+            self.begin_step(Step::Physics);
+            self.sync_physics();
+            self.systems.physics.borrow_mut().begin_step();
+            self.systems.input.borrow_mut().begin_physics_step();
+            self.run_pass(Callback::PhysicsUpdate, None, clock.physics_dt);
+            self.sync_physics();
+            let touches = self.systems.physics.borrow_mut().step(&mut self.world.borrow_mut());
+            contacts::deliver(self, touches);
+            self.witness(|watch, game| watch.note_physics_step(game));
+            self.systems.input.borrow_mut().end_physics_step();
+            self.observe(Moment::AfterPhysicsStep);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The systems of one run.
+
+use super::Clock;
+use super::luau::ScriptTween;
+use crate::assets::Assets;
+use crate::draw::{DrawList, Gatherer, Interpolated};
+use crate::files::Settings;
+use crate::systems::animation::Animation;
+use crate::systems::input::Input;
+use crate::systems::particles::Emitters;
+use crate::systems::physics::{Contacts, Physics};
+use crate::systems::pointer::{Pointer, PointerRay};
+use crate::systems::save::{SaveSlot, SavedGame};
+use crate::systems::sound::Sounds;
+use crate::systems::tweens::Tweens;
+use crate::systems::ui::{Screen, Ui};
+use crate::trace::Cause;
+use crate::world::World;
+use glam::Vec2;
+use std::cell::RefCell;
+
+/// Each system has a cell of its own, so that a script can use one while another is waiting for its callback.
+pub(super) struct Systems {
+    pub input: RefCell<Input>,
+    pub pointer: RefCell<Pointer>,
+    pub physics: RefCell<Physics>,
+    pub contacts: RefCell<Contacts<Cause>>,
+    pub animation: RefCell<Animation>,
+    pub tweens: RefCell<Tweens<ScriptTween>>,
+    pub particles: RefCell<Emitters>,
+    pub sounds: RefCell<Sounds>,
+    pub ui: RefCell<Ui>,
+    pub save: RefCell<SavedGame>,
+    /// The assets that are drawn, which may be newer than those that the simulation uses.
+    pub render_assets: RefCell<Assets>,
+    gatherer: RefCell<Gatherer>,
+}
+
+impl Systems {
+    pub fn new(settings: &Settings, assets: &Assets, save: SaveSlot) -> Self {
+        Self {
+            input: RefCell::new(Input::new(settings.actions.clone())),
+            pointer: RefCell::default(),
+            physics: RefCell::new(Physics::new(&settings.physics, assets.clone())),
+            contacts: RefCell::default(),
+            animation: RefCell::default(),
+            tweens: RefCell::default(),
+            particles: RefCell::default(),
+            sounds: RefCell::default(),
+            ui: RefCell::new(Ui::new(assets.clone(), settings.window.size())),
+            save: RefCell::new(SavedGame::new(save)),
+            render_assets: RefCell::new(assets.clone()),
+            gatherer: RefCell::default(),
+        }
+    }
+
+    pub fn pointer_ray(&self, world: &World, view_size: Vec2) -> Option<PointerRay> {
+        self.pointer.borrow().ray(world, view_size, self.input.borrow().is_captured())
+    }
+
+    /// Calls `read` with the world as it is drawn at this moment.
+    pub fn as_drawn<T>(&self, world: &World, clock: &Clock, read: impl FnOnce(&Interpolated) -> T) -> T {
+        read(&Interpolated {
+            world,
+            emitters: &self.particles.borrow(),
+            physics: &self.physics.borrow(),
+            alpha: clock.between_steps(),
+        })
+    }
+
+    pub fn draw_list(&self, world: &World, settings: &Settings, clock: &Clock) -> DrawList {
+        let assets = self.render_assets.borrow();
+        let screen = Screen::new(world, &assets, settings.window.size(), clock.view_size);
+        let list = self.as_drawn(world, clock, |drawn| self.gatherer.borrow_mut().gather(world, &assets, drawn));
+        list.with_ui(&screen, self.ui.borrow().interaction())
+    }
+}

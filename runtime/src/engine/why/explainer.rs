@@ -1,0 +1,100 @@
+//! Puts an answer together from the state of the game and the notes of the watch.
+
+use super::watch::Found;
+use super::{Answer, Reason, Watch};
+use crate::base::Result;
+use crate::engine::scripts::Scripts;
+use crate::engine::systems::Systems;
+use crate::engine::{Clock, Engine};
+use crate::files::Settings;
+use crate::systems::Tick;
+use crate::world::{EntityKey, World};
+
+/// The parts of a game that reasons are found in. It runs no script, and changes nothing that a run depends on.
+pub(in crate::engine) struct Explainer<'a> {
+    pub(super) world: &'a World,
+    pub(super) scripts: &'a Scripts,
+    pub(super) systems: &'a Systems,
+    pub(super) settings: &'a Settings,
+    pub(super) clock: Clock,
+    pub(super) tick: Tick,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn of(engine: &'a Engine, world: &'a World) -> Self {
+        Self {
+            world,
+            scripts: &engine.scripts,
+            systems: &engine.systems,
+            settings: &engine.project.settings,
+            clock: engine.clock(),
+            tick: engine.tick(),
+        }
+    }
+
+    pub(super) fn answer(&self, watch: &Watch) -> Result<Answer> {
+        let callback = watch.question.callback;
+        let frame = self.clock.frame;
+        let (own, other) = watch.subjects(frame)?;
+        let other = if callback.is_contact() { other } else { None };
+
+        let call = match other {
+            Some(other) => format!("{}.{}({})", own.path, callback.name(), other.path),
+            None => format!("{}.{}", own.path, callback.name()),
+        };
+        let times = match watch.times_fired {
+            1 => "once, in".to_owned(),
+            times => format!("{times} times, last in"),
+        };
+        let fired = watch.times_fired > 0 && watch.last_fired == frame;
+        let headline = match watch.times_fired {
+            0 => format!("{call} has not fired by frame {frame}."),
+            _ if fired => format!("{call} fired {times} frame {frame}."),
+            _ => format!("{call} did not fire in frame {frame}. It fired {times} frame {}.", watch.last_fired),
+        };
+        Ok(Answer { fired, headline, reasons: if fired { Vec::new() } else { self.reasons(watch, own, other) } })
+    }
+
+    fn reasons(&self, watch: &Watch, own: &Found, other: Option<&Found>) -> Vec<Reason> {
+        let callback = watch.question.callback;
+        let subjects = || std::iter::once(own).chain(other);
+        let destroyed: Vec<Reason> = subjects().filter_map(|found| self.why_gone(found)).collect();
+        if !destroyed.is_empty() {
+            return destroyed;
+        }
+        let other_key = other.map(|found| found.key);
+        let mut reasons = self.why_not_listening(own.key, callback);
+        if let Some(key) = other_key {
+            reasons.extend(self.why_inactive(key));
+        }
+        if subjects().all(|found| self.world[found.key].in_play()) {
+            if callback.is_contact() {
+                reasons.extend(self.why_cannot_touch(own.key, other_key, callback));
+            } else if callback.is_pointer() {
+                reasons.extend(self.why_cannot_be_picked(own.key));
+            } else if callback.is_render() {
+                reasons.extend(self.why_no_camera(own.key, callback));
+            }
+        }
+        if !reasons.is_empty() {
+            return reasons;
+        }
+        // Nothing stands in the way, so what would cause the callback has not happened.
+        if callback.is_contact() {
+            vec![self.why_did_not_touch(watch, own.key, other_key)]
+        } else if callback.is_pointer() {
+            vec![self.why_was_not_picked(watch, own.key)]
+        } else {
+            vec![self.why_not_triggered(watch, own.key)]
+        }
+    }
+
+    pub(super) fn reason(&self, culprit: EntityKey, cause: impl Into<String>, remedy: impl Into<String>) -> Reason {
+        let culprits = Vec::from_iter(self.world.get(culprit).map(|entity| entity.serial));
+        Reason { cause: cause.into(), remedy: remedy.into(), culprits, frame: None }
+    }
+
+    pub(super) fn path(&self, key: EntityKey) -> String {
+        self.world.path(key)
+    }
+}

@@ -1,0 +1,197 @@
+//! Fields that move smoothly to new values.
+
+use super::{TIME_TOLERANCE, Tick};
+use crate::base::{Error, Result, refuse, suggest};
+use crate::schema::{Color, Kind, Name, Value, lookup};
+use crate::world::{ComponentKey, EntityKey, World};
+use glam::Vec4;
+use std::f64::consts::PI;
+
+type Curve = fn(f64) -> f64;
+
+/// Each curve in the form that eases in.
+const CURVES: [(&str, Curve); 6] = [
+    ("sine", |t| 1.0 - (t * PI / 2.0).cos()),
+    ("quad", |t| t * t),
+    ("cubic", |t| t * t * t),
+    ("expo", |t| ((10.0 * t).exp2() - 1.0) / 1023.0),
+    ("back", |t| t * t * (2.7 * t - 1.7)),
+    ("bounce", |t| t * t * (3.0 * PI * (1.0 - t)).cos().abs()),
+];
+
+#[derive(Clone, Copy)]
+pub enum Easing {
+    In(Curve),
+    Out(Curve),
+    InOut(Curve),
+}
+
+impl Easing {
+    /// The easing that scripts call by a name such as `linear` or `quadOut`.
+    pub fn named(name: &str) -> Result<Self> {
+        let mut all = vec![("linear".to_owned(), Self::In(|t| t))];
+        for (prefix, curve) in CURVES {
+            all.push((format!("{prefix}In"), Self::In(curve)));
+            all.push((format!("{prefix}Out"), Self::Out(curve)));
+            all.push((format!("{prefix}InOut"), Self::InOut(curve)));
+        }
+        match all.iter().find(|(known, _)| known == name) {
+            Some(&(_, easing)) => Ok(easing),
+            None => refuse!("there is no ease `{name}`; {}", suggest(name, all.iter().map(|(known, _)| &**known))),
+        }
+    }
+
+    fn at(self, t: f64) -> f64 {
+        match self {
+            Self::In(curve) => curve(t),
+            Self::Out(curve) => 1.0 - curve(1.0 - t),
+            Self::InOut(curve) if t < 0.5 => curve(t * 2.0) / 2.0,
+            Self::InOut(curve) => 1.0 - curve(2.0 - t * 2.0) / 2.0,
+        }
+    }
+}
+
+/// One field that a tween moves.
+pub struct Track {
+    pub field: String,
+    /// The field's kind, whose range limits an easing that overshoots.
+    pub kind: Kind,
+    pub from: Value,
+    pub to: Value,
+}
+
+impl Track {
+    /// The value part of the way along, or `None` if the two ends have different forms.
+    pub fn at(&self, progress: f64) -> Option<Value> {
+        interpolate(&self.kind, &self.from, &self.to, progress)
+    }
+}
+
+/// The entries of a table that `to` leaves out stay as they are.
+fn interpolate(kind: &Kind, from: &Value, to: &Value, progress: f64) -> Option<Value> {
+    Some(match (from, to) {
+        (Value::Vector(a), Value::Vector(b)) => Value::Vector(a.lerp(*b, progress as f32)),
+        (Value::Color(a), Value::Color(b)) => {
+            Value::Color(Color(Vec4::from(a.0).lerp(b.0.into(), progress as f32).clamp(Vec4::ZERO, Vec4::ONE).into()))
+        }
+        (Value::List(a), Value::List(b)) if a.len() == b.len() => {
+            Value::List(a.iter().zip(b).map(|(a, b)| interpolate(&Kind::Any, a, b, progress)).collect::<Option<_>>()?)
+        }
+        (Value::Map(a), Value::Map(b)) if b.iter().all(|(name, _)| lookup(a, name).is_some()) => {
+            let entry = |(name, old): &(Name, Value)| match lookup(b, name) {
+                Some(goal) if goal != old => Some((name.clone(), interpolate(kind.inner(name), old, goal, progress)?)),
+                _ => Some((name.clone(), old.clone())),
+            };
+            Value::Map(a.iter().map(entry).collect::<Option<_>>()?)
+        }
+        _ => {
+            let number = from.as_number()? * (1.0 - progress) + to.as_number()? * progress;
+            Value::Number(match *kind {
+                Kind::Number { min, max } => number.clamp(min, max),
+                Kind::Integer { min, max } => number.round().clamp(min, max),
+                _ => number,
+            })
+        }
+    })
+}
+
+/// Connects a tween to what it moves, and to whoever started it and may cancel it.
+pub trait TweenLink {
+    fn has_same_target(&self, other: &Self) -> bool;
+
+    /// Whether the tween has been cancelled or has finished.
+    fn is_done(&self) -> bool;
+
+    fn finish(&self);
+}
+
+/// The entity and the component that a tween pauses and ends with.
+#[derive(Clone, Copy, Default)]
+pub struct TweenOwner {
+    pub entity: Option<EntityKey>,
+    pub component: Option<ComponentKey>,
+}
+
+impl TweenOwner {
+    fn is_gone(self, world: &World) -> bool {
+        self.entity.is_some_and(|key| world.is_destroyed(key))
+            || self.component.is_some_and(|key| world.is_component_destroyed(key))
+    }
+
+    fn is_paused(self, world: &World, tick: &Tick) -> bool {
+        self.entity.map_or(tick.is_paused, |key| tick.is_paused_for(world, key))
+    }
+}
+
+struct Tween<L> {
+    link: L,
+    owner: TweenOwner,
+    tracks: Vec<Track>,
+    easing: Easing,
+    elapsed: f64,
+    length: f64,
+    /// Whether it has advanced, and its new values have yet to be written.
+    is_dirty: bool,
+}
+
+/// The running tweens, in the order in which they were started.
+pub struct Tweens<L> {
+    running: Vec<Tween<L>>,
+}
+
+impl<L> Default for Tweens<L> {
+    fn default() -> Self {
+        Self { running: Vec::new() }
+    }
+}
+
+impl<L: TweenLink> Tweens<L> {
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    /// The new tween takes over any of its fields that earlier tweens of the same target were moving.
+    pub fn start(&mut self, link: L, owner: TweenOwner, tracks: Vec<Track>, easing: Easing, length: f64) {
+        for earlier in &mut self.running {
+            if earlier.link.has_same_target(&link) {
+                earlier.tracks.retain(|old| tracks.iter().all(|new| new.field != old.field));
+            }
+        }
+        self.running.push(Tween { link, owner, tracks, easing, elapsed: 0.0, length, is_dirty: false });
+    }
+
+    /// Moves time on, and ends the tweens whose owners are gone. [`Self::write_values`] must follow.
+    pub fn advance(&mut self, world: &World, tick: &Tick) {
+        for tween in self.running.iter_mut().filter(|tween| !tween.link.is_done()) {
+            if tween.owner.is_gone(world) {
+                tween.link.finish();
+            } else if !tween.owner.is_paused(world, tick) {
+                tween.elapsed += tick.delta;
+                tween.is_dirty = true;
+            }
+        }
+    }
+
+    /// Hands each moved field's new value to `write`. A tween whose write fails ends, and `on_error` is told why.
+    pub fn write_values(&mut self, write: impl Fn(&L, &str, &Value) -> Result, on_error: impl Fn(&L, Error)) {
+        for tween in &mut self.running {
+            if !std::mem::take(&mut tween.is_dirty) {
+                continue;
+            }
+            let has_arrived = tween.elapsed + TIME_TOLERANCE >= tween.length;
+            let progress = if has_arrived { 1.0 } else { tween.easing.at(tween.elapsed / tween.length) };
+            let mut is_over = has_arrived || tween.tracks.is_empty();
+            for track in &tween.tracks {
+                if let Err(error) = write(&tween.link, &track.field, &track.at(progress).unwrap_or(Value::None)) {
+                    on_error(&tween.link, error);
+                    is_over = true;
+                    break;
+                }
+            }
+            if is_over {
+                tween.link.finish();
+            }
+        }
+        self.running.retain(|tween| !tween.link.is_done());
+    }
+}
