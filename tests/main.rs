@@ -2,5 +2,6 @@
 
 mod cli;
 mod editor;
+mod layers;
 mod runtime;
 mod support;

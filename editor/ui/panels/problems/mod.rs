@@ -13,11 +13,11 @@ use lucide_icons::Icon;
 
 #[derive(Default)]
 pub struct ProblemsPanel {
-    entity_warnings: Vec<(Id, String)>,
+    entity_problems: Vec<(Id, Level, String)>,
     cache_key: CacheKey,
 }
 
-/// The entities' warnings are found again when any of these changes.
+/// The entities' problems are found again when any of these changes.
 #[derive(Default, PartialEq)]
 struct CacheKey {
     scene_revision: u64,
@@ -32,11 +32,11 @@ impl ProblemsPanel {
             self.refresh(work);
         }
         let document = work.scene();
-        // The open scene's file on disk may be out of date, so its entities' warnings stand in for that file's problems.
+        // The open scene's file on disk may be out of date, so its entities' problems stand in for that file's problems.
         let is_open_scene = |file: &str| *document.path() == file && document.file().unreadable().is_none();
         let file_problems: Vec<_> =
             work.index().problems().iter().filter(|problem| !is_open_scene(&problem.file)).collect();
-        let count = file_problems.len() + self.entity_warnings.len();
+        let count = file_problems.len() + self.entity_problems.len();
         if count == 0 {
             let text = if work.index().is_checking() { "Checking…" } else { "No problems found." };
             return widgets::empty_state(ui, Icon::CircleCheck, text);
@@ -45,8 +45,8 @@ impl ProblemsPanel {
             if let Some(problem) = file_problems.get(index) {
                 return problem_row(ui, queue, problem);
             }
-            let (id, text) = &self.entity_warnings[index - file_problems.len()];
-            let row = widgets::item(ui, Some(icons::of_level(Level::Warning)), text, document.path(), false);
+            let (id, level, text) = &self.entity_problems[index - file_problems.len()];
+            let row = widgets::item(ui, Some(icons::of_level(*level)), text, document.path(), false);
             if row.on_hover_text(text).clicked() {
                 queue.select(Selection::of(id));
             }
@@ -64,14 +64,15 @@ impl ProblemsPanel {
             return;
         }
         self.cache_key = key;
-        self.entity_warnings.clear();
+        self.entity_problems.clear();
         let world = document.world();
         for entity in world.all() {
             for found in work.index().problems_of(document, entity) {
                 // A script that fails gets one row, and not another for each entity that uses it.
                 let is_listed = found.is_elsewhere && work.index().problems().contains(&found.problem);
                 if !is_listed {
-                    self.entity_warnings.push((world[entity].id.clone(), format!("{}: {found}", world.path(entity))));
+                    let text = format!("{}: {found}", world.path(entity));
+                    self.entity_problems.push((world[entity].id.clone(), Level::of(&found.problem), text));
                 }
             }
         }
