@@ -271,3 +271,14 @@ fn with_no_room_the_old_file_stays_whole_and_the_failure_is_reported() {
     assert!(folder.read(MAIN) == before && folder.read_beside("save") == "Save()");
     assert_eq!(std::fs::read_dir(folder.beside("")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = Folder::empty().with("kept", "old");
+    let file = folder.root().join("kept");
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&file, permissions).unwrap();
+    assert!(cuelight_runtime::files::write_atomically(&file, b"new").is_err());
+    assert_eq!(folder.read("kept"), "old");
+}

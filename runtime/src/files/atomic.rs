@@ -23,6 +23,10 @@ pub fn write_executable(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn replace(path: &Path, mode: u32, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Writing through a link keeps the link.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    // Renaming over a file takes no notice of its permissions.
+    if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     let builder = &mut tempfile::Builder::new();
