@@ -42,6 +42,28 @@ fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time()
 }
 
 #[test]
+fn a_game_outlasts_what_is_appended_to_it_and_nothing_else_passes_for_one() {
+    let folder = Folder::with_script("function S:onStart() print('ran') end");
+    let game = exported(&folder, "--out out");
+    let whole = std::fs::read(&game).unwrap();
+    let signature = [&[0; 16][..], b"CUELIGHT", &[7; 300_000], b"signed for CUELIGHT"].concat();
+    std::fs::write(&game, [&whole[..], &signature].concat()).unwrap();
+    assert!(pack::is_packed(&game));
+    assert_eq!(Ran::of(&mut folder.command(&game, "--headless --frames 1")).succeeds(), "ran\n");
+    for program in [env!("CARGO_BIN_EXE_cuelight"), env!("CARGO_BIN_EXE_cuelight-player")] {
+        assert!(!pack::is_packed(program.as_ref()));
+    }
+    let released = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1/game.pack")).unwrap();
+    // The search goes by blocks of 256 KiB, and the mark may lie across two.
+    for length in [1, 8, 5000].into_iter().chain((1 << 18) - 10..(1 << 18) + 2) {
+        folder.write("../signed", [b"MZ", &released[..], &vec![0; length]].concat());
+        assert!(pack::read(&folder.beside("signed")).unwrap().unwrap().read("project.ron").is_ok(), "{length}");
+    }
+    folder.write("../archive", [b"PK", &released[..], b"index"].concat());
+    assert!(pack::is_packed(&folder.beside("signed")) && !pack::is_packed(&folder.beside("archive")));
+}
+
+#[test]
 fn excluding_what_a_scene_needs_fails_at_its_line_and_leaves_the_last_build() {
     let folder = Folder::with_script("");
     let game = exported(&folder, "--out out");

@@ -83,13 +83,10 @@ impl Player {
     /// The project that the command line names, or the one packed into the program, or else the player's own.
     fn find_project(&self, named: Option<PathBuf>) -> Result<Project, Problem> {
         let program = std::env::current_exe().unwrap_or_default();
-        let mut packed = None;
-        if pack::is_packed(&program) {
-            packed =
-                pack::read(&program).map_err(|error| Problem::error(Code::UnreadableFile, program.display(), error))?;
-        }
+        let unreadable = |error| Problem::error(Code::UnreadableFile, program.display(), error);
         if named.is_none()
-            && let Some(files) = packed
+            && pack::is_packed(&program)
+            && let Some(files) = pack::read(&program).map_err(unreadable)?
         {
             let project = Project::load(files)?;
             if let Some(folder) = project.settings.data_folder() {
