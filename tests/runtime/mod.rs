@@ -8,6 +8,7 @@ mod character;
 mod errors;
 mod files;
 pub mod format;
+mod healthy;
 mod input;
 mod lifecycle;
 mod models;

@@ -9,6 +9,7 @@ mod loaders;
 pub mod material;
 pub mod model;
 mod primitives;
+mod rest;
 pub mod shape;
 mod sound;
 pub mod texture;

@@ -5,7 +5,7 @@ use super::shape::{Shape, Vertex};
 use crate::base::{Code, Error, Problem, suggest};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// All that a clip can change about a node.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +83,9 @@ pub struct Node {
     pub rest: NodePose,
     pub pieces: Arc<[Piece]>,
     pub skin: Skin,
+    /// From the node's space to the model's, at rest.
+    pub(super) rest_matrix: Affine3A,
+    pub(super) rest_shapes: OnceLock<Vec<Arc<Shape>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -200,25 +203,5 @@ impl ModelFile {
             }
         }
         poses
-    }
-
-    /// The points and triangles of the whole model at rest, or of one node in its own space.
-    pub fn collision_mesh(&self, only: Option<&str>) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-        let mut points = Vec::new();
-        let mut triangles = Vec::new();
-        let mut matrices: Vec<Affine3A> = Vec::new();
-        for node in &self.nodes {
-            matrices.push(node.parent.map_or(Affine3A::IDENTITY, |parent| matrices[parent]) * node.rest.matrix());
-            let matrix = if only.is_some() { Affine3A::IDENTITY } else { matrices[matrices.len() - 1] };
-            if only.is_some_and(|name| name != node.name) {
-                continue;
-            }
-            for Piece { shape, .. } in node.pieces.iter() {
-                triangles
-                    .extend(shape.triangles.iter().map(|triangle| triangle.map(|index| index + points.len() as u32)));
-                points.extend(shape.vertices.iter().map(|vertex| matrix.transform_point3(vertex.position)));
-            }
-        }
-        (points, triangles)
     }
 }

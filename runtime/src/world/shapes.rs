@@ -21,7 +21,7 @@ impl World {
         })
     }
 
-    /// What an entity itself draws, undeformed and in its own space.
+    /// What an entity itself draws, at rest and in its own space.
     pub fn shapes_of(&self, assets: &Assets, key: EntityKey) -> Vec<Arc<Shape>> {
         let mut shapes = Vec::new();
         for &component in self[key].components() {
@@ -31,8 +31,9 @@ impl World {
                     shapes.push(Primitive::Cube.shape().clone());
                 }
                 Component::ModelPart(part) => {
-                    if let Some(node) = assets.model(&part.source).node(&part.node) {
-                        shapes.extend(node.pieces.iter().map(|piece| piece.shape.clone()));
+                    let model = assets.model(&part.source);
+                    if let Some(node) = model.node(&part.node) {
+                        shapes.extend_from_slice(model.rest_shapes(node));
                     }
                 }
                 _ => {}

@@ -1,6 +1,7 @@
 //! A glTF file's bytes. The `gltf` crate parses its JSON, but its readers panic on some damaged files, so the numbers
 //! are read here, with every index and size checked.
 
+use super::document;
 use crate::assets::cache::Loader;
 use crate::assets::invalid;
 use crate::base::{Error, ProjectPath, Result, refuse};
@@ -8,6 +9,7 @@ use base64::Engine as _;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{self, Index, Root};
+use percent_encoding::percent_decode_str;
 use std::cell::Cell;
 
 /// How many numbers one model may hold in all. Several accessors can share their bytes, so the file's size is no limit.
@@ -36,48 +38,31 @@ pub(super) struct Data<'a> {
     pub loader: &'a Loader<'a>,
     pub path: &'a str,
     pub root: Root,
+    /// The extensions that the model calls required, and is shown without.
+    pub left_out: Vec<String>,
     buffers: Vec<Vec<u8>>,
     /// How many more numbers the model may hold.
     allowance: Cell<u64>,
 }
 
-/// The JSON, and a GLB's binary chunk.
-pub(super) fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
-    if !bytes.starts_with(b"glTF") {
-        let text = crate::files::decode(bytes).filter(|text| text.trim_start().starts_with('{'));
-        return text
-            .map(|text| (text.into(), None))
-            .ok_or_else(|| invalid("it is not a glTF or GLB file; export it as one"));
-    }
-    let claimed = bytes.get(8..12).and_then(|it| Some(u32::from_le_bytes(it.try_into().ok()?) as usize));
-    let whole = claimed.filter(|&length| length >= 20).and_then(|length| bytes.get(..length));
-    let glb = gltf::Glb::from_slice(whole.ok_or_else(|| damaged("it is not as long as its header says"))?)
-        .map_err(damaged)?;
-    Ok((glb.json.into(), glb.bin.map(Vec::from)))
+/// What follows `data:`, if the URI holds its data itself.
+pub(super) fn embedded(uri: &str) -> Option<&str> {
+    uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:")).map(|(_, rest)| rest)
 }
 
 impl<'a> Data<'a> {
-    pub fn open(loader: &'a Loader<'a>, path: &'a str, extensions: &[&str]) -> Result<Self> {
-        let (text, mut binary) = unpack(&loader.read(path)?)?;
+    pub fn open(loader: &'a Loader<'a>, path: &'a str) -> Result<Self> {
+        let file = loader.read(path)?;
+        let (json, mut binary) = document::unpack(&file)?;
         // An extension may change what the rest must hold, so it is looked for first.
-        let json: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
-        if let Some(name) = json["extensionsRequired"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .find(|it| !extensions.contains(&it.as_str().unwrap_or_default()))
-        {
-            refuse!(InvalidAsset: "it needs the extension {name}, which Cuelight does not have; export it without that");
-        }
-        if let Some(version) = json["asset"]["version"].as_str().filter(|version| !version.starts_with('2')) {
-            refuse!(InvalidAsset: "it is glTF {version}; export it as glTF 2.0");
-        }
-        let root = serde_json::from_value(json).map_err(damaged)?;
-        let mut data = Self { loader, path, root, buffers: Vec::new(), allowance: Cell::new(MAX_NUMBERS) };
+        let left_out = document::check_support(&json)?;
+        let root = document::into_root(json)?;
+        let mut data = Self { loader, path, root, left_out, buffers: Vec::new(), allowance: Cell::new(MAX_NUMBERS) };
         for buffer in &data.root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => data.fetch(uri)?,
-                None => binary.take().ok_or_else(|| damaged("a buffer has no data"))?,
+                // An extension may fill a buffer that has no data, and it is a fault only if something reads it.
+                None => binary.take().unwrap_or_default().to_vec(),
             };
             data.spend(bytes.len() as u64 / 8)?;
             data.buffers.push(bytes);
@@ -95,18 +80,19 @@ impl<'a> Data<'a> {
 
     /// The project path of a file that the model names.
     pub fn locate(&self, uri: &str) -> Result<ProjectPath> {
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        let name = percent_decode_str(uri).decode_utf8_lossy();
         if name.starts_with('/') { ProjectPath::new(&name) } else { ProjectPath::new(self.path)?.folder().join(&name) }
     }
 
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
-        match uri.strip_prefix("data:").map(|rest| rest.split_once(";base64,")) {
-            Some(Some((_, text))) => {
-                base64::prelude::BASE64_STANDARD_NO_PAD.decode(text.trim_end_matches('=')).map_err(damaged)
-            }
-            Some(None) => Err(damaged("its embedded data is not base64")),
-            None => self.loader.read(&self.locate(uri)?),
+        let Some(rest) = embedded(uri) else { return self.loader.read(&self.locate(uri)?) };
+        let (kind, text) = rest.split_once(',').ok_or_else(|| damaged("its embedded data has no comma"))?;
+        let mut bytes: Vec<u8> = percent_decode_str(text).collect();
+        if !kind.to_ascii_lowercase().ends_with(";base64") {
+            return Ok(bytes);
         }
+        bytes.retain(|&byte| byte != b'=' && !byte.is_ascii_whitespace());
+        base64::prelude::BASE64_STANDARD_NO_PAD.decode(bytes).map_err(damaged)
     }
 
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
@@ -138,6 +124,15 @@ impl<'a> Data<'a> {
 
     /// An accessor's numbers, and how many of them make one element. `widths` are those that make sense.
     pub fn numbers(&self, index: Index<json::Accessor>, widths: &[usize]) -> Result<(Vec<f32>, usize)> {
+        let (numbers, width) = self.unchecked_numbers(index, widths)?;
+        if !numbers.iter().all(|it| it.is_finite()) {
+            return Err(damaged(format_args!("accessor {index} holds numbers that are not finite")));
+        }
+        Ok((numbers, width))
+    }
+
+    /// As [`Self::numbers`], but they may be NaN or infinite.
+    pub fn unchecked_numbers(&self, index: Index<json::Accessor>, widths: &[usize]) -> Result<(Vec<f32>, usize)> {
         let accessor = item(&self.root.accessors, index)?;
         let width = valid(&accessor.type_)?.multiplicity();
         let GenericComponentType(kind) = valid(&accessor.component_type)?;
@@ -166,9 +161,6 @@ impl<'a> Data<'a> {
                     .ok_or_else(|| damaged("a sparse index is too high"))?
                     .copy_from_slice(value);
             }
-        }
-        if !numbers.iter().all(|it| it.is_finite()) {
-            return Err(damaged(format_args!("accessor {index} holds numbers that are not finite")));
         }
         Ok((numbers, width))
     }

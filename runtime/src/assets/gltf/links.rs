@@ -1,22 +1,19 @@
 //! The other files that a model names, for importing it and moving it.
 
-use super::data::unpack;
+use super::data::embedded;
+use super::document::{items, unpack};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::Value;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// Shows `relink` each path, relative to the model. Gives the model's new bytes if it has changed any of them.
 pub fn relink(model: &[u8], mut relink: impl FnMut(&str) -> Option<String>) -> Option<Vec<u8>> {
-    let (text, binary) = unpack(model).ok()?;
-    let mut json: Value = serde_json::from_slice(&text).ok()?;
+    let (mut json, binary) = unpack(model).ok()?;
     let mut has_changed = false;
     for list in ["buffers", "images"] {
-        for uri in
-            json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten().filter_map(|it| it.get_mut("uri"))
-        {
+        for uri in items(&mut json, list).filter_map(|it| it.get_mut("uri")) {
             let Some(old) =
-                uri.as_str().filter(|it| !it.starts_with("data:")).map(|it| percent_decode_str(it).decode_utf8_lossy())
+                uri.as_str().filter(|it| embedded(it).is_none()).map(|it| percent_decode_str(it).decode_utf8_lossy())
             else {
                 continue;
             };

@@ -1,6 +1,6 @@
 //! A glTF file's materials and their textures.
 
-use super::data::{Data, damaged, item};
+use super::data::{Data, damaged, embedded, item};
 use crate::assets::material::{Alpha, Material, Surface};
 use crate::assets::texture::{Image, Map, Sampling, Wrap};
 use crate::base::{Code, Problem, Result};
@@ -14,12 +14,17 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::sync::Arc;
 
+/// What the `gltf` crate gives a texture that has no source.
+const NO_SOURCE: usize = u32::MAX as usize;
+
 /// A surface, and the file's numbers for the two sets of coordinates that its maps use.
 pub(super) type ImportedMaterial = (Arc<Surface>, [u32; 2]);
 
 pub(super) struct Materials<'a> {
     data: &'a Data<'a>,
     images: FxHashMap<usize, Result<Arc<Image>, Problem>>,
+    /// Whether a material has used a texture that has no picture.
+    pub lacks_source: bool,
     pub problems: Vec<Problem>,
 }
 
@@ -51,7 +56,7 @@ fn transform(extension: &Value) -> Affine2 {
 
 impl<'a> Materials<'a> {
     pub fn new(data: &'a Data<'a>) -> Self {
-        Self { data, images: FxHashMap::default(), problems: Vec::new() }
+        Self { data, images: FxHashMap::default(), lacks_source: false, problems: Vec::new() }
     }
 
     /// The outer error fails the whole model, and the inner one only this image.
@@ -63,7 +68,7 @@ impl<'a> Materials<'a> {
         }
         let name = format!("{} (image {index})", data.path);
         let loaded = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) if uri.starts_with("data:") => Image::from_bytes(&name, data.fetch(uri)),
+            (Some(uri), _) if embedded(uri).is_some() => Image::from_bytes(&name, data.fetch(uri)),
             (Some(uri), _) => data.locate(uri).map_or_else(
                 |error| Image::from_bytes(&name, Err(error)),
                 |path| data.loader.get::<asset::Picture>(&path),
@@ -113,6 +118,10 @@ impl<'a> Materials<'a> {
             uses.into_iter().enumerate().filter_map(|(slot, it)| Some((slot, it?)))
         {
             let texture = item(&root.textures, texture)?;
+            if texture.source.value() == NO_SOURCE {
+                self.lacks_source = true;
+                continue;
+            }
             let set = uv_transform["texCoord"].as_u64().map_or(set, |it| it as u32);
             if !sets.contains(&set) {
                 sets.push(set);

@@ -1,6 +1,7 @@
 //! Reads glTF 2.0 and GLB.
 
 mod data;
+mod document;
 pub mod links;
 mod materials;
 mod meshes;
@@ -15,15 +16,13 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-const EXTENSIONS: &[&str] =
-    &["KHR_texture_transform", "KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_mesh_quantization"];
 /// Leaves room for the entities above the model.
 const MAX_DEPTH: usize = 128;
 
 pub(super) fn load(loader: &Loader, path: &str) -> Arc<ModelFile> {
-    let model = Data::open(loader, path, EXTENSIONS).and_then(|data| read_model(&data));
+    let model = Data::open(loader, path).and_then(|data| read_model(&data));
     Arc::new(model.unwrap_or_else(|error| {
         let problem = unusable(path, "this model is shown as a pink cube", &error);
         ModelFile { is_missing: true, problems: vec![problem], ..ModelFile::default() }
@@ -34,26 +33,27 @@ fn read_model(data: &Data) -> Result<ModelFile> {
     let mut materials = materials::Materials::new(data);
     let imported = data.root.materials.iter().map(|it| materials.read(it)).collect::<Result<Vec<_>>>()?;
     let mut problems = materials.problems;
-    let mut meshes: Vec<Arc<[Piece]>> = Vec::new();
-    let mut has_skipped = false;
-    for mesh in &data.root.meshes {
-        let pieces =
-            mesh.primitives.iter().map(|it| meshes::read_piece(data, it, &imported)).collect::<Result<Vec<_>>>()?;
-        has_skipped |= pieces.iter().any(Option::is_none);
-        meshes.push(pieces.into_iter().flatten().collect());
+    let mut warn = |message: &str| problems.push(Problem::warning(Code::UnsupportedAsset, data.path, message));
+    for name in &data.left_out {
+        warn(&format!(
+            "it is shown without the extension {name}, which Cuelight does not have; export it without that"
+        ));
     }
-    if has_skipped {
-        let message = "its points and lines are not drawn; make them into triangles";
-        problems.push(Problem::warning(Code::UnsupportedAsset, data.path, message));
+    if materials.lacks_source {
+        warn("a texture has no PNG or JPEG, so its material is drawn without it; export it with one of those");
     }
+    let meshes = read_meshes(data, &imported, &mut warn)?;
     let order = walk(&data.root)?;
+    if order.is_empty() && data.root.scenes.iter().any(|scene| !scene.nodes.is_empty()) {
+        warn("its default scene is empty, so nothing is drawn; export it with another of its scenes active");
+    }
     // For each node of the file, its index in the model.
     let mut places = vec![None; data.root.nodes.len()];
     for (place, (index, _)) in order.iter().enumerate() {
         places[*index] = Some(place);
     }
     let skins = data.root.skins.iter().map(|skin| read_skin(data, skin, &places)).collect::<Result<Vec<_>>>()?;
-    let mut nodes = Vec::new();
+    let mut nodes: Vec<Node> = Vec::new();
     let mut names = FxHashSet::default();
     for (index, parent) in order {
         let node = &data.root.nodes[index];
@@ -63,11 +63,39 @@ fn read_model(data: &Data) -> Result<ModelFile> {
         weights.resize(pieces.iter().map(|piece| piece.morphs.len()).max().unwrap_or(0), 0.0);
         let skin = node.skin.map(|it| item(&data.root.skins, it).map(|_| skins[it.value()].clone())).transpose()?;
         let name = unique(&mut names, &node.name, "Node", index);
-        nodes.push(Node { name, parent, rest: rest_pose(node, weights)?, pieces, skin: skin.unwrap_or_default() });
+        let rest = rest_pose(node, weights)?;
+        let rest_matrix = parent.map_or(Affine3A::IDENTITY, |parent| nodes[parent].rest_matrix) * rest.matrix();
+        let skin = skin.unwrap_or_default();
+        nodes.push(Node { name, parent, rest, pieces, skin, rest_matrix, rest_shapes: OnceLock::new() });
     }
     let clips = read_clips(data, &places, &nodes)?;
     let by_name = nodes.iter().enumerate().map(|(index, node)| (node.name.clone(), index)).collect();
     Ok(ModelFile { nodes, clips, is_missing: false, problems, by_name })
+}
+
+fn read_meshes(
+    data: &Data,
+    materials: &[materials::ImportedMaterial],
+    mut warn: impl FnMut(&str),
+) -> Result<Vec<Arc<[Piece]>>> {
+    let mut meshes = Vec::new();
+    let mut mended = meshes::Mended::new();
+    let mut has_skipped = false;
+    for mesh in &data.root.meshes {
+        let pieces = mesh.primitives.iter().map(|it| meshes::read_piece(data, it, materials, &mut mended));
+        let pieces = pieces.collect::<Result<Vec<_>>>()?;
+        has_skipped |= pieces.iter().any(Option::is_none);
+        meshes.push(pieces.into_iter().flatten().collect());
+    }
+    if has_skipped {
+        warn("its points and lines are not drawn; make them into triangles");
+    }
+    for (name, count) in mended {
+        warn(&format!(
+            "the {name} of {count} of its vertices are not numbers, and have been mended; if it looks wrong, export it again"
+        ));
+    }
+    Ok(meshes)
 }
 
 fn read_clips(data: &Data, places: &[Option<usize>], nodes: &[Node]) -> Result<Vec<Clip>> {
@@ -96,7 +124,8 @@ fn unique(taken: &mut FxHashSet<String>, name: &Option<String>, noun: &str, inde
 fn walk(root: &json::Root) -> Result<Vec<(usize, Option<usize>)>> {
     let children: FxHashSet<usize> =
         root.nodes.iter().flat_map(|node| node.children.iter().flatten()).map(Index::value).collect();
-    let tops = match root.scene.map(|it| item(&root.scenes, it)).transpose()?.or(root.scenes.first()) {
+    let first_filled = root.scenes.iter().find(|scene| !scene.nodes.is_empty());
+    let tops = match root.scene.map(|it| item(&root.scenes, it)).transpose()?.or(first_filled) {
         Some(scene) => scene.nodes.clone(),
         None => (0..root.nodes.len()).filter(|it| !children.contains(it)).map(|it| Index::new(it as u32)).collect(),
     };

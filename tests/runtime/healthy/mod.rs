@@ -1,0 +1,3 @@
+//! Healthy files in the less common forms that their formats allow.
+
+mod models;
