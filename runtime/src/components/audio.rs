@@ -9,7 +9,7 @@ pub const MASTER_BUS: &str = "Master";
 component! {
     /// Plays a sound for as long as its entity is active.
     AudioSource: Indexed {
-        /// The WAV, Ogg Vorbis or MP3 file to play.
+        /// The WAV, FLAC, Ogg Vorbis or MP3 file to play.
         source: AssetPath<asset::Sound> = AssetPath::NONE;
         /// Whether the sound is playing. A sound that does not loop turns this off at its end.
         playing: bool = true;

@@ -44,7 +44,7 @@ asset_kinds! {
     Material: ["material.ron"],
     Picture: ["png", "jpg", "jpeg"],
     Script: ["luau"],
-    Sound: ["wav", "ogg", "mp3"],
+    Sound: ["wav", "ogg", "mp3", "flac"],
     Font: ["ttf", "otf", "ttc"],
 }
 

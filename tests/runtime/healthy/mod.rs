@@ -1,3 +1,4 @@
 //! Healthy files in the less common forms that their formats allow.
 
 mod models;
+mod sounds;
