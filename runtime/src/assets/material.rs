@@ -111,7 +111,7 @@ impl Surface {
     /// A picture that cannot be read makes the whole surface pink, since a missing bump would go unseen.
     pub(super) fn set_map(&mut self, slot: usize, map: Result<Map, Problem>, problems: &mut Vec<Problem>) {
         match map {
-            Ok(map) => _ = self.maps[slot].get_or_insert(map),
+            Ok(map) => _ = self.maps[slot].get_or_insert(Map { image: map.image.unturned(), ..map }),
             Err(problem) => {
                 self.maps[0] = Some(Map::plain(Image::placeholder()));
                 self.color = Vec4::ONE;

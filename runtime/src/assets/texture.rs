@@ -4,20 +4,41 @@ use super::cache::Loader;
 use super::{Assets, invalid, unusable};
 use crate::base::{Problem, Result};
 use glam::Affine2;
-use image::{ImageReader, Limits, Rgba, RgbaImage};
-use std::sync::{Arc, LazyLock};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits, Rgba, RgbaImage};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 const MAX_SIDE: u32 = 8192;
 
 #[derive(Debug)]
 pub struct Image {
     pub(crate) id: u64,
+    /// Upright, as a photo viewer shows them.
     pub pixels: RgbaImage,
+    /// How the file's EXIF data turned them.
+    orientation: Orientation,
+    unturned: OnceLock<Arc<Self>>,
 }
 
 impl Image {
     pub(super) fn new(pixels: RgbaImage) -> Arc<Self> {
-        Arc::new(Self { id: super::unique_id(), pixels })
+        Self::turned(pixels.into(), Orientation::NoTransforms)
+    }
+
+    fn turned(mut image: DynamicImage, orientation: Orientation) -> Arc<Self> {
+        image.apply_orientation(orientation);
+        Arc::new(Self { id: super::unique_id(), pixels: image.into_rgba8(), orientation, unturned: OnceLock::new() })
+    }
+
+    /// The pixels in the order of the file. Texture coordinates refer to these, since glTF says to ignore EXIF data.
+    pub(super) fn unturned(self: Arc<Self>) -> Arc<Self> {
+        let back = match self.orientation {
+            Orientation::NoTransforms => return self,
+            Orientation::Rotate90 => Orientation::Rotate270,
+            Orientation::Rotate270 => Orientation::Rotate90,
+            own_inverse => own_inverse,
+        };
+        self.unturned.get_or_init(|| Self::turned(self.pixels.clone().into(), back)).clone()
     }
 
     pub(super) fn load(loader: &Loader, path: &str) -> Result<Arc<Self>, Problem> {
@@ -38,8 +59,12 @@ impl Image {
         limits.max_image_height = Some(MAX_SIDE);
         reader.limits(limits);
         let remedy = format!("save it again as a PNG or a JPEG of at most {MAX_SIDE} pixels a side");
-        let decoded = reader.decode().map_err(|error| invalid(format!("{error}; {remedy}")))?;
-        Ok(Self::new(decoded.into_rgba8()))
+        let decode = || -> ImageResult<Arc<Self>> {
+            let mut decoder = reader.into_decoder()?;
+            let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+            Ok(Self::turned(DynamicImage::from_decoder(decoder)?, orientation))
+        };
+        decode().map_err(|error| invalid(format!("{error}; {remedy}")))
     }
 
     pub fn size(&self) -> glam::Vec2 {

@@ -1,4 +1,5 @@
 //! Healthy files in the less common forms that their formats allow.
 
 mod models;
+mod pictures;
 mod sounds;
