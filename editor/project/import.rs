@@ -153,7 +153,9 @@ impl Copier<'_> {
     fn copy_linked(&mut self, model: &Path, wanted: &ProjectPath, link: &str) -> Result<Option<String>, Problem> {
         let link = link.replace('\\', "/");
         let may_come = AssetKind::of(&link) == Some(AssetKind::Picture) || has_extension(&link, &["bin"]);
-        let source = match model.with_file_name(&link).canonicalize() {
+        // A file beside the model may spell its accents in another way than the link does.
+        let beside = ProjectPath::new(&link).ok().zip(model.parent()).map(|(path, folder)| path.on_disk(folder));
+        let source = match beside.unwrap_or_else(|| model.with_file_name(&link)).canonicalize() {
             Ok(source) if may_come && source.is_file() => source,
             _ => {
                 let message = format!("it needs `{link}`, which is not beside it; import that too, and relink it");

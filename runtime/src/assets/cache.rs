@@ -3,12 +3,13 @@
 use super::cards::Cards;
 use super::loaders::Load;
 use super::unique_id;
-use crate::base::{ProjectPath, Result};
+use crate::base::{ProjectPath, Result, entries_within};
 use crate::files::Files;
 use crate::schema::AssetKind;
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A project's assets, loaded on first use. Clones share one cache.
@@ -22,6 +23,8 @@ pub struct Assets {
 pub(super) struct Cache {
     /// For each kind of asset, by the path as it was asked for.
     entries: [FxHashMap<String, Entry>; AssetKind::ALL.len()],
+    /// For each file, the kinds and the paths of the entries that depend on it.
+    dependents: BTreeMap<ProjectPath, BTreeSet<(AssetKind, String)>>,
     pub cards: Cards,
     pub default_font: String,
     revision: u64,
@@ -32,6 +35,32 @@ struct Entry {
     asset: Box<dyn Any + Send>,
     /// Every file that loading it read or tried to read, directly or through another asset.
     dependencies: Vec<ProjectPath>,
+}
+
+impl Cache {
+    fn insert(&mut self, kind: AssetKind, path: &str, entry: Entry) {
+        self.remove(kind, path);
+        for file in &entry.dependencies {
+            self.dependents.entry(file.clone()).or_default().insert((kind, path.to_owned()));
+        }
+        self.entries[kind as usize].insert(path.to_owned(), entry);
+    }
+
+    fn remove(&mut self, kind: AssetKind, path: &str) {
+        let Some(entry) = self.entries[kind as usize].remove(path) else { return };
+        for file in &entry.dependencies {
+            if let Some(dependents) = self.dependents.get_mut(file) {
+                dependents.remove(&(kind, path.to_owned()));
+                if dependents.is_empty() {
+                    self.dependents.remove(file);
+                }
+            }
+        }
+    }
+
+    fn get<K: Load>(&self, path: &str) -> Option<K::Output> {
+        self.entries[K::KIND as usize].get(path)?.asset.downcast_ref().cloned()
+    }
 }
 
 impl Assets {
@@ -53,19 +82,19 @@ impl Assets {
     }
 
     pub(super) fn get<K: Load>(&self, path: &str) -> K::Output {
-        if let Some(asset) = self.cached::<K>(path) {
+        if let Some(asset) = self.cache().get::<K>(path) {
             return asset;
         }
         // The cache is not locked while loading, since one asset may load others.
         let loader = Loader::new(self);
         let asset = K::load(&loader, ProjectPath::new(path).as_deref().unwrap_or(path));
-        self.cache().entries[K::KIND as usize].entry(path.to_owned()).or_insert(loader.into_entry(asset.clone()));
+        let mut cache = self.cache();
         // Another thread may have loaded it meanwhile, and all users must share one copy.
-        self.cached::<K>(path).unwrap_or(asset)
-    }
-
-    fn cached<K: Load>(&self, path: &str) -> Option<K::Output> {
-        self.cache().entries[K::KIND as usize].get(path)?.asset.downcast_ref().cloned()
+        if let Some(theirs) = cache.get::<K>(path) {
+            return theirs;
+        }
+        cache.insert(K::KIND, path, loader.into_entry(asset.clone()));
+        asset
     }
 
     /// Uses what `load` gives in place of a file, until that file changes.
@@ -74,23 +103,25 @@ impl Assets {
         loader.depend_on(path);
         let asset = load(&loader);
         let mut cache = self.cache();
-        cache.entries[K::KIND as usize].insert(path.to_owned(), loader.into_entry(asset));
+        cache.insert(K::KIND, path, loader.into_entry(asset));
         cache.revision = unique_id();
     }
 
     /// Drops the assets that were made from a changed file, or from any file in a changed folder. Gives their kinds.
     pub fn invalidate(&self, changed: &str) -> Vec<AssetKind> {
+        let Ok(changed) = ProjectPath::new(changed) else { return Vec::new() };
+        self.files.notice_change();
         let mut cache = self.cache();
+        let outdated: BTreeSet<_> =
+            entries_within(&cache.dependents, &changed).flat_map(|(_, dependents)| dependents).cloned().collect();
         let mut dropped = Vec::new();
-        for (kind, entries) in AssetKind::ALL.into_iter().zip(&mut cache.entries) {
-            let count = entries.len();
-            entries.retain(|_, entry| !entry.dependencies.iter().any(|file| file.is_within(changed)));
-            if entries.len() < count {
-                dropped.push(kind);
-            }
+        for (kind, path) in outdated {
+            cache.remove(kind, &path);
+            dropped.push(kind);
         }
+        dropped.dedup();
         if !dropped.is_empty() {
-            cache.cards.drop_unused();
+            cache.cards.drop_unused_soon();
             cache.revision = unique_id();
         }
         dropped

@@ -60,18 +60,24 @@ enum Content {
 
 /// The cards that have been made, by their content and by whether they face the camera.
 #[derive(Default)]
-pub(super) struct Cards(FxHashMap<(Content, bool), Card>);
+pub(super) struct Cards {
+    cards: FxHashMap<(Content, bool), Card>,
+    /// With this many cards, the unused ones are dropped. It grows with those in use, so that doing so stays rare.
+    sweep_at: usize,
+}
 
 impl Cards {
-    pub fn drop_unused(&mut self) {
-        self.0.retain(|_, card| Arc::strong_count(&card.surface) > 1);
+    /// Drops the unused cards when one is next asked for. Many files may change before then.
+    pub fn drop_unused_soon(&mut self) {
+        self.sweep_at = 0;
     }
 
     fn get_or_make(&mut self, content: Content, faces_camera: bool, make: impl FnOnce() -> Card) -> Card {
-        if self.0.len() > MAX_CARDS {
-            self.drop_unused();
+        if self.cards.len() >= self.sweep_at {
+            self.cards.retain(|_, card| Arc::strong_count(&card.surface) > 1);
+            self.sweep_at = MAX_CARDS.max(self.cards.len() * 2);
         }
-        self.0.entry((content, faces_camera)).or_insert_with(make).clone()
+        self.cards.entry((content, faces_camera)).or_insert_with(make).clone()
     }
 }
 

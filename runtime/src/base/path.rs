@@ -1,13 +1,21 @@
 //! The paths by which a project's files name each other.
 
 use super::{Result, refuse};
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use relative_path::{RelativePath, RelativePathBuf};
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
+use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
+const NFC: ComposingNormalizerBorrowed = ComposingNormalizerBorrowed::new_nfc();
+const NFD: DecomposingNormalizerBorrowed = DecomposingNormalizerBorrowed::new_nfd();
+/// macOS finds a file by both spellings of each name in its path, and they must not multiply.
+const MAX_SPELLINGS: usize = 4;
+
 /// The one spelling of a file or a folder inside a project: relative, with `/` between its parts, and with no `.` or
-/// `..`. The default is the project's own folder.
+/// `..`. Its accents are [composed](compose_accents). The default is the project's own folder.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProjectPath(String);
 
@@ -18,17 +26,32 @@ impl ProjectPath {
         if path.starts_with(['/', '\\']) || path.contains(':') || normal.starts_with("..") {
             refuse!(InvalidPath: "`{path}` is outside the project; use a path relative to the project's folder");
         }
-        Ok(Self(normal.into_string()))
+        Ok(Self(compose_accents(normal.into_string())))
     }
 
     /// The path of a file on disk, if it lies under `root` and its name is one that a project path can spell.
     pub fn of_file(root: &Path, file: &Path) -> Option<Self> {
         let relative = RelativePathBuf::from_path(file.strip_prefix(root).ok()?).ok()?;
-        Self::new(relative.as_str()).ok().filter(|path| path.0 == relative.as_str())
+        Self::new(relative.as_str()).ok().filter(|path| path.0 == compose_accents(relative.into_string()))
     }
 
+    /// Where the file is, or else would be. Each name in the path may have its accents decomposed on disk.
     pub fn on_disk(&self, root: &Path) -> PathBuf {
-        self.relative().to_path(root)
+        if self.0.is_ascii() {
+            return self.relative().to_path(root);
+        }
+        // A folder can be there twice, once in each spelling.
+        let mut places = vec![root.to_owned()];
+        for name in self.relative().iter() {
+            let mut spellings = vec![Cow::from(name)];
+            if NFC.is_normalized(name) && !NFD.is_normalized(name) {
+                spellings.push(NFD.normalize(name));
+            }
+            let candidates = places.iter().flat_map(|folder| spellings.iter().map(|it| folder.join(&**it)));
+            let found: Vec<_> = candidates.filter(|it| it.symlink_metadata().is_ok()).take(MAX_SPELLINGS).collect();
+            places = if found.is_empty() { vec![places[0].join(name)] } else { found };
+        }
+        places.swap_remove(0)
     }
 
     pub fn as_str(&self) -> &str {
@@ -67,6 +90,34 @@ impl ProjectPath {
     fn relative(&self) -> &RelativePath {
         RelativePath::new(&self.0)
     }
+}
+
+/// Turns each name in a path that is in NFD, as macOS writes `é`, into NFC, as keyboards type it.
+///
+/// A name that is in neither form stays as it is. So a name has at most two spellings on disk, and finding a file never
+/// takes a search of its folder.
+pub fn compose_accents(path: String) -> String {
+    if path.is_ascii() {
+        return path;
+    }
+    let names = path.split('/').map(|name| if NFD.is_normalized(name) { NFC.normalize(name) } else { name.into() });
+    names.collect::<Vec<_>>().join("/")
+}
+
+/// Whether two texts differ at most in how their accents are encoded.
+pub(crate) fn look_the_same(a: &str, b: &str) -> bool {
+    NFC.normalize(a) == NFC.normalize(b)
+}
+
+/// The entries of a map by path that are `place`, or lie in the folder `place`.
+pub(crate) fn entries_within<'a, K: Borrow<str> + Ord, V>(
+    map: &'a BTreeMap<K, V>,
+    place: &ProjectPath,
+) -> impl Iterator<Item = (&'a K, &'a V)> {
+    let prefix = if place.is_empty() { String::new() } else { format!("{place}/") };
+    let following = map.range::<str, _>((Bound::Excluded(&*prefix), Bound::Unbounded));
+    let inside = following.take_while(move |(path, _)| (*path).borrow().starts_with(&prefix));
+    map.get_key_value(place.as_str()).into_iter().chain(inside)
 }
 
 /// Matches in any letter case. An extension may have several parts, as `material.ron` does.

@@ -24,7 +24,7 @@ pub struct Validator {
     project: Arc<Project>,
     assets: Assets,
     shapes: RefCell<ShapeChecker>,
-    /// Why each file that has been asked about is missing, if it is. Finding the remedy lists the whole project.
+    /// Why each file that has been asked about is missing, if it is.
     missing: RefCell<FxHashMap<String, Option<Error>>>,
 }
 

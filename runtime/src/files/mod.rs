@@ -1,6 +1,7 @@
 //! A project as files: its folder or its pack, its settings, and the RON that most of them are written in.
 
 mod atomic;
+mod listing;
 pub mod pack;
 mod project;
 pub mod ron;

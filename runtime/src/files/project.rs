@@ -3,7 +3,7 @@
 use super::ron::outline::Node;
 use super::ron::{comment_lines, read_record};
 use super::{Files, Settings};
-use crate::base::{Code, Control, Error, Problem, Result, Source};
+use crate::base::{Code, Control, Error, Problem, Result, Source, compose_accents};
 use crate::schema::FieldType;
 use std::path::Path;
 use std::sync::Arc;
@@ -79,7 +79,7 @@ impl Project {
     /// Tells whether `exclude` matches a path, or a folder that it is in.
     pub fn exclusions(&self) -> Result<impl Fn(&str) -> bool + use<>, Problem> {
         let compile = |pattern: &String| {
-            let path = pattern.replace('\\', "/");
+            let path = compose_accents(pattern.replace('\\', "/"));
             // As in .gitignore, a bare name matches in every folder.
             let anywhere = if path.trim_end_matches('/').contains('/') { "" } else { "**/" };
             let path = format!("{anywhere}{}", path.trim_start_matches("./").trim_matches('/'));

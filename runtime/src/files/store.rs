@@ -1,11 +1,12 @@
 //! One way to read a project, whether it is a folder or is packed into an exported game.
 
 use super::PROJECT_FILE;
-use crate::base::{Code, Error, ProjectPath, Result, nearest, refuse};
+use super::listing::Listing;
+use crate::base::{Code, Error, ProjectPath, Result, compose_accents, look_the_same, refuse};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
@@ -14,9 +15,8 @@ pub type Contents = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Debug)]
 pub enum Files {
-    /// The path is canonical, so that links out of the folder can be told from files in it.
-    Folder(PathBuf),
-    Packed(Arc<Contents>),
+    Folder(Arc<Folder>),
+    Packed(Arc<Pack>),
     /// What an export is about to pack. The project that it came from explains why a file is not in it.
     Staged {
         contents: Arc<Contents>,
@@ -24,6 +24,45 @@ pub enum Files {
     },
     /// Keeps what each read gave, so that a run can be played again after the files have changed.
     Remembering(Arc<Remembered>),
+}
+
+#[derive(Debug)]
+pub struct Folder {
+    /// It is canonical, so that links out of the folder can be told from files in it.
+    root: PathBuf,
+    /// Made when a file is first missed, and dropped when the folder is listed again or is known to have changed.
+    listing: Mutex<Option<Listing>>,
+}
+
+impl Folder {
+    fn listing(&self) -> MutexGuard<'_, Option<Listing>> {
+        self.listing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn likeliest_for(&self, wrong: &ProjectPath) -> Option<String> {
+        let mut listing = self.listing();
+        let is_there = |path: &str| ProjectPath::new(path).is_ok_and(|path| path.on_disk(&self.root).exists());
+        if let Some(known) = &*listing {
+            let other = known.likeliest_for(wrong)?;
+            if is_there(other) {
+                return Some(other.to_owned());
+            }
+        }
+        listing.insert(Listing::new(&list_folder(&self.root))).likeliest_for(wrong).map(str::to_owned)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Pack {
+    contents: Contents,
+    listing: OnceLock<Listing>,
+}
+
+impl FromIterator<(String, Vec<u8>)> for Pack {
+    fn from_iter<I: IntoIterator<Item = (String, Vec<u8>)>>(files: I) -> Self {
+        let contents = files.into_iter().map(|(path, bytes)| (compose_accents(path), bytes)).collect();
+        Self { contents, listing: OnceLock::new() }
+    }
 }
 
 #[derive(Debug)]
@@ -40,7 +79,7 @@ impl Remembered {
 
 impl Files {
     pub fn folder(path: &Path) -> io::Result<Self> {
-        path.canonicalize().map(Self::Folder)
+        Ok(Self::Folder(Arc::new(Folder { root: path.canonicalize()?, listing: Mutex::default() })))
     }
 
     /// The same files, each of which stays as it is when it is first read.
@@ -50,7 +89,7 @@ impl Files {
 
     pub fn root(&self) -> Option<&Path> {
         match self {
-            Self::Folder(root) => Some(root),
+            Self::Folder(folder) => Some(&folder.root),
             Self::Packed(_) | Self::Staged { .. } => None,
             Self::Remembering(inner) => inner.files.root(),
         }
@@ -58,20 +97,32 @@ impl Files {
 
     /// Every file that can be read by its path, sorted. Caches, such as the folder that Cargo builds in, are skipped.
     pub fn list(&self) -> Vec<ProjectPath> {
+        let paths_of = |contents: &Contents| contents.keys().filter_map(|path| ProjectPath::new(path).ok()).collect();
         match self {
-            Self::Folder(root) => list_folder(root),
-            Self::Packed(contents) | Self::Staged { contents, .. } => {
-                contents.keys().filter_map(|path| ProjectPath::new(path).ok()).collect()
+            Self::Folder(folder) => {
+                self.notice_change();
+                list_folder(&folder.root)
             }
+            Self::Packed(pack) => paths_of(&pack.contents),
+            Self::Staged { contents, .. } => paths_of(contents),
             Self::Remembering(inner) => inner.files.list(),
+        }
+    }
+
+    /// Makes the remedies for missing files take account of files that have come since.
+    pub fn notice_change(&self) {
+        match self {
+            Self::Folder(folder) => *folder.listing() = None,
+            Self::Packed(_) | Self::Staged { .. } => {}
+            Self::Remembering(inner) => inner.files.notice_change(),
         }
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let path = ProjectPath::new(path)?;
         match self {
-            Self::Folder(root) => self.read_from_disk(root, &path),
-            Self::Packed(contents) => contents.get(path.as_str()).cloned().ok_or_else(|| self.missing(&path)),
+            Self::Folder(folder) => self.read_from_disk(&folder.root, &path),
+            Self::Packed(pack) => pack.contents.get(path.as_str()).cloned().ok_or_else(|| self.missing(&path)),
             Self::Staged { contents, project } => {
                 if let Some(bytes) = contents.get(path.as_str()) {
                     return Ok(bytes.clone());
@@ -124,8 +175,9 @@ impl Files {
     pub fn size(&self, path: &str) -> Option<u64> {
         let path = ProjectPath::new(path).ok()?;
         match self {
-            Self::Folder(root) => Some(path.on_disk(root).metadata().ok()?.len()),
-            Self::Packed(contents) | Self::Staged { contents, .. } => Some(contents.get(path.as_str())?.len() as u64),
+            Self::Folder(folder) => Some(path.on_disk(&folder.root).metadata().ok()?.len()),
+            Self::Packed(pack) => Some(pack.contents.get(path.as_str())?.len() as u64),
+            Self::Staged { contents, .. } => Some(contents.get(path.as_str())?.len() as u64),
             Self::Remembering(inner) => inner.files.size(&path),
         }
     }
@@ -159,10 +211,22 @@ impl Files {
         reloadable.filter_map(|path| self.read_text(&path).ok().map(|text| (path, text))).collect()
     }
 
+    fn likeliest_for(&self, wrong: &ProjectPath) -> Option<String> {
+        match self {
+            Self::Folder(folder) => folder.likeliest_for(wrong),
+            Self::Packed(pack) => {
+                pack.listing.get_or_init(|| Listing::new(&self.list())).likeliest_for(wrong).map(str::to_owned)
+            }
+            Self::Staged { project, .. } => project.likeliest_for(wrong),
+            Self::Remembering(inner) => inner.files.likeliest_for(wrong),
+        }
+    }
+
     fn missing(&self, path: &ProjectPath) -> Error {
-        let files = self.list();
-        let moved = || files.iter().find(|file| file.file_name() == path.file_name()).map(ProjectPath::as_str);
-        let remedy = match nearest(path, files.iter().map(ProjectPath::as_str)).or_else(moved) {
+        let remedy = match self.likeliest_for(path) {
+            Some(other) if look_the_same(&other, path) => {
+                "one looks the same but encodes its letters in another way, so type both names afresh".to_owned()
+            }
             Some(other) => format!("did you mean `{other}`?"),
             None => "create it or correct the path".to_owned(),
         };
@@ -181,6 +245,8 @@ fn list_folder(root: &Path) -> Vec<ProjectPath> {
     let files = entries.flatten().filter(|entry| entry.file_type().is_file());
     let mut paths: Vec<ProjectPath> = files.filter_map(|entry| ProjectPath::of_file(root, entry.path())).collect();
     paths.sort();
+    // A name can be there with its accents both composed and decomposed.
+    paths.dedup();
     paths
 }
 

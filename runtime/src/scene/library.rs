@@ -3,15 +3,16 @@
 use super::expand::expand;
 use super::{Blueprint, EntityDef, SceneDef, read_scene};
 use crate::assets::Assets;
-use crate::base::{Error, Problem, ProjectPath, Source};
+use crate::base::{Error, Problem, ProjectPath, Source, entries_within};
 use crate::schema::AssetKind;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Reads each scene and prefab once.
 pub struct Library {
     pub assets: Assets,
-    scenes: FxHashMap<String, Arc<SceneDef>>,
+    scenes: BTreeMap<String, Arc<SceneDef>>,
     blueprints: FxHashMap<String, Arc<Blueprint>>,
 }
 
@@ -35,7 +36,7 @@ impl LoadError {
 
 impl Library {
     pub fn new(assets: Assets) -> Self {
-        Self { assets, scenes: FxHashMap::default(), blueprints: FxHashMap::default() }
+        Self { assets, scenes: BTreeMap::new(), blueprints: FxHashMap::default() }
     }
 
     /// Uses this scene in place of its file, as Play does with unsaved edits.
@@ -50,7 +51,11 @@ impl Library {
 
     /// Forgets a file or a folder that has changed.
     pub fn invalidate(&mut self, changed: &str) {
-        self.scenes.retain(|path, _| !ProjectPath::new(path).is_ok_and(|path| path.is_within(changed)));
+        let Ok(place) = ProjectPath::new(changed) else { return };
+        let outdated: Vec<String> = entries_within(&self.scenes, &place).map(|(path, _)| path.clone()).collect();
+        for path in outdated {
+            self.scenes.remove(&path);
+        }
         if AssetKind::of(changed) != Some(AssetKind::Script) {
             self.blueprints.clear();
         }
