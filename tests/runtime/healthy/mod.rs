@@ -4,3 +4,4 @@ mod models;
 mod names;
 mod pictures;
 mod sounds;
+mod text;

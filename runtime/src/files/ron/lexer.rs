@@ -1,5 +1,6 @@
 //! The comments and string literals of a RON text.
 
+use crate::base::{CURLY_QUOTES, is_lookalike};
 use std::ops::Range;
 
 /// The length of the comment that `text` begins with.
@@ -71,6 +72,37 @@ pub(crate) fn comments(text: &str) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// The first character that breaks a text while it passes for a plain one, and its offset.
+pub(crate) fn find_lookalike(text: &str) -> Option<(usize, char)> {
+    let mut at = 0;
+    while let Some(next) = text[at..].chars().next() {
+        // RON takes these for spaces.
+        if is_lookalike(next) && !matches!(next, '\x0b' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}')
+        {
+            return Some((at, next));
+        }
+        let rest = &text[at..];
+        let length = comment_length(rest).or_else(|| literal_length(rest));
+        // A string that was meant to end at a curly quote runs on, to the start of the next string or for good.
+        let ends_well = |length| skip_blank(&rest[length..]).starts_with([',', ':', ')', ']', '}']);
+        if next == '"' && !length.is_some_and(ends_well) {
+            let string = &rest[..length.unwrap_or(rest.len())];
+            if let Some((ahead, quote)) = string.char_indices().find(|&(index, it)| closes_string(it, &string[index..]))
+            {
+                return Some((at + ahead, quote));
+            }
+        }
+        at += length.unwrap_or(next.len_utf8());
+    }
+    None
+}
+
+/// Whether `character`, which `rest` begins with, is a curly quote that stands where a string might end.
+fn closes_string(character: char, rest: &str) -> bool {
+    CURLY_QUOTES.contains(&character)
+        && rest[character.len_utf8()..].trim_start().starts_with([',', ':', ')', ']', '}'])
 }
 
 /// All the comments of a file, one after another.

@@ -6,7 +6,7 @@ pub(crate) mod read;
 mod untyped;
 pub(crate) mod write;
 
-pub(crate) use lexer::{comment_lines, comments, skip_blank};
+pub(crate) use lexer::{comment_lines, comments, find_lookalike, skip_blank};
 pub(crate) use read::read_record;
 pub(crate) use write::write_record;
 

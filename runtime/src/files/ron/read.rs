@@ -1,8 +1,8 @@
 //! Reads RON values in one pass, led by their kinds.
 
-use super::VERSION;
 use super::untyped::read_untyped;
-use crate::base::{Code, Problem, Source};
+use super::{VERSION, find_lookalike};
+use crate::base::{Code, Problem, Source, explain_lookalike};
 use crate::schema::{Field, Fields, Id, Kind, Name, Value, Variant};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
@@ -27,6 +27,12 @@ pub(crate) fn read_file<'de, S: DeserializeSeed<'de>>(source: &'de Source, seed:
         }
         if source.text.trim().is_empty() {
             return source.problem(Code::Syntax, 0, "the file is empty; restore it from version control or a backup");
+        }
+        if let Some((offset, character)) = find_lookalike(&source.text) {
+            let problem = source.problem(Code::Syntax, offset, explain_lookalike(character));
+            if problem.line <= Some(error.span.end.line as u32) {
+                return problem;
+            }
         }
         let (code, message) = match error.code {
             ron::Error::Message(message) => (Code::InvalidValue, message),

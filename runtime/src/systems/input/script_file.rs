@@ -1,24 +1,75 @@
 //! The file of `--input`: JSON Lines, one event each.
 
 use super::Event;
-use crate::base::{Code, Control, Problem, Result, refuse};
-use serde::Deserialize;
+use crate::base::{Code, Control, Device, Problem, Result, Source, explain_lookalike, refuse};
+use crate::files::ron::find_lookalike;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Line {
-    frame: u32,
+    frame: Frame,
     key: Option<String>,
     button: Option<String>,
     gamepad: Option<String>,
-    pressed: Option<bool>,
-    value: Option<f32>,
-    pointer: Option<[f32; 2]>,
-    motion: Option<[f32; 2]>,
-    wheel: Option<[f32; 2]>,
-    focus: Option<bool>,
+    pressed: Option<Flag>,
+    value: Option<Number>,
+    pointer: Option<[Number; 2]>,
+    motion: Option<[Number; 2]>,
+    wheel: Option<[Number; 2]>,
+    focus: Option<Flag>,
     text: Option<String>,
+}
+
+/// A number, which may be in quotes.
+#[derive(Clone, Copy)]
+struct Number(f64);
+
+/// A whole number, which may be written as `1.0`.
+struct Frame(u32);
+
+/// True or false, which may be in quotes, or be 1 or 0.
+#[derive(Clone, Copy)]
+struct Flag(bool);
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|it| it.is_finite());
+        number.map(Self).ok_or_else(|| D::Error::custom(format!("{value} is not a number")))
+    }
+}
+
+impl<'de> Deserialize<'de> for Frame {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Number(number) = Number::deserialize(deserializer)?;
+        if f64::from(number as u32) != number {
+            return Err(D::Error::custom(format!("a frame is a whole number from 1 to {}, not {number}", u32::MAX)));
+        }
+        Ok(Self(number as u32))
+    }
+}
+
+impl<'de> Deserialize<'de> for Flag {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        match value.to_string().trim_matches(['"', ' ']).to_lowercase().as_str() {
+            "true" | "1" | "1.0" => Ok(Self(true)),
+            "false" | "0" | "0.0" => Ok(Self(false)),
+            _ => Err(D::Error::custom(format!("{value} is neither true nor false"))),
+        }
+    }
+}
+
+/// The control that a name means, in any letter case and with any separators. The name may lack one of `prefixes`.
+fn find_control(name: &str, prefixes: &[&str]) -> Option<Control> {
+    let name = name.trim().replace(['_', '-', ' '], "");
+    // The prefixes go first, since a gamepad's `Select` is not the key of that name.
+    let mut whole_names = prefixes.iter().chain(&[""]).map(|prefix| format!("{prefix}{name}"));
+    whole_names.find_map(|whole| Control::all().find(|control| control.name().eq_ignore_ascii_case(&whole)))
 }
 
 const EXAMPLE: &str = r#"a line is like {"frame":2,"key":"Space","pressed":true}"#;
@@ -32,57 +83,62 @@ pub fn parse(file: &str, text: &str) -> Result<BTreeMap<u32, Vec<Event>>, Proble
         }
         let problem = |message: String| Problem::error(Code::InvalidInputFile, file, message).at_line(Some(number));
         let line: Line = serde_json::from_str(text).map_err(|error| {
+            if let Some((offset, character)) = find_lookalike(text) {
+                let message = explain_lookalike(character);
+                return Source::new(file, text).problem(Code::InvalidInputFile, offset, message).at_line(Some(number));
+            }
             // serde_json ends its message with a position, which here is only that within the one line.
             let position = format!(" at line {} column {}", error.line(), error.column());
             let reason = error.to_string().replace(&position, "");
             Problem { column: Some(error.column() as u32), ..problem(format!("{reason}; {EXAMPLE}")) }
         })?;
         let events = line.events().map_err(|error| problem(error.to_string()))?;
-        frames.entry(line.frame).or_default().extend(events);
+        frames.entry(line.frame.0).or_default().extend(events);
     }
     Ok(frames)
 }
 
 impl Line {
     fn events(&self) -> Result<Vec<Event>> {
-        if self.frame == 0 {
+        if self.frame.0 == 0 {
             refuse!("frame 0 is the loading of the scene, which takes no input; begin at frame 1");
         }
-        let strength = self.value.map(|value| value.clamp(0.0, 1.0)).or(self.pressed.map(f32::from));
-        let strength = || strength.ok_or(r#"add "pressed":true or "pressed":false"#);
-
-        // The events of each field that the line gives.
-        let mut given: Vec<Vec<Event>> = Vec::new();
-        for name in self.key.iter().chain(&self.gamepad) {
-            given.push(vec![Event::Control(Control::parse(name)?, strength()?)]);
+        let mut choices = Vec::new();
+        for (name, prefixes) in [(&self.key, &["Key", "Digit", "Arrow"][..]), (&self.gamepad, &["Gamepad"])] {
+            if let Some(name) = name {
+                let control = find_control(name, prefixes).map_or_else(|| Control::parse(name), Ok)?;
+                choices.push(vec![Event::Control(control, self.strength()?)]);
+            }
         }
         if let Some(name) = &self.button {
-            let Some(button) = Control::mouse(name) else {
+            let Some(button) = find_control(name, &["Mouse"]).filter(|it| it.device() == Device::Mouse) else {
                 refuse!("`{name}` is not a mouse button; choose from Left, Right, Middle, Back, Forward");
             };
-            given.push(vec![Event::Control(button, strength()?)]);
+            choices.push(vec![Event::Control(button, self.strength()?)]);
         }
-        if [self.pointer, self.motion, self.wheel].iter().flatten().flatten().any(|number| !number.is_finite()) {
+        let pairs = [self.pointer, self.motion, self.wheel].map(|pair| Some(pair?.map(|Number(it)| it as f32)));
+        if pairs.iter().flatten().flatten().any(|number| !number.is_finite()) {
             refuse!("this number is too large; give pixels or notches");
         }
-        if let Some(position) = self.pointer {
-            given.push(vec![Event::Pointer(position.into())]);
+        let [pointer, motion, wheel] = pairs;
+        choices.extend(pointer.map(|position| vec![Event::Pointer(position.into())]));
+        choices.extend(motion.map(|delta| vec![Event::Motion(delta.into())]));
+        choices.extend(wheel.map(|delta| vec![Event::Wheel(delta.into())]));
+        choices.extend(self.focus.map(|Flag(is_focused)| if is_focused { Vec::new() } else { vec![Event::FocusLost] }));
+        choices.extend(self.text.as_ref().map(|text| text.chars().map(Event::Text).collect()));
+        match <[_; 1]>::try_from(choices) {
+            Ok([events]) => Ok(events),
+            Err(_) => {
+                refuse!("give exactly one of key, button, gamepad, pointer, motion, wheel, text and focus; {EXAMPLE}")
+            }
         }
-        if let Some(delta) = self.motion {
-            given.push(vec![Event::Motion(delta.into())]);
+    }
+
+    fn strength(&self) -> Result<f32> {
+        match (self.value, self.pressed) {
+            (Some(Number(value)), _) => Ok(value.clamp(0.0, 1.0) as f32),
+            (None, Some(Flag(is_pressed))) => Ok(is_pressed.into()),
+            (None, None) => Err(r#"add "pressed":true or "pressed":false"#.into()),
         }
-        if let Some(turn) = self.wheel {
-            given.push(vec![Event::Wheel(turn.into())]);
-        }
-        if let Some(has_focus) = self.focus {
-            given.push(if has_focus { Vec::new() } else { vec![Event::FocusLost] });
-        }
-        if let Some(text) = &self.text {
-            given.push(text.chars().map(Event::Text).collect());
-        }
-        if given.len() != 1 {
-            refuse!("give exactly one of key, button, gamepad, pointer, motion, wheel, text and focus; {EXAMPLE}");
-        }
-        Ok(given.remove(0))
     }
 }
