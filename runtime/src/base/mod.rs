@@ -20,7 +20,7 @@ pub(crate) use lookalike::{CURLY_QUOTES, explain_lookalike, is_lookalike};
 pub use path::{ProjectPath, compose_accents, has_extension};
 pub(crate) use path::{entries_within, look_the_same};
 pub use problem::{Problem, Severity};
-pub use source::{Place, Source};
+pub use source::{Offsets, Place, Source};
 pub use spelling::{nearest, suggest};
 
 slotmap::new_key_type! {

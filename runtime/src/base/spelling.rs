@@ -1,5 +1,8 @@
 //! Suggestions for misspelt names.
 
+/// A message lists no more names than this.
+const MAX_CHOICES: usize = 100;
+
 /// The candidate that `word` most likely misspells.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |text: &str| text.replace('_', "").to_lowercase();
@@ -15,6 +18,9 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     match nearest(word, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None if known.is_empty() => "there are none to choose from".to_owned(),
+        None if known.len() > MAX_CHOICES => {
+            format!("choose from {} and {} more", known[..MAX_CHOICES].join(", "), known.len() - MAX_CHOICES)
+        }
         None => format!("choose from {}", known.join(", ")),
     }
 }

@@ -5,6 +5,11 @@ use super::{Instance, Override, Planned, Removal};
 use crate::base::{Code, Error, Problem, Result, refuse};
 use crate::components::Component;
 use crate::schema::{Id, Record, store};
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A list of components or properties is searched for each override only while it is shorter than this.
+const LONG_LIST: usize = 32;
 
 /// The instance whose differences are being applied.
 #[derive(Clone, Copy)]
@@ -22,6 +27,38 @@ struct Orphan<'a> {
     offset: usize,
     target: &'a Id,
     error: Error,
+}
+
+/// Keeps many overrides of one entity from each searching all its components, or all of a script's properties.
+#[derive(Default)]
+struct LongLists {
+    /// Each component's position by its id, for the entities that have many, by their indices.
+    components: FxHashMap<usize, FxHashMap<Id, usize>>,
+    /// The entity and the position of each Script that has had properties appended, which may repeat earlier ones.
+    unmerged: FxHashSet<(usize, usize)>,
+}
+
+impl LongLists {
+    fn component_index(&mut self, index: usize, entity: &Planned, id: &Id) -> Result<usize> {
+        if entity.components.len() < LONG_LIST {
+            return component_index(entity, id);
+        }
+        let positions = self.components.entry(index).or_insert_with(|| {
+            // Of two components with one id, the first wins.
+            let components = entity.components.iter().enumerate().rev();
+            components.filter_map(|(position, component)| Some((component.id.clone()?, position))).collect()
+        });
+        positions.get(id).copied().ok_or_else(|| no_component(entity, id))
+    }
+
+    fn merge_properties(self, entities: &mut [Planned]) {
+        for (index, position) in self.unmerged {
+            if let Component::Script(script) = &mut entities[index].components[position].data {
+                let merged: IndexMap<_, _> = script.properties.drain(..).collect();
+                script.properties.extend(merged);
+            }
+        }
+    }
 }
 
 impl Expansion<'_> {
@@ -74,30 +111,37 @@ impl Expansion<'_> {
     }
 
     fn apply_overrides<'a>(&mut self, subject: Subject, overrides: Vec<&'a Override>, orphans: &mut Vec<Orphan<'a>>) {
+        let mut lists = LongLists::default();
         for it in overrides {
-            if let Err(error) = self.apply_override(subject, it) {
+            if let Err(error) = self.apply_override(subject, it, &mut lists) {
                 orphans.push(Orphan { offset: it.offset, target: &it.target, error });
             }
         }
+        lists.merge_properties(&mut self.out.entities);
     }
 
-    fn apply_override(&mut self, subject: Subject, it: &Override) -> Result {
+    fn apply_override(&mut self, subject: Subject, it: &Override, lists: &mut LongLists) -> Result {
         let index = self.find_target(subject, &it.target)?;
         let entity = &mut self.out.entities[index];
         let value = subject.scope.value(&it.value);
         let Some(id) = &it.component else { return entity.props.set(&it.field, value) };
-        let position = component_index(entity, id)?;
+        let position = lists.component_index(index, entity, id)?;
         let component = &mut entity.components[position];
         match &mut component.data {
             Component::Script(script) if it.field != "enabled" => {
-                store(&mut script.properties, &it.field, Some(value));
+                if script.properties.len() < LONG_LIST {
+                    store(&mut script.properties, &it.field, Some(value));
+                } else {
+                    script.properties.push((it.field.clone().into(), value));
+                    lists.unmerged.insert((index, position));
+                }
             }
             data => data.record_mut().set(&it.field, value)?,
         }
         if let Some(origin) = &mut component.origin {
             origin.add_override(&it.field, subject.scope.place(it.offset));
         }
-        self.expand_model(index, None)
+        if matches!(component.data, Component::Model(_)) { self.expand_model(index, None) } else { Ok(()) }
     }
 
     fn apply_removal(&mut self, subject: Subject, removal: &Removal) -> Result {
@@ -131,8 +175,10 @@ impl Expansion<'_> {
 }
 
 fn component_index(entity: &Planned, id: &Id) -> Result<usize> {
-    match entity.components.iter().position(|component| component.id.as_ref() == Some(id)) {
-        Some(index) => Ok(index),
-        None => refuse!("`{}` has no component {id:?}", entity.props.name),
-    }
+    let position = entity.components.iter().position(|component| component.id.as_ref() == Some(id));
+    position.ok_or_else(|| no_component(entity, id))
+}
+
+fn no_component(entity: &Planned, id: &Id) -> Error {
+    Error::new(format!("`{}` has no component {id:?}", entity.props.name))
 }

@@ -5,11 +5,15 @@
 //! Any text has an outline, however broken it is.
 
 use super::lexer::{literal_length, skip_blank};
+use crate::base::{Offsets, Place};
 use crate::schema::Value;
 use std::ops::Range;
 
 /// Brackets inside this many others are skipped. No valid file comes near it.
 const MAX_DEPTH: usize = 1024;
+
+/// How many names a path given to [`locate`] may have.
+const MAX_LOCATED_DEPTH: usize = 2;
 
 /// One value, such as `1.5`, `"a.png"` or `Mesh(shape: Cube)`.
 #[derive(Debug, Default)]
@@ -38,6 +42,12 @@ impl Node {
         let mut scanner = Scanner { text, at: text.floor_char_boundary(offset) };
         let children = scanner.items(0);
         Self { start: offset, span: offset..scanner.at, children, ..Self::default() }
+    }
+
+    /// One of the fields from `offset` on. Those after it are not read, since they may be a whole tree of entities.
+    pub fn of_field(text: &str, offset: usize, name: &str) -> Option<Self> {
+        let mut scanner = Scanner { text, at: text.floor_char_boundary(offset) };
+        std::iter::from_fn(|| scanner.next_item(0)).find(|item| item.key.as_deref() == Some(name))
     }
 
     /// The record that a file holds, after any `#![enable(…)]` lines.
@@ -85,6 +95,26 @@ impl Node {
         }
     }
 
+    /// Lists this node at `path`, and the strings and the fields under it.
+    fn index(&self, path: &mut Vec<String>, offsets: &mut Offsets) {
+        offsets.entry(path.clone()).or_insert(self.start);
+        let mut strings = Vec::new();
+        self.collect_strings(&mut strings);
+        for string in strings {
+            let key = string_key(path, string.text.as_deref().unwrap_or_default());
+            offsets.entry(key).or_insert(string.span.start);
+        }
+        for child in &self.children {
+            if let Some(key) = &child.key
+                && path.len() < MAX_LOCATED_DEPTH
+            {
+                path.push(key.clone());
+                child.index(path, offsets);
+                path.pop();
+            }
+        }
+    }
+
     fn collect_strings<'a>(&'a self, strings: &mut Vec<&'a Self>) {
         if self.text.is_some() {
             strings.push(self);
@@ -93,6 +123,28 @@ impl Node {
             child.collect_strings(strings);
         }
     }
+}
+
+/// A string under a field has a longer key than any field has, so the two cannot be confused.
+fn string_key(path: &[String], text: &str) -> Vec<String> {
+    let mut key = path.to_vec();
+    key.resize(MAX_LOCATED_DEPTH, String::new());
+    key.push(text.to_owned());
+    key
+}
+
+/// The place of a field in what `outline` finds at `place`, or of a string in that field's value. The field is the one
+/// at the end of `path`, or else the last one on the path that is written.
+pub fn locate(place: &Place, outline: fn(&str, usize) -> Node, path: &[&str], text: Option<&str>) -> Place {
+    let offsets = place.source.offsets_in(place.offset, || {
+        let mut offsets = Offsets::default();
+        outline(&place.source.text, place.offset).index(&mut Vec::new(), &mut offsets);
+        offsets
+    });
+    let mut path: Vec<String> = path.iter().map(ToString::to_string).collect();
+    while !offsets.contains_key(&path) && path.pop().is_some() {}
+    let found = text.and_then(|text| offsets.get(&string_key(&path, text))).or_else(|| offsets.get(&path));
+    Place { offset: found.copied().unwrap_or(place.offset), ..place.clone() }
 }
 
 /// Lets `edit` change the strings of each value in a RON text, in place. Every other byte is kept.
@@ -141,18 +193,20 @@ impl Scanner<'_> {
 
     /// The items up to the next closing bracket, which is passed too.
     fn items(&mut self, depth: usize) -> Vec<Node> {
-        let mut items = Vec::new();
-        while let Some(next) = self.peek() {
-            match next {
+        std::iter::from_fn(|| self.next_item(depth)).collect()
+    }
+
+    fn next_item(&mut self, depth: usize) -> Option<Node> {
+        loop {
+            match self.peek()? {
                 ')' | ']' | '}' => {
                     self.at += 1;
-                    break;
+                    return None;
                 }
                 ',' | ':' => self.at += 1,
-                _ => items.push(self.item(depth)),
+                _ => return Some(self.item(depth)),
             }
         }
-        items
     }
 
     /// A value, with the key before it if there is one.
