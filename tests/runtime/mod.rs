@@ -13,6 +13,7 @@ mod input;
 mod lifecycle;
 mod models;
 mod native;
+mod nesting;
 mod paths;
 mod physics;
 mod pictures;

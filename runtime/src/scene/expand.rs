@@ -1,16 +1,16 @@
 //! Expands prefab instances and models into their entities.
 
+use super::nesting::{MAX_PREFAB_NESTING, Nesting};
 use super::{Blueprint, ComponentDef, EntityDef, Library, Planned, PlannedComponent, SceneDef};
 use crate::base::{Code, Error, Place, Problem, Result, Source, refuse};
 use crate::components::{ComponentInfo, ComponentType, Model};
 use crate::files::ron::outline::Node;
 use crate::schema::{EntityRef, Id, Record, Value};
 use crate::world::{MAX_DEPTH, Origin};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 const MAX_ENTITIES: usize = 2_000_000;
-const MAX_PREFAB_NESTING: usize = 64;
 
 /// The file being expanded, and the address of the instance that it is being expanded for.
 #[derive(Clone, Copy)]
@@ -34,7 +34,8 @@ impl Scope<'_> {
 
     /// An error at an entity's `prefab` field.
     fn prefab_problem(self, entity: &EntityDef, error: &Error) -> Problem {
-        self.problem(Node::of_fields(&self.source.text, entity.offset).nearest(&["prefab"]).start, error)
+        let field = Node::of_field(&self.source.text, entity.offset, "prefab");
+        self.problem(field.map_or(entity.offset, |field| field.start), error)
     }
 
     /// The value, with its references made into whole addresses, which hold outside this file too.
@@ -51,12 +52,13 @@ impl Scope<'_> {
 pub(super) struct Expansion<'a> {
     library: &'a mut Library,
     pub out: Blueprint,
-    /// The files being expanded, outermost first.
-    open: Vec<String>,
+    nesting: Nesting,
+    /// How many prefabs are being expanded, one inside another.
+    open_prefabs: usize,
     /// By the index of the entity that has the Model.
     models: FxHashMap<usize, ExpandedModel>,
-    /// How many entities each prefab comes to, by its path.
-    sizes: FxHashMap<String, usize>,
+    /// The `base` of each of those models whose file is unusable.
+    missing_models: FxHashSet<Id>,
 }
 
 struct ExpandedModel {
@@ -65,7 +67,6 @@ struct ExpandedModel {
     base: Id,
     /// The indices of its nodes' entities.
     nodes: std::ops::Range<usize>,
-    is_missing: bool,
 }
 
 fn too_many_entities() -> Error {
@@ -81,9 +82,10 @@ pub(super) fn expand(
     let mut expansion = Expansion {
         library,
         out: Blueprint { entities: Vec::with_capacity(entities.len()), ..Blueprint::default() },
-        open: vec![source.path.clone()],
+        nesting: Nesting::default(),
+        open_prefabs: 0,
         models: FxHashMap::default(),
-        sizes: FxHashMap::default(),
+        missing_models: FxHashSet::default(),
     };
     for entity in entities {
         expansion.entity(entity, None, Scope { source, prefix: "" })?;
@@ -145,6 +147,7 @@ impl Expansion<'_> {
                     self.out.addresses.remove(&address);
                 }
             }
+            self.missing_models.remove(&old.base);
             base = Some(old.base);
         }
         let (Some(source), Some(base)) = (source, base) else { return Ok(()) };
@@ -160,13 +163,15 @@ impl Expansion<'_> {
             self.out.addresses.insert(address, index);
         }
         let nodes = first..self.out.entities.len();
-        self.models.insert(owner, ExpandedModel { source, base, nodes, is_missing: model.is_missing });
+        if model.is_missing {
+            self.missing_models.insert(base.clone());
+        }
+        self.models.insert(owner, ExpandedModel { source, base, nodes });
         Ok(())
     }
 
     pub fn is_node_of_missing_model(&self, address: &str) -> bool {
-        let Some((base, _)) = address.rsplit_once('/') else { return false };
-        self.models.values().any(|model| model.is_missing && *model.base == *base)
+        address.rsplit_once('/').is_some_and(|(base, _)| self.missing_models.contains(base))
     }
 
     fn add_blank(&mut self, parent: Option<usize>) -> Result<usize> {
@@ -182,6 +187,7 @@ impl Expansion<'_> {
     }
 
     pub fn attach(&mut self, index: usize, components: &[ComponentDef], scope: Scope) {
+        self.out.entities[index].components.reserve_exact(components.len());
         for def in components {
             let place = scope.place(def.offset);
             let Some(info) = ComponentInfo::find(&def.kind) else {
@@ -195,7 +201,6 @@ impl Expansion<'_> {
                 data.record_mut().put(name, scope.value(value));
             }
             let planned = &mut self.out.entities[index].components;
-            planned.reserve_exact(1);
             planned.push(PlannedComponent { id: def.id.clone(), data, origin: Some(Origin::new(place)) });
         }
     }
@@ -212,7 +217,7 @@ impl Expansion<'_> {
         let Some(path) = def.prefab() else { return Ok(None) };
         let blame = |error: &Error| scope.prefab_problem(def, error);
         let loaded = self.library.scene(path).map_err(|error| error.into_problem(blame));
-        let checked = loaded.and_then(|prefab| self.check_prefab(prefab).map_err(|error| blame(&error)));
+        let checked = loaded.and_then(|prefab| self.check_prefab(prefab, scope).map_err(|error| blame(&error)));
         let prefab = match checked {
             Ok(prefab) => prefab,
             Err(problem) => {
@@ -220,22 +225,21 @@ impl Expansion<'_> {
                 return Ok(None);
             }
         };
-        if self.out.entities.len().saturating_add(self.size_of(&prefab, 0)) > MAX_ENTITIES {
+        if self.out.entities.len().saturating_add(self.nesting.size_of(self.library, &prefab, 0)) > MAX_ENTITIES {
             return Err(blame(&too_many_entities()));
         }
-        self.open.push(prefab.source.path.clone());
+        self.open_prefabs += 1;
         let top = self.entity(&prefab.entities[0], parent, Scope { source: &prefab.source, prefix })?;
-        self.open.pop();
+        self.open_prefabs -= 1;
         Ok(Some(top))
     }
 
-    fn check_prefab(&self, prefab: Arc<SceneDef>) -> Result<Arc<SceneDef>> {
+    fn check_prefab(&mut self, prefab: Arc<SceneDef>, scope: Scope) -> Result<Arc<SceneDef>> {
         let path = &prefab.source.path;
-        if self.open.contains(path) {
-            let chain = self.open.join(" → ");
-            refuse!(PrefabCycle: "a prefab cannot contain itself: {chain} → {path}; remove one of these instances");
+        if let Some(cycle) = self.nesting.cycle(self.library, &scope.source.path, &prefab) {
+            refuse!(PrefabCycle: "a prefab cannot contain itself: {cycle}; remove one of these instances");
         }
-        if self.open.len() > MAX_PREFAB_NESTING {
+        if self.open_prefabs >= MAX_PREFAB_NESTING {
             refuse!(LimitExceeded: "prefabs nest more than {MAX_PREFAB_NESTING} deep; unpack some of them");
         }
         let count = prefab.entities.len();
@@ -243,31 +247,5 @@ impl Expansion<'_> {
             refuse!(InvalidPrefab: "`{path}` has {count} top-level entities, and a prefab has one; put them under one parent");
         }
         Ok(prefab)
-    }
-
-    /// How many entities a prefab comes to, found before any is made: a few small files can multiply into billions.
-    fn size_of(&mut self, prefab: &SceneDef, nesting: usize) -> usize {
-        if let Some(&known) = self.sizes.get(&prefab.source.path) {
-            return known;
-        }
-        // A prefab that holds itself counts as nothing there. The cycle is reported when it is expanded.
-        self.sizes.insert(prefab.source.path.clone(), 0);
-        let mut pending: Vec<&EntityDef> = prefab.entities.iter().collect();
-        let mut size: usize = 0;
-        while let Some(def) = pending.pop() {
-            pending.extend(def.instance.iter().flat_map(|it| &it.added).flat_map(|it| &it.children));
-            pending.extend(&def.children);
-            let own_size = if nesting < MAX_PREFAB_NESTING
-                && let Some(path) = def.prefab()
-                && let Ok(inner) = self.library.scene(path)
-            {
-                self.size_of(&inner, nesting + 1)
-            } else {
-                1
-            };
-            size = size.saturating_add(own_size);
-        }
-        self.sizes.insert(prefab.source.path.clone(), size);
-        size
     }
 }

@@ -5,6 +5,7 @@ mod comments;
 mod def;
 mod expand;
 mod library;
+mod nesting;
 mod overrides;
 pub mod paths;
 mod read;
