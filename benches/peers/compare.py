@@ -23,6 +23,7 @@ LIMITS = {
     "rotate": {"godot": 0.3, "galacean": 0.5},
     "tick": {"godot": 0.2, "galacean": 2.0},
     "physics": {"godot": 0.25},
+    "walkers": {"godot": 0.3},
     "load": {"godot": 0.5},
     "cubes": {"godot": 0.5},
     "launch": {"godot": 0.2},
@@ -32,12 +33,33 @@ LIMITS = {
 SCRIPTS = {
     "rotate": "return { properties = { speed = 90 }, onUpdate = function(self, dt) self.entity.transform:rotate(0, self.speed * dt, 0) end }",
     "tick": "return { properties = { t = 0 }, onUpdate = function(self, dt) self.t += dt end }",
+    # Walks in a circle under gravity, and counts its metres and its steps on the ground. The same as godot/walker.gd.
+    "walker": """return { properties = { heading = 0, fall = 0, metres = 0, grounded = 0 },
+onAwake = function(self)
+    self.controller = self.entity:getComponent("CharacterController")
+    self.entity:addToGroup("walkers")
+end,
+onPhysicsUpdate = function(self, dt)
+    self.heading += 2 * dt
+    self.fall += 20 * dt
+    local moved = self.controller:move(vector.create(3 * math.cos(self.heading), -self.fall, 3 * math.sin(self.heading)) * dt)
+    self.metres += math.sqrt(moved.x * moved.x + moved.z * moved.z)
+    if self.controller.isGrounded then
+        self.fall = 0
+        self.grounded += 1
+    end
+end }""",
     # Prints the last entity's state in the last frame, as evidence that the work was done.
     "witness": """return { properties = { frame = 1 }, onLateUpdate = function(self)
     if Time.frame ~= self.frame then return end
     local last = Scene.findByName("Last")
     local tick = last:getComponent(require("./tick"))
-    print("@", last.transform.rotation.y, last.transform.position.y, tick and tick.t or 0)
+    local metres, grounded = 0, 0
+    for _, entity in Scene.getGroup("walkers") do
+        local walker = entity:getComponent(require("./walker"))
+        metres, grounded = metres + walker.metres, grounded + walker.grounded
+    end
+    print("@", last.transform.rotation.y, last.transform.position.y, tick and tick.t or 0, metres, grounded)
 end }""",
 }
 
@@ -48,6 +70,10 @@ def entities(bench: str, count: int) -> list[tuple[tuple[float, float, float], s
         box = "RigidBody(can_sleep: false), Collider(shape: Box(size: (1.0, 1.0, 1.0)))"
         return [((0, -0.5, 0), "Collider(shape: Box(size: (200.0, 1.0, 200.0)))")] + [
             ((i % 10 * 1.1, 1 + i // 100 * 1.1, i // 10 % 10 * 1.1), box) for i in range(1000)]
+    if bench == "walkers":
+        tiles = [((i % 48, -0.5, i // 48), "Collider(shape: Box(size: (1.0, 1.0, 1.0)))") for i in range(48 * 48)]
+        walker = 'CharacterController(radius: 0.4, height: 1.8), Script(source: "walker.luau", properties: {{"heading": {}.0}})'
+        return [*tiles, *(((3.7 + i % 10 * 4.4, 0.95, 3.7 + i // 10 * 4.4), walker.format(i % 7)) for i in range(100))]
     if bench == "cubes":
         side = math.ceil(math.sqrt(count))
         middle = (side - 1) / 2
@@ -69,16 +95,26 @@ def write_project(bench: str, count: int, frames: int, folder: Path) -> None:
         (folder / f"{name}.luau").write_text(source + "\n")
 
 
+def check_walkers(engine: str, steps: int, metres: float, grounded: float) -> None:
+    """Both engines' 100 walkers must have gone 3 m a second, on the ground."""
+    speed, share = metres / 100 / (steps / 60), grounded / 100 / steps
+    print(f"walkers in {engine}: {speed:.2f} m/s, on the ground in {share:.1%} of {steps} steps", flush=True)
+    if abs(speed - 3) > 0.15 or share < 0.95:
+        sys.exit(f"walkers: {engine} did not do the work")
+
+
 def ours(bench: str, count: int, binary: Path, folder: Path) -> float:
-    frames = {"rotate": 350, "tick": 360, "physics": 600, "load": 1, "cubes": 40}[bench]
+    frames = {"rotate": 350, "tick": 360, "physics": 600, "walkers": 600, "load": 1, "cubes": 40}[bench]
     write_project(bench, count, frames, folder)
     command: list[str | Path] = [binary, "run", folder, "--frames", str(frames), "--dt", str(1 / 60), "--stats", folder / "stats.json"]
     command = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24", *command] if bench == "cubes" else [*command, "--headless"]
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
-    yaw, height, seconds = next(map(float, line.split()[1:]) for line in output.splitlines() if line.startswith("@"))
+    yaw, height, seconds, metres, grounded = next(map(float, line.split()[1:]) for line in output.splitlines() if line.startswith("@"))
     done = {"rotate": abs(yaw % 360 - 165) < 0.5, "tick": abs(seconds - 6) < 0.01, "physics": abs(height - 9.5) < 0.2}
     if not done.get(bench, True):
         sys.exit(f"{bench}: wrong final state: yaw {yaw}, height {height}, t {seconds}")
+    if bench == "walkers":
+        check_walkers("Cuelight", frames, metres, grounded)
     stats = json.loads((folder / "stats.json").read_text())
     return stats["load_ms" if bench == "load" else "median_ms"]
 
@@ -96,6 +132,8 @@ def godot(bench: str, count: int) -> float:
     results = godot_results(bench, count)
     if bench == "load":
         return results[0]["load_plus_instance_ms"] + results[0]["attach_ms"]
+    if bench == "walkers":
+        check_walkers("Godot", results[0]["steps"], results[0]["metres"], results[0]["grounded"])
     return results[0]["median_ms"]
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time real Godot 3; one JSON line a measurement.
 
-    time_godot.py [N] [--only rotate,tick,physics,load,cubes,editor]
+    time_godot.py [N] [--only rotate,tick,physics,walkers,load,cubes,editor]
 
 The game measurements use the release binary on a private Xvfb, with the render
 loop off except in "cubes". "editor" also needs openbox and xdotool.
@@ -76,6 +76,23 @@ def stack_scene() -> str:
     return scene(shapes, nodes)
 
 
+def walkers_scene() -> str:
+    """48 by 48 flush 1 m boxes, and 100 capsules 1.8 m tall that each walk a circle of their own."""
+    resources = [script("walker"), '[sub_resource type="BoxShape" id=1]\nextents = Vector3( 0.5, 0.5, 0.5 )',
+                 '[sub_resource type="CapsuleShape" id=2]\nradius = 0.4\nheight = 1.0']
+    nodes = []
+    for i in range(48 * 48):
+        nodes.append(node(f"T{i}", "StaticBody", at(i % 48, -0.5, i // 48)))
+        nodes.append(node("Shape", "CollisionShape", "shape = SubResource( 1 )", parent=f"T{i}"))
+    for i in range(100):
+        place = at(3.7 + i % 10 * 4.4, 0.95, 3.7 + i // 10 * 4.4)
+        nodes.append(node(f"N{i}", "KinematicBody", place, "script = ExtResource( 1 )", f"heading = {i % 7}.0"))
+        # Godot 3's capsule lies along Z.
+        nodes.append(node("Shape", "CollisionShape", "rotation_degrees = Vector3( 90, 0, 0 )", "shape = SubResource( 2 )",
+                          parent=f"N{i}"))
+    return scene(resources, nodes)
+
+
 def cubes_scene(n: int, root_script: str | None = None) -> str:
     """Still 1 m cubes, 1.5 m apart in a wall facing the camera; one light, no shadows."""
     side = math.ceil(math.sqrt(n))
@@ -140,6 +157,10 @@ def physics(_n: int) -> None:
     emit_frames("physics", play(stack_scene(), 600), 0, "physics", "steps", "asleep", "top_y", n=1000)
 
 
+def walkers(_n: int) -> None:
+    emit_frames("walkers", play(walkers_scene(), 600), 0, "physics", "steps", "metres", "grounded", n=100)
+
+
 def load(n: int) -> None:
     runs = [play(scripted_scene(n, "spin"), 1) for _ in range(5)]  # a new process each, so nothing is cached
 
@@ -183,7 +204,7 @@ def editor(_n: int) -> None:
 
 
 def main() -> None:
-    benches = {bench.__name__: bench for bench in (rotate, tick, physics, load, cubes, editor)}
+    benches = {bench.__name__: bench for bench in (rotate, tick, physics, walkers, load, cubes, editor)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("n", nargs="?", type=int, default=10000)
     parser.add_argument("--only", default=",".join(benches))
