@@ -151,6 +151,18 @@ fn never_touched() {
 }
 
 #[test]
+fn a_character_dashed_through_between_two_steps() {
+    let hero =
+        r#"(name: "Hero", position: (-9, 0, 0), components: [CharacterController(), Script(source: "dash.luau")])"#;
+    let dash = "function S:onUpdate() if Time.frame == 2 then self.entity:getComponent('CharacterController'):move(20, 0, 0) end end";
+    answers(
+        coin_with("Collider(trigger: true)", hero).with("dash.luau", script(dash)),
+        "Coin onTriggerEnter --other Hero",
+        &["It fired once, in frame 3", "they last touched in frame 3"],
+    );
+}
+
+#[test]
 fn input_consumed_by_whom() {
     let folder = with_boss(COIN, "function S:onInput(event) event:consume() end");
     answers(folder, "Coin onInput --input game/click.jsonl", &["consumed by Boss.onInput (boss.luau) in frame 3"]);

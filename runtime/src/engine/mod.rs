@@ -26,6 +26,7 @@ pub use reports::Output;
 pub use step::FrameInput;
 
 use crate::assets::Assets;
+use crate::components::Component;
 use crate::draw::DrawList;
 use crate::files::Project;
 use crate::scene::Library;
@@ -109,6 +110,17 @@ impl Engine {
     /// current value.
     pub fn script_fields(&self, script: ComponentKey) -> Vec<Field> {
         luau::Inspector::new(&self.world(), &self.scripts).fields(script)
+    }
+
+    /// What a component shows only while the game runs: a script's fields, or what a character's last move came to.
+    pub fn live_fields(&self, component: ComponentKey) -> Vec<Field> {
+        let world = self.world();
+        match world.component(component) {
+            Some(it) if matches!(it.data, Component::CharacterController(_)) => {
+                luau::character_fields(&world, &self.systems.physics.borrow().last_move(it.entity))
+            }
+            _ => self.script_fields(component),
+        }
     }
 
     pub fn is_pointer_captured(&self) -> bool {

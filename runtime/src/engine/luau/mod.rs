@@ -12,7 +12,7 @@ mod properties;
 pub mod reference;
 mod vm;
 
-pub(super) use api::{PointerData, ScriptTween, emit_signal, input_event_table, run_tweens};
+pub(super) use api::{PointerData, ScriptTween, character_fields, emit_signal, input_event_table, run_tweens};
 pub(super) use classes::{Class, ClassId, Classes, Misspelling};
 pub(super) use handle::Handle;
 pub(super) use inspect::Inspector;

@@ -1,7 +1,7 @@
 //! Rigid bodies and characters' bodies, and the forces on them.
 
 use super::Physics;
-use super::character::GroundState;
+use super::character::CharacterState;
 use crate::base::{Result, refuse};
 use crate::components::{Axes, BodyKind, CharacterController, RigidBody};
 use crate::world::{ComponentKey, EntityKey, World};
@@ -16,7 +16,8 @@ pub(super) struct Body {
     /// The pose in the world as the scene last had it. rapier's own may differ by rounding.
     pub position: Vec3,
     pub rotation: Quat,
-    pub ground_state: GroundState,
+    /// `None` unless this is a character that has moved.
+    pub character: Option<Box<CharacterState>>,
 }
 
 impl Body {
@@ -78,7 +79,7 @@ impl Physics {
         let body = self.bodies.entry(key).or_insert_with(|| {
             let builder = RigidBodyBuilder::kinematic_velocity_based().pose(Pose::from_parts(position, rotation));
             let handle = self.sim.insert_body(builder.user_data(slotmap::Key::data(&key).as_ffi().into()));
-            Body { handle, component, fields: None, position, rotation, ground_state: GroundState::default() }
+            Body { handle, component, fields: None, position, rotation, character: None }
         });
         let sim_body = &mut self.sim.bodies[body.handle];
         if (position, rotation) != (body.position, body.rotation) {

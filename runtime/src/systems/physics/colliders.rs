@@ -3,7 +3,7 @@
 use super::Physics;
 use crate::assets::{Assets, MeshSource};
 use crate::base::{Code, Error, Result, refuse};
-use crate::components::{CharacterController, Collider, Primitive, RigidBody, Shape};
+use crate::components::{CharacterController, Collider, Component, Primitive, RigidBody, Shape};
 use crate::world::{ComponentKey, EntityKey, Part, World};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{
@@ -123,6 +123,17 @@ pub(super) fn build_shape(
     round.scale_dyn(scale.map(snap), 20).map(|shape| SharedShape(shape.into())).ok_or_else(unusable)
 }
 
+/// rapier follows a pair if either collider asks for it. Characters find their own contacts, so neither they nor static
+/// solids ask for more than dynamic bodies, and walking on scenery costs the step nothing.
+fn collision_types(world: &World, spec: &ColliderSpec) -> ActiveCollisionTypes {
+    let is_character = matches!(world[spec.component].data, Component::CharacterController(_));
+    if is_character || spec.body.is_none() && !spec.fields.trigger {
+        ActiveCollisionTypes::default()
+    } else {
+        ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED
+    }
+}
+
 impl Physics {
     fn collider_specs(&self, world: &World, key: EntityKey) -> Vec<(ColliderSpec, Pose)> {
         if !world.get(key).is_some_and(|entity| entity.in_play() && world.matrix(key).is_finite()) {
@@ -223,7 +234,7 @@ impl Physics {
             .restitution(fields.bounce as f32)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .collision_groups(InteractionGroups::new(member, touches, InteractionTestMode::And))
-            .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
+            .active_collision_types(collision_types(world, &spec))
             .active_events(ActiveEvents::COLLISION_EVENTS)
             .user_data(u128::from(spec.receiver.data().as_ffi()) << 64 | u128::from(spec.component.data().as_ffi()));
         let handle = self.sim.insert_collider(builder, spec.body);

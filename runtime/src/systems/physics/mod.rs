@@ -12,6 +12,7 @@ mod touches;
 mod tuning;
 
 pub use bodies::Push;
+pub use character::{MoveReport, MoveTime};
 pub use colliders::{body_of, receiver_of};
 pub use contacts::{ContactEvent, Contacts};
 pub use faults::{ShapeChecker, fault_of};

@@ -56,6 +56,7 @@ impl Physics {
             return Vec::new();
         }
         let driven = self.drive_kinematic_bodies();
+        let riders = self.drive_riders();
         let events = StepEvents::default();
         self.sim.step_with_events(&(), &events);
         self.unindexed.clear();
@@ -67,7 +68,11 @@ impl Physics {
         }
         let mut touches = self.touches(events);
         self.write_back(world, &driven);
-        self.add_character_touches(&mut touches);
+        // Being carried is part of the step, so it is interpolated.
+        self.motion.in_step = true;
+        self.carry_riders(world, &riders);
+        self.motion.in_step = false;
+        self.add_character_touches(world, &mut touches);
         touches
     }
 

@@ -4,6 +4,7 @@
 
 mod animation;
 mod call;
+mod character;
 mod component;
 mod entity;
 mod globals;
@@ -21,6 +22,7 @@ mod transform;
 mod tween;
 mod ui;
 
+pub(crate) use character::character_fields;
 pub(crate) use input::{PointerData, input_event_table};
 pub(super) use install::{ApiTables, install, require_from};
 pub(super) use property::declared_property;
@@ -40,7 +42,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &component::CAMERA,
     &animation::ANIMATOR,
     &physics::RIGID_BODY,
-    &physics::CHARACTER,
+    &character::CHARACTER,
     &sound::AUDIO_SOURCE,
     &particles::PARTICLES,
     &ui::RECT,

@@ -1,4 +1,4 @@
-//! Physics queries, the RigidBody and CharacterController components, and contacts.
+//! Physics queries, the RigidBody component, and contacts.
 
 use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
@@ -70,30 +70,6 @@ pub(super) static RIGID_BODY: Section = Section::component(
         ),
         field("isSleeping", "boolean", "Whether the body has come to rest.", |c| {
             c.give(c.systems.physics.borrow().is_sleeping(c.entity))
-        }),
-    ],
-);
-
-pub(super) static CHARACTER: Section = Section::component(
-    "CharacterController",
-    &[
-        function(
-            "move",
-            "(displacement: vector | number, y: number?, z: number?) -> vector",
-            "Moves the character in the world's space, sliding along what it meets, and returns how far it went. It \
-             applies no gravity, so add that to `displacement`.",
-            |c| {
-                let displacement = c.vector()?;
-                c.sync_physics();
-                Ok(vector(c.systems.physics.borrow_mut().move_character(
-                    &mut c.world.borrow_mut(),
-                    c.component,
-                    displacement,
-                )?))
-            },
-        ),
-        field("isGrounded", "boolean", "Whether the last `move` ended on ground that is not too steep.", |c| {
-            c.give(c.systems.physics.borrow().is_grounded(c.entity))
         }),
     ],
 );
