@@ -33,7 +33,7 @@ struct Seen {
 pub struct Differ {
     seen: FxHashMap<u32, Seen>,
     round: u64,
-    /// Each script's entity, its index there, and its key.
+    /// The entity of each script and character controller, its index there, and its key.
     scripts: Vec<(EntityKey, usize, ComponentKey)>,
     /// Each particle emitter's entity by serial number, its index there, and its key.
     emitters: Vec<(u32, usize, ComponentKey)>,
@@ -83,7 +83,7 @@ impl Differ {
             if !delta.has_all_fields && !wants_fields(&world[key].id) {
                 continue;
             }
-            let mut fields = engine.script_fields(script);
+            let mut fields = engine.live_fields(script);
             for field in &mut fields {
                 field.default.map_entities(&mut addressed(&world));
             }
@@ -124,7 +124,9 @@ impl Differ {
             seen.round = round;
             for (index, &component) in entity.components().iter().enumerate() {
                 match world[component].data {
-                    Component::Script(_) => self.scripts.push((key, index, component)),
+                    Component::Script(_) | Component::CharacterController(_) => {
+                        self.scripts.push((key, index, component))
+                    }
                     Component::Particles(_) => self.emitters.push((entity.serial, index, component)),
                     _ => {}
                 }

@@ -93,6 +93,24 @@ fn live_edits_reach_nested_tables_and_the_ticked_ones_are_kept_as_one_step() {
 }
 
 #[test]
+fn the_inspector_shows_what_a_character_s_last_move_came_to() {
+    let hero =
+        r#"(name: "Hero", position: (0, 1.6, 0), components: [CharacterController(), Script(source: "walk.luau")])"#;
+    let walk = "function S:onPhysicsUpdate(dt) self.entity:getComponent('CharacterController'):move(2 * dt, -1, 0) end";
+    let folder =
+        Folder::with_scene(&format!(r#"{hero}, (name: "Floor", scale: (900, 1, 9), components: [Collider()])"#))
+            .with("walk.luau", script(walk));
+    let mut app = App::open(&folder);
+    app.select("Hero");
+    assert!(!app.shows("Ground normal"));
+    app.play_past(5);
+    app.wait_for_text("Ground normal");
+    assert_eq!(app.value("CharacterController Velocity X"), "2");
+    assert_eq!(app.value("CharacterController Ground normal Y"), "1");
+    assert_eq!(app.value("CharacterController Ground entity"), "Floor");
+}
+
+#[test]
 fn the_scene_view_picks_in_the_live_world_and_has_its_contacts() {
     let folder = Folder::sample("hello");
     let mut app = App::open(&folder);

@@ -109,7 +109,7 @@ impl<'a> Form<'a> {
         let kind = if *kind == Kind::Any { &infer_kind(slot.value()) } else { kind };
         let (label, rect) = labelled_row(ui, &slot.label, &slot.name, slot.path.len());
         let tooltip = if tooltip.is_empty() { &slot.label } else { tooltip };
-        let from_menu = self.context_menu(&label.on_hover_text(tooltip), slot);
+        let from_menu = self.context_menu(&label.on_hover_text(tooltip).on_disabled_hover_text(tooltip), slot);
         // The button's `Ui` is made even without a button. Otherwise the ids after it would shift when a Reset button
         // appears, which would end the drag that changed the value.
         let end = &mut from_left(ui, Rect::from_min_size(rect.right_top() + vec2(3.0, 0.0), vec2(CONTROL, CONTROL)));

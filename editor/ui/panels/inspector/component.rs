@@ -1,11 +1,12 @@
 //! A component's heading and fields.
 
-use super::matching::SharedComponent;
+use super::matching::{Member, SharedComponent};
 use super::{Inspector, material, script};
 use crate::ui::commands::Queue;
 use crate::ui::kit::form::FieldAction;
 use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
+use crate::ui::shared::forms::project_form;
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{Component, ComponentInfo};
 use cuelight_runtime::schema::{Field, Id, Kind, Value};
@@ -31,12 +32,32 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
         let values = component.members.iter().filter_map(|member| member.data.record().get(&field.name)).collect();
         inspector.field(ui, Some(component), &field, values, true);
     }
+    readings(ui, inspector, component);
     let materials = component.members.iter().filter_map(|member| member.data.record().get("material"));
     match common_value(materials) {
         Some(Value::Text(path)) if !path.is_empty() => material::fields(ui, work, inspector.queue, &path),
         Some(Value::Text(_)) if work.is_editing() => material::new_button(ui, work, inspector.queue, component),
         _ => {}
     }
+}
+
+/// What a running component reports, such as whether a character is on the ground. None of it can be set.
+fn readings(ui: &mut Ui, inspector: &Inspector, component: &SharedComponent) {
+    let work = inspector.work;
+    let Some(mirror) = work.mirror() else { return };
+    let fields_of = |member: &Member| mirror.script_fields(&inspector.world[member.entity].id, member.index);
+    let of_each: Vec<_> = component.members.iter().filter_map(fields_of).collect();
+    if of_each.is_empty() || work.is_in_past() && !mirror.has_all_fields() {
+        return;
+    }
+    let form = project_form(work, component.title());
+    ui.add_enabled_ui(false, |ui| {
+        for (index, field) in of_each[0].iter().enumerate() {
+            // The mirror reports each field's current value as its default.
+            let values = of_each.iter().filter_map(|fields| Some(fields.get(index)?.default.clone())).collect();
+            form.field(ui, field, values, false);
+        }
+    });
 }
 
 fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, enabled_field: &Field) {
