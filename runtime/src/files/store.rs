@@ -253,5 +253,9 @@ fn list_folder(root: &Path) -> Vec<ProjectPath> {
 /// Text in UTF-8, or in the encoding that its byte-order mark names.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    (!malformed).then(|| text.into_owned())
+    if malformed {
+        return None;
+    }
+    // Where lines end in CR alone, a RON comment would run to the end of the file.
+    Some(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
 }

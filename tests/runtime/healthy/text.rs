@@ -50,4 +50,17 @@ fn an_input_line_may_be_spelt_in_any_way_that_has_one_meaning() {
     ] {
         assert_has(&read(fields).unwrap_err().to_string(), wanted);
     }
+    for text in ["[\n{\"frame\":1,\"text\":\"a\"}\n]", "{\n\"frame\":1}", r#"{"frame":1,"text":"a"},"#] {
+        assert_has(&parse("in", text).unwrap_err().to_string(), "in:1: put each event on a line of its own");
+    }
+}
+
+#[test]
+fn lines_may_end_in_any_way() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = format!("// A level\n{}", scene("(components: [Meshh()])"));
+        let folder = Folder::with_scene("").with(MAIN, text.replace('\n', end));
+        folder.write("project.ron", format!("// Settings{end}Project(){end}"));
+        assert_has(&check(&folder.project())[0].to_string(), ":3:15: warning: `Meshh` is not a component");
+    }
 }

@@ -87,6 +87,9 @@ pub fn parse(file: &str, text: &str) -> Result<BTreeMap<u32, Vec<Event>>, Proble
                 let message = explain_lookalike(character);
                 return Source::new(file, text).problem(Code::InvalidInputFile, offset, message).at_line(Some(number));
             }
+            if !(text.trim_start().starts_with('{') && text.trim_end().ends_with('}')) {
+                return problem(format!("put each event on a line of its own, with nothing around it; {EXAMPLE}"));
+            }
             // serde_json ends its message with a position, which here is only that within the one line.
             let position = format!(" at line {} column {}", error.line(), error.column());
             let reason = error.to_string().replace(&position, "");
