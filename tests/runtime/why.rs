@@ -192,6 +192,37 @@ fn a_callback_that_fired_says_so_and_wrong_names_are_corrected() {
 }
 
 #[test]
+fn several_entities_of_one_name_are_listed_each_with_a_way_to_choose_it() {
+    let coin =
+        |x: u32| format!(r#"(name: "Coin", position: ({x}, 0, 0), components: [Collider(trigger: true), EARS]),"#);
+    let folder = folder(&format!(r#"{} {} (name: "Level", children: [{}]), {BALL}"#, coin(9), coin(0), coin(5)));
+    let ask = |question: &str| folder.cuelight(&format!("why game {question} --frames 5")).succeeds();
+    let choices = |list: &str| -> Vec<String> {
+        list.split("Ask about `").skip(1).map(|rest| rest.split('`').next().unwrap().to_owned()).collect()
+    };
+    let list = ask("Coin onTriggerEnter --other Ball");
+    assert_has(&list, "`Coin` fits 3 entities. By frame 5, onTriggerEnter has fired for 1 of them.");
+    assert_has(&list, "\n- Coin, at (0.00, 0.00, 0.00): it fired once");
+    assert_eq!(choices(&list).len(), 3);
+    for (choice, finding) in choices(&list).iter().zip(["It fired once", "8.00 m apart", "4.00 m apart"]) {
+        assert_has(&ask(&format!("{choice} onTriggerEnter --other Ball")), finding);
+    }
+    assert_eq!(choices(&list)[2], "Level/Coin");
+    assert_eq!(choices(&ask("Ball onTriggerEnter --other Coin")).len(), 3);
+}
+
+#[test]
+fn a_namesake_that_only_takes_over_or_is_renamed_at_once_needs_no_choosing() {
+    for body in ["coin:clone().name = 'Copy'", "coin:destroy() task.wait(0.02) Scene.spawn('coin.ron')"] {
+        let start = format!(
+            "function S:onStart() local coin = Scene.findByName('Coin') task.spawn(self, function() {body} end) end"
+        );
+        let folder = with_boss(COIN, &start).with("coin.ron", crate::support::scene(&COIN.replace("EARS", EARS)));
+        assert_has(&folder.cuelight("why game Coin onUpdate --frames 9").succeeds(), "times, last in frame 9.");
+    }
+}
+
+#[test]
 fn find_the_bug_has_one_sound_lane_and_five_different_faults() {
     let folder = Folder::sample("find-the-bug");
     for (lane, finding) in (1..).zip([

@@ -1,6 +1,6 @@
 //! Puts an answer together from the state of the game and the notes of the watch.
 
-use super::watch::Found;
+use super::subject::{Found, times_in_words};
 use super::{Answer, Reason, Watch};
 use crate::base::Result;
 use crate::engine::scripts::Scripts;
@@ -37,15 +37,15 @@ impl<'a> Explainer<'a> {
         let frame = self.clock.frame;
         let (own, other) = watch.subjects(frame)?;
         let other = if callback.is_contact() { other } else { None };
+        if let Some(answer) = watch.answer_for_namesakes(self) {
+            return Ok(answer);
+        }
 
         let call = match other {
             Some(other) => format!("{}.{}({})", own.path, callback.name(), other.path),
             None => format!("{}.{}", own.path, callback.name()),
         };
-        let times = match watch.times_fired {
-            1 => "once, in".to_owned(),
-            times => format!("{times} times, last in"),
-        };
+        let times = times_in_words(watch.times_fired);
         let fired = watch.times_fired > 0 && watch.last_fired == frame;
         let headline = match watch.times_fired {
             0 => format!("{call} has not fired by frame {frame}."),

@@ -1,6 +1,6 @@
 //! Reasons in an entity's scripts, its activity and the frame.
 
-use super::watch::Found;
+use super::subject::Found;
 use super::{Explainer, Reason, Watch};
 use crate::base::Callback;
 use crate::base::Callback::*;

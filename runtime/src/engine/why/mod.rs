@@ -4,6 +4,7 @@ mod contacts;
 mod explainer;
 mod life;
 mod pointer;
+mod subject;
 mod watch;
 
 pub(super) use explainer::Explainer;
@@ -16,7 +17,7 @@ use std::fmt;
 /// An entity that may not exist yet.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
-    /// The entity's path, or just its name.
+    /// The entity's path, or just its name. If that fits several, `#` and a serial number after it choose one.
     Path(String),
     /// The entity's serial number in a run that is being played again.
     Serial(u32),

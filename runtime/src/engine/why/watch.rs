@@ -1,22 +1,15 @@
 //! What is noted during a run because it bears on the question.
 
-use super::{Explainer, Question, Reason, Subject};
-use crate::base::{Callback, Device, Result, nearest, refuse};
+use super::subject::{Candidates, Found};
+use super::{Answer, Explainer, Question, Reason};
+use crate::base::{Callback, Device, Result};
 use crate::systems::input::{Event, is_pressed};
 use crate::systems::pointer::Hit;
-use crate::world::{ComponentKey, EntityKey, World};
+use crate::world::{ComponentKey, EntityKey};
 use std::collections::BTreeSet;
 
 /// How many entities' paths are kept for a "did you mean".
 const MAX_PATHS: usize = 10_000;
-
-/// The entity that a subject has turned out to be.
-pub(super) struct Found {
-    pub key: EntityKey,
-    pub path: String,
-    /// Whether the subject matched more than just the entity's name.
-    is_exact: bool,
-}
 
 /// Something that stood in the callback's way, and the latest frame in which it did.
 pub(super) struct Obstacle {
@@ -26,8 +19,8 @@ pub(super) struct Obstacle {
 
 pub(in crate::engine) struct Watch {
     pub(super) question: Question,
-    entity: Option<Found>,
-    other: Option<Found>,
+    entity: Candidates,
+    other: Option<Candidates>,
     /// The paths of the entities that have existed, to suggest one if a subject matches none.
     paths: BTreeSet<String>,
     pub(super) times_fired: u64,
@@ -45,33 +38,12 @@ pub(in crate::engine) struct Watch {
     pub(super) blocked: Option<Obstacle>,
 }
 
-/// Makes `found` this entity, if `subject` fits it better than it fits the entity found so far.
-fn consider(world: &World, subject: &Subject, key: EntityKey, path: &str, found: &mut Option<Found>) {
-    let is_exact = match subject {
-        Subject::Serial(serial) if *serial == world[key].serial => true,
-        Subject::Path(wanted) if wanted == path => true,
-        Subject::Path(wanted) if **wanted == *world[key].name => false,
-        _ => return,
-    };
-    let replaces = |old: &Found| {
-        old.key == key || is_exact && !old.is_exact || is_exact == old.is_exact && world.is_destroyed(old.key)
-    };
-    if found.as_ref().is_none_or(replaces) {
-        *found = Some(Found { key, path: path.to_owned(), is_exact });
-    }
-}
-
-/// The entity that has been found, unless it has been destroyed.
-fn living(world: &World, found: &Option<Found>) -> Option<EntityKey> {
-    found.as_ref().map(|found| found.key).filter(|&key| !world.is_destroyed(key))
-}
-
 impl Watch {
     pub fn new(question: Question) -> Self {
         Self {
+            entity: Candidates::new(question.entity.clone()),
+            other: question.other.clone().map(Candidates::new),
             question,
-            entity: None,
-            other: None,
             paths: BTreeSet::new(),
             times_fired: 0,
             last_fired: 0,
@@ -87,28 +59,30 @@ impl Watch {
 
     /// The entity that the question is about, and the other one if it names two.
     pub(super) fn subjects(&self, frame: u32) -> Result<(&Found, Option<&Found>)> {
-        let entity = self.require(self.entity.as_ref(), &self.question.entity, frame)?;
-        let other = self.question.other.as_ref().map(|subject| self.require(self.other.as_ref(), subject, frame));
-        Ok((entity, other.transpose()?))
+        let entity = self.entity.require(&self.paths, frame)?;
+        Ok((entity, self.other.as_ref().map(|other| other.require(&self.paths, frame)).transpose()?))
     }
 
-    fn require<'a>(&self, found: Option<&'a Found>, subject: &Subject, frame: u32) -> Result<&'a Found> {
-        match (found, subject) {
-            (Some(found), _) => Ok(found),
-            (None, Subject::Serial(_)) => refuse!("that entity did not exist by frame {frame}"),
-            (None, Subject::Path(path)) => match nearest(path, self.paths.iter().map(String::as_str)) {
-                Some(other) => refuse!("no entity `{path}` existed by frame {frame}; did you mean `{other}`?"),
-                None => refuse!("no entity `{path}` existed by frame {frame}; give a path such as Level/Coin"),
-            },
-        }
+    /// If the question fits several entities, this lists them, each with how it has fared and a way to choose it.
+    pub(super) fn answer_for_namesakes(&self, game: &Explainer) -> Option<Answer> {
+        let callback = self.question.callback;
+        let frame = game.clock.frame;
+        let other = if callback.is_contact() { self.other.as_ref() } else { None };
+        let subjects = std::iter::once(&self.entity).chain(other);
+        let groups: Vec<_> = subjects.filter_map(|it| it.namesakes(game.world, callback.name(), frame)).collect();
+        Some(Answer {
+            fired: groups.first()?.last_fired == Some(frame),
+            headline: groups.iter().map(|group| group.sentence.as_str()).collect::<Vec<_>>().join(" "),
+            reasons: groups.into_iter().flat_map(|group| group.list).collect(),
+        })
     }
 
     /// An entity has been made, moved or renamed.
     pub fn note_entity(&mut self, game: &Explainer, key: EntityKey) {
         let path = game.world.path(key);
-        consider(game.world, &self.question.entity, key, &path, &mut self.entity);
-        if let Some(subject) = &self.question.other {
-            consider(game.world, subject, key, &path, &mut self.other);
+        self.entity.consider(game.world, key, &path);
+        if let Some(other) = &mut self.other {
+            other.consider(game.world, key, &path);
         }
         if self.paths.len() < MAX_PATHS {
             self.paths.insert(path);
@@ -123,25 +97,35 @@ impl Watch {
         callback: Callback,
         other: Option<EntityKey>,
     ) {
-        let Some(entity) = &self.entity else { return };
-        let is_with_other = self.question.other.is_none()
-            || !callback.is_contact()
-            || self.other.as_ref().map(|found| found.key) == other;
-        if callback != self.question.callback || !is_with_other {
+        if callback != self.question.callback {
             return;
         }
-        let own = game.scripts.on_entity(game.world, entity.key);
-        let count = scripts.iter().filter(|script| own.contains(script)).count();
-        if count > 0 {
-            self.times_fired += count as u64;
-            self.last_fired = game.clock.frame;
+        let frame = game.clock.frame;
+        for own in scripts.iter().filter_map(|&script| game.world.component(script)).map(|script| script.entity) {
+            if !self.entity.includes(own) {
+                continue;
+            }
+            let mut is_followed = self.entity.is_followed(own);
+            if let Some(others) = &mut self.other
+                && callback.is_contact()
+            {
+                let Some(other) = other.filter(|&key| others.includes(key)) else { return };
+                others.note_call(other, frame);
+                is_followed &= others.is_followed(other);
+            }
+            self.entity.note_call(own, frame);
+            if is_followed {
+                self.times_fired += 1;
+                self.last_fired = frame;
+            }
         }
     }
 
     pub fn note_physics_step(&mut self, game: &Explainer) {
         let frame = game.clock.frame;
         self.last_physics_step = Some(frame);
-        let (Some(a), Some(b)) = (living(game.world, &self.entity), living(game.world, &self.other)) else { return };
+        let Some(a) = self.entity.living(game.world) else { return };
+        let Some(b) = self.other.as_ref().and_then(|other| other.living(game.world)) else { return };
         if game.are_touching(a, b, self.question.callback) {
             self.last_touch = Some(frame);
         }
@@ -158,7 +142,7 @@ impl Watch {
     }
 
     pub fn note_consumed_by_script(&mut self, game: &Explainer, event: Event, script: ComponentKey, pass: Callback) {
-        let Some(key) = living(game.world, &self.entity) else { return };
+        let Some(key) = self.entity.living(game.world) else { return };
         let asked = self.question.callback;
         let was_in_the_way = match event {
             Event::Control(control, strength) if asked.is_pointer() => {
@@ -189,7 +173,7 @@ impl Watch {
         if !self.question.callback.is_pointer() {
             return;
         }
-        let Some(key) = living(game.world, &self.entity) else { return };
+        let Some(key) = self.entity.living(game.world) else { return };
         if hit.receiver == Some(key) {
             self.last_hover = Some(game.clock.frame);
         } else if let Some(reason) = game.why_pointer_is_blocked(key, hit) {
