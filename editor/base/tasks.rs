@@ -10,17 +10,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, JoinHandle};
 
 /// Asks for another frame of the editor, from any thread.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
-/// A kind of background work. The list holds at most one task of each kind.
+/// A kind of background work. A new task replaces an earlier one of its kind, unless the kind writes files.
 pub trait Task: Send + 'static {
     type Output: Send + 'static;
 
     const VISIBILITY: Visibility = Visibility::Hidden;
+    /// Whether the task writes files that the user has asked for. Such tasks run one after another, closing waits for
+    /// them, and only the user cancels one.
+    const WRITES_FILES: bool = false;
     /// The size of its thread's stack. The default is enough to run scripts.
     const STACK_BYTES: usize = STACK_BYTES;
 
@@ -63,7 +66,7 @@ impl Progress {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TaskId(TypeId);
+pub struct TaskId(u64);
 
 /// A running task, as the status bar shows it.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,8 +88,10 @@ enum State {
 
 struct Entry {
     id: TaskId,
+    kind: TypeId,
     label: String,
     visibility: Visibility,
+    writes_files: bool,
     progress: Arc<Progress>,
     state: State,
 }
@@ -124,26 +129,41 @@ impl Drop for Entry {
     }
 }
 
+/// A task's place in the line of those that write files.
+struct Turn {
+    previous: Option<Receiver<()>>,
+    /// Dropping this lets the next task begin.
+    _ends: Sender<()>,
+}
+
 /// The list. Copies share it, so each part of the editor that starts tasks can keep one.
 #[derive(Clone)]
 pub struct Tasks {
     entries: Rc<RefCell<Vec<Entry>>>,
+    /// Is disconnected once the latest task that writes files has ended.
+    last_write: Rc<RefCell<Option<Receiver<()>>>>,
     wake: Wake,
 }
 
 impl Tasks {
     /// `wake` is called whenever a task ends.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { entries: Rc::default(), wake: Arc::new(wake) }
+        Self { entries: Rc::default(), last_write: Rc::default(), wake: Arc::new(wake) }
     }
 
     pub fn wake(&self) -> &Wake {
         &self.wake
     }
 
-    /// An earlier task of the same kind is cancelled, and its result is dropped.
+    /// An earlier task of the same kind is cancelled and its result is dropped, unless it writes files.
     pub fn start<T: Task>(&self, task: T) {
-        self.forget::<T>();
+        let turn = if T::WRITES_FILES {
+            let (ends, ended) = channel();
+            Some(Turn { previous: self.last_write.replace(Some(ended)), _ends: ends })
+        } else {
+            self.forget::<T>();
+            None
+        };
         let label = task.label();
         let progress = Arc::<Progress>::default();
         let (sender, result) = channel();
@@ -151,6 +171,9 @@ impl Tasks {
             let progress = progress.clone();
             let wake = self.wake.clone();
             move || {
+                if let Some(Turn { previous: Some(previous), .. }) = &turn {
+                    _ = previous.recv();
+                }
                 _ = sender.send(catch_unwind(AssertUnwindSafe(|| Box::new(task.run(&progress)) as AnyOutput)));
                 wake();
             }
@@ -162,7 +185,15 @@ impl Tasks {
                 State::NotStarted(error)
             }
         };
-        self.entries.borrow_mut().push(Entry { id: id_of::<T>(), label, visibility: T::VISIBILITY, progress, state });
+        self.entries.borrow_mut().push(Entry {
+            id: TaskId(super::next_serial()),
+            kind: TypeId::of::<T>(),
+            label,
+            visibility: T::VISIBILITY,
+            writes_files: T::WRITES_FILES,
+            progress,
+            state,
+        });
     }
 
     /// Finds the tasks that have ended, and gives a problem for each that failed. Call it once in every frame.
@@ -178,10 +209,10 @@ impl Tasks {
         failures
     }
 
-    /// Removes the task of this kind from the list if it has ended, and tells how it did.
+    /// Removes the first task of this kind that has ended from the list, and tells how it did.
     pub fn take_ended<T: Task>(&self) -> Option<Ended<T::Output>> {
         let mut entries = self.entries.borrow_mut();
-        let index = entries.iter().position(|entry| entry.id == id_of::<T>() && !entry.is_running())?;
+        let index = entries.iter().position(|entry| entry.kind == TypeId::of::<T>() && !entry.is_running())?;
         let mut entry = entries.remove(index);
         let State::Ended(ending) = &mut entry.state else { return None };
         Some(match std::mem::replace(ending, Ended::Cancelled) {
@@ -201,21 +232,32 @@ impl Tasks {
 
     /// The task of this kind, while it runs.
     pub fn status<T: Task>(&self) -> Option<TaskStatus> {
-        self.entries.borrow().iter().find(|entry| entry.id == id_of::<T>() && entry.is_running()).map(Entry::status)
+        self.entries
+            .borrow()
+            .iter()
+            .find(|entry| entry.kind == TypeId::of::<T>() && entry.is_running())
+            .map(Entry::status)
     }
 
     pub fn is_running<T: Task>(&self) -> bool {
-        self.entries.borrow().iter().any(|entry| entry.id == id_of::<T>() && entry.is_running())
+        self.entries.borrow().iter().any(|entry| entry.kind == TypeId::of::<T>() && entry.is_running())
     }
 
     pub fn is_any_running(&self) -> bool {
         self.entries.borrow().iter().any(Entry::is_running)
     }
 
-    /// The running task that the status bar should show: the latest of the most visible.
+    pub fn is_writing_files(&self) -> bool {
+        self.entries.borrow().iter().any(|entry| entry.writes_files && entry.is_running())
+    }
+
+    /// The running task that the status bar should show: the latest of the most visible. A task that waits for its
+    /// turn to write is not shown.
     pub fn most_visible(&self) -> Option<TaskStatus> {
         let entries = self.entries.borrow();
-        let shown = entries.iter().filter(|entry| entry.is_running() && entry.visibility != Visibility::Hidden);
+        let writer = entries.iter().find(|entry| entry.writes_files && entry.is_running()).map(|entry| entry.id);
+        let has_begun = |entry: &&Entry| entry.is_running() && (!entry.writes_files || Some(entry.id) == writer);
+        let shown = entries.iter().filter(has_begun).filter(|entry| entry.visibility != Visibility::Hidden);
         shown.max_by_key(|entry| entry.visibility).map(Entry::status)
     }
 
@@ -229,16 +271,17 @@ impl Tasks {
 
     /// Cancels the task of this kind and drops its result, for an owner that no longer wants it.
     pub fn forget<T: Task>(&self) {
-        self.entries.borrow_mut().retain(|entry| entry.id != id_of::<T>());
+        self.entries.borrow_mut().retain(|entry| entry.kind != TypeId::of::<T>());
     }
 
-    pub fn forget_all(&self) {
+    /// Waits for the tasks that write files, and cancels all others.
+    pub fn shut_down(&self) {
+        self.entries.borrow_mut().retain(|entry| entry.writes_files);
+        if let Some(last_write) = self.last_write.take() {
+            _ = last_write.recv();
+        }
         self.entries.borrow_mut().clear();
     }
-}
-
-fn id_of<T: Task>() -> TaskId {
-    TaskId(TypeId::of::<T>())
 }
 
 /// Starts a thread. Work that ends by itself belongs in [`Tasks`]; this is for threads that serve the editor until it

@@ -26,6 +26,7 @@ pub struct Imported {
 impl Task for Import {
     type Output = Imported;
     const VISIBILITY: Visibility = Visibility::Requested;
+    const WRITES_FILES: bool = true;
 
     fn label(&self) -> String {
         "Importing".into()

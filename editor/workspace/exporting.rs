@@ -16,6 +16,7 @@ struct ExportGame {
 
 impl Task for ExportGame {
     type Output = Result<ExportedGame, Vec<Problem>>;
+    const WRITES_FILES: bool = true;
 
     fn label(&self) -> String {
         "Exporting the game".into()

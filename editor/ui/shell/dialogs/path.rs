@@ -93,7 +93,7 @@ impl PathDialog {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let row = &mut widgets::from_right(ui, rect);
         for &(label, kind) in self.purpose.browse_buttons() {
-            if widgets::button(row, None, label, Look::Filled).clicked() {
+            if widgets::button(row, None, label, Look::Filled).clicked() && !tasks.is_running::<NativeDialog>() {
                 tasks.start(NativeDialog { kind, start: self.path() });
             }
         }
