@@ -1,5 +1,6 @@
 //! The editor's own folder, with what it remembers between runs. None of it goes into a project.
 
+use super::disk::Trash;
 use cuelight_runtime::files::write_atomically;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,12 @@ impl Home {
     pub fn of_user() -> Self {
         let usual = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("cuelight-editor");
         Self(std::env::var_os("CUELIGHT_HOME").map_or_else(usual, PathBuf::from))
+    }
+
+    /// The user's own home goes with the system's trash. Any other keeps a trash of its own, so that an editor which is
+    /// given one leaves nothing elsewhere.
+    pub fn trash(&self) -> Trash {
+        if self.0 == Self::of_user().0 { Trash::System } else { Trash::Folder(self.0.join("trash")) }
     }
 
     /// A file that is missing or damaged counts as not there: everything kept here can be made again.

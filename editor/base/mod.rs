@@ -1,5 +1,6 @@
 //! What every other layer of the editor uses: background tasks, preferences, field edits and selections.
 
+pub mod disk;
 mod editor_world;
 pub mod external;
 mod field_edit;

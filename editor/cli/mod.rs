@@ -2,8 +2,10 @@
 
 mod diff;
 
+use crate::base::disk::{remedy_for, with_line_ends_of, write_text};
 use crate::base::tasks::Progress;
 use crate::project::export::{Platform, Player, export, stock_player_folder};
+use crate::project::relocation::finish_interrupted;
 use crate::project::{root_of, templates};
 use crate::ui;
 use clap::{Parser, Subcommand};
@@ -13,7 +15,7 @@ use cuelight_runtime::check::{check, scene_files};
 use cuelight_runtime::engine::luau::reference;
 use cuelight_runtime::engine::native::Natives;
 use cuelight_runtime::engine::why::{Question, Subject};
-use cuelight_runtime::files::{Project, write_atomically};
+use cuelight_runtime::files::Project;
 use cuelight_runtime::player::{self, Options, Session, exit_code, with_large_stack};
 use cuelight_runtime::scene::{read_scene, write_scene};
 use std::io::Write;
@@ -70,7 +72,7 @@ enum Command {
     /// Play without a window (600 frames, unless --frames), and say why a callback did not fire in the last frame
     Why {
         project: PathBuf,
-        /// The entity's path, such as Level/Coin
+        /// The entity's path, such as Level/Coin, or its name. If that fits several, they are listed
         entity: String,
         /// The callback's name, such as onTriggerEnter
         #[arg(value_parser = parse_callback)]
@@ -129,19 +131,19 @@ fn perform(command: Command) -> Result<bool, Problem> {
             say(dir.display());
             Ok(true)
         }
-        Command::Run { project, options } => player::play(Project::open(&project)?, &options, Natives::default()),
-        Command::Check { project } => Ok(report(&check(&Arc::new(Project::open(&project)?)))),
-        Command::Fmt { project } => Ok(format_scenes(&Project::open(&project)?)),
+        Command::Run { project, options } => player::play(open_project(&project)?, &options, Natives::default()),
+        Command::Check { project } => Ok(report(&check(&Arc::new(open_project(&project)?)))),
+        Command::Fmt { project } => Ok(format_scenes(&open_project(&project)?)),
         Command::Export { project, out, target, player } => {
             let player = match player {
                 Some(file) => Player::Custom(file),
                 None => Player::Stock(target.unwrap_or(Platform::HOST), stock_player_folder()),
             };
-            Ok(export_game(&Project::open(&project)?, &player, &out))
+            Ok(export_game(&open_project(&project)?, &player, &out))
         }
         Command::Why { project, entity, callback, other, options } => {
             let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path) };
-            answer(Project::open(&project)?, question, options)?;
+            answer(open_project(&project)?, question, options)?;
             Ok(true)
         }
         Command::Diff { a, b } => {
@@ -154,6 +156,14 @@ fn perform(command: Command) -> Result<bool, Problem> {
             Ok(true)
         }
     }
+}
+
+/// Opens a project, after finishing a move that the editor was killed in.
+fn open_project(path: &Path) -> Result<Project, Problem> {
+    let project = Project::open(path)?;
+    let Some(finished) = finish_interrupted(&project.files)? else { return Ok(project) };
+    _ = writeln!(std::io::stderr(), "{}", finished.summary);
+    Project::open(path)
 }
 
 fn export_game(project: &Project, player: &Player, folder: &Path) -> bool {
@@ -203,13 +213,18 @@ fn format_scene(project: &Project, path: &str) -> Result<(), Problem> {
     let blame = |error| Problem::in_file(path, &error);
     let mut scene = read_scene(Source::new(path, project.files.read_text(path).map_err(blame)?))?;
     scene.add_missing_ids();
-    let canonical = write_scene(&scene);
-    if canonical != scene.source.text {
-        let file = ProjectPath::new(path).map_err(blame)?.on_disk(root_of(&project.files));
-        write_atomically(&file, canonical.as_bytes()).map_err(|error| {
-            Problem::error(Code::UnwritableFile, path, format!("cannot write this file: {error}; it is unchanged"))
-        })?;
-        say(path);
+    let old = &scene.source.text;
+    let canonical = with_line_ends_of(old, write_scene(&scene));
+    if canonical == *old {
+        return Ok(());
     }
+    let left_alone = |code, cause: &str| Problem::error(code, path, format!("this file was left as it is: {cause}"));
+    if project.files.read_text(path).map_err(blame)? != *old {
+        return Err(left_alone(Code::ChangedOnDisk, "another program has just changed it; try again"));
+    }
+    let file = ProjectPath::new(path).map_err(blame)?.on_disk(root_of(&project.files));
+    write_text(&file, &canonical)
+        .map_err(|error| left_alone(Code::UnwritableFile, &format!("{error}; {}", remedy_for(&error))))?;
+    say(path);
     Ok(())
 }

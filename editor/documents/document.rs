@@ -1,8 +1,8 @@
 //! The one way in which every kind of document is edited, undone, saved, reloaded and recovered.
 
-use super::{Action, Direction, DiskFile, History, StepInfo};
+use super::{Action, Direction, DiskFile, DiskState, History, SaveError, StepInfo};
 use crate::project::references::{Moves, rewrite_text};
-use cuelight_runtime::base::{Code, Problem, ProjectPath, Result};
+use cuelight_runtime::base::{Problem, ProjectPath, Result};
 use std::ops::Deref;
 
 /// A document's text, made when it is called. Writing out a large scene is slow, so it is left to another thread.
@@ -11,8 +11,8 @@ pub type LazyText = Box<dyn FnOnce() -> String + Send>;
 /// When a kind of document is written to its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Saving {
-    /// When the user saves. Until then, it has a recovery copy. The words go into the message of a failed save.
-    OnRequest { noun: &'static str, remedy: &'static str },
+    /// When the user saves. Until then, it has a recovery copy. The noun goes into the message of a failed save.
+    OnRequest { noun: &'static str },
     /// At the end of each step, and after each undo and redo. It follows changes on disk without asking.
     AtOnce {
         /// Whether it is a problem for the file to disappear.
@@ -36,11 +36,6 @@ pub trait Content {
     fn parse(&self, path: &ProjectPath, text: String) -> Result<Self::Change, Problem>;
 
     fn to_text(&self) -> String;
-
-    /// The text to write over `_old`, for a kind that keeps something of the file's style.
-    fn to_file_text(&self, _old: Option<&str>) -> String {
-        self.to_text()
-    }
 
     /// [`Self::to_text`] for a recovery copy. A kind that is slow to write out should put that off.
     fn to_lazy_text(&self) -> LazyText {
@@ -86,11 +81,11 @@ impl<C: Content> Document<C> {
         Self { saved_state: file.text.is_some().then_some(0), content, file, history: History::default() }
     }
 
-    /// Fills a blank content from its file. If that fails, [`DiskFile::unreadable`] says why.
+    /// Fills a blank content from its file. If that fails, [`DiskFile::load_error`] says why.
     pub fn load(blank: C, file: DiskFile) -> Self {
         let mut document = Self::new(blank, file);
         document.saved_state = Some(0);
-        document.file.unreadable = document.load_without_step().err();
+        document.file.load_error = document.load_without_step().err();
         document
     }
 
@@ -112,7 +107,7 @@ impl<C: Content> Document<C> {
     }
 
     pub(super) fn check_editable(&self) -> Result {
-        match &self.file.unreadable {
+        match &self.file.load_error {
             Some(problem) => {
                 Err(format!("{} cannot be edited until it is mended: {}", problem.place(), problem.message).into())
             }
@@ -124,48 +119,16 @@ impl<C: Content> Document<C> {
         let text = self.file.read()?;
         let change = self.content.parse(self.path(), text.clone())?;
         self.content.apply(change).map_err(|error| Problem::in_file(self.file.path(), &error))?;
-        self.file.text = Some(text);
+        self.file.accept(Some(text));
         Ok(())
     }
 
     fn replace_content(&mut self, label: &str, text: String) -> Result<(), Problem> {
         let change = self.content.parse(self.path(), text)?;
-        self.file.unreadable = None;
+        self.file.load_error = None;
         self.commit(label, change).map_err(|error| Problem::in_file(self.path(), &error))?;
         self.history.close_step();
         Ok(())
-    }
-
-    fn write_unless_changed(&mut self, noun: &str, remedy: &str) -> Result<(), SaveError> {
-        let now = self.file.read().ok();
-        if now.is_some() && now != self.file.text {
-            self.file.has_conflict = true;
-            let message = "another program has changed this file; choose which version to keep";
-            return Err(SaveError::Refused(Problem::error(Code::ChangedOnDisk, self.path(), message)));
-        }
-        let text = self.content.to_file_text(self.file.text.as_deref());
-        if now.as_ref() == Some(&text) {
-            return Ok(());
-        }
-        self.file.write(text).map_err(|error| {
-            let message = format!("the {noun} was not saved, and its file is unchanged: {error}; {remedy}");
-            SaveError::WriteFailed(Problem::error(Code::UnwritableFile, self.path(), message))
-        })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum SaveError {
-    /// What is in the file stands in the way, so a change to the file may remedy this.
-    Refused(Problem),
-    /// Only saving again can remedy this.
-    WriteFailed(Problem),
-}
-
-impl SaveError {
-    pub fn problem(&self) -> &Problem {
-        let (Self::Refused(problem) | Self::WriteFailed(problem)) = self;
-        problem
     }
 }
 
@@ -196,7 +159,7 @@ pub trait AnyDocument {
     /// Takes back the open step, and leaves no trace of it.
     fn cancel_gesture(&mut self);
 
-    /// Never replaces a text that the document has not seen.
+    /// Never replaces bytes that the document has not read, and writes nothing if there are no edits.
     fn save(&mut self) -> Result<(), SaveError>;
 
     /// Reacts to a change of the file on disk: reloads it, or marks a conflict if that would lose edits.
@@ -205,7 +168,7 @@ pub trait AnyDocument {
     /// Takes the file's version, as a step that can be undone.
     fn reload(&mut self) -> Result<(), Problem>;
 
-    /// Settles a conflict by letting the next save replace the file's version.
+    /// Settles a conflict by letting the next save replace the version that caused it, or make a deleted file again.
     fn keep_own_version(&mut self);
 
     fn recovery_text(&self) -> LazyText;
@@ -229,7 +192,7 @@ impl<C: Content> AnyDocument for Document<C> {
     fn is_modified(&self) -> bool {
         !self.is_saved_at_once()
             && self.saved_state != Some(self.history.state())
-            && !self.file.text.as_ref().is_some_and(|text| self.content.is_known_to_match(text))
+            && !self.file.known_text().is_some_and(|text| self.content.is_known_to_match(text))
     }
 
     fn state(&self) -> u64 {
@@ -245,7 +208,7 @@ impl<C: Content> AnyDocument for Document<C> {
         let is_saved_at_once = self.is_saved_at_once();
         self.history.take_step(direction, last, |change| {
             let inverse = self.content.apply(change).map_err(|error| Problem::in_file(self.file.path(), &error))?;
-            if is_saved_at_once && let Err(problem) = self.file.replace(Some(self.content.to_text())) {
+            if is_saved_at_once && let Err(problem) = self.file.replace(self.content.to_text()) {
                 _ = self.content.apply(inverse);
                 return Err(problem);
             }
@@ -272,13 +235,13 @@ impl<C: Content> AnyDocument for Document<C> {
     }
 
     fn save(&mut self) -> Result<(), SaveError> {
-        if let Some(problem) = &self.file.unreadable {
+        if let Some(problem) = &self.file.load_error {
             return Err(SaveError::Refused(problem.clone()));
         }
         match C::SAVING {
-            Saving::OnRequest { noun, remedy } => self.write_unless_changed(noun, remedy)?,
+            Saving::OnRequest { noun } => self.save_on_request(noun)?,
             Saving::AtOnce { .. } => {
-                if let Err(problem) = self.file.replace(Some(self.content.to_text())) {
+                if let Err(problem) = self.file.replace(self.content.to_text()) {
                     // What is in use must be what the file holds.
                     self.cancel_gesture();
                     return Err(SaveError::Refused(problem));
@@ -291,40 +254,36 @@ impl<C: Content> AnyDocument for Document<C> {
     }
 
     fn notice_change(&mut self) -> Result<(), Problem> {
-        let now = self.file.read().ok();
-        if now == self.file.text {
-            return Ok(());
-        }
         match C::SAVING {
-            Saving::AtOnce { is_required: false } if now.is_none() => {}
-            Saving::AtOnce { .. } => self.load_without_step()?,
-            Saving::OnRequest { .. } if self.file.unreadable.is_some() => {
+            Saving::AtOnce { is_required } => match self.file.inspect() {
+                DiskState::Unchanged => Ok(()),
+                DiskState::Deleted if !is_required => Ok(()),
+                _ => self.load_without_step(),
+            },
+            Saving::OnRequest { .. } if self.file.load_error.is_some() => {
                 let loaded = self.load_without_step();
-                self.file.unreadable = loaded.clone().err();
-                loaded?;
+                self.file.load_error = loaded.clone().err();
+                loaded
             }
-            Saving::OnRequest { .. } if now.is_none() => {
-                self.file.text = None;
-                self.saved_state = None;
-            }
-            Saving::OnRequest { .. } if self.is_modified() => self.file.has_conflict = true,
-            Saving::OnRequest { .. } => self.reload()?,
+            Saving::OnRequest { .. } => self.follow_file(),
         }
-        Ok(())
     }
 
     fn reload(&mut self) -> Result<(), Problem> {
         self.file.has_conflict = false;
         let text = self.file.read()?;
         self.replace_content("Reload from disk", text.clone())?;
-        self.file.text = Some(text);
+        self.file.accept(Some(text));
         self.saved_state = Some(self.history.state());
         Ok(())
     }
 
     fn keep_own_version(&mut self) {
-        self.file.has_conflict = false;
-        self.file.text = self.file.read().ok();
+        match self.file.state.clone() {
+            DiskState::Changed(text) => self.file.accept(Some(text)),
+            DiskState::Deleted => self.file.accept(None),
+            DiskState::Unchanged | DiskState::Unreadable(_) => return,
+        }
         self.saved_state = None;
     }
 
@@ -342,7 +301,7 @@ impl<C: Content> AnyDocument for Document<C> {
         if !self.is_saved_at_once()
             && let Some(text) = &mut self.file.text
         {
-            *text = rewrite_text(&self.file.path, text, &mut |path| moves.get(path).cloned());
+            *text = rewrite_text(&self.file.path, text, &mut |path| moves.get(path).cloned()).into();
         }
         if let Some(new_path) = moves.get(&self.file.path) {
             self.file.path = new_path.clone();

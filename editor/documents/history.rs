@@ -161,6 +161,9 @@ impl<C> History<C> {
 
     pub fn clear_redo(&mut self) {
         self.undone.clear();
+        if let Some(open) = &mut self.open {
+            open.undone.clear();
+        }
     }
 
     /// Undoes or redoes the step at an index of [`Self::steps`]. If `apply` fails, the step is dropped.

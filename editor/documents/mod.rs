@@ -6,10 +6,12 @@ mod document;
 mod file;
 mod history;
 mod recovery;
+mod saving;
 pub mod scene;
 pub mod script;
 
-pub use document::{AnyDocument, Content, Document, LazyText, SaveError, Saving};
-pub use file::DiskFile;
+pub use document::{AnyDocument, Content, Document, LazyText, Saving};
+pub use file::{DiskFile, DiskState};
 pub use history::{Action, Direction, Gesture, History, Step, StepInfo};
-pub use recovery::{Recovery, RecoveryCopy};
+pub use recovery::{Recovery, RecoveryCopy, SinceCopy};
+pub use saving::SaveError;

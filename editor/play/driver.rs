@@ -12,6 +12,7 @@ use cuelight_runtime::replay::{Position, RecordedFrame, Replayer, Start};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::trace::Checksum;
 use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -71,33 +72,46 @@ pub(super) fn run(launch: Launch, settings: DebugSettings, editor: EditorLink) {
         frame: RefCell::default(),
         ignores_breakpoints: Cell::default(),
     });
-    if let Err(problem) = play(&driver, launch, settings) {
-        driver.outbox.borrow_mut().fail(problem);
+    let mut game = None;
+    match catch_unwind(AssertUnwindSafe(|| play(&driver, &mut game, launch, settings))) {
+        Ok(Ok(())) => {}
+        Ok(Err(problem)) => driver.outbox.borrow_mut().fail(problem),
+        Err(panic) => {
+            // With the frame that was under way, the recording leads to the same fault.
+            driver.gather_frame();
+            if let Some(game) = &game {
+                _ = catch_unwind(AssertUnwindSafe(|| driver.gather_log(game)));
+            }
+            driver.outbox.borrow_mut().fail_with_panic(&*panic);
+        }
     }
+    // A game that has panicked may do so again as it is dropped.
+    _ = catch_unwind(AssertUnwindSafe(|| drop(game)));
     driver.editor.send(Update { has_ended: true, ..driver.outbox.take() });
 }
 
-fn play(driver: &Rc<Driver>, launch: Launch, settings: DebugSettings) -> Result<(), Problem> {
+/// The game is left in `slot`, so that its log can be read after a panic.
+fn play(driver: &Rc<Driver>, slot: &mut Option<Game>, launch: Launch, settings: DebugSettings) -> Result<(), Problem> {
     let assets = launch.assets.clone();
     let (setup, catch_up) = launch.prepare()?;
     driver.outbox.borrow_mut().start = Some(Start::of(&setup));
-    let game = Game::new(setup)?;
+    let game = slot.insert(Game::new(setup)?);
     game.set_observer(driver.clone());
     game.draw_with(assets);
     let mut played = match catch_up {
-        Some(catch_up) => driver.catch_up(&game, &catch_up)?,
+        Some(catch_up) => driver.catch_up(game, &catch_up)?,
         None => 0,
     };
-    driver.debugger.borrow_mut().configure(settings, &game);
+    driver.debugger.borrow_mut().configure(settings, game);
     while !game.wants_to_end()
-        && let Some(input) = driver.serve_until_advance(&game, None)
+        && let Some(input) = driver.serve_until_advance(game, None)
     {
-        driver.play_frame(&game, played, input)?;
+        driver.play_frame(game, played, input)?;
         played += 1;
     }
     driver.ignores_breakpoints.set(true);
     game.close();
-    driver.gather_log(&game);
+    driver.gather_log(game);
     Ok(())
 }
 

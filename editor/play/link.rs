@@ -12,6 +12,7 @@ use cuelight_runtime::player::STACK_BYTES;
 use cuelight_runtime::replay::{Position, RecordedFrame, Start};
 use cuelight_runtime::systems::sound::Voice;
 use cuelight_runtime::trace::Chunk;
+use std::any::Any;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -70,6 +71,8 @@ pub(super) struct Update {
     /// Whether this answers a [`Command::Advance`].
     pub has_advanced: bool,
     pub has_ended: bool,
+    /// The panic that has ended the run.
+    pub crash: Option<Problem>,
 }
 
 impl Update {
@@ -77,6 +80,13 @@ impl Update {
     pub fn fail(&mut self, problem: Problem) {
         self.messages.push((0, Output::Problem { number: usize::MAX, problem }));
         self.has_ended = true;
+    }
+
+    /// Ends the run because its thread has panicked with this payload.
+    pub fn fail_with_panic(&mut self, payload: &(dyn Any + Send)) {
+        let problem = Problem::error(Code::Internal, "Play", describe_panic(payload));
+        self.crash = Some(problem.clone());
+        self.fail(problem);
     }
 }
 
@@ -159,7 +169,7 @@ impl GameLink {
                 let message = format!("the game could not be started: {error}; close other programs, and try again");
                 update.fail(Problem::error(Code::Unavailable, "Play", message));
             }
-            Some(Ok(Err(panic))) => update.fail(Problem::error(Code::Internal, "Play", describe_panic(&*panic))),
+            Some(Ok(Err(panic))) => update.fail_with_panic(&*panic),
             Some(Ok(Ok(()))) | None => {}
         }
         update

@@ -15,7 +15,8 @@ pub struct LiveEdit {
     /// Finds the component in the scene's document, where its index may differ.
     pub component_id: Option<Id>,
     pub entity_path: String,
-    pub frame: u32,
+    /// The frame in which it was made. It has none while it waits to be made again, after the run has been rewound.
+    pub frame: Option<u32>,
 }
 
 /// The designer's changes to one run, with only the latest for each value.
@@ -35,7 +36,12 @@ impl LiveEdits {
         for edit in edits {
             let Some(key) = world.by_id(&edit.entity) else { continue };
             let component_id = edit.component.and_then(|index| world[*world[key].components().get(index)?].id.clone());
-            self.0.push(LiveEdit { edit: edit.clone(), component_id, entity_path: world.path(key), frame });
+            self.0.push(LiveEdit {
+                edit: edit.clone(),
+                component_id,
+                entity_path: world.path(key),
+                frame: Some(frame),
+            });
         }
     }
 
@@ -47,8 +53,54 @@ impl LiveEdits {
         self.0.iter()
     }
 
-    pub fn discard_after(&mut self, frame: u32) {
-        self.0.retain(|edit| edit.frame <= frame);
+    /// Notes that the run has been cut off after a frame, and so no longer has the edits that were made later.
+    pub fn rewind_to(&mut self, frame: u32) {
+        for edit in &mut self.0 {
+            if edit.frame > Some(frame) {
+                edit.frame = None;
+            }
+        }
+    }
+
+    /// Gives the edits that the run no longer has and `world` can take. The others go on waiting.
+    pub(super) fn carry_over(&mut self, world: &World, frame: u32) -> Vec<FieldEdit> {
+        let mut carried = Vec::new();
+        for live in &mut self.0 {
+            if live.frame.is_none()
+                && let Some(edit) = live.retargeted(world)
+            {
+                live.frame = Some(frame);
+                live.edit = edit.clone();
+                carried.push(edit);
+            }
+        }
+        carried
+    }
+}
+
+impl LiveEdit {
+    /// Such as "Level/Player  ·  speed = 6".
+    pub fn label(&self) -> String {
+        format!("{}  ·  {} = {}", self.entity_path, self.edit.field_path(), self.edit.value)
+    }
+
+    /// The same edit for the world of another frame, if that has its entity and its component.
+    fn retargeted(&self, world: &World) -> Option<FieldEdit> {
+        let key = world.by_id(&self.edit.entity)?;
+        // An id that begins with `#` was made up by the game, and may go to another entity when the run differs.
+        if self.edit.entity.starts_with('#') && world.path(key) != self.entity_path {
+            return None;
+        }
+        let components = world[key].components();
+        let component = match self.edit.component {
+            None => None,
+            Some(_) if self.component_id.is_some() => {
+                Some(components.iter().position(|&component| world[component].id == self.component_id)?)
+            }
+            Some(index) if world[*components.get(index)?].id.is_none() => Some(index),
+            Some(_) => return None,
+        };
+        Some(FieldEdit { component, ..self.edit.clone() })
     }
 }
 

@@ -10,6 +10,7 @@ use super::transport::{PlayState, Transport};
 use super::{Launch, LaunchMode, LiveEdits, Rerun, Tape, driver};
 use crate::base::tasks::Tasks;
 use crate::base::{FieldEdit, Selection, next_serial};
+use cuelight_runtime::base::{Code, Problem};
 use cuelight_runtime::engine::FrameInput;
 use cuelight_runtime::systems::sound::Voice;
 use std::time::{Duration, Instant};
@@ -31,10 +32,15 @@ pub struct Run {
     profile: Profile,
     output: FrameOutput,
     edits: LiveEdits,
+    /// The panic that ended the game, until the designer has been offered the recording.
+    crash: Option<Problem>,
+    /// The last frame that was played, once the run has ended. The log has one more, in which the scene closed.
+    final_frame: Option<u32>,
 }
 
 impl Run {
-    /// `edits` are those of an earlier run that the launch replays, so that Stop still offers them.
+    /// `edits` are those of an earlier run that the launch replays, so that Stop still offers them. Those that the
+    /// replay lacks are made when it has caught up.
     pub fn start(launch: Launch, edits: LiveEdits, settings: &DebugSettings, tasks: &Tasks) -> Self {
         let (transport, replayed) = match &launch.mode {
             LaunchMode::Fresh { is_repeatable, .. } => (Transport::new(PlayState::Running, *is_repeatable), None),
@@ -56,6 +62,8 @@ impl Run {
             profile: Profile::default(),
             output: FrameOutput::default(),
             edits,
+            crash: None,
+            final_frame: None,
         }
     }
 
@@ -100,6 +108,7 @@ impl Run {
     /// Puts a log that was made elsewhere on the timeline, so that a benchmark need not play it through the editor.
     pub fn replace_log(&mut self, log: Log) {
         self.log = log;
+        self.final_frame = None;
     }
 
     pub fn profile(&self) -> &Profile {
@@ -126,7 +135,7 @@ impl Run {
 
     /// The latest frame that has begun.
     pub fn frame(&self) -> u32 {
-        self.log.frames.len().saturating_sub(1) as u32
+        self.final_frame.unwrap_or(self.log.frames.len().saturating_sub(1) as u32)
     }
 
     /// The playhead's frame, if it has been moved off the present.
@@ -188,8 +197,34 @@ impl Run {
 
     /// Changes fields of the running game.
     pub fn edit(&mut self, edits: Vec<FieldEdit>) {
-        self.edits.record(&edits, self.history.present().world(), self.frame());
+        // A game that is busy with a frame makes the edit after that one.
+        let frame = self.frame() + u32::from(self.transport.is_waiting());
+        self.edits.record(&edits, self.history.present().world(), frame);
         self.link.send(Command::Edit(edits));
+    }
+
+    fn carry_edits_over(&mut self, console: &mut Console) {
+        let frame = self.frame();
+        let carried = self.edits.carry_over(self.history.present().world(), frame);
+        if !carried.is_empty() {
+            self.link.send(Command::Edit(carried));
+        }
+        for waiting in self.edits.iter().filter(|edit| edit.frame.is_none()) {
+            let message = format!(
+                "{} was not carried over, because frame {frame} does not have what it changes; Stop still lists it",
+                waiting.label()
+            );
+            console.report(&Problem::warning(Code::Refused, "Timeline", message));
+        }
+    }
+
+    /// The fault in Cuelight itself that ended the run, until it is acknowledged.
+    pub fn crash(&self) -> Option<&Problem> {
+        self.crash.as_ref()
+    }
+
+    pub fn acknowledge_crash(&mut self) {
+        self.crash = None;
     }
 
     pub fn has_live_edits(&self) -> bool {
@@ -267,9 +302,15 @@ impl Run {
             self.output = output;
         }
         if update.has_advanced {
+            let has_caught_up = matches!(self.state(), PlayState::CatchingUp(_));
             self.transport.finish_advance(update.pause);
+            if has_caught_up {
+                self.carry_edits_over(console);
+            }
         }
         if update.has_ended {
+            self.crash = update.crash;
+            self.final_frame = Some(self.frame().min(self.tape.latest_frame().unwrap_or(0)));
             self.transport.end();
             self.output.is_pointer_captured = false;
         }

@@ -1,8 +1,11 @@
 //! The recording that a run makes as it goes, from which any moment of it can be played again.
 
 use super::rerun::Rerun;
+use cuelight_runtime::engine::Edit;
 use cuelight_runtime::files::Project;
 use cuelight_runtime::replay::{Position, RecordedFrame, Recording, Start};
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The first frame in which a replay differed from its recording.
@@ -19,11 +22,12 @@ pub struct Tape {
     /// The recording that the run set out to replay, until the run is first told to go on by itself.
     replayed: Option<Recording>,
     divergence: Option<Divergence>,
+    edited_frames: BTreeSet<u32>,
 }
 
 impl Tape {
     pub(super) fn new(project: Arc<Project>, replayed: Option<Recording>) -> Self {
-        Self { project, recorded: Recording::default(), replayed, divergence: None }
+        Self { project, recorded: Recording::default(), replayed, divergence: None, edited_frames: BTreeSet::new() }
     }
 
     pub(super) fn begin(&mut self, start: Start) {
@@ -32,8 +36,22 @@ impl Tape {
 
     /// A frame that was recorded while it was unfinished is replaced.
     pub(super) fn record(&mut self, number: usize, frame: RecordedFrame) {
+        if !frame.edits.is_empty() {
+            self.edited_frames.insert(number as u32);
+        }
         self.recorded.frames.truncate(number);
         self.recorded.frames.push(frame);
+    }
+
+    /// The first of these frames that has live edits.
+    pub fn first_edited_frame(&self, frames: RangeInclusive<u32>) -> Option<u32> {
+        self.edited_frames.range(frames.start()..).next().copied().filter(|frame| frames.contains(frame))
+    }
+
+    /// The live edits that were made in these frames, in order.
+    pub fn edits_in(&self, frames: RangeInclusive<u32>) -> impl Iterator<Item = &Edit> {
+        let edited = self.edited_frames.range(frames.start()..).take_while(move |frame| frames.contains(frame));
+        edited.flat_map(|&frame| &self.recorded.frames[frame as usize].edits).map(|(_, edit)| edit)
     }
 
     /// Only the first divergence is kept, since later ones follow from it.

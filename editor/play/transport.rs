@@ -57,6 +57,11 @@ impl Transport {
         &mut self.next_input
     }
 
+    /// Whether the game has been told to advance, and has not answered.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
+    }
+
     /// Whether the game has yet to answer or to end.
     pub fn is_busy(&self) -> bool {
         match self.state {

@@ -5,6 +5,8 @@ pub mod export;
 pub mod import;
 pub mod naming;
 pub mod references;
+pub mod relocation;
+pub mod rewrites;
 pub mod templates;
 
 pub use catalog::Catalog;

@@ -1,10 +1,10 @@
 //! Finding and rewriting the paths by which the project's files name each other.
 
-use super::root_of;
+use crate::base::disk::{encoded_like, with_line_ends_of};
 use cuelight_runtime::assets::relink;
-use cuelight_runtime::base::{Code, Error, Problem, ProjectPath, Result, has_extension};
+use cuelight_runtime::base::{Code, Problem, ProjectPath, has_extension};
 use cuelight_runtime::engine::luau::lexer::{Token, tokens};
-use cuelight_runtime::files::{Files, PROJECT_FILE, Project, Settings, write_atomically};
+use cuelight_runtime::files::{Files, PROJECT_FILE, Project, Settings, decode};
 use cuelight_runtime::scene::paths::{Rewrite, rewrite_ron};
 use cuelight_runtime::schema::AssetKind;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,22 +21,60 @@ fn has_ron_text(path: &ProjectPath) -> bool {
     has_extension(path, &["ron"])
 }
 
+/// Whether this kind of file holds references that can be rewritten.
+pub(super) fn may_name_files(path: &ProjectPath) -> bool {
+    has_ron_text(path) || AssetKind::of(path) == Some(AssetKind::Model)
+}
+
+/// A file in an unknown encoding still shows most of the paths that it names.
+pub(super) fn lossy_text(bytes: &[u8]) -> String {
+    decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned())
+}
+
+/// Whether the text of the file at `path` names any file that passes `is_meant`.
+pub fn text_names(path: &ProjectPath, text: &str, is_meant: impl Fn(&ProjectPath) -> bool) -> bool {
+    let mut is_named = false;
+    rewrite_text(path, text, &mut |named| {
+        is_named |= is_meant(named);
+        None
+    });
+    is_named
+}
+
 /// A file's new bytes, if any of its references change when it goes to `new_path`.
-fn rewritten(files: &Files, path: &ProjectPath, new_path: &ProjectPath, rewrite: Rewrite) -> Option<Vec<u8>> {
+pub(super) fn rewritten(
+    files: &Files,
+    path: &ProjectPath,
+    bytes: &[u8],
+    new_path: &ProjectPath,
+    rewrite: Rewrite,
+) -> Option<Vec<u8>> {
     if AssetKind::of(path) == Some(AssetKind::Model) {
-        return rewritten_model(&files.read(path).ok()?, &path.folder(), &new_path.folder(), rewrite);
+        return rewritten_model(bytes, &path.folder(), &new_path.folder(), rewrite);
     }
-    if !has_ron_text(path) {
-        return None;
-    }
-    let text = files.read_text(path).ok()?;
+    let text = decode(bytes)?;
     let mut new = rewrite_text(path, &text, rewrite);
     if *path == PROJECT_FILE
         && let Some(with_main_scene) = with_main_scene_rewritten(files, &new, rewrite)
     {
-        new = with_main_scene;
+        new = with_line_ends_of(&text, with_main_scene);
     }
-    (new != text).then(|| new.into_bytes())
+    (new != text).then(|| encoded_like(bytes, &new))
+}
+
+/// Shows `visit` each path that a file on disk names.
+fn visit_references(files: &Files, user: &ProjectPath, mut visit: impl FnMut(&ProjectPath)) {
+    if may_name_files(user)
+        && let Ok(mut bytes) = files.read(user)
+    {
+        if has_ron_text(user) {
+            bytes = lossy_text(&bytes).into_bytes();
+        }
+        rewritten(files, user, &bytes, user, &mut |path| {
+            visit(path);
+            None
+        });
+    }
 }
 
 /// A model's links are relative to its folder, so they also change when the model itself moves.
@@ -62,12 +100,24 @@ fn with_main_scene_rewritten(files: &Files, text: &str, rewrite: Rewrite) -> Opt
 pub fn index(files: &Files) -> BTreeMap<ProjectPath, BTreeSet<ProjectPath>> {
     let mut users: BTreeMap<ProjectPath, BTreeSet<ProjectPath>> = BTreeMap::new();
     for user in files.list() {
-        rewritten(files, &user, &user, &mut |path| {
+        visit_references(files, &user, |path| {
             users.entry(path.clone()).or_default().insert(user.clone());
-            None
         });
     }
     users
+}
+
+/// How often the file `user` names `file`.
+pub fn count_mentions(files: &Files, user: &ProjectPath, file: &ProjectPath) -> usize {
+    let mut count = 0;
+    visit_references(files, user, |path| count += usize::from(path == file));
+    count
+}
+
+/// The path and the text of every script on disk.
+pub fn script_texts(files: &Files) -> impl Iterator<Item = (ProjectPath, String)> {
+    let scripts = files.list().into_iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Script));
+    scripts.filter_map(|path| Some((path.clone(), lossy_text(&files.read(&path).ok()?))))
 }
 
 /// What is about to happen to a file or a folder.
@@ -81,11 +131,10 @@ pub enum Fate {
 /// Only a person can tell whether they are paths.
 pub fn suspect_paths(files: &Files, place: &ProjectPath, fate: Fate) -> Vec<Problem> {
     let mut found = Vec::new();
-    for script in files.list().into_iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Script)) {
-        let Ok(text) = files.read_text(&script) else { continue };
+    for (script, text) in script_texts(files) {
         for (_, range) in tokens(&text).filter(|(token, _)| *token == Token::Text) {
             let literal = &text[range.clone()];
-            if may_break(literal.trim_matches(['"', '\'', '`']), &script, place, fate) {
+            if may_break(unquoted(literal), &script, place, fate) {
                 let line = text[..range.start].matches('\n').count() as u32 + 1;
                 found.push(Problem::warning(Code::SuspectPath, &script, literal).at_line(Some(line)));
             }
@@ -110,38 +159,40 @@ fn may_break(string: &str, script: &ProjectPath, place: &ProjectPath, fate: Fate
     names_place || may_begin_place
 }
 
-/// Rewrites references in the files that pass `is_included`, and then does `finish`. If anything fails, every file is
-/// put back. Gives the files that have changed, by their old paths.
-pub fn rewrite_all(
-    files: &Files,
-    moves: &Moves,
-    is_included: impl Fn(&ProjectPath) -> bool,
-    finish: impl FnOnce() -> std::io::Result<()>,
-) -> Result<Vec<ProjectPath>> {
-    let root = root_of(files);
-    let mut originals: Vec<(ProjectPath, Vec<u8>)> = Vec::new();
-    let write_all = || -> Result<(), String> {
-        for path in files.list().into_iter().filter(is_included) {
-            let new_path = moves.get(&path).unwrap_or(&path);
-            let Some(new) = rewritten(files, &path, new_path, &mut |old| moves.get(old).cloned()) else { continue };
-            let old = files.read(&path).map_err(|error| error.to_string())?;
-            write_atomically(&path.on_disk(root), &new)
-                .map_err(|error| format!("`{path}` cannot be written: {error}"))?;
-            originals.push((path, old));
+fn unquoted(literal: &str) -> &str {
+    literal.trim_matches(['"', '\'', '`', '[', ']'])
+}
+
+/// Whether a string in a script leads to one of `all` files now, and would not once each file is where `new_place`
+/// says. That gives `None` for a file that is removed. `all` is sorted.
+pub fn breaks_script(
+    script: &ProjectPath,
+    text: &str,
+    all: &[ProjectPath],
+    new_place: &impl Fn(&ProjectPath) -> Option<ProjectPath>,
+) -> bool {
+    let Some(moved_script) = new_place(script) else { return false };
+    let breaks = |string: &str| {
+        let target = |script: &ProjectPath, ending: &str| {
+            let is_relative = string.starts_with("./") || string.starts_with("../");
+            let folder = if is_relative { script.folder() } else { ProjectPath::default() };
+            folder.join(&format!("{string}{ending}")).ok()
+        };
+        // `require` leaves the extension out.
+        for ending in ["", ".luau"] {
+            if let Some(file) = target(script, ending)
+                && all.binary_search(&file).is_ok()
+            {
+                return new_place(&file) != target(&moved_script, ending);
+            }
         }
-        finish().map_err(|error| error.to_string())
+        // A path that the script puts together from this beginning breaks once no file has that beginning.
+        let start = string.split('{').next().unwrap_or(string);
+        let mut beginning_so = all.iter().filter(|file| file.starts_with(start)).peekable();
+        start.contains('/')
+            && beginning_so.peek().is_some()
+            && beginning_so.all(|file| !new_place(file).is_some_and(|new| new.starts_with(start)))
     };
-    let Err(error) = write_all() else { return Ok(originals.into_iter().map(|(path, _)| path).collect()) };
-    let mut stuck = Vec::new();
-    for (path, old) in &originals {
-        if write_atomically(&path.on_disk(root), old).is_err() {
-            stuck.push(path.as_str());
-        }
-    }
-    let message = if stuck.is_empty() {
-        format!("{error}, so nothing was changed")
-    } else {
-        format!("{error}, and {} could not be put back", stuck.join(", "))
-    };
-    Err(Error::coded(Code::UnwritableFile, message))
+    let strings = tokens(text).filter(|(token, _)| *token == Token::Text).map(|(_, range)| unquoted(&text[range]));
+    strings.filter(|string| string.contains(['/', '.'])).any(breaks)
 }

@@ -3,6 +3,7 @@
 
 use super::file_changes::{FileChange, FileChanger};
 use super::undo::ProjectHistory;
+use crate::base::disk::with_line_ends_of;
 use crate::base::{FieldEdit, topmost};
 use crate::documents::scene::FieldRef;
 use crate::documents::{AnyDocument, Direction, script};
@@ -35,12 +36,13 @@ impl ProjectActions<'_> {
         self.history.take_step(&mut self.changer, Direction::Redo);
     }
 
-    /// Undoes or redoes until this many of the current scene's steps are done.
+    /// Undoes or redoes until this many of the current scene's steps are done, or until a step cannot be taken.
     pub fn go_to_step(&mut self, steps: usize) {
-        loop {
-            let done = self.changer.documents.scene().history().done_count();
-            let direction = if done > steps { Direction::Undo } else { Direction::Redo };
-            if done == steps || !self.history.take_step(&mut self.changer, direction) {
+        let done = |changer: &FileChanger| changer.documents.scene().history().done_count();
+        let side = done(&self.changer).cmp(&steps);
+        let direction = if side.is_gt() { Direction::Undo } else { Direction::Redo };
+        while side.is_ne() && done(&self.changer).cmp(&steps) == side {
+            if !self.history.take_step(&mut self.changer, direction) {
                 return;
             }
         }
@@ -110,29 +112,21 @@ impl ProjectActions<'_> {
 
     /// Makes all that names a missing file name another.
     pub fn relink(&mut self, from: &ProjectPath, to: &ProjectPath) {
-        let users = self.changer.documents.users_of(from);
+        let documents = &self.changer.documents;
+        let with_count = |user: ProjectPath| (user.clone(), documents.count_mentions(&user, from));
+        let users = documents.users_of(from).into_iter().map(with_count).collect();
         let change = FileChange::Relink { from: from.clone(), to: to.clone(), users };
         if let Err(problem) = self.history.commit(&mut self.changer, "Relink", change) {
             self.changer.notices.report(&problem);
         }
     }
 
-    /// Moves a file or a folder to the system's trash. Documents in it stay open only if they have unsaved changes.
+    /// Moves a file or a folder to the trash. Documents in it stay open only if they have unsaved changes.
     pub fn delete_asset(&mut self, path: &ProjectPath) {
-        let FileChanger { documents, notices, .. } = &mut self.changer;
-        let gone: Vec<ProjectPath> = documents.files().list().into_iter().filter(|it| it.is_within(path)).collect();
-        if let Err(error) = trash::delete(path.on_disk(root_of(documents.files()))) {
-            let remedy = "delete it with your file manager";
-            let message = format!("this could not be put in the trash, so it was kept: {error}; {remedy}");
-            return notices.report(&Problem::error(Code::UnwritableFile, path, message));
+        match self.changer.trash(path) {
+            Ok(()) => self.changer.documents.close_materials_in(path),
+            Err(problem) => self.changer.notices.report(&problem),
         }
-        for file in &gone {
-            if documents.get_mut(file).is_some_and(|document| !document.is_modified()) {
-                documents.close(file, notices);
-            }
-        }
-        self.changer.notice_changes(gone);
-        self.changer.notices.tell(format!("{path} is in the trash"));
     }
 
     /// Makes a script from the template, and adds it to these entities. Gives its path.
@@ -218,8 +212,11 @@ impl ProjectActions<'_> {
             let message = format!("{path} has unsaved changes in its own tab; save it first");
             return notices.refuse_because_of(&path, message);
         }
-        let change =
-            FileChange::Text { from: documents.files().read_text(&path).ok(), to: Some(text), path: path.clone() };
+        let from = match documents.files().read_text(&path) {
+            Ok(from) => from,
+            Err(error) => return notices.refuse(error),
+        };
+        let change = FileChange::Replace { path: path.clone(), to: with_line_ends_of(&from, text), from };
         match self.history.commit_with_scene(&mut self.changer, LABEL, change, |scene| scene.revert(LABEL, &[field])) {
             Ok(()) => self.changer.notices.tell(format!("Applied to {path}")),
             Err(problem) => self.changer.notices.report(&problem),

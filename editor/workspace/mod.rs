@@ -7,9 +7,11 @@ mod file_changes;
 mod importing;
 mod index;
 mod notices;
+mod saving;
 mod session;
 mod tabs;
 mod undo;
+mod usage;
 
 pub use actions::ProjectActions;
 pub use documents::OpenDocuments;
@@ -28,6 +30,8 @@ use crate::play::history::Mirror;
 use crate::play::{PlayState, Run, StepSize};
 use crate::project::export::Platform;
 use crate::project::import::Import;
+use crate::project::references::Moves;
+use crate::project::relocation::finish_interrupted;
 use crate::project::{Catalog, root_of};
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
@@ -53,13 +57,23 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// The project's background work goes into `tasks`, and is cancelled when the workspace is dropped.
+    /// The project's background work goes into `tasks`, and ends when the workspace is dropped.
     pub fn open(path: &Path, home: &Home, tasks: &Tasks) -> Result<Self, Problem> {
-        let project = Project::open(path)?;
+        let mut project = Project::open(path)?;
         let mut notices = Notices::default();
+        let mut moved = Moves::new();
+        match finish_interrupted(&project.files) {
+            Ok(None) => {}
+            Ok(Some(finished)) => {
+                notices.tell(finished.summary);
+                moved = finished.moves;
+                project = Project::open(path)?;
+            }
+            Err(problem) => notices.report(&problem),
+        }
         // Watching starts before anything is read, so that no change falls between the two.
         let mut index = ProjectIndex::new(&project, tasks, &mut notices);
-        let documents = OpenDocuments::new(project, home, &mut notices);
+        let documents = OpenDocuments::new(project, home, &moved, &mut notices);
         index.rescan(documents.project(), documents.assets(), Vec::new());
         Ok(Self {
             session: PlaySession::new(tasks),
@@ -203,10 +217,10 @@ impl Workspace {
         notices.report_all(documents.take_recovery_failure().as_slice());
         index.take_results();
         exporter.take_result(notices);
-        run_files::take_result(tasks, notices);
+        run_files::take_results(tasks, notices);
 
         let changer = &mut FileChanger { documents, index, notices };
-        importing::take_result(tasks, changer);
+        importing::take_results(tasks, changer);
         if !is_dragging {
             history.finish_asset_steps(changer);
         }
@@ -247,7 +261,7 @@ impl Workspace {
     }
 
     fn show_outcome<T>(&mut self, edited: Result<T>) {
-        match (edited, self.documents.scene().file().unreadable()) {
+        match (edited, self.documents.scene().file().load_error()) {
             (Ok(_), _) => self.notices.clear_status(),
             (Err(error), Some(problem)) => self.notices.refuse_because_of(&problem.file, error),
             (Err(error), None) => self.notices.refuse(error),
@@ -299,32 +313,8 @@ impl Workspace {
         self.documents.recover(&mut self.notices);
     }
 
-    /// Returns whether the document is saved.
-    pub fn save(&mut self, path: &ProjectPath) -> bool {
-        let is_saved = self.documents.save(path, &mut self.notices);
-        if is_saved && self.documents.scenes().get(path).is_some() && self.run().is_some_and(Run::has_live_edits) {
-            self.notices.tell(format!("Saved {path}, without the edits from Play: Stop offers those"));
-        }
-        is_saved
-    }
-
-    /// Returns whether all scripts are saved.
-    pub fn save_scripts(&mut self) -> bool {
-        self.documents.save_scripts(&mut self.notices)
-    }
-
-    /// Returns whether all documents are saved. Each is tried, even after one has failed.
-    pub fn save_all(&mut self) -> bool {
-        let unsaved: Vec<ProjectPath> = self.documents.unsaved().cloned().collect();
-        let mut are_saved = true;
-        for path in unsaved {
-            are_saved &= self.save(&path);
-        }
-        are_saved
-    }
-
     pub fn import(&mut self, sources: Vec<PathBuf>, folder: ProjectPath) {
-        importing::start(Import { root: self.root().to_owned(), sources, folder }, &self.tasks, &mut self.notices);
+        self.tasks.start(Import { root: self.root().to_owned(), sources, folder });
     }
 
     /// Saves first, since the game is made from the files.
@@ -375,6 +365,6 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
-        self.tasks.forget_all();
+        self.tasks.shut_down();
     }
 }

@@ -3,12 +3,13 @@
 
 use super::OpenDocuments;
 use super::documents::is_being_dragged;
-use super::file_changes::{FileChange, FileChanger};
+use super::file_changes::{Applied, FileChange, FileChanger};
 use crate::base::next_serial;
 use crate::documents::scene::SceneDocument;
 use crate::documents::{AnyDocument, Direction, History, Step, StepInfo};
 use crate::project::references::Moves;
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
+use std::collections::BTreeSet;
 
 struct FileStep {
     change: FileChange,
@@ -19,7 +20,8 @@ struct FileStep {
 /// Which history holds a step.
 enum Holder {
     Scene,
-    Asset(ProjectPath),
+    /// The settings or a material, by its place among the open documents.
+    Asset(usize),
     /// The changes to files, at this index.
     Files(usize),
     FilesAndScene(usize),
@@ -33,8 +35,8 @@ pub(super) struct ProjectHistory {
 impl ProjectHistory {
     /// Changes files, as a step of its own.
     pub fn commit(&mut self, changer: &mut FileChanger, label: &str, change: FileChange) -> Result<(), Problem> {
-        let moves = changer.apply(&change)?;
-        self.push(changer.documents, label, next_serial(), FileStep { change: change.inverse(), scene: None });
+        let Applied { inverse, moves } = changer.apply(change)?;
+        self.push(changer.documents, label, next_serial(), FileStep { change: inverse, scene: None });
         self.follow_moves(&moves);
         Ok(())
     }
@@ -48,8 +50,7 @@ impl ProjectHistory {
         edit: impl FnOnce(&mut SceneDocument) -> Result,
     ) -> Result<(), Problem> {
         changer.documents.scene_mut().end_gesture();
-        changer.apply(&change)?;
-        let change = change.inverse();
+        let change = changer.apply(change)?.inverse;
         let scene = changer.documents.scene_mut();
         let before = scene.state();
         let edited = edit(scene);
@@ -57,7 +58,7 @@ impl ProjectHistory {
         let path = scene.path().clone();
         let after = scene.state();
         if let Err(error) = edited {
-            changer.apply(&change)?;
+            changer.apply(change)?;
             return Err(Problem::in_file(path, &error));
         }
         if after == before {
@@ -92,8 +93,18 @@ impl ProjectHistory {
         }
     }
 
-    /// After a new change to any file, no earlier change to a file can be redone.
+    /// After a new change to any file, no earlier change to a file can be redone, and so neither can the steps of
+    /// scenes that need one.
     fn clear_redo(&mut self, documents: &mut OpenDocuments) {
+        for FileStep { change, scene } in self.files.steps(Direction::Redo).iter().map(|step| &step.change) {
+            for open in documents.scenes_mut() {
+                let needs_file =
+                    matches!(change, FileChange::Create { path, was_kept: false, .. } if open.has_ever_used(path));
+                if needs_file || scene.as_ref() == Some(open.path()) {
+                    open.clear_redo();
+                }
+            }
+        }
         self.files.clear_redo();
         for asset in documents.iter_mut().filter(|document| document.is_saved_at_once()) {
             asset.clear_redo();
@@ -101,8 +112,14 @@ impl ProjectHistory {
     }
 
     fn follow_moves(&mut self, moves: &Moves) {
-        for scene in self.files.changes_mut().filter_map(|step| step.scene.as_mut()) {
-            if let Some(moved) = moves.get(scene) {
+        if moves.is_empty() {
+            return;
+        }
+        for step in self.files.changes_mut() {
+            step.change.follow_moves(moves);
+            if let Some(scene) = &mut step.scene
+                && let Some(moved) = moves.get(scene)
+            {
                 *scene = moved.clone();
             }
         }
@@ -121,20 +138,16 @@ impl ProjectHistory {
         };
         let mut candidates = Vec::new();
         let steps = self.files.steps(direction);
-        // A change that goes with another scene's step, or with one that is not next, has to wait for that step.
-        match steps.iter().rposition(|step| step.change.scene.is_none() || goes_with_scene(step)) {
-            Some(index) if goes_with_scene(&steps[index]) => {
-                candidates.push((&steps[index].info, Holder::FilesAndScene(index)));
-            }
-            index => {
-                candidates.extend(index.map(|index| (&steps[index].info, Holder::Files(index))));
-                candidates.extend(of_scene.map(|step| (step, Holder::Scene)));
-            }
+        match steps.iter().rposition(goes_with_scene) {
+            Some(index) => candidates.push((&steps[index].info, Holder::FilesAndScene(index))),
+            None => candidates.extend(of_scene.map(|step| (step, Holder::Scene))),
         }
-        for asset in documents.iter().filter(|document| document.is_saved_at_once()) {
-            if let Some(step) = asset.next_step(direction) {
-                candidates.push((step, Holder::Asset(asset.file().path().clone())));
-            }
+        // A change that goes with another scene's step, or with one that is not next, has to wait for that step.
+        if let Some(index) = steps.iter().rposition(|step| step.change.scene.is_none()) {
+            candidates.push((&steps[index].info, Holder::Files(index)));
+        }
+        for (index, asset) in documents.iter().enumerate().filter(|(_, document)| document.is_saved_at_once()) {
+            candidates.extend(asset.next_step(direction).map(|step| (step, Holder::Asset(index))));
         }
         match direction {
             Direction::Undo => candidates.into_iter().max_by_key(|(step, _)| step.serial),
@@ -149,11 +162,11 @@ impl ProjectHistory {
         let taken = match holder {
             Holder::Scene => changer.documents.scene_mut().take_step(direction),
             Holder::Files(index) => self.take_file_step(changer, direction, index),
-            Holder::FilesAndScene(index) => self
-                .take_file_step(changer, direction, index)
-                .and_then(|()| changer.documents.scene_mut().take_step(direction)),
-            Holder::Asset(path) => {
-                let taken = changer.documents.get_mut(&path).map_or(Ok(()), |asset| asset.take_step(direction));
+            Holder::FilesAndScene(index) => self.take_step_with_scene(changer, direction, index),
+            Holder::Asset(index) => {
+                let Some(asset) = changer.documents.iter_mut().nth(index) else { return false };
+                let taken = asset.take_step(direction);
+                let path = asset.file().path().clone();
                 changer.notice_changes(vec![path]);
                 taken
             }
@@ -164,11 +177,45 @@ impl ProjectHistory {
         taken.is_ok()
     }
 
+    /// The scene never names a file that is not there: it lets go of one before that is removed, and takes one up only
+    /// after that is made.
+    fn take_step_with_scene(
+        &mut self,
+        changer: &mut FileChanger,
+        direction: Direction,
+        index: usize,
+    ) -> Result<(), Problem> {
+        if let FileChange::Remove { .. } = self.files.steps(direction)[index].change.change {
+            changer.documents.scene_mut().take_step(direction)?;
+            return self.take_file_step(changer, direction, index);
+        }
+        if let Err(problem) = self.take_file_step(changer, direction, index) {
+            if direction == Direction::Redo {
+                changer.documents.scene_mut().clear_redo();
+            }
+            return Err(problem);
+        }
+        changer.documents.scene_mut().take_step(direction)
+    }
+
+    /// The files that would come to name `file` through a step that goes with another scene than `current`. Such a
+    /// step waits for its scene, and so can be taken out of order.
+    fn later_users(&self, file: &ProjectPath, current: &ProjectPath) -> BTreeSet<ProjectPath> {
+        let steps = self.files.steps(Direction::Undo).iter().chain(self.files.steps(Direction::Redo));
+        let waiting = steps.filter(|step| step.change.scene.as_ref().is_some_and(|scene| scene != current));
+        waiting.filter_map(|step| step.change.change.makes_user_of(file)).cloned().collect()
+    }
+
     fn take_file_step(&mut self, changer: &mut FileChanger, direction: Direction, index: usize) -> Result<(), Problem> {
+        let later_users = match &self.files.steps(direction)[index].change.change {
+            FileChange::Remove { path, .. } => self.later_users(path, changer.documents.scene().path()),
+            _ => BTreeSet::new(),
+        };
         let mut moves = Moves::new();
         self.files.take_step(direction, index, |step| {
-            moves = changer.apply(&step.change)?;
-            Ok::<_, Problem>(FileStep { change: step.change.inverse(), ..step })
+            let applied = changer.apply_again(step.change, later_users)?;
+            moves = applied.moves;
+            Ok::<_, Problem>(FileStep { change: applied.inverse, ..step })
         })?;
         self.follow_moves(&moves);
         Ok(())

@@ -53,7 +53,10 @@ impl MaterialDocument {
     }
 
     pub fn set(&mut self, material: &Material) -> Result {
-        let change = Replacement::new(&self.text, material.to_ron(&self.text));
+        if self.assets.material(&self.path).material.as_ref() == Some(material) {
+            return Ok(());
+        }
+        let change = Replacement::edit(&self.text, material.to_ron(&self.text));
         self.commit(Action::in_gesture("Change material", Gesture::AssetValue), change)
     }
 }

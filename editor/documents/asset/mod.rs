@@ -7,6 +7,7 @@ pub use material::{MaterialDocument, MaterialText};
 pub use settings::{ProjectSettings, SettingsDocument};
 
 use super::file::changed_elsewhere;
+use crate::base::disk::with_line_ends_of;
 use cuelight_runtime::base::Result;
 
 /// A change of a whole text. It applies only to the text that it was made from, so undoing it never discards what
@@ -19,6 +20,11 @@ pub struct Replacement {
 impl Replacement {
     fn new(from: &str, to: String) -> Self {
         Self { from: from.to_owned(), to }
+    }
+
+    /// A change to a text that the editor has written out, which takes on the old text's line ends.
+    fn edit(from: &str, to: String) -> Self {
+        Self::new(from, with_line_ends_of(from, to))
     }
 
     /// The text that replaces `current`.

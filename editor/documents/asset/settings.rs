@@ -60,8 +60,11 @@ impl SettingsDocument {
             ignored.retain(|other| layers.contains(other));
             layers.contains(layer) && !ignored.is_empty()
         });
+        if settings == self.project().settings {
+            return Ok(());
+        }
         let changed = self.project().with_settings(&settings).map_err(to_error)?;
-        let change = Replacement::new(self.project().text(), changed.text().into());
+        let change = Replacement::edit(self.project().text(), changed.text().into());
         self.commit(Action::in_gesture("Change settings", Gesture::AssetValue), change)
     }
 }

@@ -101,10 +101,7 @@ impl Scene {
 impl Content for Scene {
     type Change = SceneChange;
 
-    const SAVING: Saving = Saving::OnRequest {
-        noun: "scene",
-        remedy: "check that the disk has room and the folder can be written to, then save again",
-    };
+    const SAVING: Saving = Saving::OnRequest { noun: "scene" };
 
     fn apply(&mut self, change: SceneChange) -> Result<SceneChange> {
         change.apply_to(self)
@@ -150,7 +147,7 @@ impl SceneDocument {
     /// A blank stand-in for a scene whose path leads out of the project.
     pub fn unopenable(assets: &Assets, problem: Problem) -> Self {
         let mut document = Self::open(assets, ProjectPath::default());
-        document.file.unreadable = Some(problem);
+        document.file.load_error = Some(problem);
         document
     }
 
@@ -175,7 +172,7 @@ impl SceneDocument {
 
     /// Whether the file lacks ids that the editor has made up for its entities.
     pub fn has_unsaved_ids(&self) -> bool {
-        self.tree.has_new_ids && self.file.text.as_ref() == Some(&self.tree.source.text)
+        self.tree.has_new_ids && self.file.known_text() == Some(&self.tree.source.text)
     }
 
     /// Shows changes to files or folders that may hold the scene's prefabs and models.

@@ -115,7 +115,8 @@ impl Scene {
         if field.component.is_some() {
             let id = self.component_id(field);
             let index = components.iter().position(|&component| world[component].id == id);
-            edit.component = Some(index.ok_or("the prefab has no such component; save it once, to give it ids")?);
+            let no_ids = "the prefab has no such component; run `cuelight fmt` on the project, to give it ids";
+            edit.component = Some(index.ok_or(no_ids)?);
         }
         prefab.set_fields("Apply", &[edit], catalog)?;
         Ok((prefab.path().clone(), prefab.text()))

@@ -1,24 +1,49 @@
 //! The paths by which a scene names other files.
 
 use super::preview::Preview;
-use super::{Edit, Scene, SceneChange, Tree};
-use crate::documents::History;
+use super::{Edit, Scene, SceneChange, SceneDocument, Tree};
+use crate::documents::{Direction, History};
 use crate::project::references::Moves;
 use cuelight_runtime::base::{ProjectPath, Source};
+use cuelight_runtime::scene::EntityDef;
 use cuelight_runtime::scene::paths::{Rewrite, rewrite_entity, rewrite_ron};
 use std::sync::Arc;
 
-impl Scene {
-    /// Whether the scene names a file that is `place` or lies in it, counting unsaved edits.
-    pub fn uses(&self, place: &ProjectPath) -> bool {
-        let mut is_used = false;
-        self.tree.to_scene().for_each_entity(&mut |def| {
+/// How often these entities and those under them name a file that is `place` or lies in it.
+fn count_uses(entities: Vec<EntityDef>, place: &ProjectPath) -> usize {
+    let mut count = 0;
+    for mut top in entities {
+        top.visit_subtree(&mut |def| {
             rewrite_entity(def, &mut |path| {
-                is_used |= path.is_within(place);
+                count += usize::from(path.is_within(place));
                 None
             })
         });
-        is_used
+    }
+    count
+}
+
+impl Scene {
+    /// How often the scene names a file that is `place` or lies in it, counting unsaved edits.
+    pub fn count_uses(&self, place: &ProjectPath) -> usize {
+        count_uses(self.tree.to_scene().entities, place)
+    }
+}
+
+impl SceneDocument {
+    /// Whether the scene names the file, or does in a state that Undo or Redo can reach.
+    pub fn has_ever_used(&self, file: &ProjectPath) -> bool {
+        let steps = self.history.steps(Direction::Undo).iter().chain(self.history.steps(Direction::Redo));
+        let brings_use = |edit: &Edit| {
+            let entities = match edit {
+                Edit::Insert(_, def) => vec![def.clone()],
+                Edit::Replace(_, def) => vec![EntityDef::clone(def)],
+                Edit::Reset(tree) => tree.to_scene().entities,
+                Edit::Remove(_) | Edit::Move(..) => Vec::new(),
+            };
+            count_uses(entities, file) > 0
+        };
+        self.count_uses(file) > 0 || steps.flat_map(|step| &step.change.edits).any(brings_use)
     }
 }
 

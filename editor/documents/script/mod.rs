@@ -8,6 +8,7 @@ pub use diagnostics::check_scripts;
 pub use splice::Splice;
 
 use super::{Action, AnyDocument, Content, DiskFile, Document, Gesture, Saving};
+use crate::base::disk::with_unix_line_ends;
 use crate::project::naming::{capitalized, title_of};
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
 use cuelight_runtime::engine::luau::lexer::is_word;
@@ -41,10 +42,6 @@ struct Typing {
     latest: Instant,
 }
 
-fn with_unix_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n")
-}
-
 impl ScriptText {
     pub fn text(&self) -> &str {
         &self.text
@@ -65,7 +62,7 @@ impl Content for ScriptText {
     /// The splices are applied last to first.
     type Change = Vec<Splice>;
 
-    const SAVING: Saving = Saving::OnRequest { noun: "script", remedy: "check that the folder can be written to" };
+    const SAVING: Saving = Saving::OnRequest { noun: "script" };
 
     fn apply(&mut self, splices: Vec<Splice>) -> Result<Vec<Splice>> {
         let mut inverses = Vec::new();
@@ -87,10 +84,6 @@ impl Content for ScriptText {
 
     fn to_text(&self) -> String {
         self.text.clone()
-    }
-
-    fn to_file_text(&self, old: Option<&str>) -> String {
-        if old.is_some_and(|old| old.contains("\r\n")) { self.text.replace('\n', "\r\n") } else { self.to_text() }
     }
 
     fn is_known_to_match(&self, text: &str) -> bool {

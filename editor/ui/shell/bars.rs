@@ -91,7 +91,8 @@ fn scene_tab(
     is_current: bool,
     max_width: f32,
 ) {
-    let width = (widgets::text_width(ui, document.path().file_name(), theme::body()) + 56.0).min(max_width);
+    let title = document.file().title();
+    let width = (widgets::text_width(ui, &title, theme::body()) + 56.0).min(max_width);
     let tab = ui.allocate_response(vec2(width, theme::ROW), Sense::click());
     widgets::name(&tab, Role::Tab, document.path());
     if is_current || tab.contains_pointer() {
@@ -101,7 +102,7 @@ fn scene_tab(
     let end = tab.rect.with_min_x(tab.rect.right() - 24.0);
     paint_icon(ui, tab.rect.left_center() + vec2(14.0, 0.0), Icon::Clapperboard, color);
     let name_rect = tab.rect.with_min_x(tab.rect.left() + 27.0).with_max_x(end.left());
-    paint_text(ui, name_rect, document.path().file_name(), theme::body(), color);
+    paint_text(ui, name_rect, &title, theme::body(), color);
     let close = AppCommand::CloseScene(document.path().clone());
     if document.is_modified() && !ui.rect_contains_pointer(end) {
         ui.painter().circle_filled(end.center(), 3.5, color);

@@ -30,6 +30,8 @@ impl CloseRequest {
 pub(super) struct Closing {
     /// A request that waits until the game has stopped and the edits from Play have been kept or discarded.
     waiting: Option<CloseRequest>,
+    /// A request that waits until a trace, an import or the like has been written.
+    waiting_for_files: Option<CloseRequest>,
     /// Every question has been answered, so the window may close.
     is_confirmed: bool,
 }
@@ -39,8 +41,12 @@ impl Editor {
     pub(super) fn request_close(&mut self, ctx: &egui::Context, request: CloseRequest) {
         let Some(work) = &mut self.workspace else { return self.close(ctx, request) };
         let ends_play = !matches!(request, CloseRequest::Script(_));
+        let ends_project = matches!(request, CloseRequest::Project { .. } | CloseRequest::Editor);
         if ends_play && work.session_mut().stop_for_live_edits() {
             self.closing.waiting = Some(request);
+        } else if ends_project && self.tasks.is_writing_files() {
+            work.notices_mut().tell("Closing as soon as all files are written");
+            self.closing.waiting_for_files = Some(request);
         } else if request.unsaved(work).is_empty() {
             self.close(ctx, request);
         } else {
@@ -48,8 +54,17 @@ impl Editor {
         }
     }
 
-    /// Goes on with a request that was waiting for Play to end.
+    /// Goes on with a request that was waiting for Play to end, or for files to be written.
     pub(super) fn resume_closing(&mut self, ctx: &egui::Context) {
+        if !self.tasks.is_writing_files()
+            && let Some(request) = self.closing.waiting_for_files.take()
+        {
+            // If the writing failed, the editor stays open to show why.
+            let status = self.workspace.as_ref().and_then(|work| work.notices().status());
+            if !status.is_some_and(|notice| notice.is_error) {
+                self.request_close(ctx, request);
+            }
+        }
         let has_play_ended = self
             .workspace
             .as_ref()
@@ -92,6 +107,17 @@ impl Editor {
                 self.closing.is_confirmed = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
+        }
+    }
+
+    /// Ends the editor when the system allows no question, as on logging out of macOS. Unsaved changes get their
+    /// recovery copies, a running game closes its scene, and files that are being written are finished.
+    pub(super) fn shut_down(&mut self) {
+        if self.workspace.is_some() {
+            self.save_user_settings();
+        }
+        if let Some(mut work) = self.workspace.take() {
+            _ = work.documents_mut().write_recovery_now().recv();
         }
     }
 

@@ -228,6 +228,11 @@ impl eframe::App for Editor {
         self.end_frame(ctx);
     }
 
+    /// On macOS the process may end right after this, and then nothing is dropped.
+    fn on_exit(&mut self) {
+        self.shut_down();
+    }
+
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         theme::PANEL.to_normalized_gamma_f32()
     }

@@ -1,13 +1,15 @@
 //! Questions that the workspace itself raises, as opposed to the dialogs that a command opens.
 
 use crate::base::external;
-use crate::ui::commands::{FileCommand, Queue};
+use crate::documents::{DiskFile, DiskState, RecoveryCopy, SinceCopy};
+use crate::play::Run;
+use crate::project::naming::capitalized;
+use crate::ui::commands::{FileCommand, Queue, RunCommand};
 use crate::ui::kit::modal::Modal;
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::ExportStatus;
 use crate::workspace::Workspace;
 use cuelight_runtime::base::Problem;
-use cuelight_runtime::base::ProjectPath;
 use eframe::egui::{self, Label, ProgressBar, ScrollArea};
 use std::path::Path;
 
@@ -15,8 +17,8 @@ use std::path::Path;
 pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     if !work.documents().recoverable().is_empty() {
         recovery(ctx, work, queue);
-    } else if let Some(path) = work.documents().first_conflict() {
-        conflict(ctx, work, queue, path);
+    } else if let Some(file) = work.documents().first_conflict() {
+        conflict(ctx, queue, file);
     } else if !work.notices().suspect_paths().is_empty() {
         suspect_paths(ctx, work, queue);
     } else if let Some(status) = work.exporter().status() {
@@ -27,6 +29,8 @@ pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
         }
     } else if !work.session().pending_edits().all().is_empty() {
         live_edits(ctx, work, queue);
+    } else if let Some(problem) = work.run().and_then(Run::crash) {
+        crash(ctx, work, queue, problem);
     }
 }
 
@@ -45,7 +49,11 @@ fn recovery(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
             ui,
             "The editor was closed before these files were saved. Recovering leaves them as they are on disk until you save.",
         );
-        for copy in work.documents().recoverable() { ui.label(copy.path.as_str()); }
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for copy in work.documents().recoverable() {
+                ui.vertical(|ui| recovery_row(ui, copy));
+            }
+        });
     });
     match answer {
         Some(KeepAnswer::Keep) => queue.later(Workspace::recover),
@@ -54,28 +62,60 @@ fn recovery(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     }
 }
 
+fn recovery_row(ui: &mut egui::Ui, copy: &RecoveryCopy) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.label(copy.path.as_str());
+    let warning = match copy.file_since {
+        SinceCopy::Unchanged => None,
+        SinceCopy::Changed => Some("This file has changed since. Saving the recovered version replaces it."),
+        SinceCopy::Deleted => Some("This file has been deleted or renamed since. Saving makes it again."),
+        SinceCopy::Unreadable => Some("This file can no longer be read. It must be mended before you save."),
+    };
+    if let Some(warning) = warning {
+        ui.colored_label(theme::WARNING, warning);
+    }
+    if copy.has_older {
+        widgets::subdued(ui, "Another editor left an older copy, which is offered the next time.");
+    }
+}
+
 #[derive(Clone, Copy)]
 enum ConflictAnswer {
     Reload,
     KeepMine,
+    Close,
 }
 
-fn ask_about_conflict(ctx: &egui::Context, path: &str, mentions_undo: bool) -> Option<ConflictAnswer> {
+fn ask_about_conflict(ctx: &egui::Context, path: &str) -> Option<ConflictAnswer> {
     let modal = Modal::new("The file has changed")
         .button("Reload from disk", ConflictAnswer::Reload)
         .button("Keep my version", ConflictAnswer::KeepMine);
     modal.show(ctx, |ui| {
         ui.label(format!("Another program has changed {path} since it was opened or saved here."));
-        let undo_note = if mentions_undo { "Reloading can be undone. " } else { "" };
-        widgets::subdued(ui, format!("{undo_note}If you keep your version, the next save replaces the file."));
+        widgets::subdued(ui, "Reloading can be undone. If you keep your version, the next save replaces the file.");
     })
 }
 
-fn conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, path: &ProjectPath) {
-    let is_scene = work.documents().scenes().get(path).is_some();
-    let Some(answer) = ask_about_conflict(ctx, path, is_scene) else { return };
-    let path = path.clone();
+fn ask_about_deletion(ctx: &egui::Context, path: &str) -> Option<ConflictAnswer> {
+    let modal = Modal::new("The file is gone")
+        .button("Keep my version", ConflictAnswer::KeepMine)
+        .button("Close without saving", ConflictAnswer::Close);
+    modal.show(ctx, |ui| {
+        ui.label(format!("{path} has been deleted or renamed since it was opened or saved here."));
+        widgets::subdued(ui, "If you keep your version, the next save makes the file again.");
+    })
+}
+
+fn conflict(ctx: &egui::Context, queue: &mut Queue, file: &DiskFile) {
+    let path = file.path().clone();
+    let answer = if *file.state() == DiskState::Deleted {
+        ask_about_deletion(ctx, &path)
+    } else {
+        ask_about_conflict(ctx, &path)
+    };
+    let Some(answer) = answer else { return };
     queue.later(move |work| {
+        work.notices_mut().clear_status();
         let Some(document) = work.documents_mut().get_mut(&path) else { return };
         match answer {
             ConflictAnswer::Reload => {
@@ -84,8 +124,31 @@ fn conflict(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, path: &Pro
                 }
             }
             ConflictAnswer::KeepMine => document.keep_own_version(),
+            ConflictAnswer::Close => work.close(&path),
         }
     });
+}
+
+/// Offers the recording of a run that a fault in Cuelight has ended.
+fn crash(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, problem: &Problem) {
+    let has_recording = RunCommand::SaveRecording.is_enabled(work);
+    let mut modal = Modal::new("The game has crashed");
+    if has_recording {
+        modal = modal.button("Save recording…", KeepAnswer::Keep);
+    }
+    let answer = modal.button("Close", KeepAnswer::Discard).show(ctx, |ui| {
+        widgets::prose(ui, &format!("{}.", capitalized(&problem.message)), theme::body(), theme::ERROR);
+        widgets::subdued(ui, "Your scenes and scripts are as you left them.");
+        if has_recording {
+            widgets::subdued(ui, "The recording plays the run again up to the fault, so send it with your report.");
+        }
+    });
+    if answer.is_some() {
+        queue.change_run(Run::acknowledge_crash);
+    }
+    if answer == Some(KeepAnswer::Keep) {
+        queue.push(RunCommand::SaveRecording);
+    }
 }
 
 /// The answer of a dialog that can only be dismissed.

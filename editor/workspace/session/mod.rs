@@ -10,8 +10,8 @@ pub use why_not::WhyNot;
 
 use super::{Notices, OpenDocuments};
 use crate::base::tasks::Tasks;
-use crate::documents::AnyDocument;
 use crate::documents::scene::SceneDocument;
+use crate::documents::{AnyDocument, DiskState};
 use crate::play::console::Level;
 use crate::play::{DebugSettings, Launch, LaunchMode, LiveEdits, PlayState, Run};
 use crate::project::Catalog;
@@ -132,31 +132,35 @@ impl PlaySession {
         documents: &mut OpenDocuments,
         notices: &mut Notices,
     ) -> &mut Run {
-        documents.save_scripts(notices);
+        notices.console_mut().clear();
+        // A script that could not be saved plays as it is on disk, so that message stays.
+        if documents.save_scripts(notices) {
+            notices.clear_status();
+        }
         let recovery_written = documents.write_recovery_now();
         let scene = documents.scene();
+        let is_deleted = *scene.file().state() == DiskState::Deleted;
         // A hand-written file may lack the ids by which the panels know its entities.
-        let unsaved = (scene.is_modified() || scene.has_unsaved_ids()).then(|| scene.tree().clone());
+        let unsaved = (scene.is_modified() || is_deleted || scene.has_unsaved_ids()).then(|| scene.tree().clone());
         let launch = Launch { project, mode, unsaved, assets: documents.assets().clone(), recovery_written };
         // The old game must have written its saved game before the new one reads it.
         self.run = None;
         self.why_not.clear();
-        notices.console_mut().clear();
-        notices.clear_status();
         self.run.insert(Run::start(launch, edits, &self.debug_settings, &self.tasks))
     }
 
     /// Plays the current scene.
     pub(super) fn play(&mut self, documents: &mut OpenDocuments, notices: &mut Notices) {
         let scene = documents.scene();
-        if let Some(problem) = scene.file().unreadable() {
+        if let Some(problem) = scene.file().load_error() {
             return notices.report(problem);
         }
         let mode = LaunchMode::Fresh { scene: scene.path().clone(), is_repeatable: self.is_repeatable };
         self.launch(project_with_unsaved_scenes(documents), mode, LiveEdits::default(), documents, notices);
     }
 
-    /// Plays again up to the playhead, and hands control back there. What came after is dropped.
+    /// Plays again up to the playhead, and hands control back there. What came after is dropped, but
+    /// the live edits from then are made again.
     pub(super) fn resume_from_playhead(
         &mut self,
         documents: &mut OpenDocuments,
@@ -169,7 +173,7 @@ impl PlaySession {
         let recording = old.tape().recording_through(old.shown_frame());
         let plots = old.history().plots().to_vec();
         let mut edits = old.take_edits();
-        edits.discard_after(old.shown_frame());
+        edits.rewind_to(old.shown_frame());
         let mut saved_since = documents.files().read_reloadable(catalog.scripts.keys().cloned());
         saved_since.retain(|(path, text)| recording.last_text(&project, path).as_ref() != Some(text));
         let run = self.launch(project, LaunchMode::Resume(recording), edits, documents, notices);

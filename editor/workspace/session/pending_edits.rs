@@ -22,9 +22,8 @@ pub struct PendingEdits(Vec<PendingEdit>);
 impl PendingEdits {
     pub(super) fn new(edits: &LiveEdits, scene: &World, catalog: &Catalog) -> Self {
         let offer = |live: &LiveEdit| {
-            let label = format!("{}  ·  {} = {}", live.entity_path, live.edit.field_path(), live.edit.value);
             let edit = in_scene(live, scene, catalog);
-            PendingEdit { label, is_ticked: edit.is_ok(), edit }
+            PendingEdit { label: live.label(), is_ticked: edit.is_ok(), edit }
         };
         Self(edits.iter().map(offer).collect())
     }

@@ -1,15 +1,17 @@
 //! Writing a run to a file in the background.
 
-use crate::base::tasks::{Progress, Task, Tasks, Visibility};
+use crate::base::tasks::{Ended, Progress, Task, Tasks, Visibility};
 use crate::play::Run;
 use crate::play::debugger::Profile;
 use crate::play::log::Log;
 use crate::play::log::export::{write_chrome_trace, write_trace};
-use crate::project::Catalog;
+use crate::project::{Catalog, root_of};
 use crate::workspace::Notices;
-use cuelight_runtime::base::{Code, Problem};
+use cuelight_runtime::base::{Code, Problem, ProjectPath};
 use cuelight_runtime::files::{Files, write_atomically_with};
 use cuelight_runtime::replay::Recording;
+use cuelight_runtime::schema::AssetKind;
+use std::io;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,21 +31,47 @@ enum RunData {
 struct WriteRun {
     path: PathBuf,
     data: RunData,
+    project_root: PathBuf,
+    /// Whether there was a file when the designer chose the path, so that the dialog said it would be replaced.
+    may_replace: bool,
+}
+
+impl WriteRun {
+    /// A slip in the path must not cost a file of the project, a recording, or the output of another write.
+    fn check_target(&self) -> io::Result<()> {
+        let Ok(existing) = self.path.canonicalize() else { return Ok(()) };
+        let in_project = ProjectPath::of_file(&self.project_root, &existing);
+        let obstacle = if !self.may_replace {
+            "another file has been written there meanwhile"
+        } else if in_project.is_some_and(|path| AssetKind::of(&path).is_some()) {
+            "it is one of the project's own files"
+        } else if !matches!(self.data, RunData::Recording(_)) && Recording::open(&existing).is_ok() {
+            "it holds a recording"
+        } else {
+            return Ok(());
+        };
+        Err(io::Error::other(obstacle))
+    }
 }
 
 impl Task for WriteRun {
     type Output = Result<PathBuf, Problem>;
     const VISIBILITY: Visibility = Visibility::Requested;
+    const WRITES_FILES: bool = true;
 
     fn label(&self) -> String {
         "Writing".into()
     }
 
     fn run(self, progress: &Progress) -> Self::Output {
-        let written = write_atomically_with(&self.path, |out| match &self.data {
-            RunData::Recording(recording) => out.write_all(&recording.to_bytes()?),
-            RunData::Trace(log) => write_trace(log, out, progress),
-            RunData::ChromeTrace(log, profile) => write_chrome_trace(log, profile, out, progress),
+        let written = write_atomically_with(&self.path, |out| {
+            match &self.data {
+                RunData::Recording(recording) => out.write_all(&recording.to_bytes()?),
+                RunData::Trace(log) => write_trace(log, out, progress),
+                RunData::ChromeTrace(log, profile) => write_chrome_trace(log, profile, out, progress),
+            }?;
+            // A long trace takes a while, so the file is looked at just before it is replaced.
+            self.check_target()
         });
         match written {
             Ok(()) => Ok(self.path),
@@ -68,7 +96,7 @@ pub(in crate::workspace) fn start(
         RunFormat::Trace => RunData::Trace(run.log().clone().into()),
         RunFormat::ChromeTrace => RunData::ChromeTrace(run.log().clone().into(), run.profile().clone()),
     };
-    tasks.start(WriteRun { path, data });
+    tasks.start(WriteRun { may_replace: path.exists(), path, data, project_root: root_of(files).to_owned() });
 }
 
 /// The run may have used unsaved prefabs, or files that have changed since, so their text goes into the recording.
@@ -80,10 +108,12 @@ fn self_contained_recording(run: &Run, files: &Files, catalog: &Catalog) -> Reco
     recording
 }
 
-pub(in crate::workspace) fn take_result(tasks: &Tasks, notices: &mut Notices) {
-    match tasks.take_output::<WriteRun>() {
-        Some(Ok(path)) => notices.tell(format!("Wrote {}", path.display())),
-        Some(Err(problem)) => notices.report(&problem),
-        None => {}
+pub(in crate::workspace) fn take_results(tasks: &Tasks, notices: &mut Notices) {
+    while let Some(ended) = tasks.take_ended::<WriteRun>() {
+        match ended {
+            Ended::Done(Ok(path)) => notices.tell(format!("Wrote {}", path.display())),
+            Ended::Done(Err(problem)) => notices.report(&problem),
+            Ended::Cancelled | Ended::Failed(_) => {}
+        }
     }
 }

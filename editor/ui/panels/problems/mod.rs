@@ -33,7 +33,7 @@ impl ProblemsPanel {
         }
         let document = work.scene();
         // The open scene's file on disk may be out of date, so its entities' problems stand in for that file's problems.
-        let is_open_scene = |file: &str| *document.path() == file && document.file().unreadable().is_none();
+        let is_open_scene = |file: &str| *document.path() == file && document.file().load_error().is_none();
         let file_problems: Vec<_> =
             work.index().problems().iter().filter(|problem| !is_open_scene(&problem.file)).collect();
         let count = file_problems.len() + self.entity_problems.len();

@@ -135,7 +135,7 @@ impl SceneView {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, mut renderer: Option<&mut SharedRenderer>) {
-        if let Some(problem) = work.scene().file().unreadable() {
+        if let Some(problem) = work.scene().file().load_error() {
             let text = format!("{problem}\n\nMend the file and save it, and it opens here.");
             return widgets::empty_state(ui, Icon::FileX, &text);
         }

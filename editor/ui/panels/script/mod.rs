@@ -196,14 +196,16 @@ fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptDocument, left:
             .problems()
             .iter()
             .find(|problem| problem.file == script.path().as_str() && problem.line == Some(line));
-        let mut number_color = theme::FAINT;
-        if let Some(problem) = problem {
-            (_, number_color) = icons::of_level(Level::of(problem));
-            backgrounds.push(Shape::rect_filled(rect, 0, number_color.gamma_multiply(0.16)));
+        let number_color = if let Some(problem) = problem {
+            let (_, color) = icons::of_level(Level::of(problem));
+            backgrounds.push(Shape::rect_filled(rect, 0, color.gamma_multiply(0.16)));
+            color
         } else if y_range.contains(cursor.center().y) {
-            number_color = theme::TEXT;
             backgrounds.push(Shape::rect_filled(rect, 0, theme::BAR));
-        }
+            theme::TEXT
+        } else {
+            theme::FAINT
+        };
         let position = pos2(left + GUTTER_WIDTH - 12.0, rect.center().y);
         ui.painter().text(position, Align2::RIGHT_CENTER, line, theme::code(), number_color);
     }
@@ -220,7 +222,7 @@ fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptDocum
     let tabs = &mut from_left(ui, rect.with_max_x(right.cursor().right()));
     ScrollArea::horizontal().id_salt("open scripts").show(tabs, |ui| {
         for script in work.documents().scripts().all() {
-            let label = format!("{}{}", script.path().file_name(), if script.is_modified() { " •" } else { "" });
+            let label = format!("{}{}", script.file().title(), if script.is_modified() { " •" } else { "" });
             let tab = widgets::button(ui, Some(Icon::FileCode), &label, Look::Toggle(script.path() == shown.path()))
                 .on_hover_text(script.path().as_str());
             if tab.middle_clicked() {

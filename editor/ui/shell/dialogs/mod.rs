@@ -69,7 +69,7 @@ impl Editor {
         let unsaved = request.unsaved(work);
         let Some(answer) = confirm::ask_to_save(ctx, &unsaved) else { return Continue(()) };
         let may_close = match answer {
-            SaveAnswer::Save => unsaved.iter().all(|path| work.save(path)),
+            SaveAnswer::Save => work.save(&unsaved),
             SaveAnswer::Discard => true,
             SaveAnswer::Cancel => false,
         };

@@ -49,10 +49,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
         FileCommand::MoveAsset(path) => project.ask_for_path(Purpose::Move, path.into()),
         FileCommand::DeleteAsset(path) => *project.dialog = Some(Dialog::Delete(DeleteDialog::new(work, path))),
         FileCommand::Save => {
-            let is_scene_saved = work.save(&work.scene().path().clone());
-            if is_scene_saved {
-                work.save_scripts();
-            }
+            work.save_current();
         }
         FileCommand::SaveAll => {
             work.save_all();

@@ -1,22 +1,22 @@
 //! The documents that are open, of every kind, with their recovery copies.
 
+mod recovering;
+
 use super::Notices;
 use super::tabs::Tabs;
 use crate::base::Home;
+use crate::base::disk::Trash;
 use crate::documents::asset::{MaterialDocument, MaterialText, SettingsDocument};
 use crate::documents::scene::{Scene, SceneDocument};
 use crate::documents::script::{ScriptDocument, ScriptText};
-use crate::documents::{AnyDocument, Recovery, RecoveryCopy};
+use crate::documents::{AnyDocument, DiskFile, Recovery, RecoveryCopy};
 use crate::project::naming::{self, extension_of};
-use crate::project::references::{self, Moves};
+use crate::project::references::Moves;
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
 use cuelight_runtime::files::{Files, Project};
 use cuelight_runtime::schema::AssetKind;
-use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
-use std::time::Duration;
 
 /// Every kind of document. A new kind is a field here, and is listed in the three methods below.
 struct Kinds {
@@ -42,6 +42,7 @@ impl Kinds {
     fn close(&mut self, path: &str) {
         self.scenes.close(path);
         self.scripts.close(path);
+        self.materials.close(path);
     }
 }
 
@@ -52,15 +53,23 @@ pub struct OpenDocuments {
     recovery: Recovery,
     /// The copies from an earlier time that the designer has yet to take or discard.
     recoverable: Vec<RecoveryCopy>,
+    trash: Trash,
 }
 
 impl OpenDocuments {
-    /// Opens the settings and the main scene.
-    pub(super) fn new(project: Project, home: &Home, notices: &mut Notices) -> Self {
-        let recovery = Recovery::new(home, &project.files);
+    /// Opens the settings and the main scene. `moved` has the files that have moved since an editor last ran.
+    pub(super) fn new(project: Project, home: &Home, moved: &Moves, notices: &mut Notices) -> Self {
+        let (mut recovery, mut recoverable) = Recovery::open(home, &project.files);
+        for copy in &mut recoverable {
+            copy.follow_moves(moved);
+        }
+        if recoverable.is_empty() {
+            recovery.release_abandoned();
+        }
         let mut documents = Self {
             assets: Assets::new(project.files.clone()),
-            recoverable: recovery.find_copies(&project.files),
+            recoverable,
+            trash: home.trash(),
             recovery,
             open: Kinds {
                 scenes: Tabs::default(),
@@ -85,6 +94,10 @@ impl OpenDocuments {
         &self.assets
     }
 
+    pub(super) fn trash(&self) -> &Trash {
+        &self.trash
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &dyn AnyDocument> {
         self.open.iter()
     }
@@ -102,9 +115,9 @@ impl OpenDocuments {
         self.iter().filter(|document| document.is_modified()).map(|document| document.file().path())
     }
 
-    /// The path of a document that both the designer and another program have changed.
-    pub fn first_conflict(&self) -> Option<&ProjectPath> {
-        self.iter().map(AnyDocument::file).find(|file| file.has_conflict()).map(|file| file.path())
+    /// The file of a document for which the designer has to choose between two versions.
+    pub fn first_conflict(&self) -> Option<&DiskFile> {
+        self.iter().map(AnyDocument::file).find(|file| file.has_conflict())
     }
 
     pub fn scenes(&self) -> &Tabs<Scene> {
@@ -118,6 +131,10 @@ impl OpenDocuments {
 
     pub fn scene_mut(&mut self) -> &mut SceneDocument {
         self.open.scenes.current_mut().expect("a scene is always open")
+    }
+
+    pub(super) fn scenes_mut(&mut self) -> &mut [SceneDocument] {
+        self.open.scenes.all_mut()
     }
 
     pub fn scripts(&self) -> &Tabs<ScriptText> {
@@ -153,7 +170,7 @@ impl OpenDocuments {
                 self.open.scenes.show("", || SceneDocument::unopenable(&self.assets, Problem::in_file(path, &error)))
             }
         };
-        if let Some(problem) = scene.file().unreadable() {
+        if let Some(problem) = scene.file().load_error() {
             notices.report(problem);
         }
         scene
@@ -166,7 +183,8 @@ impl OpenDocuments {
 
     /// Checks a path that the designer typed for something new. See [`naming::new_path`].
     pub fn new_path(&self, typed: &str, extension: &str) -> Result<ProjectPath> {
-        naming::new_path(self.files(), self.open.scenes.all().iter().map(|scene| scene.path()), typed, extension)
+        let scenes = self.open.scenes.all().iter().map(|scene| scene.path());
+        naming::new_path(self.files(), scenes.chain(self.unsaved()), typed, extension)
     }
 
     /// Shows a new scene, which has no file until it is saved.
@@ -186,26 +204,47 @@ impl OpenDocuments {
         }
     }
 
-    /// Returns whether the document is saved.
-    pub(super) fn save(&mut self, path: &ProjectPath, notices: &mut Notices) -> bool {
-        let Some(document) = self.get_mut(path) else { return false };
-        if let Err(error) = document.save() {
-            notices.report_failed_save(&error);
-            return false;
+    /// Gives up the steps of the materials in a place that the designer has deleted.
+    pub(super) fn close_materials_in(&mut self, place: &ProjectPath) {
+        let open = self.open.materials.all().iter().map(|material| material.path().clone());
+        for path in open.filter(|path| path.is_within(place)).collect::<Vec<_>>() {
+            self.open.materials.close(&path);
         }
-        self.recovery.discard(path);
-        notices.tell(format!("Saved {path}"));
-        true
     }
 
-    /// Returns whether all scripts are saved. Each is tried, even after one has failed.
-    pub(super) fn save_scripts(&mut self, notices: &mut Notices) -> bool {
-        let unsaved: Vec<_> = self.unsaved().filter(|path| self.scripts().get(path).is_some()).cloned().collect();
-        let mut are_saved = true;
-        for path in unsaved {
-            are_saved &= self.save(&path, notices);
+    /// Returns whether all these documents are saved. Each is tried, even after one has failed.
+    pub(super) fn save(&mut self, paths: &[ProjectPath], notices: &mut Notices) -> bool {
+        let mut written = Vec::new();
+        let mut errors = Vec::new();
+        for path in paths {
+            let Some(document) = self.get_mut(path) else { return false };
+            let had_edits = document.is_modified();
+            match document.save() {
+                Ok(()) if had_edits => {
+                    self.recovery.discard(path);
+                    written.push(path.as_str());
+                }
+                Ok(()) => notices.tell(format!("{path} has no changes to save")),
+                Err(error) => errors.push(error),
+            }
         }
-        are_saved
+        if !written.is_empty() {
+            notices.tell(format!("Saved {}", written.join(", ")));
+        }
+        // Failures come last, so that the status bar is left showing one.
+        for error in &errors {
+            notices.report_failed_save(error);
+        }
+        errors.is_empty()
+    }
+
+    pub(super) fn unsaved_scripts(&self) -> Vec<ProjectPath> {
+        self.unsaved().filter(|path| self.scripts().get(path).is_some()).cloned().collect()
+    }
+
+    /// Returns whether all scripts are saved.
+    pub(super) fn save_scripts(&mut self, notices: &mut Notices) -> bool {
+        self.save(&self.unsaved_scripts(), notices)
     }
 
     /// Ends the scenes' open steps, and shows the unsaved edits of open prefabs in the current scene.
@@ -264,66 +303,19 @@ impl OpenDocuments {
 
     /// Makes the documents that pass `is_included` follow files that have moved.
     pub(super) fn follow_moves(&mut self, moves: &Moves, is_included: impl Fn(&ProjectPath) -> bool) {
+        let mut left = Vec::new();
         for document in self.open.iter_mut().filter(|document| is_included(document.file().path())) {
             if moves.contains_key(document.file().path()) {
-                self.recovery.discard(document.file().path());
+                left.push(document.file().path().clone());
             }
             document.follow_moves(moves);
         }
+        // The copies name the old paths, so they cannot wait. The old ones go only after the new ones are written.
         self.recovery.mark_outdated();
-    }
-
-    /// The files outside a file or a folder that name something in it, counting unsaved edits.
-    pub fn users_of(&self, place: &ProjectPath) -> BTreeSet<ProjectPath> {
-        let index = references::index(self.files());
-        let saved = index.into_iter().filter(|(path, _)| path.is_within(place)).flat_map(|(_, users)| users);
-        let unsaved = self.open.scenes.all().iter().filter(|scene| scene.is_modified() && scene.uses(place));
-        saved.chain(unsaved.map(|scene| scene.path().clone())).filter(|user| !user.is_within(place)).collect()
-    }
-
-    /// Writes recovery copies if they are due. Otherwise, if any is out of date, returns how long it is until then.
-    pub fn write_recovery_if_due(&mut self) -> Option<Duration> {
-        self.recovery.update_if_due(self.open.iter())
-    }
-
-    /// Writes recovery copies at once. The receiver gets a message when they are on disk.
-    pub(super) fn write_recovery_now(&mut self) -> Receiver<()> {
-        self.recovery.update(self.open.iter());
-        self.recovery.confirmation()
-    }
-
-    pub(super) fn take_recovery_failure(&self) -> Option<Problem> {
-        self.recovery.take_failure()
-    }
-
-    /// Removes the recovery copies, since the designer has chosen to close without saving.
-    pub fn give_up_changes(&mut self) {
-        self.recovery.discard_all();
-    }
-
-    pub fn recoverable(&self) -> &[RecoveryCopy] {
-        &self.recoverable
-    }
-
-    pub fn discard_recoverable(&mut self) {
-        for copy in std::mem::take(&mut self.recoverable) {
-            self.recovery.decline(&copy);
-        }
-    }
-
-    /// Opens each document that has a copy from an earlier time, with the copy's text as an unsaved edit.
-    pub(super) fn recover(&mut self, notices: &mut Notices) {
-        for RecoveryCopy { path, text } in std::mem::take(&mut self.recoverable) {
-            let (document, whereabouts): (&mut dyn AnyDocument, _) = match AssetKind::of(&path) {
-                Some(AssetKind::Script) => (self.open_script(&path), " in the Script tab"),
-                _ => (self.open_scene(&path, notices), ""),
-            };
-            match document.recover(text) {
-                Ok(()) => notices.tell(format!("Recovered {path}{whereabouts}; save it to keep it")),
-                Err(problem) => notices.report(&problem),
-            }
-        }
         self.write_recovery_now();
+        for path in left {
+            self.recovery.discard(&path);
+        }
     }
 }
 

@@ -1,31 +1,43 @@
 //! Copies of unsaved documents, for after a crash or a kill. They are written on a thread, so that editing never waits.
 
+mod store;
+
+pub use store::{RecoveryCopy, SinceCopy};
+
 use super::{AnyDocument, LazyText};
 use crate::base::Home;
 use crate::base::tasks::spawn_thread;
-use crate::project::root_of;
 use cuelight_runtime::base::{Code, Problem, ProjectPath};
-use cuelight_runtime::files::{Files, write_atomically};
+use cuelight_runtime::files::Files;
 use cuelight_runtime::player::STACK_BYTES;
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
+use store::Claim;
 
 /// Copies are written at most this often.
 const INTERVAL: Duration = Duration::from_secs(3);
 
-/// The unsaved text of a document from an earlier time.
-pub struct RecoveryCopy {
-    pub path: ProjectPath,
-    pub text: String,
-}
-
 enum Request {
-    Write(PathBuf, LazyText),
+    /// `base` is the text of the document's file.
+    Write {
+        location: PathBuf,
+        base: Option<Arc<String>>,
+        text: LazyText,
+    },
     Remove(PathBuf),
+    /// Removes another editor's copy, provided that this editor's own has been written.
+    Supersede {
+        abandoned: PathBuf,
+        own: PathBuf,
+    },
     Confirm(Sender<()>),
+    /// Gives up this editor's folder, so that what is left in it is offered the next time.
+    Release,
 }
 
 pub struct Recovery {
@@ -36,11 +48,8 @@ pub struct Recovery {
     /// The documents that have a copy, each with the state that the copy holds, or `None` if it is out of date.
     copied: FxHashMap<ProjectPath, Option<u64>>,
     last_update: Instant,
-}
-
-/// FNV-1a. The standard hashers may change between releases, and a copy must be found after an upgrade.
-fn stable_hash(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    /// The folders of the copies that this editor offers, so that no other offers them too.
+    abandoned: Vec<Claim>,
 }
 
 fn not_written(file: &Path, cause: impl Display) -> Problem {
@@ -48,38 +57,46 @@ fn not_written(file: &Path, cause: impl Display) -> Problem {
     Problem::warning(Code::UnwritableFile, file.display(), message)
 }
 
-fn serve(requests: Receiver<Request>, failures: Sender<Problem>) {
+fn serve(folder: &Path, requests: Receiver<Request>, failures: Sender<Problem>) {
+    let mut claim = None;
     for request in requests {
         match request {
-            Request::Write(file, text) => {
-                if let Err(error) = write_atomically(&file, text().as_bytes()) {
-                    _ = failures.send(not_written(&file, error));
+            Request::Write { location, base, text } => {
+                let write = || -> io::Result<()> {
+                    if claim.is_none() {
+                        claim = Some(Claim::take(folder)?);
+                    }
+                    store::write_copy(&location, base.as_deref().map(String::as_str), &text())
+                };
+                if let Err(error) = write() {
+                    _ = failures.send(not_written(&location, error));
                 }
             }
-            Request::Remove(file) => _ = std::fs::remove_file(file),
+            Request::Remove(location) => _ = std::fs::remove_file(location),
+            Request::Supersede { abandoned, own } => {
+                if own.exists() {
+                    _ = std::fs::remove_file(abandoned);
+                }
+            }
             Request::Confirm(done) => _ = done.send(()),
+            Request::Release => claim = None,
         }
     }
 }
 
 impl Recovery {
-    pub fn new(home: &Home, project: &Files) -> Self {
+    /// Also gives the copies that editors which no longer run have left, as far as they differ from their files.
+    pub fn open(home: &Home, project: &Files) -> (Self, Vec<RecoveryCopy>) {
         let (requests, inbox) = channel();
         let (report_failure, failures) = channel();
         let report = report_failure.clone();
+        let folder = store::new_folder(home, project);
+        let served = folder.clone();
         // If the thread cannot start, each request to write fails and is reported.
-        _ = spawn_thread("recovery", STACK_BYTES, move || serve(inbox, report));
-        let name = format!("{:016x}", stable_hash(root_of(project).as_os_str().as_encoded_bytes()));
-        let folder = home.0.join("recovery").join(name);
-        Self { folder, requests, report_failure, failures, copied: FxHashMap::default(), last_update: Instant::now() }
-    }
-
-    /// The copies on disk that differ from the project's files.
-    pub fn find_copies(&self, project: &Files) -> Vec<RecoveryCopy> {
-        let Ok(copies) = Files::folder(&self.folder) else { return Vec::new() };
-        let read = |path: ProjectPath| Some(RecoveryCopy { text: copies.read_text(&path).ok()?, path });
-        let differs = |copy: &RecoveryCopy| project.read_text(&copy.path).ok().as_ref() != Some(&copy.text);
-        copies.list().into_iter().filter_map(read).filter(differs).collect()
+        _ = spawn_thread("recovery", STACK_BYTES, move || serve(&served, inbox, report));
+        let (abandoned, copies) = store::claim_abandoned(home, project);
+        let copied = FxHashMap::default();
+        (Self { folder, requests, report_failure, failures, copied, last_update: Instant::now(), abandoned }, copies)
     }
 
     fn is_up_to_date(&self, document: &dyn AnyDocument) -> bool {
@@ -118,7 +135,9 @@ impl Recovery {
         let path = document.file().path();
         self.copied.insert(path.clone(), Some(document.state()));
         let file = path.on_disk(&self.folder);
-        if self.requests.send(Request::Write(file.clone(), document.recovery_text())).is_err() {
+        let base = document.file().text.clone();
+        if self.requests.send(Request::Write { location: file.clone(), base, text: document.recovery_text() }).is_err()
+        {
             _ = self.report_failure.send(not_written(&file, "the thread that writes them is not running"));
         }
     }
@@ -143,9 +162,21 @@ impl Recovery {
         }
     }
 
-    /// Removes a copy that [`Self::find_copies`] found.
+    /// Removes a copy that another editor has left.
     pub fn decline(&self, copy: &RecoveryCopy) {
-        self.remove_file(&copy.path);
+        _ = self.requests.send(Request::Remove(copy.location.clone()));
+    }
+
+    /// Removes a copy that has been recovered. [`Self::update`] must have been called since.
+    pub fn supersede(&self, copy: &RecoveryCopy) {
+        let own = copy.path.on_disk(&self.folder);
+        _ = self.requests.send(Request::Supersede { abandoned: copy.location.clone(), own });
+    }
+
+    /// Lets other editors offer whatever is left of the copies that this one has offered.
+    pub fn release_abandoned(&mut self) {
+        _ = self.confirmation().recv();
+        self.abandoned.clear();
     }
 
     fn remove_file(&self, path: &ProjectPath) {
@@ -167,6 +198,7 @@ impl Recovery {
 
 impl Drop for Recovery {
     fn drop(&mut self) {
+        _ = self.requests.send(Request::Release);
         _ = self.confirmation().recv();
     }
 }
