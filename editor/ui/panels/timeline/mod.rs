@@ -1,6 +1,7 @@
 //! The Timeline panel: lanes for the whole run, a flame chart for one frame, a list, and the reasons for it all.
 
 mod details;
+mod edit_marks;
 mod filters;
 mod flame;
 mod lanes;

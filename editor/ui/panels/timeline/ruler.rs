@@ -1,6 +1,6 @@
 //! The scale of frames, with the playhead.
 
-use super::Scope;
+use super::{Scope, edit_marks};
 use crate::play::Divergence;
 use crate::play::Run;
 use crate::play::log::Log;
@@ -50,7 +50,7 @@ impl Axis {
         self.x(log.frames.len() as f64)
     }
 
-    fn middle_of_frame(&self, frame: u32) -> f32 {
+    pub fn middle_of_frame(&self, frame: u32) -> f32 {
         self.x(f64::from(frame) + 0.5)
     }
 }
@@ -85,11 +85,12 @@ pub(super) fn show(ui: &Ui, scope: &mut Scope, rect: Rect, axis: Axis) -> Respon
         scope.view.enter_frame(frame);
     }
     paint_playhead(ui, run, rect, axis);
+    let is_over_mark = edit_marks::show(ui, run, &response, axis);
     if let Some(pointer) = response.interact_pointer_pos() {
         scope.view.frame = None;
         scope.rewind_to(axis.time(pointer.x).max(0.0) as u32);
     }
-    if run.past_frame().is_some() {
+    if run.past_frame().is_some() || is_over_mark {
         response
     } else {
         response.on_hover_text_at_pointer("Drag to rewind. Scroll to zoom.")
