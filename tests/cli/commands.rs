@@ -28,6 +28,22 @@ fn the_samples_are_canonical_and_play_without_an_error() {
 }
 
 #[test]
+fn fmt_keeps_line_ends_and_leaves_a_read_only_file_alone() {
+    let untidy = scene("(id: \"a\",   name: \"A\")");
+    let folder = Folder::with_scene("").with(MAIN, untidy.replace('\n', "\r\n")).with("locked.ron", &untidy);
+    folder.write("plain.ron", &untidy);
+    folder.make_read_only("locked.ron");
+    let ran = folder.cuelight("fmt game").fails_with(&["locked.ron", "read-only"]);
+    assert_eq!(ran.out, "plain.ron\nscenes/main.ron\n");
+    assert_eq!(folder.read("locked.ron"), untidy);
+    assert_eq!(folder.read(MAIN), folder.read("plain.ron").replace('\n', "\r\n"));
+    // A file that is canonical needs no writing, whatever its line ends and its permissions.
+    std::fs::remove_file(folder.root().join("locked.ron")).unwrap();
+    folder.make_read_only(MAIN);
+    assert_eq!(folder.cuelight("fmt game").succeeds(), "");
+}
+
+#[test]
 fn hello_turns_its_cube_and_drops_its_ball_through_the_gate() {
     let mut played = Folder::sample("hello").start();
     let world = played.frames(30).game.world();

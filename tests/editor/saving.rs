@@ -21,7 +21,7 @@ impl Content for Counter {
     /// An amount to add.
     type Change = i64;
 
-    const SAVING: Saving = Saving::OnRequest { noun: "counter", remedy: "try again" };
+    const SAVING: Saving = Saving::OnRequest { noun: "counter" };
 
     fn apply(&mut self, amount: i64) -> Result<i64> {
         self.0 += amount;
@@ -75,14 +75,15 @@ fn a_new_kind_of_document_is_recovered_even_over_an_unreadable_file() {
     let files = &folder.project().files;
     let mut counter = open_counter(&folder);
     counter.commit("Add", 2).unwrap();
-    let mut recovery = Recovery::new(&Home(folder.beside("home")), files);
+    let home = Home(folder.beside("home"));
+    let (mut recovery, _) = Recovery::open(&home, files);
     recovery.update([&counter as &dyn AnyDocument].into_iter());
-    recovery.confirmation().recv().unwrap();
+    drop(recovery);
 
     folder.write("count.txt", "five");
     let mut reopened = open_counter(&folder);
     assert!(reopened.commit("Add", 1).is_err() && reopened.save().is_err());
-    reopened.recover(recovery.find_copies(files).remove(0).text).unwrap();
+    reopened.recover(Recovery::open(&home, files).1.remove(0).text).unwrap();
     assert!(reopened.0 == 7 && reopened.is_modified() && folder.read("count.txt") == "five");
 }
 

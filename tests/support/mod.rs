@@ -74,6 +74,21 @@ impl Folder {
         std::fs::read_to_string(self.root().join(path)).unwrap()
     }
 
+    pub fn read_bytes(&self, path: &str) -> Vec<u8> {
+        std::fs::read(self.root().join(path)).unwrap()
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.root().join(path).exists()
+    }
+
+    pub fn make_read_only(&self, path: &str) {
+        let file = self.root().join(path);
+        let mut permissions = file.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(file, permissions).unwrap();
+    }
+
     pub fn read_beside(&self, name: &str) -> String {
         std::fs::read_to_string(self.beside(name)).unwrap()
     }

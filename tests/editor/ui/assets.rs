@@ -152,7 +152,7 @@ fn a_move_that_fails_changes_no_file() {
     app.asset_menu("art/tile.glb", "Rename or move…");
     app.type_over("closed.ron/tile.glb");
     app.key(Key::Enter);
-    app.wait_for_text("so nothing was changed");
+    app.wait_for_text("was not moved");
     assert!(contents() == before && app.text().contains("source: \"art/tile.glb\""));
 }
 
@@ -193,8 +193,7 @@ fn deleting_names_the_users_and_goes_to_the_trash() {
     }
     app.click("Move to trash");
     assert!(app.shows("Relink art/tile.glb") && app.paths().contains(&"Floor".into()));
-    let is_ours = |item: &trash::TrashItem| item.original_parent.starts_with(folder.root().canonicalize().unwrap());
-    trash::os_limited::restore_all(trash::os_limited::list().unwrap().into_iter().filter(is_ours)).unwrap();
+    std::fs::rename(&crate::editor::trashed(&folder)[0], folder.root().join("art/tile.glb")).unwrap();
     assert!(passes_check(&folder));
     assert!(app.work().documents().users_of(&path("art/maps")).contains("art/tile.glb"));
 }

@@ -90,6 +90,42 @@ fn resuming_replays_live_edits_and_hands_control_back() {
 }
 
 #[test]
+fn edits_from_after_the_playhead_are_carried_over_marked_and_offered_at_stop() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    app.fill("player.luau Speed", "60");
+    app.wait_for_text(&format!("Live edit, frame {}", app.run().frame()));
+    for frame in [10, 5] {
+        app.key(Key::F9);
+        scrub(&mut app, frame);
+        app.click_on(Role::Button, "Resume from here");
+        app.wait_for_text(&format!("Live edit, frame {frame}"));
+        assert_eq!(app.texts(Role::Image).iter().filter(|text| text.starts_with("Live edit")).count(), 1);
+        let before = app.props("Level/Player").position.x;
+        app.key(Key::F9);
+        assert!((app.props("Level/Player").position.x - before - 1.0).abs() < 1e-4);
+    }
+    app.change(|work| work.save_run(RunFormat::Recording, folder.beside("tape")));
+    folder.cuelight("run game --headless --replay tape").succeeds();
+    app.key(Key::F8);
+    app.click("Keep ticked");
+    assert_has(&app.text(), r#""speed": 60"#);
+}
+
+#[test]
+fn an_edit_of_an_entity_that_the_earlier_frame_lacks_is_reported_and_still_listed() {
+    let folder = coin_game();
+    let mut app = played(&folder);
+    app.select("Bullet");
+    app.fill("Position X", "4");
+    scrub(&mut app, 1);
+    app.click_on(Role::Button, "Resume from here");
+    assert!(app.console_lines().iter().any(|line| line.contains("was not carried over, because frame 1")));
+    app.key(Key::F8);
+    assert!(app.shows("not in this scene"));
+}
+
+#[test]
 fn replaying_with_changes_marks_the_first_frame_whose_callbacks_differ() {
     let folder = coin_game();
     let mut app = played(&folder);

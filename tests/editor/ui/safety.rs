@@ -1,8 +1,10 @@
 //! No work is lost.
 
 use super::*;
+use crate::editor::run_end::{COUNTER, crashed};
 use crate::support::{MAIN, assert_has, script};
 use cuelight::documents::Direction;
+use cuelight::workspace::RunFormat;
 use cuelight_runtime::schema::Value;
 use eframe::egui::vec2;
 
@@ -63,21 +65,19 @@ fn a_failed_save_says_so_and_keeps_the_editor_open() {
     let folder = Folder::sample("hello");
     let mut app = edited(&folder);
     let original = folder.read(MAIN);
-    // A file in the folder's place stops any user from writing there, even root.
-    std::fs::rename(folder.root().join("scenes"), folder.root().join("moved")).unwrap();
-    folder.write("scenes", "");
+    folder.make_read_only(MAIN);
     app.chord(CTRL, Key::Q);
     app.click("Save and close");
     // The message must stay after the editor has noticed the changes to the folder.
     folder.write("later.luau", "return {}");
     app.wait_until(|app| app.work().catalog().scripts.contains_key("later.luau"));
     assert!(app.shows("the scene was not saved") && app.work().scene().is_modified());
-    assert_eq!(folder.read("moved/main.ron"), original);
+    assert_eq!(folder.read(MAIN), original);
 }
 
 fn recovery_copy(folder: &Folder) -> Option<String> {
-    let project = std::fs::read_dir(folder.beside("home/recovery")).ok()?.next()?.ok()?;
-    std::fs::read_to_string(project.path().join(MAIN)).ok()
+    let mut editors = std::fs::read_dir(folder.beside("home/recovery")).ok()?.flatten();
+    editors.find_map(|editor| std::fs::read_to_string(editor.path().join(MAIN)).ok())
 }
 
 #[test]
@@ -88,8 +88,10 @@ fn unsaved_work_is_offered_after_a_kill() {
     app.fill("Name", "Dice");
     app.key(Key::F9);
     assert_has(&recovery_copy(&folder).unwrap(), "Dice");
-    std::mem::forget(app);
+    drop(app);
+    folder.replace(MAIN, "\"Floor\"", "\"Ground\"");
     let mut app = App::open(&folder);
+    assert!(app.shows("This file has changed since"));
     app.click_on(Role::Button, "Recover");
     assert!(app.paths().contains(&"Dice".into()) && app.work().scene().is_modified());
     app.chord(CTRL, Key::S);
@@ -177,4 +179,51 @@ fn settings_never_replace_what_was_written_by_hand() {
     folder.write("project.ron", broken);
     app.fill("Project Name", "Second");
     assert!(is_left_alone(&app, broken));
+}
+
+#[test]
+fn a_file_that_is_deleted_under_unsaved_edits_asks() {
+    let folder = Folder::sample("hello");
+    let mut app = edited(&folder);
+    std::fs::remove_file(folder.root().join(MAIN)).unwrap();
+    app.wait_for_text("The file is gone");
+    app.click("Keep my version");
+    assert!(!folder.has(MAIN));
+    app.chord(CTRL, Key::S);
+    assert_has(&folder.read(MAIN), "Die");
+}
+
+#[test]
+fn a_game_that_panics_offers_its_recording() {
+    let folder = Folder::with_script(COUNTER);
+    let mut app = App::open(&folder);
+    app.change(|work| *work = crashed(&folder));
+    assert!(app.shows("The game has crashed"));
+    app.click_on(Role::Button, "Save recording…");
+    app.key(Key::Enter);
+    assert!(!app.shows("The game has crashed"));
+    assert_has(&folder.cuelight("run game --headless --replay game.cuerec").succeeds(), "update\t4");
+}
+
+#[test]
+fn closing_the_project_waits_for_a_trace() {
+    let folder = Folder::sample("hello");
+    let mut app = App::open(&folder);
+    app.play_past(5);
+    app.harness.state().workspace.as_ref().unwrap().save_run(RunFormat::Trace, folder.beside("trace"));
+    app.harness.key_press_modifiers(CTRL, Key::Q);
+    app.wait_until(|app| app.harness.state().workspace.is_none());
+    assert_has(&folder.read_beside("trace"), r#""frame":5"#);
+}
+
+/// macOS ends the process after this call, when it is told to quit from the Dock or the user logs out.
+#[test]
+fn an_exit_that_allows_no_question_still_leaves_recovery_copies() {
+    let folder = Folder::sample("hello");
+    let mut app = edited(&folder);
+    app.play_past(2);
+    app.change(|work| work.documents_mut().open_script(&path("scripts/rotate.luau")).type_text("-- mine").unwrap());
+    eframe::App::on_exit(app.harness.state_mut());
+    assert!(app.harness.state().workspace.is_none());
+    assert_eq!(App::open(&folder).work().documents().recoverable().len(), 2);
 }
