@@ -93,6 +93,11 @@ impl Game {
         self.lifecycle.calls.set_observer(observer);
     }
 
+    /// Lowers each limit on entities, components, scripts, tasks, tweens and connections to `most`.
+    pub fn lower_limits(&self, most: usize) {
+        self.lifecycle.limit_cap.set(most);
+    }
+
     /// Starts noting what bears on a question, for [`Engine::answer`]. Call this before [`Self::load`].
     pub fn ask(&self, question: Question) {
         self.log.watch.replace(Some(Watch::new(question)));
@@ -144,7 +149,7 @@ impl Game {
 
     /// Whether a script has asked to quit, or none can run any more.
     pub fn wants_to_end(&self) -> bool {
-        self.lifecycle.scene.borrow().quit_request.is_some() || self.scripts.is_out_of_memory()
+        self.lifecycle.scene.borrow().quit_request.is_some() || self.scripts.is_stopped()
     }
 
     pub fn had_error(&self) -> bool {

@@ -107,7 +107,7 @@ impl Engine {
 
     /// Reports a problem that the timeline will show under `script`.
     pub(super) fn report_from(&self, script: Option<ComponentKey>, problem: Problem) {
-        if self.log.reports.borrow_mut().add(&problem) {
+        if !self.lifecycle.calls.is_aborting() && self.log.reports.borrow_mut().add(&problem) {
             self.log_note(script, NoteKind::Problem(Box::new(problem)));
         }
     }

@@ -1,12 +1,13 @@
 //! The script instances of a run, with their classes and the Luau state that they live in. Nothing here runs a script.
 
+use super::lifecycle::{Backlog, Stage};
 use super::luau::convert::to_field;
 use super::luau::{Class, ClassId, Classes, Vm};
 use super::native::{NativeInstance, Natives};
 use crate::base::Callback;
 use crate::schema::{Field, Fields};
 use crate::world::{ComponentKey, EntityKey, World};
-use mlua::{Function, Table};
+use mlua::{Function, RegistryKey, Table};
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use smallvec::SmallVec;
@@ -56,9 +57,10 @@ pub(super) struct Scripts {
     /// Each instance's component, by the address of its `self`.
     by_table: RefCell<FxHashMap<usize, ComponentKey>>,
     next_serial: Cell<u32>,
+    backlog: RefCell<Backlog>,
     /// The signals of UI controls, by name. Each is made when a script first asks for it.
-    control_signals: RefCell<SecondaryMap<ComponentKey, Vec<(String, Table)>>>,
-    is_out_of_memory: Cell<bool>,
+    control_signals: RefCell<SecondaryMap<ComponentKey, Vec<(String, RegistryKey)>>>,
+    is_stopped: Cell<bool>,
     pub vm: Vm,
 }
 
@@ -70,8 +72,9 @@ impl Scripts {
             instances: RefCell::default(),
             by_table: RefCell::default(),
             next_serial: Cell::default(),
+            backlog: RefCell::default(),
             control_signals: RefCell::default(),
-            is_out_of_memory: Cell::default(),
+            is_stopped: Cell::default(),
             vm,
         }
     }
@@ -84,7 +87,15 @@ impl Scripts {
             .insert(script, Instance { class, table, serial, progress: Progress::default(), native });
     }
 
-    pub fn remove(&self, script: ComponentKey) {
+    pub fn count(&self) -> usize {
+        self.instances.borrow().len()
+    }
+
+    /// Call this before a component is freed, whether or not it is a script.
+    pub fn remove(&self, world: &World, script: ComponentKey) {
+        if let Some(component) = world.component(script) {
+            self.backlog.borrow_mut().reset(component.entity);
+        }
         if let Some(instance) = self.instances.borrow_mut().remove(script) {
             self.by_table.borrow_mut().remove(&instance.table.to_pointer().addr());
         }
@@ -140,6 +151,15 @@ impl Scripts {
         components.iter().copied().filter(|&key| instances.contains_key(key)).collect()
     }
 
+    /// Like [`Self::on_entity`], but it may leave out the first scripts if a stage has nothing to do for them.
+    pub fn due_on_entity(&self, world: &World, entity: EntityKey, stage: Stage) -> SmallVec<[ComponentKey; 4]> {
+        let instances = self.instances.borrow();
+        let components = world.get(entity).map_or(&[][..], |entity| entity.components());
+        let is_due = |key| instances.get(key).is_some_and(|it| stage.concerns(&world[key], it.progress));
+        let remaining = self.backlog.borrow_mut().remaining(entity, components, stage, is_due);
+        remaining.iter().copied().filter(|&key| instances.contains_key(key)).collect()
+    }
+
     /// A component that is not a script has made no progress.
     pub fn progress(&self, script: ComponentKey) -> Progress {
         self.instances.borrow().get(script).map(|instance| instance.progress).unwrap_or_default()
@@ -148,6 +168,7 @@ impl Scripts {
     pub fn update_progress(&self, script: ComponentKey, change: impl FnOnce(&mut Progress)) {
         if let Some(instance) = self.instances.borrow_mut().get_mut(script) {
             change(&mut instance.progress);
+            self.backlog.borrow_mut().note_change(script);
         }
     }
 
@@ -163,7 +184,7 @@ impl Scripts {
 
     /// `None` if the script does not define the callback, or may not run.
     pub fn callback(&self, script: ComponentKey, callback: Callback) -> Option<BoundCallback> {
-        if self.is_out_of_memory() {
+        if self.is_stopped() {
             return None;
         }
         let instances = self.instances.borrow();
@@ -181,7 +202,7 @@ impl Scripts {
     pub fn may_run(&self, world: &World, script: ComponentKey) -> bool {
         self.class_of(script).is_some_and(|class| !class.halted)
             && !world.is_component_destroyed(script)
-            && !self.is_out_of_memory()
+            && !self.is_stopped()
     }
 
     /// The order of two scripts in a pass: by their classes' `order`, then by tree order, then by age.
@@ -203,8 +224,9 @@ impl Scripts {
         Some(class.properties.iter().filter_map(current).collect())
     }
 
-    /// Makes a script's `self.enabled` and `self.isDestroyed` agree with the world.
+    /// Makes a script's `self.enabled` and `self.isDestroyed` agree with the world. Call it whenever either changes.
     pub fn sync_flags(&self, world: &World, script: ComponentKey) {
+        self.backlog.borrow_mut().note_change(script);
         let instances = self.instances.borrow();
         let Some(instance) = instances.get(script) else { return };
         let metatable =
@@ -216,21 +238,22 @@ impl Scripts {
 
     pub fn control_signal(&self, control: ComponentKey, name: &str) -> Option<Table> {
         let signals = self.control_signals.borrow();
-        signals.get(control)?.iter().find(|(known, _)| known == name).map(|(_, signal)| signal.clone())
+        let (_, signal) = signals.get(control)?.iter().find(|(known, _)| known == name)?;
+        self.vm.lua.registry_value(signal).ok()
     }
 
-    pub fn add_control_signal(&self, control: ComponentKey, name: &str, signal: Table) {
+    pub fn add_control_signal(&self, control: ComponentKey, name: &str, signal: RegistryKey) {
         if let Some(entry) = self.control_signals.borrow_mut().entry(control) {
             entry.or_default().push((name.to_owned(), signal));
         }
     }
 
     /// Once this is true, no script runs again.
-    pub fn is_out_of_memory(&self) -> bool {
-        self.is_out_of_memory.get()
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.get()
     }
 
-    pub fn note_out_of_memory(&self) {
-        self.is_out_of_memory.set(true);
+    pub fn stop(&self) {
+        self.is_stopped.set(true);
     }
 }

@@ -118,6 +118,8 @@ impl Engine {
         self.world.borrow_mut().update_matrices();
         self.systems.sounds.borrow_mut().assign_voices(&self.world());
         self.systems.ui.borrow_mut().refresh(&self.world(), &self.tick());
+        // This lets Luau collect what the tasks and the tweens that have ended were holding.
+        self.scripts.vm.lua.expire_registry_values();
         // Luau hides its generator's state, so every run draws one number in each frame to stand for that state.
         let sample = self.scripts.vm.draw_random();
         self.recorder().sample_random(sample);

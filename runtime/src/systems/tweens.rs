@@ -5,7 +5,9 @@ use crate::base::{Error, Result, refuse, suggest};
 use crate::schema::{Color, Kind, Name, Value, lookup};
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::Vec4;
+use rustc_hash::FxHashMap;
 use std::f64::consts::PI;
+use std::hash::Hash;
 
 type Curve = fn(f64) -> f64;
 
@@ -97,7 +99,10 @@ fn interpolate(kind: &Kind, from: &Value, to: &Value, progress: f64) -> Option<V
 
 /// Connects a tween to what it moves, and to whoever started it and may cancel it.
 pub trait TweenLink {
-    fn has_same_target(&self, other: &Self) -> bool;
+    /// Equal for two tweens that move the same thing.
+    type Target: Hash + Eq;
+
+    fn target(&self) -> Self::Target;
 
     /// Whether the tween has been cancelled or has finished.
     fn is_done(&self) -> bool;
@@ -124,9 +129,12 @@ impl TweenOwner {
 }
 
 struct Tween<L> {
+    /// Rises from each tween to the next.
+    id: u64,
     link: L,
     owner: TweenOwner,
-    tracks: Vec<Track>,
+    /// `None` where a later tween has taken the field over.
+    tracks: Vec<Option<Track>>,
     easing: Easing,
     elapsed: f64,
     length: f64,
@@ -135,13 +143,16 @@ struct Tween<L> {
 }
 
 /// The running tweens, in the order in which they were started.
-pub struct Tweens<L> {
+pub struct Tweens<L: TweenLink> {
     running: Vec<Tween<L>>,
+    /// For each field of each target, the id of the tween that moves it, and the index of its track there.
+    movers: FxHashMap<(L::Target, String), (u64, usize)>,
+    last_id: u64,
 }
 
-impl<L> Default for Tweens<L> {
+impl<L: TweenLink> Default for Tweens<L> {
     fn default() -> Self {
-        Self { running: Vec::new() }
+        Self { running: Vec::new(), movers: FxHashMap::default(), last_id: 0 }
     }
 }
 
@@ -150,20 +161,31 @@ impl<L: TweenLink> Tweens<L> {
         self.running.is_empty()
     }
 
-    /// The new tween takes over any of its fields that earlier tweens of the same target were moving.
-    pub fn start(&mut self, link: L, owner: TweenOwner, tracks: Vec<Track>, easing: Easing, length: f64) {
-        for earlier in &mut self.running {
-            if earlier.link.has_same_target(&link) {
-                earlier.tracks.retain(|old| tracks.iter().all(|new| new.field != old.field));
-            }
-        }
-        self.running.push(Tween { link, owner, tracks, easing, elapsed: 0.0, length, is_dirty: false });
+    /// How many tweens there are, including those that have ended since values were last written.
+    pub fn count(&self) -> usize {
+        self.running.len()
     }
 
-    /// Moves time on, and ends the tweens whose owners are gone. [`Self::write_values`] must follow.
+    /// The new tween takes over any of its fields that earlier tweens of the same target were moving.
+    pub fn start(&mut self, link: L, owner: TweenOwner, tracks: Vec<Track>, easing: Easing, length: f64) {
+        self.last_id += 1;
+        let id = self.last_id;
+        for (index, track) in tracks.iter().enumerate() {
+            if let Some((earlier, taken)) = self.movers.insert((link.target(), track.field.clone()), (id, index))
+                && let Ok(earlier) = self.running.binary_search_by_key(&earlier, |tween| tween.id)
+            {
+                self.running[earlier].tracks[taken] = None;
+            }
+        }
+        let tracks = tracks.into_iter().map(Some).collect();
+        self.running.push(Tween { id, link, owner, tracks, easing, elapsed: 0.0, length, is_dirty: false });
+    }
+
+    /// Moves time on, and ends the tweens whose owners or fields are gone. [`Self::write_values`] must follow.
     pub fn advance(&mut self, world: &World, tick: &Tick) {
         for tween in self.running.iter_mut().filter(|tween| !tween.link.is_done()) {
-            if tween.owner.is_gone(world) {
+            // One with nothing left to move ends even while it is paused, or such tweens would pile up.
+            if tween.owner.is_gone(world) || tween.tracks.iter().all(Option::is_none) {
                 tween.link.finish();
             } else if !tween.owner.is_paused(world, tick) {
                 tween.elapsed += tick.delta;
@@ -180,8 +202,8 @@ impl<L: TweenLink> Tweens<L> {
             }
             let has_arrived = tween.elapsed + TIME_TOLERANCE >= tween.length;
             let progress = if has_arrived { 1.0 } else { tween.easing.at(tween.elapsed / tween.length) };
-            let mut is_over = has_arrived || tween.tracks.is_empty();
-            for track in &tween.tracks {
+            let mut is_over = has_arrived;
+            for track in tween.tracks.iter().flatten() {
                 if let Err(error) = write(&tween.link, &track.field, &track.at(progress).unwrap_or(Value::None)) {
                     on_error(&tween.link, error);
                     is_over = true;
@@ -192,6 +214,10 @@ impl<L: TweenLink> Tweens<L> {
                 tween.link.finish();
             }
         }
-        self.running.retain(|tween| !tween.link.is_done());
+        for tween in self.running.extract_if(.., |tween| tween.link.is_done()) {
+            for track in tween.tracks.into_iter().flatten() {
+                self.movers.remove(&(tween.link.target(), track.field));
+            }
+        }
     }
 }

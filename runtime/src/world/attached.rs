@@ -96,25 +96,28 @@ impl World {
     /// Journals a change to one of an entity's components. A Model decides how its parts are drawn, so a change to one
     /// is a change to the whole subtree.
     fn note_component(&mut self, entity: EntityKey, is_model: bool) {
-        let mut next = Some(entity);
-        while let Some(key) = next {
-            self.note_change(key);
-            next = self.next_within(entity, key, is_model);
-        }
+        if is_model { self.note_subtree(entity) } else { self.note_change(entity) }
     }
 
     pub fn free_component(&mut self, key: ComponentKey) {
-        let Some(component) = self.components.remove(key) else { return };
+        if let Some(entity) = self.remove_component(key).and_then(|entity| self.entities.get_mut(entity)) {
+            entity.components.retain(|other| *other != key);
+        }
+    }
+
+    /// Frees a component and returns its entity, from whose list the caller must take it.
+    pub(super) fn remove_component(&mut self, key: ComponentKey) -> Option<EntityKey> {
+        let component = self.components.remove(key)?;
         self.dead_components.push_front((key, component.entity));
         self.dead_components.truncate(REMEMBERED_DEAD);
-        if let Some(entity) = self.entities.get_mut(component.entity) {
-            entity.components.retain(|other| *other != key);
+        if self.entities.contains_key(component.entity) {
             self.note_component(component.entity, matches!(component.data, Component::Model(_)));
         }
         if component.data.is_indexed() {
             self.indexed.remove(&key);
         }
         self.outline_revision += 1;
+        Some(component.entity)
     }
 
     /// An entity's components of one type, less the destroyed ones.
@@ -146,10 +149,17 @@ impl World {
 
     /// The indexed components that are in effect and pass a test, in tree order.
     fn indexed(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
-        let mut found: Vec<_> =
-            self.indexed.iter().copied().filter(|&key| test(&self[key].data) && self.is_in_effect(key)).collect();
-        let place = |key: ComponentKey| self[self[key].entity].components.iter().position(|&it| it == key);
-        found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity).then_with(|| place(a).cmp(&place(b))));
+        let is_wanted = |key: &ComponentKey| test(&self[*key].data) && self.is_in_effect(*key);
+        let mut found: Vec<_> = self.indexed.iter().copied().filter(is_wanted).collect();
+        found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity));
+        for same_entity in found.chunk_by_mut(|&a, &b| self[a].entity == self[b].entity) {
+            if same_entity.len() > 1 {
+                let in_order = self[self[same_entity[0]].entity].components.iter().copied().filter(is_wanted);
+                for (place, key) in same_entity.iter_mut().zip(in_order) {
+                    *place = key;
+                }
+            }
+        }
         found
     }
 

@@ -34,6 +34,14 @@ impl World {
         self.journal.entries.push(key);
     }
 
+    pub(super) fn note_subtree(&mut self, top: EntityKey) {
+        let mut next = Some(top);
+        while let Some(key) = next {
+            self.note_change(key);
+            next = self.next_within(top, key, true);
+        }
+    }
+
     /// Drops the oldest entries. For a reader that is so far behind, starting again is quicker than catching up.
     #[cold]
     fn trim_journal(&mut self) {

@@ -1,15 +1,21 @@
 //! The entities of one scene, with their components and transforms. Nothing here calls a script.
 
 mod attached;
+mod census;
+mod freeing;
 mod journal;
+mod names;
 mod origin;
 #[cfg(test)]
 pub(crate) mod random_changes;
 mod shapes;
+mod sibling_index;
 mod transform;
 mod tree;
 
 pub use attached::Attached;
+pub(crate) use census::Census;
+pub(crate) use freeing::Garbage;
 pub use journal::Bookmark;
 pub use origin::{Origin, Part};
 pub use transform::Transform;
@@ -23,6 +29,7 @@ use crate::schema::Id;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::{SecondaryMap, SlotMap};
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -102,6 +109,10 @@ pub struct World {
     groups: FxHashMap<String, FxHashSet<EntityKey>>,
     /// The components whose kind is [`Indexed`](crate::components::Indexed).
     indexed: FxHashSet<ComponentKey>,
+    /// Made for a parent of many when one of its children is first asked for by index.
+    sibling_indices: RefCell<FxHashMap<EntityKey, sibling_index::SiblingIndex>>,
+    /// Made when a search by name first takes long.
+    names: OnceCell<names::NameIndex>,
 
     /// The name of each recently freed entity, and the frame in which it was destroyed, for error messages.
     dead: FxHashMap<EntityKey, (Arc<str>, u32)>,
@@ -135,6 +146,8 @@ impl Default for World {
             by_id: FxHashMap::default(),
             groups: FxHashMap::default(),
             indexed: FxHashSet::default(),
+            sibling_indices: RefCell::default(),
+            names: OnceCell::new(),
 
             dead: FxHashMap::default(),
             dead_order: VecDeque::new(),
@@ -170,6 +183,7 @@ impl World {
             ..Entity::default()
         });
         self.by_id.insert(id, key);
+        self.index_name(key);
         self.transforms.insert(key, Transform::new(props));
         for group in &props.groups {
             self.set_in_group(key, group, true);
@@ -192,29 +206,6 @@ impl World {
         self.by_id.reserve(entities);
         self.transforms.set_capacity(self.entities.capacity());
         self.components.reserve(components);
-    }
-
-    /// Frees a destroyed entity, keeping its name for errors.
-    pub fn free(&mut self, key: EntityKey) {
-        for group in self[key].groups.clone() {
-            self.set_in_group(key, &group, false);
-        }
-        let Some(entity) = self.entities.remove(key) else { return };
-        self.transforms.remove(key);
-        self.note_change(key);
-        for &component in &entity.components {
-            self.free_component(component);
-        }
-        if self.by_id.get(&entity.id) == Some(&key) {
-            self.by_id.remove(&entity.id);
-        }
-        self.dead.insert(key, (entity.name, entity.destroyed.unwrap_or_default()));
-        self.dead_order.push_back(key);
-        if self.dead_order.len() > REMEMBERED_DEAD
-            && let Some(oldest) = self.dead_order.pop_front()
-        {
-            self.dead.remove(&oldest);
-        }
     }
 
     pub fn get(&self, key: EntityKey) -> Option<&Entity> {
@@ -273,7 +264,9 @@ impl World {
     }
 
     pub fn rename(&mut self, key: EntityKey, name: &str) {
+        self.unindex_name(key);
         self.entities[key].name = name.into();
+        self.index_name(key);
         self.note_change(key);
         self.outline_revision += 1;
     }

@@ -1,12 +1,17 @@
 //! The only code that changes parent and child links. Siblings are a linked list, so that removal costs the same
 //! among any number of them.
 
+use super::sibling_index::SiblingIndex;
 use super::{EntityKey, World};
 use std::cmp::Ordering;
 use std::iter::successors;
 
 /// Ranks are this far apart, so that most insertions find a free one between their neighbours'.
-const RANK_GAP: u64 = 1 << 16;
+const RANK_GAP: u64 = 1 << 32;
+/// Ranks start again from zero when one passes this.
+const MAX_RANK: u64 = 1 << 63;
+/// A child that is among this many first ones is found by walking.
+const SHORT_WALK: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Links {
@@ -44,6 +49,17 @@ impl World {
 
     pub fn children(&self, key: EntityKey) -> impl Iterator<Item = EntityKey> {
         successors(self.links(key).first_child, |&child| self.links(child).next)
+    }
+
+    /// The child at an index, counted from 0.
+    pub fn child(&self, parent: EntityKey, index: usize) -> Option<EntityKey> {
+        if index < SHORT_WALK {
+            return self.children(parent).nth(index);
+        }
+        self.children(parent).nth(SHORT_WALK)?;
+        let mut indices = self.sibling_indices.borrow_mut();
+        let make = || SiblingIndex::new(&self.children(parent).collect::<Vec<_>>());
+        indices.entry(parent).or_insert_with(make).get(index)
     }
 
     /// The top-level entities of the autoloads, then those of the scene.
@@ -97,23 +113,6 @@ impl World {
         names.join("/")
     }
 
-    pub fn find_by_name(&self, top: EntityKey, name: &str) -> Option<EntityKey> {
-        self.subtree(top)
-            .skip(1)
-            .find(|&key| &*self[key].name == name && self.depth(key) > 0 && !self.is_destroyed(key))
-    }
-
-    pub fn find_by_path(&self, top: EntityKey, path: &str) -> Option<EntityKey> {
-        let (name, rest) = path.split_once('/').unwrap_or((path, ""));
-        let mut named = self.children(top).filter(|&key| &*self[key].name == name && !self.is_destroyed(key));
-        named.find_map(|key| if rest.is_empty() { Some(key) } else { self.find_by_path(key, rest) })
-    }
-
-    /// An entity by its whole path, among the autoloads or in the scene.
-    pub fn find_path(&self, path: &str) -> Option<EntityKey> {
-        self.children(self.root).find_map(|hidden| self.find_by_path(hidden, path))
-    }
-
     /// Whether the entity goes on while the scene is paused.
     pub fn runs_when_paused(&self, key: EntityKey) -> bool {
         self.lineage(key).any(|key| self[key].runs_when_paused)
@@ -131,16 +130,47 @@ impl World {
         self.transforms[parent].has_dependents = true;
         self.join(parent, previous, Some(key));
         self.join(parent, Some(key), next);
-        if rank == floor {
-            for (place, child) in (1..).zip(self.children(parent).collect::<Vec<_>>()) {
-                self.entities[child].links.rank = place * RANK_GAP;
-            }
+        if rank > MAX_RANK {
+            self.set_ranks(self.links(parent).first_child, usize::MAX, 0, RANK_GAP);
+        } else if rank == floor {
+            self.spread_ranks(key, floor);
+        }
+        if let Some(index) = self.sibling_indices.get_mut().get_mut(&parent) {
+            index.insert(key, |key| self.entities[key].links.rank);
         }
     }
 
-    /// Takes an entity out of its parent's children.
+    /// Makes room above `floor` by spacing out `first` and as few of the siblings after it as will do. This is Dietz
+    /// and Sleator's rule, under which an insertion changes O(log n) ranks on average.
+    fn spread_ranks(&mut self, first: EntityKey, floor: u64) {
+        let later = successors(self.links(first).next, |&key| self.links(key).next);
+        let roomy =
+            (2u64..).zip(later.map(|key| self.links(key).rank - floor)).find(|&(gaps, span)| span > gaps * gaps);
+        match roomy {
+            Some((gaps, span)) => self.set_ranks(Some(first), gaps as usize - 1, floor, span / gaps),
+            None => self.set_ranks(Some(first), usize::MAX, floor, RANK_GAP),
+        }
+    }
+
+    /// Gives evenly spaced ranks above `floor` to at most `count` siblings, starting with `next`.
+    fn set_ranks(&mut self, mut next: Option<EntityKey>, count: usize, floor: u64, gap: u64) {
+        for place in 0..count {
+            let Some(key) = next else { break };
+            let links = &mut self.entities[key].links;
+            links.rank = floor + gap * (place as u64 + 1);
+            next = links.next;
+        }
+    }
+
+    /// Takes an entity out of its parent's children, if it is still among them.
     pub fn unlink(&mut self, key: EntityKey) {
         let Links { parent: Some(parent), previous, next, .. } = *self.links(key) else { return };
+        if previous.is_none() && self.links(parent).first_child != Some(key) {
+            return;
+        }
+        if let Some(index) = self.sibling_indices.get_mut().get_mut(&parent) {
+            index.remove(key, |key| self.entities[key].links.rank);
+        }
         self.join(parent, previous, next);
         let links = &mut self.entities[key].links;
         links.previous = None;
@@ -191,8 +221,8 @@ impl World {
     pub fn reorder(&mut self, key: EntityKey, index: usize) {
         let Some(parent) = self.parent(key) else { return };
         self.unlink(key);
-        let next = self.children(parent).nth(index);
-        self.link(key, parent, next);
+        self.link(key, parent, self.child(parent, index));
+        self.note_subtree(key);
     }
 
     /// Brings the activity and the level of each entity in a subtree up to date.

@@ -87,6 +87,10 @@ impl Engine {
             });
         }
         let Err(problem) = self.try_run(work, seq, code) else { return };
+        // The limit that aborted the call has been reported.
+        if self.lifecycle.calls.was_aborted() {
+            return;
+        }
         // A script that spawns something when it is destroyed is not at fault when the whole scene goes.
         if problem.code == Code::SceneClosing && self.lifecycle.scene.borrow().is_closing {
             return;
@@ -134,7 +138,7 @@ impl Engine {
         let file = self.class_of(work).map(|class| self.scripts.class(class).path.clone()).unwrap_or_default();
         let doing = self.lifecycle.describe(&self.world(), work);
         let Some(mut problem) = self.scripts.vm.explain_error(error, &file) else {
-            self.scripts.note_out_of_memory();
+            self.scripts.stop();
             let remedy = "look for a table or a string that grows without end";
             let message = format!("scripts ran out of memory in {doing}, so the game has stopped; {remedy}");
             return Problem::error(Code::OutOfMemory, file, message);

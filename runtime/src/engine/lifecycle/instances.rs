@@ -1,6 +1,6 @@
 //! Gives each Script component its instance, with the right value for each property.
 
-use super::Work;
+use super::{Limit, Work};
 use crate::base::{Code, Error, Problem, Result, refuse, suggest};
 use crate::components::{Component, ComponentType, Script};
 use crate::engine::Engine;
@@ -104,6 +104,9 @@ impl Engine {
     /// Does nothing unless the component is a Script. `given` takes precedence over the component's own properties.
     pub(super) fn instantiate_script(&self, key: ComponentKey, given: &GivenProperties) {
         let Some(mut script) = Script::of(&self.world()[key].data).cloned() else { return };
+        if self.check_limit(Limit::Scripts, self.scripts.count() + 1).is_err() {
+            return;
+        }
         let loader = ClassLoader::of(self);
         let vm = &self.scripts.vm;
 

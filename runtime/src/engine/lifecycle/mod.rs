@@ -1,8 +1,10 @@
 //! When each script is called, and the changes to the scene that cause those calls.
 
 mod actions;
+mod backlog;
 mod calls;
 mod instances;
+mod limits;
 mod passes;
 mod recipients;
 mod reload;
@@ -12,7 +14,9 @@ mod stack;
 mod tasks;
 mod walks;
 
+pub(super) use backlog::{Backlog, Stage};
 pub(super) use calls::CallDetail;
+pub(super) use limits::Limit;
 pub(super) use spawning::SpawnOptions;
 pub(super) use stack::{Budget, Work};
 pub use stack::{Moment, Observer};
@@ -20,7 +24,7 @@ pub use stack::{Moment, Observer};
 use super::luau::Vm;
 use crate::base::{Callback, Code, Error, Result, refuse};
 use crate::world::{ComponentKey, EntityKey, MAX_DEPTH, World};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 const MAX_NESTING: usize = 64;
 
@@ -30,6 +34,8 @@ pub(super) struct Lifecycle {
     pub passes: RefCell<passes::Passes>,
     pub tasks: RefCell<tasks::Tasks>,
     pub scene: RefCell<scenes::SceneState>,
+    /// No [`Limit`] is higher than this.
+    pub limit_cap: Cell<usize>,
     walks: RefCell<walks::Walks>,
 }
 
@@ -40,6 +46,7 @@ impl Lifecycle {
             passes: RefCell::new(passes::Passes::new(vm)?),
             tasks: RefCell::default(),
             scene: RefCell::new(scenes::SceneState::new(scene)),
+            limit_cap: Cell::new(usize::MAX),
             walks: RefCell::default(),
         })
     }

@@ -14,7 +14,7 @@ use crate::systems::Tick;
 use crate::trace::{Event, Recorder, Seq};
 use crate::world::{ComponentKey, EntityKey, World};
 use mlua::IntoLuaMulti;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 struct RunningPass {
@@ -28,6 +28,28 @@ struct RunningPass {
     skipped: BTreeSet<usize>,
     /// The number of the latest call that has been logged.
     latest_seq: Option<Seq>,
+    /// How often a script has been looked for in the list.
+    searches: usize,
+    /// The index of each script that was still to come when searching gave way to this map.
+    indices: Option<FxHashMap<ComponentKey, usize>>,
+}
+
+impl RunningPass {
+    /// About as many searches as it takes to match the cost of mapping the list.
+    const MAX_SEARCHES: usize = 32;
+
+    /// The index of a script in the list, if it is `next` or later.
+    fn find_ahead(&mut self, list: &[ComponentKey], next: usize, script: ComponentKey) -> Option<usize> {
+        if list[..next].last() == Some(&script) {
+            return None;
+        }
+        self.searches += 1;
+        if self.searches <= Self::MAX_SEARCHES {
+            return list[next..].iter().position(|&other| other == script).map(|ahead| next + ahead);
+        }
+        let indices = self.indices.get_or_insert_with(|| list[next..].iter().copied().zip(next..).collect());
+        indices.get(&script).copied().filter(|&index| index >= next)
+    }
 }
 
 pub(crate) struct Passes {
@@ -70,10 +92,9 @@ impl Passes {
         if !scripts.class_of(script).is_some_and(|class| class.defined().contains(list.pass)) {
             return;
         }
-        let next = self.cursor.get();
-        if let Some(ahead) = list.scripts[next..].iter().position(|&other| other == script) {
-            running.skipped.insert(next + ahead);
-            list.stop_at(next + ahead);
+        if let Some(index) = running.find_ahead(&list.scripts, self.cursor.get(), script) {
+            running.skipped.insert(index);
+            list.stop_at(index);
         }
     }
 
@@ -97,7 +118,15 @@ impl Passes {
 
     fn begin(&mut self, list: usize, camera: u32) {
         self.cursor.set(0);
-        self.running = Some(RunningPass { list, camera, logged: 0, skipped: BTreeSet::new(), latest_seq: None });
+        self.running = Some(RunningPass {
+            list,
+            camera,
+            logged: 0,
+            skipped: BTreeSet::new(),
+            latest_seq: None,
+            searches: 0,
+            indices: None,
+        });
     }
 
     /// The index and the script whose turn is next in the running pass.
@@ -162,7 +191,7 @@ impl Passes {
 
 impl Engine {
     pub(super) fn update_passes(&self) {
-        if self.lifecycle.passes.borrow().dirty.is_empty() {
+        if self.lifecycle.passes.borrow().dirty.is_empty() || self.scripts.is_stopped() {
             return;
         }
         let mut recorder = self.recorder();
@@ -170,7 +199,7 @@ impl Engine {
             self.lifecycle.passes.borrow_mut().update(&self.scripts, &self.world(), &self.tick(), &mut recorder);
         drop(recorder);
         if updated.is_err() {
-            self.scripts.note_out_of_memory();
+            self.scripts.stop();
             let message = "scripts ran out of memory, so the game has stopped; use fewer scripts";
             self.report(Problem::error(Code::OutOfMemory, self.scene_path(), message));
         }
@@ -178,6 +207,9 @@ impl Engine {
 
     /// The scripts of a pass in order, for a caller that calls them one by one.
     pub(crate) fn pass_recipients(&self, pass: Callback) -> Vec<ComponentKey> {
+        if self.scripts.is_stopped() {
+            return Vec::new();
+        }
         self.update_passes();
         pass.pass().map(|list| self.lifecycle.passes.borrow().lists[list].scripts.clone()).unwrap_or_default()
     }
@@ -204,7 +236,7 @@ impl Engine {
         passes.borrow_mut().begin(list, serial_of(&self.world(), camera));
 
         let next = || passes.borrow().next();
-        while !self.scripts.is_out_of_memory()
+        while !self.scripts.is_stopped()
             && let Some((index, script)) = next()
         {
             let callback = self.scripts.callback(script, pass);

@@ -3,10 +3,13 @@
 use crate::base::Callback;
 use crate::engine::scripts::{BoundCallback, Scripts};
 use crate::systems::Tick;
-use crate::trace::{Event, Recorder};
+use crate::trace::{Event, NOBODY, Recorder};
 use crate::world::{ComponentKey, World};
 use mlua::{Lua, Table, Value};
 use rustc_hash::FxHashSet;
+
+/// Each edit shifts the rest of the arrays, so past this many it is quicker to write them afresh.
+const MAX_EDITS: usize = 256;
 
 pub(super) struct Recipients {
     pub pass: Callback,
@@ -52,45 +55,72 @@ impl Recipients {
         let leaving: Vec<usize> =
             (0..self.scripts.len()).filter(|&index| dirty.contains(&self.scripts[index])).collect();
 
-        let should_rebuild = joining.len() + leaving.len() > 64 + self.scripts.len() / 8;
-        if should_rebuild {
+        // The order of creation is nearly the final one, so sorting by it first makes the slower sort short.
+        let sort = |list: &mut Vec<ComponentKey>| {
+            list.sort_by_cached_key(|&script| scripts.serial(script));
+            list.sort_by(|&a, &b| scripts.pass_order(world, a, b));
+        };
+        let place_in = |list: &[ComponentKey], script| {
+            list.partition_point(|&other| scripts.pass_order(world, other, script).is_lt())
+        };
+        let log_join = |recorder: &mut Recorder, index: usize, script| {
+            recorder.push(Event::Join { pass, index: index as u32, script: scripts.serial(script).unwrap_or(NOBODY) });
+        };
+
+        let changes = joining.len() + leaving.len();
+        if changes > 64 + self.scripts.len() / 8 {
             joining.extend(self.scripts.drain(..).filter(|script| !dirty.contains(script)));
-            self.selves.clear()?;
-            self.turns.clear()?;
+            sort(&mut joining);
             recorder.push(Event::Clear { pass });
-        } else {
+            for (index, &script) in joining.iter().enumerate() {
+                log_join(recorder, index, script);
+            }
+            return self.replace(joining, scripts);
+        }
+
+        sort(&mut joining);
+        for &index in leaving.iter().rev() {
+            recorder.push(Event::Leave { pass, index: index as u32 });
+        }
+        if changes <= MAX_EDITS {
             for index in leaving.into_iter().rev() {
                 self.scripts.remove(index);
                 scripts.vm.prelude().remove_recipient.call::<()>((&self.selves, &self.turns, index + 1))?;
-                recorder.push(Event::Leave { pass, index: index as u32 });
             }
+            for script in joining {
+                let index = place_in(&self.scripts, script);
+                self.insert(index, script, scripts)?;
+                log_join(recorder, index, script);
+            }
+            return Ok(());
         }
 
-        // The order of creation is nearly the final one, so sorting by it first makes the slower sort short.
-        joining.sort_by_cached_key(|&script| scripts.serial(script));
-        joining.sort_by(|&a, &b| scripts.pass_order(world, a, b));
+        self.scripts.retain(|script| !dirty.contains(script));
+        let mut merged = Vec::with_capacity(self.scripts.len() + joining.len());
+        let mut rest = &self.scripts[..];
         for script in joining {
-            let Some(callback) = scripts.callback(script, pass) else { continue };
-            let serial = callback.serial;
-            let index = if should_rebuild {
-                self.scripts.len()
-            } else {
-                self.scripts.partition_point(|&other| scripts.pass_order(world, other, script).is_lt())
-            };
-            self.insert(index, script, callback, scripts)?;
-            recorder.push(Event::Join { pass, index: index as u32, script: serial });
+            let (before, after) = rest.split_at(place_in(rest, script));
+            merged.extend_from_slice(before);
+            log_join(recorder, merged.len(), script);
+            merged.push(script);
+            rest = after;
+        }
+        merged.extend_from_slice(rest);
+        self.replace(merged, scripts)
+    }
+
+    fn replace(&mut self, list: Vec<ComponentKey>, scripts: &Scripts) -> mlua::Result<()> {
+        self.scripts.clear();
+        self.selves.clear()?;
+        self.turns.clear()?;
+        for script in list {
+            self.insert(self.scripts.len(), script, scripts)?;
         }
         Ok(())
     }
 
-    fn insert(
-        &mut self,
-        index: usize,
-        script: ComponentKey,
-        callback: BoundCallback,
-        scripts: &Scripts,
-    ) -> mlua::Result<()> {
-        let BoundCallback { function, table, .. } = callback;
+    fn insert(&mut self, index: usize, script: ComponentKey, scripts: &Scripts) -> mlua::Result<()> {
+        let Some(BoundCallback { function, table, .. }) = scripts.callback(script, self.pass) else { return Ok(()) };
         let follows_same_class = index > 0 && scripts.class_id(self.scripts[index - 1]) == scripts.class_id(script);
         let turn = if follows_same_class { Value::Table(table.clone()) } else { Value::Function(function) };
         if index == self.scripts.len() {

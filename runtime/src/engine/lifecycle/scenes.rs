@@ -4,7 +4,7 @@ use crate::base::{Error, ProjectPath, Result};
 use crate::engine::Engine;
 use crate::scene::{Blueprint, Library, LoadError};
 use crate::trace::{Cause, NOBODY, Verb};
-use crate::world::EntityKey;
+use crate::world::{Census, EntityKey};
 use std::sync::Arc;
 
 pub(crate) struct SceneState {
@@ -14,6 +14,9 @@ pub(crate) struct SceneState {
     /// The first call of `Scene.quit`, if there has been one.
     pub quit_request: Option<Cause>,
     change_request: Option<SceneChange>,
+    /// What the autoloads' files and the scene's file brought. It does not count against the limits.
+    from_autoloads: Census,
+    from_scene: Census,
 }
 
 /// A scene to go to at the end of the frame.
@@ -25,7 +28,19 @@ struct SceneChange {
 
 impl SceneState {
     pub(super) fn new(path: String) -> Self {
-        Self { path, is_paused: false, is_closing: false, quit_request: None, change_request: None }
+        Self {
+            path,
+            is_paused: false,
+            is_closing: false,
+            quit_request: None,
+            change_request: None,
+            from_autoloads: Census::default(),
+            from_scene: Census::default(),
+        }
+    }
+
+    pub(super) fn loaded(&self) -> Census {
+        self.from_autoloads + self.from_scene
     }
 }
 
@@ -41,7 +56,16 @@ impl Engine {
     /// Makes a scene's entities under one of the hidden parents, and brings them to life.
     pub(crate) fn populate(&self, parent: EntityKey, blueprint: &Blueprint, keep_ids: bool) {
         self.lifecycle.walks.borrow_mut().reset(parent);
+        let before = self.world().census();
         let entities = self.build(blueprint, parent, keep_ids);
+        let loaded = self.world().census() - before;
+        let mut scene = self.lifecycle.scene.borrow_mut();
+        if parent == self.world().scene {
+            scene.from_scene = loaded;
+        } else {
+            scene.from_autoloads = scene.from_autoloads + loaded;
+        }
+        drop(scene);
         for &key in &entities {
             self.instantiate_scripts(key, &[]);
         }

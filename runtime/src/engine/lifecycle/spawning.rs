@@ -11,7 +11,7 @@ use crate::engine::scripts::Scripts;
 use crate::scene::{Blueprint, Planned, PlannedComponent};
 use crate::schema::EntityRef;
 use crate::trace::{Event, Verb};
-use crate::world::{ComponentKey, EntityKey, World};
+use crate::world::{Census, ComponentKey, EntityKey, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -106,6 +106,7 @@ impl Engine {
         self.lifecycle.check_may_add(&self.world(), parent, height)?;
         let top_components = blueprint.entities[0].components.iter().map(|component| &component.data);
         check_given_properties(&ClassLoader::of(self), top_components, &options.properties)?;
+        self.check_room_for(Census::of(blueprint.entities.iter().map(|planned| planned.components.len())))?;
 
         let cause = self.log_action(verb, subject);
         let entities = self.build(blueprint, parent, false);
@@ -141,6 +142,9 @@ impl Engine {
 
     pub(crate) fn clone_entity(&self, top: EntityKey, options: SpawnOptions) -> Result<EntityKey> {
         let serial = self.world().alive(top)?.serial;
+        // The blueprint takes about as much memory as the copy, so this cannot wait until it has been made.
+        let size = self.world().census_of_subtree(top);
+        self.check_room_for(size)?;
         let blueprint = blueprint_of(&self.world(), &self.scripts, top);
         let parent = options.parent.or(self.world().parent(top));
         self.spawn_blueprint(&blueprint, SpawnOptions { parent, ..options }, Verb::Clone, serial)
@@ -155,6 +159,7 @@ impl Engine {
         self.lifecycle.check_may_add(&self.world(), entity, 0)?;
         check_given_properties(&ClassLoader::of(self), std::iter::once(&data), properties)?;
         check_names(&self.project.settings, &data)?;
+        self.check_room_for(Census { entities: 0, components: 1 })?;
         let is_script = matches!(data, Component::Script(_));
         let key = self.world.borrow_mut().attach(entity, None, data, None);
         if is_script {

@@ -76,6 +76,7 @@ pub(crate) struct CallStack {
     observer: RefCell<Option<Rc<dyn Observer>>>,
     timeouts: Cell<u32>,
     is_budget_extended: Cell<bool>,
+    is_aborted: Cell<bool>,
 }
 
 impl CallStack {
@@ -142,6 +143,20 @@ impl CallStack {
         self.timeouts.get()
     }
 
+    /// Makes every call that is running fail, at each of Luau's interrupts, until none is left.
+    pub(super) fn abort(&self) {
+        self.is_aborted.set(true);
+    }
+
+    /// Whether calls are failing only because they have been aborted.
+    pub fn is_aborting(&self) -> bool {
+        self.is_aborted.get() && self.depth() > 0
+    }
+
+    pub(super) fn was_aborted(&self) -> bool {
+        self.is_aborted.get()
+    }
+
     pub fn extend_budget(&self, is_extended: bool) {
         self.is_budget_extended.set(is_extended);
     }
@@ -167,6 +182,9 @@ impl CallStack {
     /// Decides whether the innermost call must be stopped. If so, `blame` describes it.
     pub(super) fn check_budget(&self, blame: impl FnOnce(Work) -> Timeout) -> Budget {
         let Ok(mut frames) = self.frames.try_borrow_mut() else { return Budget::Fine };
+        if self.is_aborted.get() && !frames.is_empty() {
+            return Budget::Spent;
+        }
         let budget = if self.is_budget_extended.get() { BUDGET_TICKS * 4 } else { BUDGET_TICKS };
         if frames.iter().all(|frame| frame.ticks < budget && frame.timeout.is_none()) {
             return Budget::Fine;

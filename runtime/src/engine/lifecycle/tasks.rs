@@ -1,25 +1,25 @@
 //! Timers, and tasks that wait. Each is a Luau thread that belongs to a script.
 
-use super::Work;
-use crate::base::{Result, refuse};
+use super::{Limit, Work};
+use crate::base::{Code, Error, Result, refuse};
 use crate::engine::Engine;
 use crate::systems::{TIME_TOLERANCE, Tick};
 use crate::trace::Seq;
 use crate::world::{ComponentKey, World};
-use mlua::{MultiValue, Thread};
-use slotmap::SecondaryMap;
-use std::collections::BTreeMap;
+use mlua::{Lua, MultiValue, RegistryKey, Thread};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Counts up from 1, so it is also the order of creation.
 type TaskId = u64;
 
+/// Its Luau values are in the registry, since mlua limits how many Rust may hold directly.
 struct Task {
     owner: ComponentKey,
-    thread: Thread,
+    thread: RegistryKey,
     /// The callback that began the task.
     origin: Option<Seq>,
     /// The arguments of the task's function, until it first runs.
-    arguments: Option<MultiValue>,
+    arguments: Option<Vec<RegistryKey>>,
     /// `None` while the task runs.
     wait: Option<Wait>,
 }
@@ -54,7 +54,7 @@ struct Resumption {
 #[derive(Default)]
 pub(crate) struct Tasks {
     all: BTreeMap<TaskId, Task>,
-    by_owner: SecondaryMap<ComponentKey, Vec<TaskId>>,
+    by_owner: BTreeSet<(ComponentKey, TaskId)>,
     /// The tasks that are running, outermost first.
     running: Vec<(TaskId, Thread)>,
     last_id: TaskId,
@@ -63,23 +63,19 @@ pub(crate) struct Tasks {
 impl Tasks {
     fn add(&mut self, task: Task) -> TaskId {
         self.last_id += 1;
-        if let Some(owned) = self.by_owner.entry(task.owner) {
-            owned.or_default().push(self.last_id);
-        }
+        self.by_owner.insert((task.owner, self.last_id));
         self.all.insert(self.last_id, task);
         self.last_id
     }
 
     pub fn cancel(&mut self, id: TaskId) {
-        if let Some(task) = self.all.remove(&id)
-            && let Some(owned) = self.by_owner.get_mut(task.owner)
-        {
-            owned.retain(|&other| other != id);
+        if let Some(task) = self.all.remove(&id) {
+            self.by_owner.remove(&(task.owner, id));
         }
     }
 
     pub(super) fn cancel_all_of(&mut self, owner: ComponentKey) {
-        for id in self.by_owner.remove(owner).unwrap_or_default() {
+        for (_, id) in self.by_owner.extract_if((owner, 0)..=(owner, TaskId::MAX), |_| true) {
             self.all.remove(&id);
         }
     }
@@ -113,13 +109,16 @@ impl Tasks {
     }
 
     /// Marks a task as running. `None` if it has been cancelled.
-    fn begin_running(&mut self, id: TaskId) -> Option<Resumption> {
+    fn begin_running(&mut self, lua: &Lua, id: TaskId) -> Option<Resumption> {
         let task = self.all.get_mut(&id)?;
         let elapsed = task.wait.take().map_or(0.0, |wait| wait.elapsed);
-        let arguments =
-            task.arguments.take().unwrap_or_else(|| MultiValue::from_vec(vec![mlua::Value::Number(elapsed)]));
-        self.running.push((id, task.thread.clone()));
-        Some(Resumption { owner: task.owner, thread: task.thread.clone(), origin: task.origin, arguments })
+        let arguments = match task.arguments.take() {
+            Some(keys) => keys.iter().map(|key| lua.registry_value(key).unwrap_or_default()).collect(),
+            None => MultiValue::from_vec(vec![mlua::Value::Number(elapsed)]),
+        };
+        let thread: Thread = lua.registry_value(&task.thread).ok()?;
+        self.running.push((id, thread.clone()));
+        Some(Resumption { owner: task.owner, thread, origin: task.origin, arguments })
     }
 
     /// The innermost running task has yielded or ended.
@@ -143,6 +142,10 @@ impl Tasks {
     }
 }
 
+fn out_of_memory() -> Error {
+    Error::coded(Code::OutOfMemory, "scripts have no memory left for another task; cancel some")
+}
+
 impl super::Lifecycle {
     /// Schedules the task that is running on `thread`, and is about to yield.
     pub fn wait(&self, thread: &Thread, seconds: f64, frame: u32) -> Result {
@@ -164,6 +167,11 @@ impl Engine {
         delay: Option<f64>,
     ) -> Result<TaskId> {
         self.lifecycle.check_nesting(&self.world())?;
+        let count = self.lifecycle.tasks.borrow().all.len();
+        self.check_limit(Limit::Tasks, count + 1)?;
+        let keep = |value| self.scripts.vm.lua.create_registry_value(value).map_err(|_| out_of_memory());
+        let thread = keep(mlua::Value::Thread(thread))?;
+        let arguments = arguments.into_iter().map(keep).collect::<Result<_>>()?;
         let wait = delay.map(|seconds| Wait::new(seconds, 0));
         let task = Task { owner, thread, origin: self.responsible_call(), arguments: Some(arguments), wait };
         let id = self.lifecycle.tasks.borrow_mut().add(task);
@@ -181,10 +189,10 @@ impl Engine {
     }
 
     fn resume_task(&self, id: TaskId) {
-        if self.scripts.is_out_of_memory() {
+        if self.scripts.is_stopped() {
             return;
         }
-        let Some(task) = self.lifecycle.tasks.borrow_mut().begin_running(id) else { return };
+        let Some(task) = self.lifecycle.tasks.borrow_mut().begin_running(&self.scripts.vm.lua, id) else { return };
         self.run(Work::Task(task.owner), task.origin, || task.thread.resume(task.arguments));
         self.lifecycle.tasks.borrow_mut().end_running(self.clock().frame);
     }

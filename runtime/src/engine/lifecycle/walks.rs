@@ -2,10 +2,11 @@
 //!
 //! A callback may change anything, so every walk checks the state again just before each call.
 
+use super::Stage;
 use crate::base::Callback;
 use crate::engine::Engine;
 use crate::trace::{Cause, Life};
-use crate::world::{ComponentKey, EntityKey, World};
+use crate::world::{ComponentKey, EntityKey, Garbage, World};
 use slotmap::SecondaryMap;
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -120,9 +121,13 @@ fn walk(
 }
 
 impl Engine {
+    fn scripts_due(&self, entity: EntityKey, stage: Stage) -> smallvec::SmallVec<[ComponentKey; 4]> {
+        self.scripts.due_on_entity(&self.world(), entity, stage)
+    }
+
     /// Calls `onInit` on `entities`, and then settles each of `tops`.
     pub(super) fn bring_to_life(&self, entities: &[EntityKey], tops: &[EntityKey]) {
-        for script in entities.iter().flat_map(|&key| self.scripts_on(key)) {
+        for script in entities.iter().flat_map(|&key| self.scripts_due(key, Stage::Init)) {
             if !self.scripts.progress(script).initialised {
                 self.scripts.update_progress(script, |progress| progress.initialised = true);
                 self.call(script, Callback::Init);
@@ -170,7 +175,7 @@ impl Engine {
             if !walks.borrow_mut().try_reach(&self.world(), key, WAKE) {
                 return false;
             }
-            for script in self.scripts_on(key) {
+            for script in self.scripts_due(key, Stage::Wake) {
                 let progress = self.scripts.progress(script);
                 if !progress.awake && !progress.waking && walks.borrow().is_still_due(&self.world(), script, WAKE) {
                     self.scripts.update_progress(script, |progress| progress.waking = true);
@@ -201,11 +206,13 @@ impl Engine {
     /// Calls `onDisable` where it is due, and breaks the contacts of entities that have left play.
     pub(super) fn disable_walk(&self, top: EntityKey) {
         let disable = |key: EntityKey| {
+            let mut stage = Stage::Disable;
             if !self.world()[key].in_play() {
+                stage = Stage::Deactivate;
                 self.lifecycle.walks.borrow_mut().forget(key, WAKE);
                 self.break_stale_contacts(key);
             }
-            for script in self.scripts_on(key) {
+            for script in self.scripts_due(key, stage) {
                 self.disable_if_due(script);
             }
             true
@@ -227,7 +234,9 @@ impl Engine {
     }
 
     pub(super) fn break_stale_contacts(&self, entity: EntityKey) {
-        self.systems.contacts.borrow_mut().break_stale(&self.world(), entity, self.lifecycle.calls.cause());
+        if self.world()[entity].is_physical() {
+            self.systems.contacts.borrow_mut().break_stale(&self.world(), entity, self.lifecycle.calls.cause());
+        }
     }
 
     /// Calls `onEnterTree` where it is due, parents first.
@@ -237,7 +246,7 @@ impl Engine {
             if !walks.borrow_mut().try_reach(&self.world(), key, ENTER) {
                 return false;
             }
-            for script in self.scripts_on(key) {
+            for script in self.scripts_due(key, Stage::Enter) {
                 if !self.scripts.progress(script).entered && walks.borrow().is_still_due(&self.world(), script, ENTER) {
                     self.scripts.update_progress(script, |progress| progress.entered = true);
                     self.call(script, Callback::EnterTree);
@@ -256,7 +265,7 @@ impl Engine {
             walks.has_reached(key, ENTER) && walks.try_reach(&self.world(), key, READY)
         };
         let make_ready = |key| {
-            for script in self.scripts_on(key) {
+            for script in self.scripts_due(key, Stage::Ready) {
                 let progress = self.scripts.progress(script);
                 if progress.entered && !progress.ready && walks.borrow().is_still_due(&self.world(), script, READY) {
                     self.scripts.update_progress(script, |progress| progress.ready = true);
@@ -318,17 +327,18 @@ impl Engine {
         // Physics and the passes must let go first, while what they refer to can still be read.
         self.sync_physics();
         self.update_passes();
+        let mut garbage = Vec::with_capacity(batch.len());
         for &destroyed in &batch {
             match destroyed {
                 Destroyed::Script(key, _) | Destroyed::Component(key) => {
                     self.lifecycle.tasks.borrow_mut().cancel_all_of(key);
-                    self.scripts.remove(key);
-                    self.world.borrow_mut().free_component(key);
+                    self.scripts.remove(&self.world(), key);
+                    garbage.push(Garbage::Component(key));
                 }
-                Destroyed::Entity(key) if self.world().get(key).is_some() => self.world.borrow_mut().free(key),
-                Destroyed::Entity(_) => {}
+                Destroyed::Entity(key) => garbage.push(Garbage::Entity(key)),
             }
         }
+        self.world.borrow_mut().free_all(garbage);
         !batch.is_empty()
     }
 }

@@ -4,7 +4,7 @@ use super::{Contact, Touch};
 use crate::base::Callback;
 use crate::world::{ComponentKey, EntityKey, World};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
 /// Two entities that touch. `a` has the lesser key.
@@ -56,6 +56,26 @@ impl Touching {
 
 /// Each step finds the pairs in much the same order, so keeping that order in memory spares the cache.
 type Pairs = IndexMap<Pair, Touching, FxBuildHasher>;
+
+/// What a contact is broken by losing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Party {
+    Entity(EntityKey),
+    Collider(ComponentKey),
+}
+
+/// The pairs that each party is in, and some that it has left.
+#[derive(Default)]
+struct PairsByParty(FxHashMap<Party, smallvec::SmallVec<[Pair; 2]>>);
+
+impl PairsByParty {
+    fn add(&mut self, pair: Pair, touching: &Touching) {
+        let colliders = touching.colliders.iter().flatten().copied().map(Party::Collider);
+        for party in colliders.chain([Party::Entity(pair.a), Party::Entity(pair.b)]) {
+            self.0.entry(party).or_default().push(pair);
+        }
+    }
+}
 
 /// A pair whose callback has yet to be decided, since the callbacks of the pairs before it may disable its colliders.
 pub struct PendingContact {
@@ -109,6 +129,9 @@ pub struct Contacts<Cause> {
     open: Pairs,
     /// The Exits of pairs whose colliders were disabled or destroyed while they touched.
     broken: VecDeque<(Pair, ContactEvent, Cause)>,
+    broken_pairs: FxHashSet<Pair>,
+    /// An index of `open`, made when a contact may first have been broken after a step.
+    by_party: Option<PairsByParty>,
 }
 
 impl<Cause: Copy> Contacts<Cause> {
@@ -121,6 +144,7 @@ impl<Cause: Copy> Contacts<Cause> {
         listens: impl Fn(EntityKey) -> bool,
     ) -> Vec<PendingContact> {
         self.step += 1;
+        self.by_party = None;
         let has_listener = |pair: &Pair| listens(pair.a) || listens(pair.b);
         let mut with_listeners = Pairs::default();
         for Touch { entities: [a, b], colliders, trigger: is_trigger, contact } in touches {
@@ -149,7 +173,7 @@ impl<Cause: Copy> Contacts<Cause> {
     /// Decides a pair's callback, from the colliders that are still in effect.
     pub fn resolve(&mut self, world: &World, pending: PendingContact) -> Option<ContactEvent> {
         let PendingContact { pair, first, mut touching } = pending;
-        if self.broken.iter().any(|(broken, ..)| *broken == pair) {
+        if self.broken_pairs.contains(&pair) {
             return None;
         }
         if let Some(touching) = &mut touching {
@@ -160,6 +184,9 @@ impl<Cause: Copy> Contacts<Cause> {
             Some(touching) if !touching.colliders.is_empty() => {
                 let phase = if before.is_some() { Phase::Stay } else { Phase::Enter };
                 let event = ContactEvent::new(pair, first, phase, touching.contact);
+                if let Some(by_party) = &mut self.by_party {
+                    by_party.add(pair, &touching);
+                }
                 self.open.insert(pair, touching);
                 Some(event)
             }
@@ -175,25 +202,43 @@ impl<Cause: Copy> Contacts<Cause> {
         if gone.is_empty() && (is_in_play || !world[entity].is_physical()) {
             return;
         }
-        let parted = self.open.extract_if(.., |pair, touching| {
-            touching.colliders.retain(|keys| !keys.iter().any(|key| gone.contains(key)));
-            touching.colliders.is_empty() || !is_in_play && (pair.a == entity || pair.b == entity)
+        let by_party = self.by_party.get_or_insert_with(|| {
+            let mut by_party = PairsByParty::default();
+            for (&pair, touching) in &self.open {
+                by_party.add(pair, touching);
+            }
+            by_party
         });
-        let mut parted: Vec<_> = parted.collect();
+        let mut lost: Vec<Party> = gone.iter().copied().map(Party::Collider).collect();
+        if !is_in_play {
+            lost.push(Party::Entity(entity));
+        }
+        let mut parted = Vec::new();
+        for pair in lost.iter().filter_map(|party| by_party.0.remove(party)).flatten() {
+            let Some(touching) = self.open.get_mut(&pair) else { continue };
+            touching.colliders.retain(|keys| !keys.iter().any(|key| gone.contains(key)));
+            if touching.colliders.is_empty() || !is_in_play && (pair.a == entity || pair.b == entity) {
+                parted.extend(self.open.swap_remove_entry(&pair));
+            }
+        }
         sort_pairs(world, &mut parted);
         for (pair, touching) in parted {
             let event = ContactEvent::new(pair, pair.in_tree_order(world)[0], Phase::Exit, touching.contact);
             self.broken.push_back((pair, event, cause));
+            self.broken_pairs.insert(pair);
         }
     }
 
     /// The Exit of the contact that was broken earliest.
     pub fn pop_broken(&mut self) -> Option<(ContactEvent, Cause)> {
-        self.broken.pop_front().map(|(_, event, cause)| (event, cause))
+        let (pair, event, cause) = self.broken.pop_front()?;
+        self.broken_pairs.remove(&pair);
+        Some((event, cause))
     }
 
     pub fn discard_broken(&mut self) {
         self.broken.clear();
+        self.broken_pairs.clear();
     }
 
     /// Where solids touch.

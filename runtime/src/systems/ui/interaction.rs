@@ -8,6 +8,7 @@ use crate::systems::Tick;
 use crate::systems::input::{Event, is_pressed};
 use crate::world::{ComponentKey, EntityKey};
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
 /// How far a Scroll moves for one notch of the wheel, or one press of an arrow key.
 pub(super) const SCROLL_STEP: f32 = 48.0;
@@ -24,7 +25,7 @@ pub struct Interaction {
     /// How many characters of the focused TextEntry come after the caret.
     pub(super) caret: usize,
     /// The elements with `autofocus` that were there at the last refresh.
-    autofocused: Vec<EntityKey>,
+    autofocused: FxHashSet<EntityKey>,
 }
 
 /// A Dropdown whose list is showing.

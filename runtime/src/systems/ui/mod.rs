@@ -3,11 +3,14 @@
 //! Lengths are pixels of the project's window size. In a window of another size, everything is scaled to fit.
 
 mod area;
+mod arrange;
 mod interaction;
 mod keyboard;
 mod layout;
 mod mouse;
 mod paint;
+mod tracks;
+mod tree;
 
 pub use area::Area;
 pub use interaction::{Interaction, Reaction, UiEvent};
@@ -20,7 +23,9 @@ use crate::assets::Assets;
 use crate::base::Device;
 use crate::components::{ComponentType, TextEntry};
 use crate::world::{ComponentKey, EntityKey, World};
+use arrange::Arranger;
 use glam::Vec2;
+use tree::ElementTree;
 
 /// The UI of a running game.
 pub struct Ui {
@@ -29,11 +34,13 @@ pub struct Ui {
     /// The project's window size.
     design_size: Vec2,
     interaction: Interaction,
+    /// Kept between scripts' questions about single elements, so that each costs only what has changed.
+    tree: ElementTree,
 }
 
 impl Ui {
     pub fn new(assets: Assets, design_size: Vec2) -> Self {
-        Self { assets, design_size, interaction: Interaction::default() }
+        Self { assets, design_size, interaction: Interaction::default(), tree: ElementTree::default() }
     }
 
     pub fn interaction(&self) -> &Interaction {
@@ -42,6 +49,18 @@ impl Ui {
 
     pub fn lay_out<'a>(&'a self, world: &'a World, tick: &Tick) -> Screen<'a> {
         Screen::new(world, &self.assets, self.design_size, tick.view_size)
+    }
+
+    /// An element's top left corner, in the window's pixels.
+    pub fn position_of(&mut self, world: &World, tick: &Tick, key: EntityKey) -> Option<Vec2> {
+        let screen = Screen::empty(world, &self.assets, self.design_size, tick.view_size);
+        Some(Arranger::new(&screen, &mut self.tree).area_of(key)?.corner * screen.scale)
+    }
+
+    /// An element's size, in the window's pixels.
+    pub fn size_of(&mut self, world: &World, tick: &Tick, key: EntityKey) -> Option<Vec2> {
+        let screen = Screen::empty(world, &self.assets, self.design_size, tick.view_size);
+        Some(Arranger::new(&screen, &mut self.tree).size_of(key)? * screen.scale)
     }
 
     /// Follows the controls that have appeared and gone. Call it after each frame.

@@ -104,7 +104,8 @@ fn kind(c: &Call) -> Outcome<Kind> {
     }
 }
 
-pub(super) fn matching(c: &Call) -> Outcome<Vec<Value>> {
+/// The first `most` of the entity's components of a kind.
+pub(super) fn matching(c: &Call, most: usize) -> Outcome<Vec<Value>> {
     let kind = kind(c)?;
     let world = c.world();
     let matches = |&&key: &&ComponentKey| match &kind {
@@ -112,7 +113,7 @@ pub(super) fn matching(c: &Call) -> Outcome<Vec<Value>> {
         Kind::BuiltIn(info) => world[key].data.kind() == info.name,
         Kind::Script(script) => c.scripts.class_of(key).is_some_and(|class| *class.path == *script.label()),
     };
-    Ok(world[c.entity].components().iter().filter(matches).map(|&key| value_of(c, key)).collect())
+    Ok(world[c.entity].components().iter().filter(matches).take(most).map(|&key| value_of(c, key)).collect())
 }
 
 pub(super) fn add(c: &Call) -> Outcome {

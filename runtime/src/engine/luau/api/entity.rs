@@ -83,7 +83,7 @@ pub(super) static ENTITY: Section = Section {
             |c| done(c.set_sibling_index(c.entity, c.index()?)),
         ),
         function("getChild", "(index: number) -> Entity?", "The child at an index, counted from 1, or nil.", |c| {
-            c.give(c.world().children(c.entity).nth(c.index()?).map(Handle::Entity))
+            c.give(c.world().child(c.entity, c.index()?).map(Handle::Entity))
         }),
         function(
             "findByName",
@@ -108,13 +108,13 @@ pub(super) static ENTITY: Section = Section {
             "getComponent",
             "(kind: any) -> any",
             "The entity's first component of a kind, or nil. `kind` is as for `addComponent`.",
-            |c| Ok(component::matching(c)?.into_iter().next().unwrap_or_default()),
+            |c| Ok(component::matching(c, 1)?.pop().unwrap_or_default()),
         ),
         function(
             "getComponents",
             "(kind: any) -> { any }",
             "All the entity's components of a kind. `\"Script\"` gives every script.",
-            |c| c.give(component::matching(c)?),
+            |c| c.give(component::matching(c, usize::MAX)?),
         ),
         function(
             "addToGroup",

@@ -6,6 +6,7 @@ mod animation;
 mod call;
 mod character;
 mod component;
+mod connections;
 mod entity;
 mod globals;
 mod handles;

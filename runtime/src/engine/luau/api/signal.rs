@@ -1,11 +1,11 @@
-//! Signals. Each is a list of its connections.
+//! Signals, as scripts use them.
 
 use super::call::{Call, Outcome, nothing};
+use super::connections::{self, Connections, owner_of};
 use super::{Form, Section, function};
 use crate::engine::Engine;
 use crate::engine::lifecycle::Work;
 use crate::trace::NoteKind;
-use crate::world::ComponentKey;
 use mlua::{Function, Table, Value};
 
 pub(super) static SIGNAL_LIBRARY: Section = Section {
@@ -47,9 +47,7 @@ pub(super) static CONNECTION: Section = Section {
     name: "Connection",
     form: Form::Type,
     about: "What a signal's `connect` returns.",
-    members: &[function("disconnect", "() -> ()", "Ends the connection.", |c| {
-        nothing(c.table()?.raw_set("owner", Value::Nil)?)
-    })],
+    members: &[function("disconnect", "() -> ()", "Ends the connection.", |c| nothing(connections::end(&c.table()?)?))],
 };
 
 pub(super) fn new(c: &Call) -> Outcome<Table> {
@@ -65,34 +63,13 @@ fn signal(c: &Call) -> Outcome<Table> {
     })
 }
 
-fn owner_of(c: &Call, connection: &Table) -> Option<ComponentKey> {
-    let owner = c.scripts.of_table(&connection.raw_get("owner").ok()?);
-    owner.filter(|&owner| !c.world().is_component_destroyed(owner))
-}
-
-/// Drops the connections that have ended, and returns the others.
-fn prune(c: &Call, signal: &Table) -> Outcome<Vec<Table>> {
-    let open: Vec<Table> = signal.sequence_values().flatten().filter(|it| owner_of(c, it).is_some()).collect();
-    if open.len() < signal.raw_len() {
-        signal.clear()?;
-        for connection in &open {
-            signal.raw_push(connection)?;
-        }
-    }
-    Ok(open)
-}
-
 fn connect(c: &Call) -> Outcome {
     let signal = signal(c)?;
     let owner = c.peek().clone();
     c.owner()?;
     let connection = c.vm().lua.create_table_from([("owner", owner), ("handler", Value::Function(c.function()?))])?;
     connection.set_metatable(Some(c.vm().api().connection.clone()))?;
-    // A signal that is seldom emitted must not keep destroyed scripts for ever.
-    if signal.raw_len().is_power_of_two() {
-        prune(c, &signal)?;
-    }
-    signal.raw_push(&connection)?;
+    Connections::of(c, &signal)?.add(&connection)?;
     c.give(connection)
 }
 
@@ -101,18 +78,7 @@ fn disconnect(c: &Call) -> Outcome {
     let what = c.expect("a connection, a handler or an owner", |value| {
         (value.is_table() || value.is_function()).then(|| value.clone())
     })?;
-    let only = c.take();
-    for connection in prune(c, &signal)? {
-        let owner: Value = connection.raw_get("owner")?;
-        let handler: Value = connection.raw_get("handler")?;
-        if what.as_table() == Some(&connection)
-            || what == handler
-            || what == owner && (only.is_nil() || *only == handler)
-        {
-            connection.raw_set("owner", Value::Nil)?;
-        }
-    }
-    nothing(())
+    nothing(Connections::of(c, &signal)?.disconnect(&what, c.take())?)
 }
 
 fn emit(c: &Call) -> Outcome {
@@ -123,11 +89,19 @@ fn emit(c: &Call) -> Outcome {
 }
 
 fn call_handlers(c: &Call, signal: &Table) -> Outcome {
-    for connection in prune(c, signal)? {
-        let Some(owner) = owner_of(c, &connection).filter(|&owner| c.scripts.may_run(&c.world(), owner)) else {
-            continue;
-        };
-        c.run(Work::Handler(owner), c.responsible_call(), || connection.raw_get::<Function>("handler")?.call(c.rest()));
+    let mut has_ended = false;
+    for connection in Connections::of(c, signal)?.iter() {
+        match owner_of(c, &connection) {
+            Some(owner) if c.scripts.may_run(&c.world(), owner) => {
+                let call = || connection.raw_get::<Function>("handler")?.call(c.rest());
+                c.run(Work::Handler(owner), c.responsible_call(), call);
+            }
+            Some(_) => {}
+            None => has_ended = true,
+        }
+    }
+    if has_ended {
+        Connections::of(c, signal)?.prune()?;
     }
     nothing(())
 }

@@ -5,11 +5,12 @@ use super::handles::handle_field;
 use super::{Form, Section, Use, data, function};
 use crate::base::{Code, Problem, refuse};
 use crate::engine::Engine;
+use crate::engine::lifecycle::Limit;
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::{describe, field_named, named_entries, to_kind, to_lua};
 use crate::schema::{self, Kind};
 use crate::systems::tweens::{Easing, Track, TweenLink, TweenOwner};
-use mlua::{IntoLuaMulti, Table, Value};
+use mlua::{IntoLuaMulti, RegistryKey, Table, Value, WeakLua};
 
 pub(super) static TWEEN_LIBRARY: Section = Section {
     name: "Tween",
@@ -44,27 +45,38 @@ pub(super) static TWEEN: Section = Section {
     ],
 };
 
-/// The Luau side of a running tween.
+/// The Luau side of a running tween. Its values are in the registry, since mlua limits how many Rust may hold directly.
 pub(crate) struct ScriptTween {
+    lua: WeakLua,
     /// The table that the script holds. Its `isDone` decides whether the tween runs, so cancelling needs no search.
-    handle: Table,
-    target: Value,
+    handle: RegistryKey,
+    target: RegistryKey,
+    identity: <Self as TweenLink>::Target,
     /// The file and the line that started the tween.
     site: Option<(String, u32)>,
 }
 
+impl ScriptTween {
+    fn handle(&self) -> mlua::Result<Table> {
+        self.lua.upgrade().registry_value(&self.handle)
+    }
+}
+
 impl TweenLink for ScriptTween {
-    fn has_same_target(&self, other: &Self) -> bool {
-        self.target == other.target
+    /// Whether the target is a table, and its address or its handle's bits.
+    type Target = (bool, usize);
+
+    fn target(&self) -> Self::Target {
+        self.identity
     }
 
     fn is_done(&self) -> bool {
-        self.handle.raw_get("isDone").unwrap_or(true)
+        self.handle().and_then(|handle| handle.raw_get("isDone")).unwrap_or(true)
     }
 
     fn finish(&self) {
         // This fails only if the script has frozen the table.
-        _ = self.handle.raw_set("isDone", true);
+        _ = self.handle().and_then(|handle| handle.raw_set("isDone", true));
     }
 }
 
@@ -86,12 +98,12 @@ pub(crate) fn run_tweens(engine: &Engine) {
     );
 }
 
-fn write_field(engine: &Engine, target: &Value, field: &str, value: &schema::Value) -> Outcome {
+fn write_field(engine: &Engine, target: &RegistryKey, field: &str, value: &schema::Value) -> Outcome {
     let vm = &engine.scripts.vm;
     let value = to_lua(vm, &Kind::Any, value)?;
-    match target {
+    match vm.lua.registry_value::<Value>(target)? {
         Value::Table(table) => nothing(table.raw_set(field, value)?),
-        _ => handle_field(engine, (target, field, value).into_lua_multi(&vm.lua)?, Use::Write),
+        target => handle_field(engine, (target, field, value).into_lua_multi(&vm.lua)?, Use::Write),
     }
 }
 
@@ -147,9 +159,18 @@ fn start(c: &Call) -> Outcome {
     let easing = Easing::named(c.maybe(Call::text)?.as_deref().unwrap_or("linear"))?;
     let tracks = goals.into_iter().map(|(field, goal)| track(c, &target, field, &goal)).collect::<Outcome<_>>()?;
     let owner = owner(c, &target);
+    let count = c.systems.tweens.borrow().count();
+    c.check_limit(Limit::Tweens, count + 1)?;
     let handle = c.vm().lua.create_table_from([("isDone", false)])?;
     handle.set_metatable(Some(c.vm().api().tween.clone()))?;
-    let link = ScriptTween { handle: handle.clone(), target, site: c.vm().site() };
+    let lua = &c.vm().lua;
+    let link = ScriptTween {
+        lua: lua.weak(),
+        handle: lua.create_registry_value(&handle)?,
+        identity: (target.is_table(), target.to_pointer().addr()),
+        target: lua.create_registry_value(target)?,
+        site: c.vm().site(),
+    };
     c.systems.tweens.borrow_mut().start(link, owner, tracks, easing, length);
     c.give(handle)
 }

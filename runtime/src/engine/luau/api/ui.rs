@@ -3,7 +3,9 @@
 use super::call::{Call, Outcome, nothing};
 use super::{Member, Section, field, signal};
 use crate::engine::luau::convert::vector;
-use crate::systems::ui::Area;
+use crate::systems::Tick;
+use crate::systems::ui::Ui;
+use crate::world::{EntityKey, World};
 use glam::Vec2;
 
 const fn signal_field(name: &'static str, about: &'static str) -> Member {
@@ -20,10 +22,10 @@ pub(super) static RECT: Section = Section::component(
     "Rect",
     &[
         field("screenPosition", "vector", "The element's top left corner, in the window's pixels.", |c| {
-            on_screen(c, |area| area.corner)
+            on_screen(c, Ui::position_of)
         }),
         field("screenSize", "vector", "The element's width and height, in the window's pixels.", |c| {
-            on_screen(c, |area| area.size)
+            on_screen(c, Ui::size_of)
         }),
     ],
 );
@@ -66,17 +68,15 @@ pub(super) static TEXT_ENTRY: Section = Section::component(
 pub(super) static SCROLL: Section =
     Section::component("Scroll", &[signal_field("changed", "Emitted with `offset` when the player scrolls.")]);
 
-fn on_screen(c: &Call, part: fn(Area) -> Vec2) -> Outcome {
-    let world = c.world();
-    let ui = c.systems.ui.borrow();
-    let screen = ui.lay_out(&world, &c.tick());
-    let element = screen.elements.iter().find(|element| element.entity == c.entity);
-    Ok(vector(element.map_or(Vec2::ZERO, |element| part(element.area) * screen.scale).extend(0.0)))
+/// An entity that is not shown has zero for its position and its size.
+fn on_screen(c: &Call, ask: fn(&mut Ui, &World, &Tick, EntityKey) -> Option<Vec2>) -> Outcome {
+    let answer = ask(&mut c.systems.ui.borrow_mut(), &c.world(), &c.tick(), c.entity);
+    Ok(vector(answer.unwrap_or_default().extend(0.0)))
 }
 
 fn signal_of(c: &Call) -> Outcome {
     if c.scripts.control_signal(c.component, c.name).is_none() {
-        c.scripts.add_control_signal(c.component, c.name, signal::new(c)?);
+        c.scripts.add_control_signal(c.component, c.name, c.vm().lua.create_registry_value(signal::new(c)?)?);
     }
     c.give(c.scripts.control_signal(c.component, c.name))
 }

@@ -120,6 +120,13 @@ impl Vm {
         Ok(())
     }
 
+    /// Makes the running code ask the engine at once whether it may go on.
+    pub fn interrupt_now(&self) {
+        if let Some(watchdog) = self.watchdog.get() {
+            watchdog.interrupt_now();
+        }
+    }
+
     pub fn prelude(&self) -> &Prelude {
         &self.prelude
     }

@@ -16,6 +16,9 @@ use std::time::Duration;
 const TICK: Duration = Duration::from_millis(100);
 
 pub(super) struct Watchdog {
+    /// Luau's field for its interrupt, and what to write there to set it.
+    slot: &'static AtomicUsize,
+    interrupt: usize,
     stop: Sender<()>,
     thread: Option<JoinHandle<()>>,
     /// Keeps the state alive for as long as the thread writes to it.
@@ -48,7 +51,12 @@ impl Watchdog {
                 slot.store(interrupt, SeqCst);
             }
         });
-        Ok(Self { stop, thread: Some(thread.map_err(mlua::Error::external)?), _lua: lua.clone() })
+        Ok(Self { slot, interrupt, stop, thread: Some(thread.map_err(mlua::Error::external)?), _lua: lua.clone() })
+    }
+
+    /// Has `check` called at Luau's next call, return or loop, without waiting for a tick.
+    pub fn interrupt_now(&self) {
+        self.slot.store(self.interrupt, SeqCst);
     }
 }
 

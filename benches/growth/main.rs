@@ -1,6 +1,11 @@
 //! How time and memory grow with the size of a scene, and with the length of a run.
+//!
+//! `--bulk` measures only the bulk work, and a word after it chooses rows by name.
 
+mod bulk;
+#[path = "../common/mod.rs"]
 mod common;
+mod rows;
 
 use common::{Bench, Scores, median, megabytes, milliseconds, resident_megabytes};
 use cuelight::base::FieldEdit;
@@ -112,6 +117,17 @@ fn sizes(scores: &mut Scores) {
     }
 }
 
+/// Measures the rows whose names contain `filter`.
+fn bulk_work(scores: &mut Scores, filter: &str) {
+    let chosen: Vec<_> =
+        rows::ROWS.iter().filter(|row| row.name.to_lowercase().contains(&filter.to_lowercase())).collect();
+    assert!(!chosen.is_empty(), "no row has `{filter}` in its name");
+    println!("From a number to ten times as many");
+    for row in chosen {
+        row.measure(scores, ROUNDS);
+    }
+}
+
 /// How much the samples grow from their second quarter to their last. The first quarter is warming up.
 fn drift(samples: &[f64]) -> f64 {
     let quarter = |index: usize| median(samples[samples.len() * index / 4..samples.len() * (index + 1) / 4].into());
@@ -167,8 +183,14 @@ fn main() -> ExitCode {
         long_runs(&mut scores);
         return scores.finish();
     }
+    let arguments: Vec<String> = std::env::args().filter(|it| it != "--bench").collect();
+    if let Some(at) = arguments.iter().position(|it| it == "--bulk") {
+        bulk_work(&mut scores, arguments.get(at + 1).map_or("", String::as_str));
+        return scores.finish();
+    }
     // The allocator reads its settings only as a process starts, so the long runs get a process of their own.
     let long = Command::new(std::env::current_exe().unwrap()).arg("--long-runs").envs(EXACT_MEMORY).status().unwrap();
     sizes(&mut scores);
+    bulk_work(&mut scores, "");
     if long.success() { scores.finish() } else { ExitCode::FAILURE }
 }
