@@ -161,7 +161,8 @@ impl Driver {
             let divergence = description.map(|description| Divergence { frame: number as u32, description });
             has_diverged |= divergence.is_some();
             self.frame_number.set(number);
-            self.frame.replace(RecordedFrame { checksum, ..frame.clone() });
+            let files_read = self.replayer.take_files_read();
+            self.frame.replace(RecordedFrame { checksum, files_read, ..frame.clone() });
             played += 1;
             self.gather_log(game);
             self.gather_frame();

@@ -22,7 +22,8 @@ fn the_samples_are_canonical_and_play_without_an_error() {
     for (name, _) in SAMPLES {
         let folder = Folder::sample(name);
         assert_eq!(folder.cuelight("fmt game").succeeds(), "", "{name}");
-        assert_eq!(folder.cuelight("check game").err.lines().count(), usize::from(*name == "find-the-bug"), "{name}");
+        let warnings = if *name == "find-the-bug" { 2 } else { 0 };
+        assert_eq!(folder.cuelight("check game").err.lines().count(), warnings, "{name}");
         folder.cuelight("run game --headless --frames 120").succeeds();
     }
 }

@@ -75,7 +75,7 @@ fn a_cut_damaged_or_newer_recording_plays_as_far_as_it_can() {
     for (bytes, status, message) in [
         (whole[..late].to_vec(), 0, "cut short, as when the game is killed. It plays up to frame 19"),
         (changed(late, !whole[late]), 1, "is damaged. It plays up to frame 19"),
-        (changed(19, 2), 0, "has version 2"),
+        (changed(19, 99), 0, "has version 99"),
     ] {
         folder.write("../tape", bytes);
         let ran = folder.cuelight("run game --headless --replay tape");
@@ -148,7 +148,7 @@ fn an_hour_of_busy_input_takes_a_few_megabytes_and_reads_back_exactly() {
         if number.is_multiple_of(10) {
             input.events.push(press("KeyW", random.bool()));
         }
-        RecordedFrame { input, ..model.clone() }
+        RecordedFrame { input, files_read: Vec::new(), ..model.clone() }
     };
     let recording = Recording { start, frames: (0..216_000).map(frame).collect() };
     let bytes = recording.to_bytes().unwrap();

@@ -35,6 +35,7 @@ impl Validator {
         if let Some(failure) = &class.failure {
             return found.add(failure.clone());
         }
+        self.check_contact_callbacks(found, &path, class.callbacks);
         for (name, value) in &script.properties {
             if let Err(error) = check_property(&path, &class.properties, name, value) {
                 found.add(property_problem(found.world, found.component, name, &error));

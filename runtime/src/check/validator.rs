@@ -1,5 +1,6 @@
 //! The rules that one entity must follow.
 
+use super::contacts::TriggerFacts;
 use crate::assets::{AssetProblem, Assets};
 use crate::base::{Code, Error, Problem, ProjectPath};
 use crate::components::Component;
@@ -21,11 +22,12 @@ pub type Scripts<'a> = &'a dyn Fn(&ProjectPath) -> Option<Arc<ClassInfo>>;
 /// Checks entities against one state of a project. It remembers what it has learnt about files, so make a new one
 /// when any changes.
 pub struct Validator {
-    project: Arc<Project>,
-    assets: Assets,
+    pub(super) project: Arc<Project>,
+    pub(super) assets: Assets,
     shapes: RefCell<ShapeChecker>,
     /// Why each file that has been asked about is missing, if it is.
     missing: RefCell<FxHashMap<String, Option<Error>>>,
+    pub(super) triggers: TriggerFacts,
 }
 
 /// One thing that is wrong with an entity.
@@ -77,7 +79,13 @@ impl Findings<'_> {
 
 impl Validator {
     pub fn new(project: Arc<Project>, assets: Assets) -> Self {
-        Self { project, assets, shapes: RefCell::default(), missing: RefCell::default() }
+        Self {
+            project,
+            assets,
+            shapes: RefCell::default(),
+            missing: RefCell::default(),
+            triggers: TriggerFacts::default(),
+        }
     }
 
     /// What is wrong with an entity's components. Faults in the structure of its scene are in the scene's blueprint.

@@ -145,6 +145,9 @@ impl Game {
         let cause = self.lifecycle.scene.borrow().quit_request.flatten();
         self.lifecycle.calls.because(cause, || self.close_subtree(root));
         self.end_frame();
+        if let Err(problem) = self.systems.save.borrow_mut().finish() {
+            self.report(problem);
+        }
     }
 
     /// Whether a script has asked to quit, or none can run any more.

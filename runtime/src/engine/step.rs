@@ -99,6 +99,7 @@ impl Engine {
     pub(super) fn begin_frame(&self, frame: u32, dt: f64) {
         let clock = self.clock().at_frame(frame, dt);
         self.clock.set(clock);
+        self.scripts.vm.begin_frame(frame);
         self.recorder().push(Event::Frame { frame, dt: clock.delta as f32, total: clock.total as f32 });
     }
 

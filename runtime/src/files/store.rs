@@ -69,11 +69,25 @@ impl FromIterator<(String, Vec<u8>)> for Pack {
 pub struct Remembered {
     files: Files,
     reads: Mutex<BTreeMap<ProjectPath, Result<Vec<u8>>>>,
+    /// The files that have been read for the first time since this list was last taken.
+    first_reads: Mutex<Vec<ProjectPath>>,
 }
 
 impl Remembered {
     fn reads(&self) -> MutexGuard<'_, BTreeMap<ProjectPath, Result<Vec<u8>>>> {
         self.reads.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn first_reads(&self) -> MutexGuard<'_, Vec<ProjectPath>> {
+        self.first_reads.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read(&self, path: ProjectPath) -> Result<Vec<u8>> {
+        let read_first = |path: &ProjectPath| {
+            self.first_reads().push(path.clone());
+            self.files.read(path)
+        };
+        self.reads().entry(path).or_insert_with_key(read_first).clone()
     }
 }
 
@@ -84,7 +98,11 @@ impl Files {
 
     /// The same files, each of which stays as it is when it is first read.
     pub fn remembering(&self) -> Self {
-        Self::Remembering(Arc::new(Remembered { files: self.clone(), reads: Mutex::default() }))
+        Self::Remembering(Arc::new(Remembered {
+            files: self.clone(),
+            reads: Mutex::default(),
+            first_reads: Mutex::default(),
+        }))
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -130,9 +148,7 @@ impl Files {
                 project.read(&path)?;
                 refuse!(ExcludedFile: "this needs `{path}`, which is left out of the game; change `exclude` in {PROJECT_FILE}")
             }
-            Self::Remembering(inner) => {
-                inner.reads().entry(path).or_insert_with_key(|path| inner.files.read(path)).clone()
-            }
+            Self::Remembering(inner) => inner.read(path),
         }
     }
 
@@ -193,6 +209,11 @@ impl Files {
             Some(text) => Ok(text),
             None => refuse!(UnreadableFile: "`{path}` is not UTF-8 text; save it again as UTF-8"),
         }
+    }
+
+    /// The files that have been remembered since the last call, including those that could not be read.
+    pub fn take_first_reads(&self) -> Vec<ProjectPath> {
+        if let Self::Remembering(inner) = self { std::mem::take(&mut inner.first_reads()) } else { Vec::new() }
     }
 
     /// Makes a remembered file read as `text` from now on.

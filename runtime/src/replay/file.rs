@@ -3,8 +3,8 @@
 use super::{Position, RecordedFrame, Recording, Start};
 use crate::base::{Code, Control, Problem, Source};
 use crate::engine::Edit;
-use crate::files::ron::{read_record, write_record};
-use crate::schema::{FieldType, Fields, Record as _, Value, record};
+use crate::files::ron::{read_record, write_values};
+use crate::schema::{FieldType, Fields, Value, record};
 use crate::systems::input::Event;
 use crate::trace::Checksum;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub const EXTENSION: &str = "cuerec";
 const MAGIC: &[u8] = b"CUELIGHT RECORDING\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// Encoded by postcard. Released variants keep their numbers and fields; new ones go last.
 #[derive(Serialize, Deserialize)]
@@ -43,6 +43,9 @@ enum Entry {
     },
     Stop,
     End,
+    /// Follows `Start`. A recording of version 1 has none, and its revision is 1.
+    Simulation(u32),
+    FileRead(String, Option<u32>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,8 +74,8 @@ record! {
     }
 }
 
-fn to_ron(values: Fields) -> String {
-    write_record("Values", Values::schema(), &Values { values }.values())
+fn to_ron(values: &Fields) -> String {
+    write_values("Values", values.iter().map(|(name, value)| (&**name, value)))
 }
 
 fn from_ron(text: String) -> Option<Fields> {
@@ -93,8 +96,9 @@ pub struct Writer<W> {
 impl<W: Write> Writer<W> {
     pub fn new(out: W, start: &Start) -> io::Result<Self> {
         let mut writer = Self { out, pending: [MAGIC, &[VERSION]].concat(), controls: Vec::new(), dt: 0.0 };
-        let Start { build, scene, unsaved, seed, save, fingerprints } = start.clone();
-        writer.put(&Entry::Start { build, scene, unsaved, seed, save: to_ron(save), files: fingerprints })?;
+        let Start { build, simulation, scene, unsaved, seed, save, fingerprints } = start.clone();
+        writer.put(&Entry::Start { build, scene, unsaved, seed, save: to_ron(&save), files: fingerprints })?;
+        writer.put(&Entry::Simulation(simulation))?;
         Ok(writer)
     }
 
@@ -127,7 +131,7 @@ impl<W: Write> Writer<W> {
 
     /// Writes a frame at once, with no buffering, so that a game that is killed loses nothing.
     pub fn frame(&mut self, frame: &RecordedFrame) -> io::Result<()> {
-        let RecordedFrame { input, edits, originals, had_stop, checksum } = frame;
+        let RecordedFrame { input, edits, originals, files_read, had_stop, checksum } = frame;
         let mut entries: Vec<Entry> = input.view_size.map(|size| Entry::ViewSize(size.into())).into_iter().collect();
         entries.extend(originals.iter().cloned().map(|(path, text)| Entry::Original(path, text)));
         entries.extend(input.reloaded.iter().cloned().map(|(path, text)| Entry::Reload(path, text)));
@@ -136,8 +140,9 @@ impl<W: Write> Writer<W> {
             entity: edit.entity.to_string(),
             component: edit.component,
             path: edit.path.clone(),
-            value: to_ron(vec![("value".into(), edit.value.clone())]),
+            value: to_ron(&vec![("value".into(), edit.value.clone())]),
         }));
+        entries.extend(files_read.iter().cloned().map(|(path, fingerprint)| Entry::FileRead(path, fingerprint)));
         if *had_stop {
             entries.push(Entry::Stop);
         }
@@ -193,7 +198,7 @@ impl Reader {
         match entry {
             Entry::Start { build, scene, unsaved, seed, save, files } => {
                 self.recording.start =
-                    Start { build, scene, unsaved, seed, save: from_ron(save)?, fingerprints: files };
+                    Start { build, simulation: 1, scene, unsaved, seed, save: from_ron(save)?, fingerprints: files };
             }
             Entry::Frame(duration, events, checksum) => {
                 self.dt = match duration {
@@ -217,6 +222,8 @@ impl Reader {
             }
             Entry::Stop => self.frame.had_stop = true,
             Entry::End => {}
+            Entry::Simulation(revision) => self.recording.start.simulation = revision,
+            Entry::FileRead(path, fingerprint) => self.frame.files_read.push((path, fingerprint)),
         }
         Some(())
     }

@@ -1,6 +1,7 @@
 //! Plays frames, for the first time or again.
 
-use super::RecordedFrame;
+use super::fingerprint::fingerprint_of_read;
+use super::{FileRead, RecordedFrame};
 use crate::base::Problem;
 use crate::engine::{Engine, FrameInput, Game, Moment, Observer};
 use crate::trace::{Checksum, Seq};
@@ -27,6 +28,7 @@ pub type Visit = Box<dyn FnOnce(&Engine)>;
 pub struct Replayer {
     other_moments: Cell<u64>,
     due: RefCell<VecDeque<(Position, Visit)>>,
+    files_read: RefCell<Vec<FileRead>>,
 }
 
 impl RecordedFrame {
@@ -41,7 +43,11 @@ impl RecordedFrame {
         }
         let had_stop = game.timeouts() > timeouts;
         let checksum = game.take_checksum();
-        Ok(Self { input: input.unwrap_or_default(), edits: Vec::new(), originals, had_stop, checksum })
+        // With no checksum there is no drift to explain.
+        let files = &game.project().files;
+        let paths = if checksum.is_some() { files.take_first_reads() } else { Vec::new() };
+        let files_read = paths.iter().map(|path| (path.to_string(), fingerprint_of_read(files, path))).collect();
+        Ok(Self { input: input.unwrap_or_default(), edits: Vec::new(), originals, files_read, had_stop, checksum })
     }
 }
 
@@ -78,7 +84,14 @@ impl Replayer {
                 game.edit_between_frames(edit);
             }
         }
-        played.map(|frame| frame.checksum)
+        let played = played?;
+        self.files_read.replace(played.files_read);
+        Ok(played.checksum)
+    }
+
+    /// What the frame that was last played read for the first time, which may differ from what its recording read.
+    pub fn take_files_read(&self) -> Vec<FileRead> {
+        self.files_read.take()
     }
 
     /// Makes the visits that are due at this moment, and says where it is.

@@ -141,7 +141,8 @@ impl Engine {
             self.scripts.stop();
             let remedy = "look for a table or a string that grows without end";
             let message = format!("scripts ran out of memory in {doing}, so the game has stopped; {remedy}");
-            return Problem::error(Code::OutOfMemory, file, message);
+            let (site, line) = self.scripts.vm.out_of_memory_site().unzip();
+            return Problem::error(Code::OutOfMemory, site.as_deref().unwrap_or(&file), message).at_line(line);
         };
         if !matches!(work, Work::Load(_)) {
             problem.stack.push(format!("called as {doing}"));

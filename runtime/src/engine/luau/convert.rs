@@ -1,15 +1,12 @@
 //! Field values to and from Luau.
 
+use super::data::to_value;
 use super::{Handle, Vm};
 use crate::base::{Code, Error, Result, refuse};
 use crate::schema::{Color, EntityRef, Field, Fields, Kind, Value, Variant};
 use glam::Vec3;
 use mlua::{Table, Value as LuaValue};
 use std::borrow::Cow;
-
-/// Deeper than this, a table most likely holds itself.
-const MAX_DEPTH: usize = 16;
-const MAX_VALUES: usize = 1_000_000;
 
 pub(crate) fn vector(v: Vec3) -> LuaValue {
     LuaValue::Vector(mlua::Vector::new(v.x, v.y, v.z))
@@ -101,11 +98,14 @@ pub(crate) fn to_lua(vm: &Vm, kind: &Kind, value: &Value) -> mlua::Result<LuaVal
             table.set_metatable(Some(vm.api().color.clone()))?;
             LuaValue::Table(frozen(table))
         }
-        (_, Value::List(items)) => {
-            let item = if let Kind::List(item) = kind { item } else { &Kind::Any };
+        (Kind::List(item), Value::List(items)) => {
             let items = items.iter().map(|value| to_lua(vm, item, value)).collect::<mlua::Result<Vec<_>>>()?;
             // An empty reference would otherwise cut the list short.
             LuaValue::Table(lua.create_sequence_from(items.into_iter().filter(|item| !item.is_nil()))?)
+        }
+        (_, Value::List(items)) => {
+            let items = items.iter().map(|value| to_lua(vm, &Kind::Any, value)).collect::<mlua::Result<Vec<_>>>()?;
+            LuaValue::Table(lua.create_sequence_from(items)?)
         }
         // A record is a copy, so a write to it would be lost. Freezing it makes that write an error.
         (Kind::Record(fields), Value::Record(values)) => LuaValue::Table(frozen(named(fields, values)?)),
@@ -185,11 +185,6 @@ pub(super) fn to_fields(fields: &[Field], table: &Table, except: &str) -> Result
     named_entries(table)?.into_iter().filter(|(name, _)| name != except).map(convert).collect()
 }
 
-/// Plain data, such as the saved game can hold, in whatever kind it has.
-pub(crate) fn to_value(value: &LuaValue) -> Result<Value> {
-    plain(value, 0, &mut 0)
-}
-
 fn inside(error: Error) -> Error {
     Error::new(format!("is wrong: {error}"))
 }
@@ -211,37 +206,6 @@ pub(super) fn named_entries(table: &Table) -> Result<Vec<(String, LuaValue)>> {
 pub(super) fn is_list(table: &Table) -> bool {
     let length = table.raw_len();
     table.sequence_values::<LuaValue>().count() == length && table.pairs::<LuaValue, LuaValue>().count() == length
-}
-
-fn plain(value: &LuaValue, depth: usize, count: &mut usize) -> Result<Value> {
-    *count += 1;
-    if depth > MAX_DEPTH || *count > MAX_VALUES {
-        refuse!("the value is too deep or too large; look for a table that holds itself");
-    }
-    Ok(match value {
-        LuaValue::Nil => Value::None,
-        LuaValue::Boolean(flag) => Value::Bool(*flag),
-        LuaValue::Integer(number) => Value::Integer(*number),
-        LuaValue::Number(number) if number.is_finite() => Value::Number(*number),
-        LuaValue::String(text) if let Ok(text) = text.to_str() => Value::Text(text.to_owned()),
-        _ if let Some(v) = vector_of(value).filter(|v| v.is_finite()) => Value::Vector(v),
-        _ if let Some(Handle::Entity(key)) = Handle::of(value) => Value::Entity(EntityRef::Live(key)),
-        LuaValue::Table(table) if is_list(table) => Value::List(
-            table.sequence_values().flatten().map(|item| plain(&item, depth + 1, count)).collect::<Result<_>>()?,
-        ),
-        LuaValue::Table(table) => {
-            let entries = named_entries(table)?.into_iter();
-            Value::Map(
-                entries
-                    .map(|(name, item)| Ok((name.into(), plain(&item, depth + 1, count)?)))
-                    .collect::<Result<_>>()?,
-            )
-        }
-        _ => refuse!(
-            "{} cannot be stored; use booleans, finite numbers, UTF-8 strings, vectors and tables of them",
-            describe(value)
-        ),
-    })
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod api;
 mod classes;
 pub(super) mod convert;
+pub(super) mod data;
 mod handle;
 mod inspect;
 pub mod lexer;

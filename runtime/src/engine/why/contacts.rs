@@ -1,5 +1,7 @@
 //! Reasons why two entities did not meet.
 
+use super::meetings::Meetings;
+use super::unmet::still_touching;
 use super::{Explainer, Reason, Watch};
 use crate::base::Callback;
 use crate::base::Callback::*;
@@ -14,7 +16,7 @@ pub(super) struct PlacedCollider {
 }
 
 /// The word that ends the name of a contact's callback.
-fn phase_of(callback: Callback) -> &'static str {
+pub(super) fn phase_of(callback: Callback) -> &'static str {
     match callback {
         CollisionEnter | TriggerEnter => "Enter",
         CollisionStay | TriggerStay => "Stay",
@@ -35,7 +37,7 @@ impl Explainer<'_> {
     }
 
     /// The colliders whose contacts this entity is told of, or the reason why there are none.
-    fn colliders_heard_by(&self, key: EntityKey) -> Result<Vec<PlacedCollider>, Reason> {
+    pub(super) fn colliders_heard_by(&self, key: EntityKey) -> Result<Vec<PlacedCollider>, Reason> {
         let world = self.world;
         let path = self.path(key);
         let (own, others): (Vec<PlacedCollider>, Vec<PlacedCollider>) = self
@@ -68,7 +70,13 @@ impl Explainer<'_> {
         })
     }
 
-    pub(super) fn why_cannot_touch(&self, key: EntityKey, other: Option<EntityKey>, callback: Callback) -> Vec<Reason> {
+    pub(super) fn why_cannot_touch(
+        &self,
+        meetings: &Meetings,
+        key: EntityKey,
+        other: Option<EntityKey>,
+        callback: Callback,
+    ) -> Vec<Reason> {
         let world = self.world;
         let path = self.path(key);
         let ours = self.colliders_heard_by(key);
@@ -91,7 +99,16 @@ impl Explainer<'_> {
                 ));
             }
         }
-        let Some(other) = other else { return reasons };
+        let Some(other) = other else {
+            if let Some(reason) = reasons.first_mut()
+                && let Some(meeting) = meetings.of_kind(true).first()
+            {
+                reason.cause += &format!(" {} passed into it in frame {}.", meeting.path, meeting.first_frame);
+                reason.culprits.push(meeting.serial);
+                reason.frame = Some(meeting.first_frame);
+            }
+            return reasons;
+        };
         let both = format!("{path} and {}", self.path(other));
         let pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
         let mut candidates: Vec<_> =
@@ -154,26 +171,19 @@ impl Explainer<'_> {
         self.systems.contacts.borrow().are_touching(a, b, !callback.is_collision())
     }
 
-    pub(super) fn why_did_not_touch(&self, watch: &Watch, key: EntityKey, other: Option<EntityKey>) -> Reason {
+    pub(super) fn why_did_not_touch(&self, watch: &Watch, key: EntityKey, other: EntityKey) -> Reason {
         let callback = watch.question.callback;
-        let Some(other) = other else {
-            let cause =
-                format!("{} is set up to hear it, and nothing met it in that way in this frame.", self.path(key));
-            return self.reason(key, cause, "Name the other entity, to check the pair and see how close they came.");
-        };
+        if let Some(reason) = self.why_not_simulated(&watch.meetings, key) {
+            return reason;
+        }
+        if watch.last_touch.is_none()
+            && let Some(meeting) = watch.meetings.with(other, callback.is_collision())
+        {
+            return self.why_wrong_kind(key, &[meeting], callback);
+        }
         let both = format!("{} and {}", self.path(key), self.path(other));
         let (cause, remedy) = match (watch.last_touch, watch.closest) {
-            _ if self.are_touching(key, other, callback) => match callback {
-                CollisionExit | TriggerExit => (format!("{both} are still touching."), "Exit comes when they part."),
-                CollisionStay | TriggerStay => (
-                    format!("{both} had no further physics step in contact in this frame."),
-                    "Stay comes in each step after Enter.",
-                ),
-                _ => (
-                    format!("{both} were touching already."),
-                    "Enter comes once, to scripts that are live at that moment. Use Stay to hear of it later.",
-                ),
-            },
+            _ if self.are_touching(key, other, callback) => still_touching(&both, callback),
             (Some(frame), _) => (
                 format!("{both} are apart; they last touched in frame {frame}."),
                 "A script hears of a contact only if it is live at the time.",

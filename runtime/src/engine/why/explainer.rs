@@ -69,7 +69,7 @@ impl<'a> Explainer<'a> {
         }
         if subjects().all(|found| self.world[found.key].in_play()) {
             if callback.is_contact() {
-                reasons.extend(self.why_cannot_touch(own.key, other_key, callback));
+                reasons.extend(self.why_cannot_touch(&watch.meetings, own.key, other_key, callback));
             } else if callback.is_pointer() {
                 reasons.extend(self.why_cannot_be_picked(own.key));
             } else if callback.is_render() {
@@ -81,7 +81,10 @@ impl<'a> Explainer<'a> {
         }
         // Nothing stands in the way, so what would cause the callback has not happened.
         if callback.is_contact() {
-            vec![self.why_did_not_touch(watch, own.key, other_key)]
+            match other_key {
+                Some(other) => vec![self.why_did_not_touch(watch, own.key, other)],
+                None => self.why_nothing_met(&watch.meetings, own.key, callback),
+            }
         } else if callback.is_pointer() {
             vec![self.why_was_not_picked(watch, own.key)]
         } else {

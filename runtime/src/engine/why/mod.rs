@@ -3,8 +3,10 @@
 mod contacts;
 mod explainer;
 mod life;
+mod meetings;
 mod pointer;
 mod subject;
+mod unmet;
 mod watch;
 
 pub(super) use explainer::Explainer;

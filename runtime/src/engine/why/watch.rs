@@ -1,5 +1,6 @@
 //! What is noted during a run because it bears on the question.
 
+use super::meetings::Meetings;
 use super::subject::{Candidates, Found};
 use super::{Answer, Explainer, Question, Reason};
 use crate::base::{Callback, Device, Result};
@@ -32,6 +33,7 @@ pub(in crate::engine) struct Watch {
     pub(super) last_hover: Option<u32>,
     /// The smallest gap that there has been between the two entities, and its frame.
     pub(super) closest: Option<(f32, u32)>,
+    pub(super) meetings: Meetings,
     /// What last consumed an input event that would have led to the callback.
     pub(super) consumed: Option<Obstacle>,
     /// What was last between the pointer and the entity.
@@ -52,6 +54,7 @@ impl Watch {
             last_input: None,
             last_hover: None,
             closest: None,
+            meetings: Meetings::default(),
             consumed: None,
             blocked: None,
         }
@@ -125,6 +128,9 @@ impl Watch {
         let frame = game.clock.frame;
         self.last_physics_step = Some(frame);
         let Some(a) = self.entity.living(game.world) else { return };
+        if self.question.callback.is_contact() {
+            self.meetings.note_step(game, a, self.question.callback);
+        }
         let Some(b) = self.other.as_ref().and_then(|other| other.living(game.world)) else { return };
         if game.are_touching(a, b, self.question.callback) {
             self.last_touch = Some(frame);

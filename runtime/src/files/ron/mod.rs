@@ -8,7 +8,7 @@ pub(crate) mod write;
 
 pub(crate) use lexer::{comment_lines, comments, find_lookalike, skip_blank};
 pub(crate) use read::read_record;
-pub(crate) use write::write_record;
+pub(crate) use write::{write_record, write_values};
 
 /// The newest version of projects, scenes and saved games that this build reads, and the one that it writes.
 pub const VERSION: i64 = 1;

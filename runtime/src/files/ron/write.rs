@@ -2,11 +2,50 @@
 
 use super::VERSION;
 use crate::schema::{Field, Fields, Value, lookup};
-use std::fmt::{Display, Write};
+use std::fmt::{self, Display, Write};
 
 /// A whole file such as `Project(version: 1, …)`.
 pub(crate) fn write_record(name: &str, fields: &[Field], values: &Fields) -> String {
     Writer::default().file(name, |out| out.fields(fields, values, false))
+}
+
+/// A whole file such as `Save(version: 1, values: {…})`, whose values read back exactly as they are.
+pub(crate) fn write_values<'a>(name: &str, values: impl IntoIterator<Item = (&'a str, &'a Value)>) -> String {
+    Writer::default().file(name, |out| {
+        out.block("values: {", "},", |out| {
+            for (key, value) in values {
+                out.line(format_args!("{key:?}: {},", Exact(value)));
+            }
+        });
+    })
+}
+
+/// A value's usual text, except that -0 keeps its sign.
+struct Exact<'a>(&'a Value);
+
+impl Display for Exact<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = |index: usize| if index == 0 { "" } else { ", " };
+        match self.0 {
+            Value::Number(number) => write!(f, "{number:?}"),
+            Value::Vector(v) => write!(f, "({:?}, {:?}, {:?})", v.x, v.y, v.z),
+            Value::List(items) => {
+                f.write_str("[")?;
+                for (index, item) in items.iter().enumerate() {
+                    write!(f, "{}{}", comma(index), Exact(item))?;
+                }
+                f.write_str("]")
+            }
+            Value::Map(entries) => {
+                f.write_str("{")?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    write!(f, "{}{key:?}: {}", comma(index), Exact(value))?;
+                }
+                f.write_str("}")
+            }
+            other => write!(f, "{other}"),
+        }
+    }
 }
 
 #[derive(Default)]

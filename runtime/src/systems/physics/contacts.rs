@@ -246,6 +246,12 @@ impl<Cause: Copy> Contacts<Cause> {
         self.open.iter().filter(|(pair, _)| !pair.is_trigger).map(|(_, touching)| touching.contact).collect()
     }
 
+    /// Each entity that `entity` is in contact with, and whether that is through a trigger.
+    pub fn partners_of(&self, entity: EntityKey) -> impl Iterator<Item = (EntityKey, bool)> {
+        let own = self.open.keys().filter(move |pair| pair.a == entity || pair.b == entity);
+        own.map(move |pair| (if pair.a == entity { pair.b } else { pair.a }, pair.is_trigger))
+    }
+
     /// Whether two entities are between an Enter and its Exit, as a trigger and something else, or as two solids.
     pub fn are_touching(&self, a: EntityKey, b: EntityKey, is_trigger: bool) -> bool {
         self.open.contains_key(&Pair { a: a.min(b), b: a.max(b), is_trigger })

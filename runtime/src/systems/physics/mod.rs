@@ -8,6 +8,7 @@ mod faults;
 mod joints;
 mod queries;
 mod stepping;
+mod surroundings;
 mod touches;
 mod tuning;
 

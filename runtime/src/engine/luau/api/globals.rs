@@ -1,10 +1,10 @@
-//! Time, tasks, the saved game and printing.
+//! Time, tasks and printing.
 
 use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
 use crate::base::{Code, Problem, refuse};
-use crate::engine::luau::convert::{to_kind, to_lua, to_value};
-use crate::schema::{Kind, Value};
+use crate::engine::luau::convert::to_kind;
+use crate::schema::Kind;
 
 const MAX_TIME_SCALE: f64 = 100.0;
 
@@ -66,42 +66,6 @@ pub(super) static TASK: Section = Section {
             "Waits inside a task, for one frame at least. Returns the time that passed.",
             |c| done(c.wait(c.maybe(Call::not_negative)?.unwrap_or(0.0))),
         ),
-    ],
-};
-
-pub(super) static SAVE: Section = Section {
-    name: "Save",
-    form: Form::Library,
-    about: "The saved game. Changes are written atomically at the end of the frame.",
-    members: &[
-        function(
-            "get",
-            "(key: string, default: any?) -> any",
-            "A copy of the value stored under a key, or `default` if there is none.",
-            |c| match c.systems.save.borrow().get(&c.text()?) {
-                Some(value) => Ok(to_lua(c.vm(), &Kind::Any, value)?),
-                None => Ok(c.take().clone()),
-            },
-        ),
-        function(
-            "set",
-            "(key: string, value: any) -> ()",
-            "Stores a value under a key: a boolean, a number, a string, a vector, or a list or named table of them.",
-            |c| {
-                let key = c.text()?;
-                let value = to_value(c.take())?;
-                let mut has_entity = false;
-                value.visit(&mut |inner| has_entity |= matches!(inner, Value::Entity(_)));
-                if has_entity {
-                    refuse!("an entity cannot be saved; save its `path` or its `id` instead");
-                }
-                let value = if value == Value::None { None } else { Some(value) };
-                nothing(c.systems.save.borrow_mut().set(&key, value))
-            },
-        ),
-        function("delete", "(key: string) -> ()", "Removes the value stored under a key.", |c| {
-            nothing(c.systems.save.borrow_mut().set(&c.text()?, None))
-        }),
     ],
 };
 

@@ -15,6 +15,7 @@ mod install;
 mod particles;
 mod physics;
 mod property;
+mod save;
 mod scene;
 mod shortcut;
 mod signal;
@@ -68,7 +69,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &tween::TWEEN_LIBRARY,
     &tween::TWEEN,
     &sound::SOUND,
-    &globals::SAVE,
+    &save::SAVE,
     &property::PROPERTY,
     &globals::OS,
     &globals::GLOBALS,

@@ -42,9 +42,6 @@ fn parse(error: &mlua::Error, file: &str) -> Option<Problem> {
     calls.dedup();
     let own = split_place(message);
     let message = own.map_or(message, |(.., rest)| rest);
-    if message == "not enough memory" {
-        return None;
-    }
     let place = own.filter(|(file, ..)| *file != ENGINE_SOURCE).or(calls.first().copied());
     let mut problem = Problem::error(Code::ScriptError, place.map_or(file, |(file, ..)| file), with_remedy(message));
     problem.line = place.map(|(_, line, _)| line);

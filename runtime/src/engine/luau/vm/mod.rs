@@ -1,6 +1,8 @@
 //! The Luau state: a sandbox in which nothing depends on the machine, the clock or an address.
 
 mod errors;
+mod library;
+mod memory;
 mod watchdog;
 
 use super::api::{self, ApiTables};
@@ -8,13 +10,13 @@ use super::convert;
 use crate::base::{Error, Problem};
 use crate::engine::Engine;
 use crate::engine::lifecycle::Budget;
+use memory::MemoryLimit;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Buffer, Function, Lua, LuaOptions, StdLib, Table, Value};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use watchdog::Watchdog;
 
-const MEMORY_LIMIT: usize = 512 << 20;
 /// What stack traces call the prelude. No project file can have this name.
 const ENGINE_SOURCE: &str = "[engine]";
 
@@ -49,6 +51,8 @@ pub(crate) struct Vm {
     api: OnceCell<ApiTables>,
     /// The latest request that the engine refused. Scripts get only its message, so this keeps its code.
     last_refusal: Cell<Option<Error>>,
+    memory: MemoryLimit,
+    out_of_memory_site: OnceCell<Option<(String, u32)>>,
     watchdog: OnceCell<Watchdog>,
 }
 
@@ -63,7 +67,9 @@ impl Vm {
             | StdLib::TABLE
             | StdLib::VECTOR
             | StdLib::DEBUG;
+        library::set_options();
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        library::install_guards(&lua)?;
         lua.globals().set_safeenv(true);
         let cursor = lua.create_buffer_with_capacity(size_of::<f64>())?;
         let all: Table = lua
@@ -86,6 +92,8 @@ impl Vm {
             prelude,
             api: OnceCell::new(),
             last_refusal: Cell::default(),
+            memory: MemoryLimit::default(),
+            out_of_memory_site: OnceCell::new(),
             watchdog: OnceCell::new(),
         })
     }
@@ -113,10 +121,10 @@ impl Vm {
         }
         globals.set_readonly(true);
         globals.set_safeenv(true);
-        vm.lua.set_memory_limit(MEMORY_LIMIT)?;
         let watched = Rc::downgrade(engine);
-        let check = move |ticked| watched.upgrade().map_or(Budget::Fine, |engine| engine.check_budget(ticked));
+        let check = move |ticked| watched.upgrade().map_or(Budget::Fine, |engine| Self::on_interrupt(&engine, ticked));
         _ = vm.watchdog.set(Watchdog::start(&vm.lua, check)?);
+        vm.begin_frame(0);
         Ok(())
     }
 
@@ -125,6 +133,20 @@ impl Vm {
         if let Some(watchdog) = self.watchdog.get() {
             watchdog.interrupt_now();
         }
+    }
+
+    fn on_interrupt(engine: &Engine, has_ticked: bool) -> Budget {
+        let vm = &engine.scripts.vm;
+        vm.memory.review(&vm.lua, || vm.site().is_some());
+        if vm.memory.is_exceeded() && engine.depth() > 0 && !engine.scripts.is_out_of_memory() {
+            vm.out_of_memory_site.get_or_init(|| vm.site());
+            return Budget::Spent;
+        }
+        engine.check_budget(has_ticked)
+    }
+
+    pub fn begin_frame(&self, frame: u32) {
+        self.memory.begin_frame(&self.lua, frame);
     }
 
     pub fn prelude(&self) -> &Prelude {
@@ -164,7 +186,15 @@ impl Vm {
 
     /// The problem that an error stands for, or `None` if memory ran out. `file` is blamed if the error names no file.
     pub fn explain_error(&self, error: &mlua::Error, file: &str) -> Option<Problem> {
+        if self.memory.is_exceeded() {
+            return None;
+        }
         errors::explain(error, file, self.last_refusal.take())
+    }
+
+    /// The line that was running when scripts were found to hold too much.
+    pub fn out_of_memory_site(&self) -> Option<(String, u32)> {
+        self.out_of_memory_site.get()?.clone()
     }
 
     /// The innermost line of a project file that is running.

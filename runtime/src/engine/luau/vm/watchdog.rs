@@ -15,6 +15,39 @@ use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(100);
 
+/// The function through which mlua calls an interrupt. It is the same for every state.
+static INTERRUPT: AtomicUsize = AtomicUsize::new(0);
+
+/// # Safety
+///
+/// The state must outlive the result. The field is an aligned, nullable function pointer inside it.
+unsafe fn slot_of<'a>(state: *mut ffi::lua_State) -> &'a AtomicUsize {
+    unsafe { AtomicUsize::from_ptr((&raw mut (*ffi::lua_callbacks(state)).interrupt).cast()) }
+}
+
+/// Has the interrupt called at Luau's next call, return or loop.
+///
+/// # Safety
+///
+/// The state must be alive, and have a watchdog.
+pub(super) unsafe fn set_interrupt(state: *mut ffi::lua_State) {
+    unsafe { slot_of(state) }.store(INTERRUPT.load(SeqCst), SeqCst);
+}
+
+/// Calls the interrupt if it is set, which may raise an error.
+///
+/// # Safety
+///
+/// The caller must be a C function that this state is running.
+pub(super) unsafe fn poll_interrupt(state: *mut ffi::lua_State) {
+    type Interrupt = Option<unsafe extern "C-unwind" fn(*mut ffi::lua_State, std::ffi::c_int)>;
+    unsafe {
+        if let Some(interrupt) = std::mem::transmute::<usize, Interrupt>(slot_of(state).load(SeqCst)) {
+            interrupt(state, -1);
+        }
+    }
+}
+
 pub(super) struct Watchdog {
     /// Luau's field for its interrupt, and what to write there to set it.
     slot: &'static AtomicUsize,
@@ -28,10 +61,9 @@ pub(super) struct Watchdog {
 impl Watchdog {
     /// `check` is told whether a tick has passed since it was last called.
     pub fn start(lua: &Lua, check: impl Fn(bool) -> Budget + 'static) -> mlua::Result<Self> {
-        // SAFETY: the field is an aligned, nullable function pointer inside the state. It is used by the interrupt,
-        // which the state owns, and by the thread, which `drop` joins while `_lua` still holds the state.
-        let slot: &'static AtomicUsize =
-            unsafe { AtomicUsize::from_ptr((&raw mut (*ffi::lua_callbacks(lua.state())).interrupt).cast()) };
+        // SAFETY: the slot is used by the interrupt, which the state owns, and by the thread, which `drop` joins while
+        // `_lua` still holds the state.
+        let slot: &'static AtomicUsize = unsafe { slot_of(lua.state()) };
         let ticked = Arc::new(AtomicBool::new(false));
         let seen = ticked.clone();
         lua.set_interrupt(move |_| match check(seen.swap(false, SeqCst)) {
@@ -44,6 +76,7 @@ impl Watchdog {
             Budget::Spent => Err(mlua::Error::runtime("the script ran for too long")),
         });
         let interrupt = slot.swap(0, SeqCst);
+        INTERRUPT.store(interrupt, SeqCst);
         let (stop, stopped) = channel();
         let thread = std::thread::Builder::new().name("script watchdog".into()).spawn(move || {
             while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
