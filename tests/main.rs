@@ -5,3 +5,5 @@ mod editor;
 mod layers;
 mod runtime;
 mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,7 +1,8 @@
-//! Opening a file in another program.
+//! Opening a file in another program, and taking files from one.
 
+use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// `editor` is a command line, in which `{file}` and `{line}` are filled in. If it is empty, the system chooses.
@@ -21,12 +22,36 @@ pub fn editor_command(editor: &str, file: &Path, line: Option<u32>) -> io::Resul
     let line = line.unwrap_or(1).to_string();
     let mut words = words.iter().map(|word| word.replace("{line}", &line).replace("{file}", &file.to_string_lossy()));
     let Some(program) = words.next() else { return Ok(None) };
-    let mut command = Command::new(program);
+    let batch_file =
+        if cfg!(windows) { find_batch_file(&program, &std::env::var_os("PATH").unwrap_or_default()) } else { None };
+    let mut command = Command::new(batch_file.unwrap_or_else(|| program.into()));
     command.args(words);
     if !editor.contains("{file}") {
         command.arg(file);
     }
     Ok(Some(command))
+}
+
+/// The batch file that Windows' shell would run for `program`, such as `code.cmd` for `code`. [`Command`] looks only
+/// for an `.exe`. `search_path` is a list of folders, as in `PATH`.
+pub fn find_batch_file(program: &str, search_path: &OsStr) -> Option<PathBuf> {
+    // Joining an absolute path replaces the folder, so this covers a program that is named with its own.
+    for folder in std::env::split_paths(search_path) {
+        let file = |extension| folder.join(format!("{program}.{extension}"));
+        if file("exe").is_file() {
+            return None;
+        }
+        if let Some(found) = ["bat", "cmd"].map(file).into_iter().find(|file| file.is_file()) {
+            return Some(found);
+        }
+    }
+    None
+}
+
+/// Whether files can be dropped on the window. winit prefers Wayland if it is there, and has no drag and drop on it.
+pub fn can_drop_files() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
 }
 
 /// Splits at spaces outside double quotes. Backslashes, apostrophes and `#` are ordinary letters in a path such as

@@ -1,6 +1,7 @@
 //! The command line of the user's own script editor.
 
-use cuelight::base::external::editor_command;
+use crate::support::Folder;
+use cuelight::base::external::{editor_command, find_batch_file};
 use std::path::Path;
 
 fn words(editor: &str) -> Vec<String> {
@@ -26,4 +27,14 @@ fn a_windows_path_keeps_its_backslashes_quoted_or_not() {
 #[test]
 fn an_unclosed_quote_is_refused() {
     assert!(editor_command(r#""code --goto"#, Path::new("a.luau"), None).is_err());
+}
+
+#[test]
+fn a_batch_file_is_found_unless_a_program_comes_before_it() {
+    let folder = Folder::empty().with("a/vim.exe", "").with("b/code", "").with("b/code.cmd", "").with("b/vim.bat", "");
+    let search_path = std::env::join_paths(["a", "b"].map(|name| folder.root().join(name))).unwrap();
+    let found = |program: &str| find_batch_file(program, &search_path);
+    let code = folder.root().join("b/code.cmd");
+    assert_eq!([found("code"), found("vim"), found("nano")], [Some(code.clone()), None, None]);
+    assert_eq!(found(code.with_extension("").to_str().unwrap()), Some(code));
 }

@@ -10,6 +10,7 @@ mod drift;
 mod errors;
 mod files;
 pub mod format;
+mod gpu_limits;
 mod healthy;
 mod input;
 mod layout;

@@ -1,8 +1,10 @@
 //! What comes out of the mixer, through a device that is only a buffer.
 
 use crate::support::{Folder, Played, assert_has, scene, script};
-use cuelight_runtime::backend::speakers::Mixer;
+use cuelight_runtime::backend::speakers::{Mixer, Speakers};
 use kira::backend::{Backend, Renderer};
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 const RATE: usize = 48_000;
 
@@ -160,4 +162,58 @@ fn a_missing_or_damaged_file_is_one_message_and_no_damage_panics() {
         listener.samples(1);
         assert!(listener.0.problems.len() <= 1 && listener.0.problems.iter().all(|it| it.file == "x.wav"));
     }
+}
+
+#[test]
+fn of_too_many_sounds_the_most_audible_are_played() {
+    let crowd = r#"AudioSource(source: "flat.wav", looping: true, volume: 0.002),"#.repeat(200);
+    let update = "if frame == 5 then Sound.play('flat.wav') end";
+    let mut listener = Listener::of(game(&crowd, update).start());
+    // Each of the 128 quiet ones that are mixed adds 0.001.
+    let quiet = listener.level(4)[0];
+    assert_eq!([listener.level(6)[0], listener.level(40)[0]], [quiet + 50, quiet]);
+    assert_eq!(quiet, 13);
+}
+
+thread_local!(static IS_PLUGGED_IN: Cell<bool> = const { Cell::new(false) });
+
+struct Pluggable(Fake);
+
+impl Backend for Pluggable {
+    type Settings = ();
+    type Error = ();
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), ()> {
+        if IS_PLUGGED_IN.get() { Ok((Self(Fake(None)), RATE as u32)) } else { Err(()) }
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
+        self.0.start(renderer)
+    }
+}
+
+#[test]
+fn a_device_is_opened_when_it_is_plugged_in_and_again_after_it_was_unplugged() {
+    let mut played = game(r#"AudioSource(source: "flat.wav", looping: true)"#, "").start();
+    let mut speakers = Speakers::<Pluggable>::default();
+    let mut now = Instant::now();
+    // Five seconds of the game. Gives the number of warnings, and whether the sound was heard all through the second half.
+    let mut listen = |is_plugged_in| {
+        IS_PLUGGED_IN.set(is_plugged_in);
+        let mut warnings = 0;
+        let mut levels = Vec::new();
+        for _ in 0..50 {
+            now += Duration::from_millis(100);
+            warnings += speakers.follow_at(&played.frames(1).game.voices(), now).iter().count();
+            let mut samples = [0.0; 1024];
+            if is_plugged_in && let Some(mixer) = speakers.mixer() {
+                let renderer = mixer.manager.backend_mut().0.0.as_mut().unwrap();
+                renderer.on_start_processing();
+                renderer.process(&mut samples, 2);
+            }
+            levels.push((samples[1023] * 100.0).round() as i32);
+        }
+        (warnings, levels[25..].iter().all(|&level| level == 50))
+    };
+    assert_eq!([false, true, false, true].map(&mut listen), [(1, false), (0, true), (1, false), (0, true)]);
 }

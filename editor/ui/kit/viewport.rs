@@ -10,14 +10,21 @@ use eframe::wgpu::FilterMode;
 
 /// The one renderer that all viewports share.
 pub struct SharedRenderer {
+    /// It is turned off when drawing scenes makes the GPU fail again and again.
+    pub is_enabled: bool,
     state: RenderState,
+    gpu: Gpu,
     /// Made on first use, and again when the MSAA sample count, stored beside it, changes.
     renderer: Option<(u32, Renderer)>,
 }
 
 impl SharedRenderer {
     pub fn new(state: RenderState) -> Self {
-        Self { state, renderer: None }
+        Self { is_enabled: true, gpu: Gpu::new(state.device.clone(), state.queue.clone()), state, renderer: None }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 }
 
@@ -62,13 +69,12 @@ impl Viewport {
         list: &DrawList,
         params: RenderParams,
     ) {
-        let Some(SharedRenderer { state, renderer }) = renderer else { return };
+        let Some(SharedRenderer { is_enabled: true, state, gpu, renderer }) = renderer else { return };
         if !rect.is_positive() {
             return;
         }
         renderer.take_if(|(msaa, _)| *msaa != params.msaa);
-        let gpu = || Gpu { device: state.device.clone(), queue: state.queue.clone() };
-        let (_, renderer) = renderer.get_or_insert_with(|| (params.msaa, Renderer::new(gpu(), params.msaa)));
+        let (_, renderer) = renderer.get_or_insert_with(|| (params.msaa, Renderer::new(gpu.clone(), params.msaa)));
         let pixels = (rect.size() * ui.ctx().pixels_per_point()).round();
         let size = UVec2::new(pixels.x as u32, pixels.y as u32);
         self.image.take_if(|image| image.size != size || image.params.msaa != params.msaa);

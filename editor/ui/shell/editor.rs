@@ -3,6 +3,7 @@
 use super::closing::Closing;
 use super::dialogs::{Dialog, PathDialog};
 use super::dock::{Dock, Panels};
+use super::graphics::Graphics;
 use super::layout::Layout;
 use super::shortcuts::Shortcuts;
 use super::user_settings::UserSettings;
@@ -12,7 +13,6 @@ use crate::base::Home;
 use crate::base::tasks::Tasks;
 use crate::ui::commands::{Queue, Tab};
 use crate::ui::kit::theme;
-use crate::ui::kit::viewport::SharedRenderer;
 use crate::workspace::Workspace;
 use cuelight_runtime::base::Problem;
 use eframe::egui::{self, Key, ViewportCommand};
@@ -34,8 +34,8 @@ pub struct Editor {
     /// All background work: the project's, and the native file dialog's.
     pub(super) tasks: Tasks,
     shortcuts: Shortcuts,
-    renderer: Option<SharedRenderer>,
-    title: String,
+    pub(super) graphics: Graphics,
+    pub(super) title: String,
     was_playing: bool,
 }
 
@@ -43,7 +43,7 @@ impl Editor {
     pub fn new(creation: &eframe::CreationContext, home: Home, project: Option<&Path>) -> Self {
         let ctx = &creation.egui_ctx;
         theme::install(ctx);
-        let repainter = ctx.clone();
+        let graphics = Graphics::new(creation);
         let mut editor = Self {
             workspace: None,
             panels: Panels::default(),
@@ -53,9 +53,9 @@ impl Editor {
             closing: Closing::default(),
             queue: Queue::default(),
             open_error: None,
-            tasks: Tasks::new(move || repainter.request_repaint()),
+            tasks: Tasks::new(graphics.repainter()),
             shortcuts: Shortcuts::new(),
-            renderer: creation.wgpu_render_state.clone().map(SharedRenderer::new),
+            graphics,
             title: String::new(),
             was_playing: false,
         };
@@ -146,7 +146,7 @@ impl Editor {
         bars::menu_bar(ui, work, queue);
         bars::scene_tabs(ui, work, queue);
         status_bar::show(ui, work, queue);
-        let mut dock = Dock { panels: &mut self.panels, work, queue, renderer: self.renderer.as_mut() };
+        let mut dock = Dock { panels: &mut self.panels, work, queue, renderer: self.graphics.renderer.as_mut() };
         egui::CentralPanel::no_frame().show(ui, |ui| dock.show(ui, &mut self.layout));
         prompts::show(ui.ctx(), work, &mut self.queue);
     }
@@ -165,6 +165,7 @@ impl Editor {
 
     fn end_frame(&mut self, ctx: &egui::Context) {
         self.apply_changes(ctx);
+        self.report_gpu_error(ctx);
         if let Some(work) = &mut self.workspace {
             self.panels.game.input.send_to_game(ctx, work);
         }

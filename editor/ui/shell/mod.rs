@@ -6,6 +6,8 @@ mod dialogs;
 mod dispatch;
 mod dock;
 mod editor;
+mod graphics;
+mod host;
 mod layout;
 mod prompts;
 mod shortcuts;

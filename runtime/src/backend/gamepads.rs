@@ -2,7 +2,8 @@
 
 use crate::base::{Control, Device};
 use crate::systems::input::Event;
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button};
+use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 
 const DEAD_ZONE: f32 = 0.15;
 
@@ -26,18 +27,31 @@ pub trait Gamepads {
 
 /// The system's gamepads, if it lets us look for any.
 pub fn connect() -> Option<impl Gamepads> {
-    Gilrs::new().ok()
+    // gilrs's default filters include a dead zone, which would add to ours.
+    GilrsBuilder::new().with_default_filters(false).set_update_state(false).build().ok()
 }
 
 impl Gamepads for Gilrs {
     fn next_report(&mut self) -> Option<Report> {
-        std::iter::from_fn(|| self.next_event()).find_map(|event| match event.event {
-            EventType::ButtonChanged(button, value, _) => Some(Report::Button(button, value)),
-            EventType::AxisChanged(axis, value, _) => Some(Report::Axis(axis, value)),
-            EventType::Disconnected => Some(Report::Disconnected),
-            _ => None,
-        })
+        loop {
+            let raw = self.next_event()?;
+            let Some(event) = raw.filter_ev(&axis_dpad_to_button, self).filter_ev(&Jitter::new(), self) else {
+                continue;
+            };
+            // The filters compare an event with the state before it.
+            self.update(&event);
+            match event.event {
+                EventType::ButtonChanged(button, value, _) => return Some(Report::Button(button, value)),
+                EventType::AxisChanged(axis, value, _) => return Some(Report::Axis(axis, value)),
+                EventType::Disconnected => return Some(Report::Disconnected),
+                _ => {}
+            }
+        }
     }
+}
+
+fn past_dead_zone(strength: f32) -> f32 {
+    ((strength - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
 }
 
 fn translate(report: Report, events: &mut Vec<Event>) {
@@ -49,8 +63,8 @@ fn translate(report: Report, events: &mut Vec<Event>) {
     match report {
         Report::Button(Button::LeftTrigger, value) => send("LeftBumper".into(), value),
         Report::Button(Button::RightTrigger, value) => send("RightBumper".into(), value),
-        Report::Button(Button::LeftTrigger2, value) => send("LeftTrigger".into(), value),
-        Report::Button(Button::RightTrigger2, value) => send("RightTrigger".into(), value),
+        Report::Button(Button::LeftTrigger2, value) => send("LeftTrigger".into(), past_dead_zone(value)),
+        Report::Button(Button::RightTrigger2, value) => send("RightTrigger".into(), past_dead_zone(value)),
         Report::Button(button, value) => send(format!("{button:?}"), value),
         Report::Axis(axis, value) => {
             let (stick, negative, positive) = match axis {
@@ -62,7 +76,7 @@ fn translate(report: Report, events: &mut Vec<Event>) {
             };
             let (toward, away) = if value < 0.0 { (negative, positive) } else { (positive, negative) };
             send(format!("{stick}{away}"), 0.0);
-            send(format!("{stick}{toward}"), ((value.abs() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0));
+            send(format!("{stick}{toward}"), past_dead_zone(value.abs()));
         }
         Report::Disconnected => {
             let controls = Control::all().filter(|control| control.device() == Device::Gamepad);

@@ -1,10 +1,14 @@
-//! Devices: the GPU, the speakers and gamepads. They follow the simulation, and never change a run.
+//! Devices: the GPU, the speakers, the keyboard, the mouse and gamepads.
 //!
-//! Each is behind a Cargo feature.
+//! They reach a run only through its input events. Each is behind a Cargo feature.
 
 #[cfg(feature = "gamepad")]
 pub mod gamepads;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+#[cfg(feature = "window")]
+pub mod keyboard;
+#[cfg(feature = "window")]
+pub mod mouse;
 #[cfg(feature = "audio")]
 pub mod speakers;

@@ -6,6 +6,7 @@ mod cli;
 mod desktop;
 mod log;
 mod options;
+mod outputs;
 mod recording;
 mod session;
 

@@ -49,6 +49,7 @@ impl Session {
     /// Plays frame 0. With a question, the answer is all that goes to standard output.
     pub fn start(mut setup: Setup, options: &Options, question: Option<Question>) -> Result<Self, Problem> {
         let began = Instant::now();
+        super::outputs::check(options, &setup)?;
         let scripted = options.scripted_input()?;
         let trace = options
             .trace

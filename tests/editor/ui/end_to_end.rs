@@ -141,10 +141,11 @@ fn the_game_view_takes_keys_and_the_pointer_and_saving_a_script_reloads_it() {
     let mut app = App::open(&folder);
     app.key(Key::F5);
     app.wait_until(|app| app.run().frame() > 2);
-    app.key(Key::Delete);
+    for is_down in [true, false] {
+        app.send_to_game(crate::support::press("Delete", is_down));
+    }
     app.click_on(Role::Canvas, "Game view");
-    app.harness.key_down(Key::W);
-    app.step();
+    app.send_to_game(crate::support::press("KeyW", true));
     app.select("Hero");
     let frame = app.run().frame();
     app.wait_until(|app| app.run().frame() > frame + 2);

@@ -24,7 +24,9 @@ fn an_element_is_added_dragged_resized_and_then_typed_into_in_play() {
     app.key(Key::F5);
     app.click_at(entry, PointerButton::Primary);
     app.wait_until(|app| app.run().output().is_typing);
-    app.send(Event::Text("hé".into()));
+    for letter in "hé".chars() {
+        app.send_to_game(cuelight_runtime::systems::input::Event::Text(letter));
+    }
     app.wait_until(|app| app.value("TextEntry Text") == "hé");
 }
 

@@ -5,6 +5,7 @@ mod debugging;
 mod end_to_end;
 mod form;
 mod game_ui;
+mod graphics;
 mod habits;
 mod hierarchy;
 mod inspector;
@@ -204,6 +205,14 @@ impl App {
 
     fn key(&mut self, key: Key) {
         self.chord(Modifiers::NONE, key);
+    }
+
+    /// Gives the game an event that a real window would take from winit, ahead of egui.
+    fn send_to_game(&mut self, event: cuelight_runtime::systems::input::Event) {
+        let input = &mut self.harness.state_mut().panels.game.input;
+        assert!(input.has_keyboard());
+        input.push(event);
+        self.step();
     }
 
     /// Replaces the text of whatever has the keyboard.

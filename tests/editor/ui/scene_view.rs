@@ -139,3 +139,20 @@ fn hidden_and_locked_entities_are_not_picked() {
     }
     assert_eq!(app.text(), original);
 }
+
+#[test]
+fn the_fly_keys_go_by_their_place_and_not_their_letter() {
+    let (_folder, mut app) = opened();
+    let middle = app.rect(Role::Canvas, "Scene view").center();
+    let before = view(&app);
+    app.button(middle, PointerButton::Secondary, true);
+    // A French keyboard has Z where a US one has W, and the other way round.
+    let mut tap = |key, place| {
+        for pressed in [true, false] {
+            app.send(Event::Key { key, physical_key: Some(place), pressed, repeat: false, modifiers: Modifiers::NONE });
+        }
+        view(&app).position - before.position
+    };
+    assert!(tap(Key::W, Key::Z).length() < 1e-4);
+    assert!(tap(Key::Z, Key::W).normalize().dot(before.forward()) > 0.99);
+}

@@ -179,10 +179,12 @@ impl AssetBrowser {
     fn grid(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, mut renderer: Option<&mut SharedRenderer>) {
         let entries = self.entries(work);
         if entries.is_empty() {
-            let text = if self.search.is_empty() {
+            let text = if !self.search.is_empty() {
+                "No file has that in its path."
+            } else if crate::base::external::can_drop_files() {
                 "Drop files here from the desktop, or choose Import."
             } else {
-                "No file has that in its path."
+                "Choose Import to bring files here."
             };
             widgets::empty_state(ui, Icon::FolderOpen, text);
         }

@@ -4,7 +4,7 @@ use crate::ui::commands::Side;
 use cuelight_runtime::base::math::euler_to_quat;
 use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::{Quat, Vec2, Vec3};
-use eframe::egui::{Key, PointerButton, Response, Ui};
+use eframe::egui::{PointerButton, Response, Ui};
 
 const FOV: f32 = 50.0;
 /// A view along an axis is so narrow, and from so far away, that it looks orthographic.
@@ -92,8 +92,8 @@ impl OrbitCamera {
         self.is_axis_view = false;
     }
 
-    /// Orbits, pans, flies and zooms.
-    pub fn handle_input(&mut self, ui: &Ui, view: &Response) {
+    /// Orbits, pans, flies and zooms. `fly_direction` is what the keys ask for.
+    pub fn handle_input(&mut self, ui: &Ui, view: &Response, fly_direction: Vec3) {
         let modifiers = ui.input(|input| input.modifiers);
         let drag = Vec2::new(view.drag_delta().x, view.drag_delta().y);
         if view.dragged_by(PointerButton::Middle) || view.dragged_by(PointerButton::Primary) && modifiers.alt {
@@ -104,7 +104,7 @@ impl OrbitCamera {
                 self.turn(drag);
             }
         } else if view.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down()) {
-            self.fly(ui, drag, if modifiers.shift { 3.0 } else { 1.0 });
+            self.fly(ui, drag, fly_direction, if modifiers.shift { 3.0 } else { 1.0 });
         }
         if view.hovered() {
             let zoom = ui.input(|input| (input.smooth_scroll_delta.y * -0.003).exp() / input.zoom_delta());
@@ -112,9 +112,7 @@ impl OrbitCamera {
         }
     }
 
-    fn fly(&mut self, ui: &Ui, drag: Vec2, speed: f32) {
-        let axis = |less, more| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
-        let direction = Vec3::new(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::W, Key::S));
+    fn fly(&mut self, ui: &Ui, drag: Vec2, direction: Vec3, speed: f32) {
         let (eye, _) = self.pose();
         self.turn(drag * 0.7);
         let step = direction * speed * self.distance.max(4.0) * 0.7 * ui.input(|input| input.stable_dt.min(0.1));

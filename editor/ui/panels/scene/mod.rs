@@ -4,6 +4,7 @@ mod camera;
 mod contents;
 mod decorations;
 mod dropping;
+mod fly_keys;
 mod gizmo;
 mod gizmo_drag;
 mod manipulator;
@@ -34,6 +35,7 @@ use cuelight_runtime::world::{EntityKey, World};
 use dropping::AssetDrop;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Rect, Response, Sense, StrokeKind, Ui, vec2};
+use fly_keys::FlyKeys;
 use lucide_icons::Icon;
 use manipulator::Manipulator;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,6 +50,7 @@ pub struct SceneView {
     pub projector: Option<Projector>,
     /// A camera for each scene, by the scene's path.
     cameras: FxHashMap<ProjectPath, OrbitCamera>,
+    fly_keys: FlyKeys,
     /// While animation and particles are previewed: for how many seconds they have been.
     preview_time: Option<f64>,
     contents: Contents,
@@ -80,6 +83,13 @@ fn is_within_selection(work: &Workspace, key: EntityKey) -> bool {
 }
 
 impl SceneView {
+    /// Takes over the tool, the options and the cameras of a view in a window that has gone.
+    pub fn take_viewpoints(&mut self, old: Self) {
+        self.tool = old.tool;
+        self.options = old.options;
+        self.cameras = old.cameras;
+    }
+
     fn camera(&mut self, work: &Workspace) -> &mut OrbitCamera {
         self.contents.refresh(work, self.preview_time);
         self.cameras.entry(work.scene().path().clone()).or_insert_with(|| OrbitCamera::initial(&self.contents.list))
@@ -145,8 +155,9 @@ impl SceneView {
 
         let response = &ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         widgets::name(response, Role::Canvas, "Scene view");
+        let fly_direction = ui.input(|input| self.fly_keys.read(input));
         let camera = self.camera(work);
-        camera.handle_input(ui, response);
+        camera.handle_input(ui, response, fly_direction);
         let projector = Projector { view: camera.view(), rect: response.rect };
         self.projector = Some(projector);
         let params = RenderParams {

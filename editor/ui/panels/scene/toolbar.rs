@@ -14,7 +14,7 @@ use lucide_icons::Icon;
 
 const CAMERA_HELP: &str = "Orbit: drag with the middle button, or with Alt held
 Pan: hold Shift while you orbit
-Fly: hold the right button and press W, A, S, D, Q or E
+Fly: hold the right button and press W, A, S, D, Q or E (their places on a US keyboard)
 Zoom: turn the wheel
 Switch snapping on or off for one drag: hold Ctrl";
 

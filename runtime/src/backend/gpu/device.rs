@@ -1,7 +1,9 @@
 //! The device, and short ways to make its objects.
 
+use super::Faults;
 use crate::base::{Code, Error, Result};
 use glam::{UVec2, UVec3};
+use std::sync::Arc;
 use wgpu::{TextureFormat, TextureUsages};
 
 /// The shader encodes sRGB itself, since egui and window surfaces both take these bytes as they are.
@@ -14,9 +16,20 @@ pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub faults: Arc<Faults>,
 }
 
 impl Gpu {
+    /// From here on, the device's errors are kept in `faults` and do not panic.
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { faults: Faults::watch(&device), device, queue }
+    }
+
+    /// Fails if the device is lost, or has had an error since this was last called.
+    pub fn check(&self) -> Result {
+        self.faults.take().map_or(Ok(()), Err)
+    }
+
     pub fn unusable(error: impl std::fmt::Display) -> Error {
         let remedy = if cfg!(target_os = "linux") {
             "install a Vulkan driver, such as Debian's mesa-vulkan-drivers, which needs no GPU"
@@ -53,7 +66,7 @@ impl Gpu {
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(Self::unusable)?;
-        Ok((Self { device, queue }, adapter))
+        Ok((Self::new(device, queue), adapter))
     }
 
     pub(super) fn texture(
@@ -148,9 +161,16 @@ impl Gpu {
         })
     }
 
+    /// How many items the largest buffer holds.
+    pub(super) fn buffer_capacity<T>(&self) -> usize {
+        self.device.limits().max_buffer_size.min(u32::MAX.into()) as usize / size_of::<T>()
+    }
+
+    /// Unlike wgpu's `create_buffer_init`, this does not panic when the buffer cannot be made.
     pub(super) fn buffer_with(&self, items: &[impl bytemuck::Pod], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(items), usage };
-        wgpu::util::DeviceExt::create_buffer_init(&self.device, &descriptor)
+        let buffer = self.buffer(size_of_val(items), usage);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
     }
 
     pub(super) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {

@@ -1,7 +1,9 @@
 //! Turns a draw list into pixels.
 
+mod buffers;
 mod culling;
 mod device;
+mod faults;
 mod heap;
 mod passes;
 mod pipelines;
@@ -12,5 +14,6 @@ mod uniforms;
 mod uploads;
 
 pub use device::Gpu;
+pub use faults::{Faults, LossHistory};
 pub use renderer::Renderer;
 pub use target::RenderTarget;

@@ -1,13 +1,13 @@
 //! The pipelines, buffers and shadow maps that the passes share.
 
 use super::Gpu;
+use super::buffers::InstanceBuffers;
 use super::culling::{Draw, VisibleSet};
 use super::device::DEPTH_FORMAT;
 use super::passes::shadows::{CASCADES, MAP_SIZE};
 use super::pipelines::{MeshFeatures, PipelineKey, Pipelines};
 use super::uniforms::FrameUniforms;
 use super::uploads::Uploads;
-use crate::draw::draw_list::Instance;
 use glam::{Mat4, UVec2};
 use wgpu::{BindingResource, BufferUsages};
 
@@ -26,7 +26,7 @@ pub(super) struct SceneResources {
     pipelines: Pipelines,
     uploads: Uploads,
     uniforms: wgpu::Buffer,
-    instances: wgpu::Buffer,
+    instances: InstanceBuffers,
 }
 
 impl SceneResources {
@@ -51,17 +51,13 @@ impl SceneResources {
             &pipelines.shadow_layout,
             [BindingResource::TextureView(&maps), BindingResource::Sampler(&comparison)],
         );
-        let instances = gpu.buffer(size_of::<Instance>() * 256, BufferUsages::VERTEX);
+        let instances = InstanceBuffers::new(&gpu);
         Self { gpu, cascades, shadow_group, pipelines, uploads: Uploads::default(), uniforms, instances }
     }
 
     /// Uploads what the passes of one view will read.
     pub fn begin_view(&mut self, uniforms: &FrameUniforms, visible: &VisibleSet) {
-        let instances: &[u8] = bytemuck::cast_slice(&visible.instances);
-        if instances.len() as u64 > self.instances.size() {
-            self.instances = self.gpu.buffer(instances.len() + instances.len() / 4, BufferUsages::VERTEX);
-        }
-        self.gpu.queue.write_buffer(&self.instances, 0, instances);
+        self.instances.write(&self.gpu, &visible.instances);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(uniforms));
     }
 
@@ -84,11 +80,15 @@ impl SceneResources {
                 self.uploads.surface(&self.gpu, &self.pipelines.surface_layout, &batch.surface),
                 &[],
             );
-            let [vertices, indices] = self.uploads.shape(&self.gpu, &batch.shape);
-            pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.set_vertex_buffer(1, self.instances.slice(u64::from(range.start) * size_of::<Instance>() as u64..));
-            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..batch.shape.triangles.len() as u32 * 3, 0, 0..range.len() as u32);
+            let parts = self.uploads.shape(&self.gpu, &batch.shape);
+            for (instances, count) in self.instances.slices(range) {
+                pass.set_vertex_buffer(1, instances);
+                for part in parts {
+                    pass.set_vertex_buffer(0, part.vertices.slice(..));
+                    pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
+                    pass.draw_indexed(0..part.index_count, 0, 0..count);
+                }
+            }
         }
     }
 

@@ -84,26 +84,11 @@ impl RenderTarget {
 
     /// The picture as a PNG file.
     pub fn to_png(&self, gpu: &Gpu) -> Result<Vec<u8>> {
-        let failed = |error: &dyn std::fmt::Display| {
-            Error::coded(Code::Unavailable, format!("the picture could not be read from the GPU: {error}"))
-        };
-        let texture = self.color.texture();
-        let row = self.size.x * 4;
-        let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.buffer((padded * self.size.y) as usize, wgpu::BufferUsages::MAP_READ);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
-        gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-        let mapped = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
-        let pixels: Vec<u8> =
-            mapped.chunks(padded as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat();
+        let rows_at_once = (gpu.buffer_capacity::<u8>() / self.padded_row() as usize) as u32;
+        let mut pixels = Vec::new();
+        for top in (0..self.size.y).step_by(rows_at_once as usize) {
+            self.read_rows(gpu, top, rows_at_once.min(self.size.y - top), &mut pixels)?;
+        }
         let mut png = std::io::Cursor::new(Vec::new());
         image::write_buffer_with_format(
             &mut png,
@@ -113,7 +98,37 @@ impl RenderTarget {
             image::ColorType::Rgba8,
             image::ImageFormat::Png,
         )
-        .map_err(|error| failed(&error))?;
+        .map_err(unreadable)?;
         Ok(png.into_inner())
     }
+
+    /// The bytes that one row takes in a buffer.
+    fn padded_row(&self) -> u32 {
+        (self.size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+    }
+
+    fn read_rows(&self, gpu: &Gpu, top: u32, height: u32, pixels: &mut Vec<u8>) -> Result {
+        let texture = self.color.texture();
+        let buffer = gpu.buffer((self.padded_row() * height) as usize, wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.padded_row()), ..Default::default() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: top, z: 0 }, ..texture.as_image_copy() },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::Extent3d { height, ..texture.size() },
+        );
+        gpu.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        // wgpu panics if a device that is lost is waited for.
+        gpu.check()?;
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(unreadable)?;
+        for row in buffer.get_mapped_range(..).map_err(unreadable)?.chunks(self.padded_row() as usize) {
+            pixels.extend_from_slice(&row[..self.size.x as usize * 4]);
+        }
+        Ok(())
+    }
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Error {
+    Error::coded(Code::Unavailable, format!("the picture could not be read from the GPU: {error}"))
 }

@@ -1,6 +1,7 @@
 //! The GPU's copies of shapes, pictures and surfaces. Each lasts for as long as its original.
 
 use super::Gpu;
+use super::buffers::{ShapePart, upload_shape};
 use crate::assets::material::Alpha;
 use crate::assets::texture::{Image, Map, Sampling, Wrap, halved};
 use crate::assets::{Shape, Surface};
@@ -11,7 +12,7 @@ use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode, TextureFormat
 
 #[derive(Default)]
 pub(super) struct Uploads {
-    shapes: FxHashMap<u64, (Weak<Shape>, [wgpu::Buffer; 2])>,
+    shapes: FxHashMap<u64, (Weak<Shape>, Vec<ShapePart>)>,
     surfaces: FxHashMap<u64, (Weak<Surface>, wgpu::BindGroup)>,
     /// By each picture's id, and by whether it is read as sRGB.
     images: FxHashMap<(u64, bool), (Weak<Image>, wgpu::TextureView)>,
@@ -80,15 +81,8 @@ impl Uploads {
         self.images.retain(|_, it| it.0.strong_count() > 0);
     }
 
-    /// A shape's vertex buffer and its index buffer.
-    pub fn shape(&mut self, gpu: &Gpu, shape: &Arc<Shape>) -> &[wgpu::Buffer; 2] {
-        let upload = || {
-            [
-                gpu.buffer_with(&shape.vertices, BufferUsages::VERTEX),
-                gpu.buffer_with(&shape.triangles, BufferUsages::INDEX),
-            ]
-        };
-        &self.shapes.entry(shape.id).or_insert_with(|| (Arc::downgrade(shape), upload())).1
+    pub fn shape(&mut self, gpu: &Gpu, shape: &Arc<Shape>) -> &[ShapePart] {
+        &self.shapes.entry(shape.id).or_insert_with(|| (Arc::downgrade(shape), upload_shape(gpu, shape))).1
     }
 
     pub fn surface(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, surface: &Arc<Surface>) -> &wgpu::BindGroup {

@@ -3,8 +3,11 @@
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod input;
+mod pace;
+mod surface;
 mod window;
 
+use super::log::print_error;
 use super::{FIXED_DT, Options, Session};
 #[cfg(feature = "gamepad")]
 use crate::backend::gamepads::{self, Gamepads};
@@ -12,6 +15,7 @@ use crate::backend::gamepads::{self, Gamepads};
 use crate::backend::speakers::Speakers;
 use crate::base::Problem;
 use crate::engine::{FrameInput, Setup};
+use pace::ReplayPace;
 use std::time::{Duration, Instant};
 use window::{GameWindow, no_window};
 use winit::application::ApplicationHandler;
@@ -19,9 +23,12 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+/// How long a replay may keep its window from answering, while it waits for a long frame or catches up on slow ones.
+const MAX_UNRESPONSIVE: Duration = Duration::from_millis(100);
+
 pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
     let events = EventLoop::new().map_err(|_| no_window("there is no display"))?;
-    let mut app = App {
+    let playing = Playing {
         #[cfg(feature = "watch")]
         hot_reload: hot_reload::HotReload::start(&setup.project.files),
         session: Session::start(setup, options, None)?,
@@ -31,21 +38,18 @@ pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
         gamepads: gamepads::connect().map(|pads| Box::new(pads) as _),
         #[cfg(feature = "audio")]
         speakers: Speakers::default(),
+        pace: ReplayPace::default(),
         frame_began: None,
-        failure: None,
     };
-    events.run_app(&mut app).map_err(no_window)?;
-    if let Some(window) = &app.window {
-        app.session.use_gpu(window.gpu().clone());
+    let mut app = App { playing: Some(playing), is_clean: true };
+    if let Err(error) = events.run_app(&mut app) {
+        app.fail(no_window(error));
     }
-    let finished = app.session.finish();
-    match app.failure {
-        Some(problem) => Err(problem),
-        None => finished,
-    }
+    app.finish();
+    Ok(app.is_clean)
 }
 
-struct App {
+struct Playing {
     session: Session,
     window: Option<GameWindow>,
     input: input::WindowInput,
@@ -55,21 +59,41 @@ struct App {
     speakers: Speakers,
     #[cfg(feature = "watch")]
     hot_reload: Option<hot_reload::HotReload>,
+    pace: ReplayPace,
     frame_began: Option<Instant>,
-    /// What has ended the game early.
-    failure: Option<Problem>,
 }
 
-impl App {
+impl Playing {
+    /// Advances the game, shows it, and waits if the display has not.
     fn frame(&mut self) -> Result<(), Problem> {
-        let Some(window) = &mut self.window else { return Ok(()) };
         let began = Instant::now();
-        let mut input = self.input.take();
-        input.dt = self.frame_began.replace(began).map_or(FIXED_DT, |last| FrameInput::measured(began - last));
-        let view_size = window.size().as_vec2();
-        if view_size != self.session.game.clock().view_size {
-            input.view_size = Some(view_size);
+        let dt = self.frame_began.replace(began).map_or(FIXED_DT, |last| FrameInput::measured(began - last));
+        let input = self.gather_input(dt);
+        if self.session.is_replay() {
+            self.replay_due_frames(dt)?;
+        } else {
+            self.session.frame(input)?;
         }
+
+        let game = &self.session.game;
+        #[cfg(feature = "audio")]
+        if let Some(warning) = self.speakers.follow(&game.voices()) {
+            print_error(warning);
+        }
+        let Some(window) = &mut self.window else { return Ok(()) };
+        window.set_captured(game.is_pointer_captured() && !self.session.is_replay());
+        window.set_typing(game.is_typing());
+        // Only showing a picture waits for the display, so a hidden game would otherwise spin.
+        let least = if window.present(game)? { Duration::ZERO } else { Duration::from_secs_f64(FIXED_DT) };
+        let length = self.pace.until_next_frame().clamp(least, MAX_UNRESPONSIVE);
+        std::thread::sleep(length.saturating_sub(began.elapsed()));
+        Ok(())
+    }
+
+    fn gather_input(&mut self, dt: f64) -> FrameInput {
+        let mut input = FrameInput { dt, ..self.input.take() };
+        let view_size = self.window.as_ref().and_then(GameWindow::view_size);
+        input.view_size = view_size.filter(|size| *size != self.session.game.clock().view_size);
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(&mut input.events);
@@ -78,52 +102,89 @@ impl App {
         if let Some(hot_reload) = &mut self.hot_reload {
             input.reloaded = hot_reload.poll(&self.session.game);
         }
+        input
+    }
 
-        self.session.frame(input)?;
-
-        let game = &self.session.game;
-        window.set_captured(game.is_pointer_captured() && !self.session.is_replay());
-        window.set_typing(game.is_typing());
-        #[cfg(feature = "audio")]
-        if let Some(warning) = self.speakers.follow(&game.voices()) {
-            super::log::print_error(warning);
-        }
-        window.present(game);
-        // A replay's frames have recorded lengths, and would otherwise go by as fast as the display allows.
-        if self.session.is_replay() {
-            std::thread::sleep(Duration::from_secs_f64(game.clock().unscaled_delta).saturating_sub(began.elapsed()));
+    /// Plays as many recorded frames as fit in the time that has passed.
+    fn replay_due_frames(&mut self, seconds: f64) -> Result<(), Problem> {
+        let began = Instant::now();
+        self.pace.pass(seconds);
+        while self.pace.is_frame_due() && !self.session.is_over() && began.elapsed() < MAX_UNRESPONSIVE {
+            self.session.frame(FrameInput::default())?;
+            self.pace.count_frame(self.session.game.clock().unscaled_delta);
         }
         Ok(())
+    }
+
+    fn finish(mut self) -> Result<bool, Problem> {
+        if let Some(gpu) = self.window.as_ref().and_then(GameWindow::gpu) {
+            self.session.use_gpu(gpu.clone());
+        }
+        self.session.finish()
+    }
+}
+
+struct App {
+    /// `None` once the game has ended.
+    playing: Option<Playing>,
+    /// Whether the run has had no error.
+    is_clean: bool,
+}
+
+impl App {
+    /// Ends the game early, and says why.
+    fn fail(&mut self, problem: Problem) {
+        print_error(problem);
+        self.is_clean = false;
+        self.finish();
+    }
+
+    /// Closes the scene, and writes the saved game and the run's files.
+    fn finish(&mut self) {
+        match self.playing.take().map(Playing::finish) {
+            Some(Ok(is_clean)) => self.is_clean &= is_clean,
+            Some(Err(problem)) => self.fail(problem),
+            None => {}
+        }
     }
 }
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match GameWindow::open(events, &self.session.game.project().settings) {
-            Ok(window) => self.window = Some(window),
-            Err(problem) => self.failure = Some(problem),
+        let Some(playing) = &mut self.playing else { return };
+        match GameWindow::open(events, &playing.session.game.project().settings) {
+            Ok(window) => playing.window = Some(window),
+            Err(problem) => self.fail(problem),
         }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if matches!(event, WindowEvent::CloseRequested) {
-            events.exit();
-        } else if let Some(window) = &self.window {
-            self.input.add_window_event(event, window);
+        let Some(Playing { window: Some(window), input, .. }) = &mut self.playing else { return };
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::Occluded(is_occluded) => window.is_occluded = is_occluded,
+            _ => input.add_window_event(&event, window),
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let Some(window) = &self.window {
-            self.input.add_device_event(event, window);
+        if let Some(Playing { window: Some(window), input, .. }) = &mut self.playing {
+            input.add_device_event(&event, window);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         events.set_control_flow(ControlFlow::Poll);
-        if self.failure.is_some() || self.session.is_over() || events.exiting() {
-            return events.exit();
+        let Some(playing) = &mut self.playing else { return events.exit() };
+        if playing.session.is_over() || events.exiting() {
+            events.exit();
+        } else if let Err(problem) = playing.frame() {
+            self.fail(problem);
         }
-        self.failure = self.frame().err();
+    }
+
+    /// After Cmd+Q on macOS this is the program's last call, and the event loop never returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.finish();
     }
 }

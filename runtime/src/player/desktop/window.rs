@@ -1,117 +1,116 @@
-//! The window, and drawing the game on it.
+//! The game's window. The game measures it in logical pixels, and is drawn in physical ones.
 
-use crate::backend::gpu::{Gpu, RenderTarget, Renderer};
+use super::surface::WindowSurface;
+use crate::backend::gpu::{Gpu, LossHistory};
+use crate::backend::mouse::MouseCapture;
 use crate::base::{Code, Error, Problem};
 use crate::engine::Engine;
 use crate::files::Settings;
-use glam::UVec2;
+use crate::player::log::print_error;
+use glam::{UVec2, Vec2};
 use std::sync::Arc;
-use std::time::Duration;
-use winit::dpi::PhysicalSize;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::{CursorGrabMode, Window};
+use winit::dpi::LogicalSize;
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
+use winit::window::Window;
+
+const PLACE: &str = "the window";
 
 pub(super) fn no_window(error: impl std::fmt::Display) -> Problem {
-    Problem::error(
-        Code::Unavailable,
-        "the window",
-        format!("it cannot be opened: {error}; run this on a desktop, or pass --headless"),
-    )
-}
-
-fn no_gpu(error: Error) -> Problem {
-    Problem::error(Code::Unavailable, "the window", format!("{error}, or pass --headless"))
+    let message = format!("it cannot be opened: {error}; run this on a desktop, or pass --headless");
+    Problem::error(Code::Unavailable, PLACE, message)
 }
 
 pub(super) struct GameWindow {
-    surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
-    renderer: Renderer,
-    target: RenderTarget,
+    /// `None` from the loss of the GPU until the next frame opens it again.
+    surface: Option<WindowSurface>,
+    losses: LossHistory,
     window: Arc<Window>,
-    is_captured: bool,
+    display: OwnedDisplayHandle,
+    pub capture: MouseCapture,
+    /// Other windows cover all of it.
+    pub is_occluded: bool,
     is_typing: bool,
+}
+
+/// The project's size, unless the scale factor would make that larger than the monitor.
+fn initial_size(events: &ActiveEventLoop, settings: &Settings) -> LogicalSize<f32> {
+    let mut size = settings.window.size();
+    if let Some(monitor) = events.primary_monitor().or_else(|| events.available_monitors().next()) {
+        let scale = monitor.scale_factor() as f32;
+        let room = (UVec2::from(<[u32; 2]>::from(monitor.size())).as_vec2() / size).min_element();
+        size *= (room.max(1.0) / scale).min(1.0);
+    }
+    LogicalSize::new(size.x, size.y)
 }
 
 impl GameWindow {
     pub fn open(events: &ActiveEventLoop, settings: &Settings) -> Result<Self, Problem> {
-        let size = PhysicalSize::new(settings.window.width, settings.window.height);
-        let window = Arc::new(
-            events
-                .create_window(Window::default_attributes().with_title(&settings.name).with_inner_size(size))
-                .map_err(no_window)?,
-        );
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-            events.owned_display_handle(),
-        )));
-        let surface = instance.create_surface(window.clone()).map_err(Gpu::unusable).map_err(no_gpu)?;
-        let (gpu, adapter) = Gpu::open(&instance, Some(&surface)).map_err(no_gpu)?;
-        let mut config = surface
-            .get_default_config(&adapter, 1, 1)
-            .ok_or_else(|| no_gpu(Gpu::unusable("it cannot draw on this window")))?;
-        // The shader encodes sRGB itself, so the surface must not do it again.
-        let is_plain = |format: &wgpu::TextureFormat| {
-            matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
-        };
-        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
-        config.present_mode =
-            if settings.window.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-        surface.configure(&gpu.device, &config);
-        let renderer = Renderer::with_format(gpu, settings.render.msaa, config.format);
+        let attributes =
+            Window::default_attributes().with_title(&settings.name).with_inner_size(initial_size(events, settings));
+        let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
+        let display = events.owned_display_handle();
+        let surface = WindowSurface::new(window.clone(), display.clone(), settings)
+            .map_err(|error| Problem::error(Code::Unavailable, PLACE, format!("{error}, or pass --headless")))?;
         Ok(Self {
-            surface,
-            config,
-            target: renderer.target(UVec2::ONE),
-            renderer,
+            surface: Some(surface),
+            losses: LossHistory::default(),
             window,
-            is_captured: false,
+            display,
+            capture: MouseCapture::default(),
+            is_occluded: false,
             is_typing: false,
         })
     }
 
-    pub fn gpu(&self) -> &Gpu {
-        self.renderer.gpu()
+    /// `None` if it has been lost.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.surface.as_ref().map(WindowSurface::gpu).filter(|gpu| gpu.faults.loss().is_none())
     }
 
-    pub fn size(&self) -> UVec2 {
-        UVec2::from(<[u32; 2]>::from(self.window.inner_size())).max(UVec2::ONE)
+    pub fn scale_factor(&self) -> f64 {
+        self.window.scale_factor()
     }
 
-    pub fn present(&mut self, game: &Engine) {
-        let gpu = self.renderer.gpu().clone();
-        if self.target.size != self.size() {
-            self.target = self.renderer.target(self.size());
-            self.config.width = self.target.size.x;
-            self.config.height = self.target.size.y;
-            self.surface.configure(&gpu.device, &self.config);
-        }
-        let frame = match self.surface.get_current_texture() {
-            wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => frame,
-            // A hidden window does not wait for the display, so without this the game would spin.
-            wgpu::CurrentSurfaceTexture::Occluded => return std::thread::sleep(Duration::from_millis(16)),
-            _ => return self.surface.configure(&gpu.device, &self.config),
+    /// `None` while the window is minimised, when Windows gives it a size of zero.
+    fn physical_size(&self) -> Option<UVec2> {
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        let is_minimized = !self.window.has_focus() && self.window.is_minimized() == Some(true);
+        if is_minimized || size.min_element() == 0 { None } else { Some(size) }
+    }
+
+    /// The size that the game sees. `None` while the window is minimised.
+    pub fn view_size(&self) -> Option<Vec2> {
+        Some((self.physical_size()?.as_vec2() / self.scale_factor() as f32).round().max(Vec2::ONE))
+    }
+
+    /// Returns whether a picture was shown.
+    pub fn present(&mut self, game: &Engine) -> Result<bool, Problem> {
+        let size = match self.physical_size() {
+            Some(size) if !self.is_occluded => size,
+            _ => return Ok(false),
         };
-        self.renderer.draw_on(&frame.texture, &mut self.target, &game.draw_list());
-        gpu.queue.present(frame);
+        match self.draw(game, size) {
+            Err(loss) if self.gpu().is_none() && !self.losses.note_loss() => {
+                print_error(Problem::warning(loss.code(), PLACE, format!("{loss}. The game goes on")));
+                self.surface = None;
+                Ok(false)
+            }
+            outcome => outcome.map_err(|error| Problem::in_file(PLACE, &error)),
+        }
     }
 
-    pub fn is_captured(&self) -> bool {
-        self.is_captured
+    fn draw(&mut self, game: &Engine, size: UVec2) -> Result<bool, Error> {
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            none => {
+                none.insert(WindowSurface::new(self.window.clone(), self.display.clone(), &game.project().settings)?)
+            }
+        };
+        surface.present(game, size)
     }
 
-    /// Hides the pointer and holds it in place, or lets it go.
     pub fn set_captured(&mut self, is_captured: bool) {
-        if self.is_captured == is_captured {
-            return;
-        }
-        self.is_captured = is_captured;
-        if !is_captured {
-            _ = self.window.set_cursor_grab(CursorGrabMode::None);
-        } else if self.window.set_cursor_grab(CursorGrabMode::Locked).is_err() {
-            // Each system supports only one of the two ways to hold the pointer.
-            _ = self.window.set_cursor_grab(CursorGrabMode::Confined);
-        }
-        self.window.set_cursor_visible(!is_captured);
+        self.capture.update(&self.window, is_captured);
     }
 
     pub fn is_typing(&self) -> bool {

@@ -114,16 +114,19 @@ impl UiPass {
             return;
         }
 
-        let buffer = gpu.buffer_with(&instances, wgpu::BufferUsages::VERTEX);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let color_attachments = &[color_attachment(&target.color, None, wgpu::LoadOp::Load)];
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
         pass.set_pipeline(&self.pipeline);
-        for (index, group) in groups.iter().enumerate() {
-            pass.set_bind_group(0, group, &[]);
-            pass.set_vertex_buffer(0, buffer.slice((index * size_of::<QuadInstance>()) as u64..));
-            pass.draw(0..4, 0..1);
+        let capacity = gpu.buffer_capacity::<QuadInstance>();
+        for (instances, groups) in instances.chunks(capacity).zip(groups.chunks(capacity)) {
+            let buffer = gpu.buffer_with(instances, wgpu::BufferUsages::VERTEX);
+            for (index, group) in groups.iter().enumerate() {
+                pass.set_bind_group(0, group, &[]);
+                pass.set_vertex_buffer(0, buffer.slice((index * size_of::<QuadInstance>()) as u64..));
+                pass.draw(0..4, 0..1);
+            }
         }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);

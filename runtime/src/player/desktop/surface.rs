@@ -1,0 +1,91 @@
+//! Draws the game on a window.
+
+use crate::backend::gpu::{Gpu, RenderTarget, Renderer};
+use crate::base::Result;
+use crate::engine::Engine;
+use crate::files::Settings;
+use glam::UVec2;
+use std::sync::Arc;
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+pub(super) struct WindowSurface {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface must be configured before the next frame.
+    is_outdated: bool,
+    renderer: Renderer,
+    target: RenderTarget,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+}
+
+impl WindowSurface {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, settings: &Settings) -> Result<Self> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
+        let surface = instance.create_surface(window.clone()).map_err(Gpu::unusable)?;
+        let (gpu, adapter) = Gpu::open(&instance, Some(&surface))?;
+        let mut config =
+            surface.get_default_config(&adapter, 1, 1).ok_or_else(|| Gpu::unusable("it cannot draw on this window"))?;
+        // The shader encodes sRGB itself, so the surface must not do it again.
+        let is_plain = |format: &wgpu::TextureFormat| {
+            matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
+        };
+        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
+        config.present_mode =
+            if settings.window.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let renderer = Renderer::with_format(gpu, settings.render.msaa, config.format);
+        let target = renderer.target(UVec2::ONE);
+        Ok(Self { surface, config, is_outdated: true, renderer, target, instance, window })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        self.renderer.gpu()
+    }
+
+    /// Returns whether a picture was shown. `size` is the window's, in physical pixels.
+    pub fn present(&mut self, game: &Engine, size: UVec2) -> Result<bool> {
+        let gpu = self.gpu().clone();
+        let size = size.min(UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
+        if self.target.size != size {
+            self.target = self.renderer.target(size);
+            self.is_outdated = true;
+        }
+        if std::mem::take(&mut self.is_outdated) {
+            self.config.width = size.x;
+            self.config.height = size.y;
+            self.surface.configure(&gpu.device, &self.config);
+            // wgpu panics if a surface that it could not configure is used.
+            gpu.check()?;
+        }
+        let frame = self.acquire()?;
+        let is_shown = frame.is_some();
+        if let Some(frame) = frame {
+            self.renderer.draw_on(&frame.texture, &mut self.target, &game.draw_list());
+            gpu.queue.present(frame);
+        }
+        gpu.check()?;
+        Ok(is_shown)
+    }
+
+    /// The texture to draw on, unless this frame has to be skipped.
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.is_outdated = true;
+                return Ok(Some(frame));
+            }
+            CurrentSurfaceTexture::Outdated => self.is_outdated = true,
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(Gpu::unusable)?;
+                self.is_outdated = true;
+            }
+            // The cause of a failed validation is among the GPU's faults.
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Validation => {}
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,67 @@
+//! A game in a window of its own.
+
+use super::*;
+
+fn run(folder: Folder) -> (Process, Desktop) {
+    let desktop = Desktop::new(folder);
+    (desktop.open(&mut desktop.cuelight("run game")), desktop)
+}
+
+#[test]
+fn keys_arrive_by_their_place_whatever_is_held() {
+    let (_game, desktop) = run(key_game());
+    check_keys(&desktop);
+}
+
+#[test]
+fn each_letter_is_typed_once_and_ctrl_v_pastes() {
+    let (_game, desktop) = run(typing_game());
+    check_typing(&desktop);
+}
+
+#[test]
+fn a_mouse_captured_at_the_start_stays_so_until_the_focus_goes_and_moves_once() {
+    for callback in ["onAwake", "onStart"] {
+        let (_game, desktop) = run(capturing_game(callback));
+        check_capture(&desktop);
+        desktop.xdotool("getactivewindow windowminimize");
+        wait_until_pointer_is_free(&desktop);
+    }
+}
+
+#[test]
+fn at_scale_factor_two_the_window_is_twice_as_large_and_the_game_sees_the_same() {
+    let desktop = Desktop::new(game(
+        "",
+        "function S:onInput(e) if e.pressed then say(`{Input.viewSize} at {e.position}`) say('clicked') end end",
+    ));
+    let _game = desktop.open(desktop.cuelight("run game").env("WINIT_X11_SCALE_FACTOR", "2"));
+    assert!(desktop.xdotool("getactivewindow getwindowgeometry").ends_with("640x360"));
+    desktop.point_at(200, 100);
+    desktop.xdotool("click 1");
+    assert_eq!(desktop.wait_for("clicked")[0], "320, 180, 0 at 100, 50, 0");
+}
+
+#[test]
+fn a_minimised_game_keeps_its_size_and_does_not_spin() {
+    let (_game, desktop) = run(game("", "function S:onUpdate() print(Time.unscaledDelta, Input.viewSize.x) end"));
+    desktop.xdotool("getactivewindow windowminimize --sync");
+    let first = desktop.read("out").lines().count() + 20;
+    desktop.wait_until("more frames have passed", || desktop.read("out").lines().count() > first + 20);
+    for line in desktop.read("out").lines().skip(first).take(20) {
+        let (dt, width) = line.split_once('\t').unwrap();
+        assert!(dt.parse::<f64>().unwrap() > 0.016 && width == "320", "{line}");
+    }
+}
+
+#[test]
+fn closing_the_window_ends_the_scene_and_writes_the_files() {
+    let desktop = Desktop::new(game("", &format!("{SAYS_READY} function S:onDestroy() say('gone') end")));
+    let game = desktop.open(&mut desktop.cuelight("run game --record run.rec --screenshot last.png"));
+    desktop.wait_for("ready");
+    desktop.xdotool("key alt+F4");
+    assert_eq!(desktop.status_of(game), 0);
+    assert_eq!(desktop.said(), ["ready", "gone"]);
+    assert!(desktop.folder.beside("last.png").exists());
+    assert_eq!(desktop.folder.cuelight("run game --headless --replay run.rec").succeeds(), "ready\ngone\n");
+}
