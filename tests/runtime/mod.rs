@@ -4,6 +4,7 @@ mod animation;
 mod api;
 mod api_surface;
 mod assets;
+mod bodies;
 mod bulk;
 mod character;
 mod drift;

@@ -7,7 +7,7 @@ use glam::Vec3;
 component! {
     /// Lets physics move this entity, with the colliders on it and under it.
     RigidBody: Physical {
-        /// Physics moves a dynamic body. Scripts move a kinematic one, and it pushes what it meets.
+        /// Physics moves a dynamic body. Scripts move a kinematic one, and it pushes what it meets. Made Kinematic, it stops.
         kind: BodyKind = BodyKind::Dynamic;
         /// The mass in kilograms, spread over the body's solid colliders.
         mass: f64 = 1.0, at_least(0.0001);
@@ -39,8 +39,10 @@ component! {
         offset: Vec3 = Vec3::ZERO;
         /// A trigger reports what overlaps it, and stops nothing.
         trigger: bool = false;
-        /// How much the surface grips. 0 is ice, and 1 is rubber.
+        /// How much the surface grips. 0 is ice against anything, and 1 is rubber.
         friction: f64 = 0.5, at_least(0.0);
+        /// How the frictions of two surfaces are combined. If their rules differ, the later in this list is used.
+        friction_combine: FrictionCombine = FrictionCombine::Average;
         /// The fraction of speed that is kept in a bounce. The bouncier of two surfaces decides.
         bounce: f64 = 0.0, range(0.0, 1.0);
         /// The physics layer. The project's settings say which layers ignore each other.
@@ -79,6 +81,18 @@ component! {
 }
 
 variants! { BodyKind { Dynamic, Kinematic, } }
+
+variants! { FrictionCombine { Average, Minimum, Multiply, Maximum, } }
+
+impl RigidBody {
+    /// Call this after a field has been set in play. A body that is made Kinematic stops.
+    pub(crate) fn follow_change(&mut self, before: &Self) {
+        if before.kind == BodyKind::Dynamic && self.kind == BodyKind::Kinematic {
+            self.velocity = Vec3::ZERO;
+            self.angular_velocity = Vec3::ZERO;
+        }
+    }
+}
 
 variants! {
     Shape {

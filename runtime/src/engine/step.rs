@@ -167,6 +167,7 @@ impl Engine {
             return self.systems.input.borrow_mut().end_physics_step();
         }
         let mut clock = self.clock();
+        self.systems.physics.borrow_mut().begin_frame(clock.delta, clock.remainder);
         let steps = clock.take_physics_steps();
         self.clock.set(clock);
         for _ in 0..steps {

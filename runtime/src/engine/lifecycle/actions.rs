@@ -79,6 +79,9 @@ impl Engine {
         if data == self.world()[key].data {
             return Ok(());
         }
+        if let (Component::RigidBody(body), Component::RigidBody(before)) = (&mut data, &self.world()[key].data) {
+            body.follow_change(before);
+        }
         // Another model brings entities of its own.
         if matches!(data, Component::Model(_)) && name == "source" {
             self.lifecycle.check_may_add(&self.world(), self.world()[key].entity, 0)?;

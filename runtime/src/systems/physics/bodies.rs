@@ -6,7 +6,9 @@ use crate::base::{Result, refuse};
 use crate::components::{Axes, BodyKind, CharacterController, RigidBody};
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::{Quat, Vec3};
-use rapier3d::prelude::{LockedAxes, MassProperties, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
+use rapier3d::prelude::{
+    ContactPair, LockedAxes, MassProperties, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+};
 
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
@@ -16,13 +18,25 @@ pub(super) struct Body {
     /// The pose in the world as the scene last had it. rapier's own may differ by rounding.
     pub position: Vec3,
     pub rotation: Quat,
+    /// Where it was when it became slow enough to sleep.
+    pub slowed_at: Pose,
     /// `None` unless this is a character that has moved.
     pub character: Option<Box<CharacterState>>,
+}
+
+/// The entity of one of rapier's bodies.
+pub(super) fn key_of(body: &rapier3d::prelude::RigidBody) -> EntityKey {
+    slotmap::KeyData::from_ffi(body.user_data as u64).into()
 }
 
 impl Body {
     pub fn is_dynamic(&self) -> bool {
         self.fields.as_ref().is_some_and(|fields| fields.kind == BodyKind::Dynamic)
+    }
+
+    /// Whether it has a Kinematic RigidBody, which a character has not.
+    pub fn is_kinematic(&self) -> bool {
+        self.fields.as_ref().is_some_and(|fields| fields.kind == BodyKind::Kinematic)
     }
 
     pub fn pose(&self) -> Pose {
@@ -67,8 +81,10 @@ impl Physics {
         let replaced = self.bodies.get(&key).map(|body| body.component) != wanted.map(|(component, _)| component);
         if replaced && let Some(old) = self.bodies.swap_remove(&key) {
             self.sim.remove_body(old.handle);
-            self.motion.kinematic.retain(|&other| other != key);
-            self.motion.characters.retain(|&other| other != key);
+            self.platforms.forget(key);
+            if old.fields.is_none() {
+                self.motion.characters.retain(|&other| other != key);
+            }
         }
         let Some((component, fields)) = wanted else { return replaced };
         if replaced && fields.is_none() {
@@ -77,13 +93,19 @@ impl Physics {
         let position = world.world_position(key);
         let rotation = world.world_rotation(key);
         let body = self.bodies.entry(key).or_insert_with(|| {
-            let builder = RigidBodyBuilder::kinematic_velocity_based().pose(Pose::from_parts(position, rotation));
+            let pose = Pose::from_parts(position, rotation);
+            let builder = RigidBodyBuilder::kinematic_velocity_based().pose(pose).allow_fast_rotation(true);
             let handle = self.sim.insert_body(builder.user_data(slotmap::Key::data(&key).as_ffi().into()));
-            Body { handle, component, fields: None, position, rotation, character: None }
+            Body { handle, component, fields: None, position, rotation, slowed_at: pose, character: None }
         });
         let sim_body = &mut self.sim.bodies[body.handle];
         if (position, rotation) != (body.position, body.rotation) {
             self.motion.note_move(key, body, position, rotation);
+            if body.is_kinematic() {
+                let to = Pose::from_parts(position, rotation);
+                self.platforms.note_move(key, body, to, sim_body.local_center_of_mass(), self.motion.is_stepped(key));
+                self.shape_index.note(sim_body.colliders());
+            }
             body.position = position;
             body.rotation = rotation;
             sim_body.set_position(body.pose(), true);
@@ -97,11 +119,15 @@ impl Physics {
                 true,
             );
             self.stale_masses.push(key);
-            self.motion.kinematic.retain(|&other| other != key);
-            if !body.is_dynamic() {
-                self.motion.kinematic.push(key);
-            }
+            self.shape_index.note(sim_body.colliders());
         }
+        if body.is_dynamic() {
+            self.platforms.forget(key);
+            self.motion.disturbed.insert(body.handle);
+        } else {
+            self.platforms.watch(key, body);
+        }
+        sim_body.wake_up(true);
         if old.is_none_or(|old| old.can_sleep != fields.can_sleep) {
             *sim_body.activation_mut() = super::tuning::activation(fields.can_sleep);
         }
@@ -135,7 +161,18 @@ impl Physics {
             let rest = if has_volume { 0.0 } else { mass };
             body.set_additional_mass_properties(MassProperties::new(Vec3::ZERO, rest, Vec3::splat(rest * 0.1)), true);
             body.recompute_mass_properties_from_colliders(colliders);
+            body.wake_up(true);
         }
+    }
+
+    pub(super) fn is_jointed(&self, handle: RigidBodyHandle) -> bool {
+        self.sim.impulse_joints.attached_joints(handle).next().is_some()
+    }
+
+    /// The pairs in which a body touched another solid, or nearly did, in the last step.
+    pub(super) fn contacts_of(&self, handle: RigidBodyHandle) -> impl Iterator<Item = &ContactPair> {
+        let colliders = self.sim.bodies[handle].colliders().iter();
+        colliders.flat_map(|&it| self.sim.narrow_phase.contact_pairs_with(it)).filter(|it| it.has_any_active_contact())
     }
 
     pub fn is_sleeping(&self, entity: EntityKey) -> bool {
@@ -164,6 +201,7 @@ impl Physics {
         if matches!(push, Push::Force(..) | Push::Torque(_)) {
             self.motion.forced.push(body.handle);
         }
+        self.motion.disturbed.insert(body.handle);
         body.copy_velocity(world, sim_body);
         Ok(())
     }

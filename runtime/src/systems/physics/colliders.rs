@@ -3,7 +3,7 @@
 use super::Physics;
 use crate::assets::{Assets, MeshSource};
 use crate::base::{Code, Error, Result, refuse};
-use crate::components::{CharacterController, Collider, Component, Primitive, RigidBody, Shape};
+use crate::components::{CharacterController, Collider, Component, FrictionCombine, Primitive, RigidBody, Shape};
 use crate::world::{ComponentKey, EntityKey, Part, World};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{
@@ -134,6 +134,18 @@ fn collision_types(world: &World, spec: &ColliderSpec) -> ActiveCollisionTypes {
     }
 }
 
+/// Of two colliders' rules, rapier uses the one that comes later here.
+fn friction_rule(fields: &Collider) -> CoefficientCombineRule {
+    match fields.friction_combine {
+        FrictionCombine::Average if fields.friction > 0.0 => CoefficientCombineRule::Average,
+        FrictionCombine::Minimum if fields.friction > 0.0 => CoefficientCombineRule::Min,
+        FrictionCombine::Multiply if fields.friction > 0.0 => CoefficientCombineRule::Multiply,
+        FrictionCombine::Maximum if fields.friction > 0.0 => CoefficientCombineRule::Max,
+        // Ice makes this zero, whatever the other friction is.
+        _ => CoefficientCombineRule::GeometricMean,
+    }
+}
+
 impl Physics {
     fn collider_specs(&self, world: &World, key: EntityKey) -> Vec<(ColliderSpec, Pose)> {
         if !world.get(key).is_some_and(|entity| entity.in_play() && world.matrix(key).is_finite()) {
@@ -180,6 +192,7 @@ impl Physics {
         }
         for gone in old {
             self.sim.remove_collider(gone.handle);
+            self.shape_index.note(&[gone.handle]);
             self.stale_masses.push(gone.spec.receiver);
         }
         if !now.is_empty() {
@@ -203,6 +216,7 @@ impl Physics {
             None => collider.set_position(pose),
         }
         self.unindexed.push(built.handle);
+        self.shape_index.note(&[built.handle]);
         BuiltCollider { pose, ..built }
     }
 
@@ -231,6 +245,7 @@ impl Physics {
             .density(0.0)
             .sensor(fields.trigger)
             .friction(fields.friction as f32)
+            .friction_combine_rule(friction_rule(fields))
             .restitution(fields.bounce as f32)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .collision_groups(InteractionGroups::new(member, touches, InteractionTestMode::And))
@@ -239,6 +254,7 @@ impl Physics {
             .user_data(u128::from(spec.receiver.data().as_ffi()) << 64 | u128::from(spec.component.data().as_ffi()));
         let handle = self.sim.insert_collider(builder, spec.body);
         self.unindexed.push(handle);
+        self.shape_index.note(&[handle]);
         self.stale_masses.push(spec.receiver);
         Some(BuiltCollider { spec, scale, pose, handle })
     }

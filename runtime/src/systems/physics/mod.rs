@@ -4,9 +4,17 @@ mod bodies;
 mod character;
 mod colliders;
 mod contacts;
+mod continuous;
+mod dispatcher;
 mod faults;
+mod hooks;
+mod inside;
 mod joints;
+mod platforms;
 mod queries;
+mod seams;
+mod shape_index;
+mod sleep;
 mod stepping;
 mod surroundings;
 mod touches;
@@ -45,6 +53,8 @@ pub struct Physics {
     /// Bodies whose mass must be distributed over their colliders again.
     stale_masses: Vec<EntityKey>,
     motion: stepping::Motion,
+    platforms: platforms::Platforms,
+    shape_index: shape_index::ShapeIndex,
     in_contact: touches::ContactIndices,
     problems: Vec<Problem>,
 }
@@ -54,6 +64,8 @@ impl Physics {
         let mut sim = PhysicsWorld::new();
         sim.gravity = settings.gravity;
         sim.integration_parameters = tuning::parameters(1.0 / settings.steps_per_second as f32);
+        let shape_index = shape_index::ShapeIndex::default();
+        sim.narrow_phase.set_query_dispatcher(dispatcher::Dispatcher::new(shape_index.shapes.clone()));
         Self {
             ground: sim.insert_body(RigidBodyBuilder::fixed()),
             sim,
@@ -65,6 +77,8 @@ impl Physics {
             unindexed: Vec::new(),
             stale_masses: Vec::new(),
             motion: stepping::Motion::default(),
+            platforms: platforms::Platforms::default(),
+            shape_index,
             in_contact: Vec::new(),
             problems: Vec::new(),
         }
@@ -105,7 +119,16 @@ impl Physics {
             self.refresh_colliders(world, key);
         }
         self.distribute_masses();
+        if !changes.rebuilt.is_empty() {
+            self.update_shape_index();
+        }
         self.refresh_joints(world, &changes.rebuilt, bodies_changed);
         std::mem::take(&mut self.problems)
     }
+}
+
+fn knob(name: &str, usual: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, String)>> =
+        std::sync::LazyLock::new(|| std::env::vars().filter(|it| it.0.starts_with("K_")).collect());
+    ALL.iter().find(|it| it.0[2..] == *name).map_or(usual, |it| it.1.parse().unwrap())
 }

@@ -8,8 +8,8 @@ use rapier3d::prelude::{
     ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet,
     SoftBodyTearEvent,
 };
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 /// Where two solids touch, as the first of them feels it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,6 +43,12 @@ pub(super) struct StepEvents {
     /// Triggers that were entered during the step. A fast body may have left again by its end.
     entered: Mutex<Vec<(ColliderHandle, ColliderHandle)>>,
     has_new_contact: AtomicBool,
+}
+
+impl StepEvents {
+    pub fn entered(&mut self) -> &mut Vec<(ColliderHandle, ColliderHandle)> {
+        self.entered.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl EventHandler for StepEvents {
