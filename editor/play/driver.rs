@@ -1,7 +1,7 @@
 //! The game's thread. It plays one frame for each command, and answers with all that the editor shows.
 
 use super::debugger::{DebugSettings, Debugger};
-use super::history::{Differ, StateChange};
+use super::history::{Differ, MAX_QUERIES, StateChange};
 use super::launch::{CatchUp, Launch};
 use super::link::{Command, EditorLink, FrameOutput, Pause, Update};
 use super::{Divergence, live_edit};
@@ -96,6 +96,7 @@ fn play(driver: &Rc<Driver>, slot: &mut Option<Game>, launch: Launch, settings: 
     let (setup, catch_up) = launch.prepare()?;
     driver.outbox.borrow_mut().start = Some(Start::of(&setup));
     let game = slot.insert(Game::new(setup)?);
+    game.keep_queries(MAX_QUERIES);
     game.set_observer(driver.clone());
     game.draw_with(assets);
     let mut played = match catch_up {

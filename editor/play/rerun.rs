@@ -1,6 +1,6 @@
 //! Looks at an earlier moment of a run by playing it again, in a game of its own. The run itself is not touched.
 
-use super::history::{Delta, Differ};
+use super::history::{Delta, Differ, MAX_QUERIES};
 use crate::base::tasks::Progress;
 use cuelight_runtime::base::{Error, Problem, Result};
 use cuelight_runtime::engine::why::{Answer, Question};
@@ -33,6 +33,7 @@ impl Rerun {
         let to_error = |problem: Problem| Error::coded(problem.code, problem.to_string());
         let setup = self.recording.setup(&self.project).map_err(to_error)?;
         let game = Game::new(Setup { trace: false, checksums: false, ..setup }).map_err(to_error)?;
+        game.keep_queries(MAX_QUERIES);
         if let Some(question) = question {
             game.ask(question);
         }

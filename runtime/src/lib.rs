@@ -84,6 +84,6 @@ pub mod player;
 pub use glam;
 
 pub use base::{Callback, Error, Result};
-pub use engine::native::{Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
+pub use engine::native::{BrokenJoint, Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
 #[cfg(feature = "cli")]
 pub use player::Player;

@@ -98,6 +98,16 @@ fn a_chain_of_causes_leads_through_deferred_calls_tasks_and_signals() {
 }
 
 #[test]
+fn a_joint_s_break_is_explained_by_its_load() {
+    let lamp = r#"(name: "Lamp", components: [RigidBody(), Joint(break_force: 5), Script(source: "lamp.luau")])"#;
+    let folder = Folder::with_scene(lamp).with("lamp.luau", script("function S:onJointBreak() end"));
+    assert_eq!(
+        explained(&log_of(&mut folder.start(), 3), "Lamp.onJointBreak"),
+        "Lamp.onJointBreak, because the joint on Lamp bore 9.8 N, and its break force is 5 N"
+    );
+}
+
+#[test]
 fn a_chrome_trace_nests_its_slices() {
     let log = log_of(&mut Folder::with_script(CHAOS).start(), 20);
     let mut bytes = Vec::new();

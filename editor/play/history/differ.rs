@@ -1,12 +1,12 @@
 //! Finds, on the game's thread, the changes that the editor's mirror has not been sent yet.
 
-use super::mirror::{Delta, Placed, ScriptFields};
+use super::mirror::{Delta, Placed, RestPose, ScriptFields};
 use crate::base::ComponentState;
 use cuelight_runtime::base::{ComponentKey, EntityKey};
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::engine::Engine;
 use cuelight_runtime::schema::{EntityRef, Id};
-
+use cuelight_runtime::systems::physics::JointPose;
 use cuelight_runtime::world::{Bookmark, World};
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,8 @@ pub const MAX_FOLLOWED_SCRIPTS: usize = 250;
 
 /// The Scene view marks at most this many contact points.
 const MAX_CONTACTS: usize = 500;
+/// It shows at most this many of a frame's physics queries.
+pub const MAX_QUERIES: usize = 500;
 
 /// An entity as it was last sent.
 struct Seen {
@@ -49,6 +51,12 @@ pub(crate) fn addressed(world: &World) -> impl FnMut(&EntityRef) -> Option<Entit
     }
 }
 
+fn rest_pose(world: &World, pose: JointPose) -> Option<RestPose> {
+    let entity = &world[world.component(pose.joint)?.entity];
+    let index = entity.components().iter().position(|&it| it == pose.joint)?;
+    Some(((entity.serial, index), (pose.rest_anchor, pose.rest_rotation)))
+}
+
 impl Differ {
     /// `wants_fields` says whose scripts to read when there are too many to read all.
     pub fn diff(&mut self, engine: &Engine, wants_fields: impl Fn(&Id) -> bool) -> Delta {
@@ -71,6 +79,8 @@ impl Differ {
         delta.emissions.extend(self.emitters.iter().filter_map(emission));
         self.compare_script_fields(engine, wants_fields, &mut delta);
         delta.contacts = engine.contact_points().iter().take(MAX_CONTACTS).map(|contact| contact.point).collect();
+        delta.joints = engine.joint_poses().into_iter().filter_map(|pose| rest_pose(&world, pose)).collect();
+        delta.queries = engine.queries();
         delta.poses.shrink_to_fit();
         delta
     }

@@ -4,9 +4,10 @@
 use crate::base::{ComponentState, EditorWorld};
 use cuelight_runtime::base::EntityKey;
 use cuelight_runtime::components::EntityProps;
-use cuelight_runtime::glam::Vec3;
+use cuelight_runtime::glam::{Quat, Vec3};
 use cuelight_runtime::schema::{Field, Id, Record, Value};
 use cuelight_runtime::systems::particles::Emission;
+use cuelight_runtime::systems::physics::QueryRecord;
 use cuelight_runtime::world::World;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -30,7 +31,12 @@ pub struct Delta {
     /// Whether the fields of every script were read.
     pub(super) has_all_fields: bool,
     pub(super) contacts: Vec<Vec3>,
+    pub(super) joints: Vec<RestPose>,
+    pub(super) queries: Vec<QueryRecord>,
 }
+
+/// A joint's entity and index, and the anchor and the rotation that it would have at rest.
+pub(super) type RestPose = ((u32, usize), (Vec3, Quat));
 
 #[derive(Clone)]
 pub(super) struct Placed {
@@ -73,6 +79,8 @@ impl Delta {
             + self.emissions.iter().map(|it| size_of_val(it) + it.2.memory_size()).sum::<usize>()
             + fields.sum::<usize>()
             + size_of_val(&self.contacts[..])
+            + size_of_val(&self.joints[..])
+            + self.queries.iter().map(QueryRecord::memory_size).sum::<usize>()
     }
 
     /// The value that the delta gives to a field of an entity or of one of its components, if it gives one.
@@ -102,6 +110,8 @@ impl Delta {
 pub struct Mirror {
     shown: EditorWorld,
     contacts: Vec<Vec3>,
+    joints: Vec<RestPose>,
+    queries: Vec<QueryRecord>,
     has_all_fields: bool,
     keys: FxHashMap<u32, EntityKey>,
     serials: FxHashMap<EntityKey, u32>,
@@ -126,6 +136,17 @@ impl Mirror {
     /// The points at which colliders touch.
     pub fn contacts(&self) -> &[Vec3] {
         &self.contacts
+    }
+
+    /// The rays, casts and overlaps that scripts asked for in the frame.
+    pub fn queries(&self) -> &[QueryRecord] {
+        &self.queries
+    }
+
+    /// The anchor and the rotation that the joint at this index on an entity would have at rest.
+    pub fn rest_pose(&self, key: EntityKey, index: usize) -> Option<(Vec3, Quat)> {
+        let joint = (*self.serials.get(&key)?, index);
+        self.joints.iter().find(|it| it.0 == joint).map(|it| it.1)
     }
 
     /// Whether the fields of every script are up to date, and not only those of inspected entities.
@@ -187,6 +208,8 @@ impl Mirror {
             self.fields.entry(*serial).or_default().insert(*index, fields.clone());
         }
         self.contacts = delta.contacts.clone();
+        self.joints.clone_from(&delta.joints);
+        self.queries.clone_from(&delta.queries);
         self.has_all_fields = delta.has_all_fields;
         self.shown.finish_changes();
     }

@@ -5,8 +5,8 @@ mod mirror;
 mod plot;
 mod states;
 
-pub(super) use differ::addressed;
 pub use differ::{Differ, MAX_FOLLOWED_SCRIPTS};
+pub(super) use differ::{MAX_QUERIES, addressed};
 pub use mirror::{Delta, Mirror, ScriptFields};
 pub use plot::Plot;
 pub use states::{BUDGET_BYTES, StateHistory};

@@ -121,6 +121,11 @@ fn frame_loop_reason(log: &Log, span: &Span) -> String {
         Callback::TriggerEnter => format!("{name} and {other} began to overlap"),
         Callback::CollisionStay | Callback::TriggerStay => format!("{name} and {other} were still in contact"),
         Callback::CollisionExit | Callback::TriggerExit => format!("{name} and {other} were no longer in contact"),
+        Callback::JointBreak
+            if let Some(Event::Load { force, break_force }) = log.events.get(span.id.event as usize + 1) =>
+        {
+            format!("the joint on {name} bore {force:.1} N, and its break force is {break_force} N")
+        }
         _ if callback.is_pointer() => format!("the pointer acted on {name}"),
         _ if callback.is_render() => format!("the camera on {other} was drawing"),
         _ => format!("every live script gets it in the {} step", span.step.name()),
@@ -154,6 +159,7 @@ fn facts(log: &Log, span: &Span, frame: u32, physics_dt: f64) -> Vec<(&'static s
             facts.extend(log.events[span.id.event as usize + 1..].iter().map_while(|event| match *event {
                 Event::Argument(label) => Some(("event", names.label(label).to_owned())),
                 Event::Point(it) => Some(("point", point(it))),
+                Event::Load { force, .. } => Some(("force", format!("{force:.1} N"))),
                 Event::Normal(it) => Some(("normal", point(it))),
                 _ => None,
             }));

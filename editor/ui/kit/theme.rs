@@ -33,6 +33,10 @@ pub const AXES: [Color32; 3] = [rgb(0xf0625d), rgb(0x7fcf5a), rgb(0x4f9cf0)];
 pub const OUTLINE: Color32 = rgb(0xffa630);
 pub const COLLIDER: Color32 = rgb(0x6fe3a1);
 pub const TRIGGER: Color32 = rgb(0x5ad1e6);
+pub const JOINT: Color32 = rgb(0xe58cff);
+pub const MOTOR: Color32 = WARNING;
+pub const QUERY_HIT: Color32 = rgb(0xffe14d);
+pub const QUERY_MISS: Color32 = rgb(0x9db4d6);
 
 pub const LIFE_AWAKE: Color32 = rgb(0x3b3a40);
 pub const LIFE_LIVE: Color32 = rgb(0x1b3a5c);

@@ -47,6 +47,7 @@ callbacks! {
     TriggerEnter("other: Entity") "A trigger and something else began to overlap.",
     TriggerStay("other: Entity") "In each later physics step in which a trigger and something else still overlap.",
     TriggerExit("other: Entity") "A trigger and something else stopped overlapping.",
+    JointBreak("joint: Joint, force: number") "A Joint on the entity bore more than its break force, and has been disabled.",
     PointerEnter("event: PointerEvent") "The pointer came over the entity.",
     PointerExit("event: PointerEvent") "The pointer left the entity.",
     PointerDown("event: PointerEvent") "A button was pressed over the entity.",

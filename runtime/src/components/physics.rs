@@ -77,6 +77,14 @@ component! {
         connected: Option<EntityRef> = None;
         /// The point where the joint is attached, in this entity's space.
         anchor: Vec3 = Vec3::ZERO;
+        /// How far a Hinge may turn, or a Slider move, from where it stood when the joint was made.
+        limits: JointLimits = JointLimits::Free;
+        /// Drives a Hinge or a Slider at a speed, or to a target.
+        motor: Motor = Motor::Off;
+        /// The force in newtons above which the joint breaks, and is disabled. With 0, it never breaks.
+        break_force: f64 = 0.0, at_least(0.0);
+        /// Lets the two bodies collide with each other. Those of a Spring always do.
+        collide_connected: bool = false;
     }
 }
 
@@ -137,6 +145,44 @@ variants! {
             stiffness: f64 = 100.0, at_least(0.0);
             /// How quickly the spring's bouncing dies away.
             damping: f64 = 5.0, at_least(0.0);
+        },
+        Slider {
+            /// The axis that the body slides along, in this entity's space.
+            axis: Vec3 = Vec3::X;
+        },
+        /// Turns freely about the anchor.
+        Ball,
+    }
+}
+
+variants! {
+    JointLimits {
+        Free,
+        Range {
+            /// The least angle of a Hinge in degrees, or the least position of a Slider in metres.
+            min: f64 = -45.0;
+            /// The greatest angle of a Hinge in degrees, or the greatest position of a Slider in metres.
+            max: f64 = 45.0;
+        },
+    }
+}
+
+variants! {
+    Motor {
+        Off,
+        Speed {
+            /// The speed to keep, in degrees a second for a Hinge and metres a second for a Slider. 0 is a brake.
+            speed: f64 = 0.0;
+            /// The most that the motor exerts, in newton metres for a Hinge and newtons for a Slider.
+            max_force: f64 = 1000.0, at_least(0.0);
+        },
+        Target {
+            /// The angle in degrees, or the position in metres, to go to and to hold.
+            target: f64 = 0.0;
+            /// The greatest speed on the way, in degrees or metres a second.
+            speed: f64 = 90.0, at_least(0.0);
+            /// The most that the motor exerts, in newton metres for a Hinge and newtons for a Slider.
+            max_force: f64 = 1000.0, at_least(0.0);
         },
     }
 }

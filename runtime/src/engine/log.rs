@@ -1,6 +1,7 @@
 //! Writes what happens in a run to the trace, to the reports, and to the watch of a "why not?" question.
 
 use super::Engine;
+use super::query_log::QueryLog;
 use super::reports::Reports;
 use super::why::{Explainer, Watch};
 use crate::base::Problem;
@@ -13,6 +14,7 @@ pub(super) struct Log {
     recorder: RefCell<Recorder>,
     pub reports: RefCell<Reports>,
     pub watch: RefCell<Option<Watch>>,
+    pub queries: RefCell<QueryLog>,
 }
 
 impl Log {
@@ -21,6 +23,7 @@ impl Log {
             recorder: RefCell::new(Recorder::new(trace, checksums)),
             reports: RefCell::default(),
             watch: RefCell::default(),
+            queries: RefCell::default(),
         }
     }
 

@@ -11,6 +11,7 @@ mod lifecycle;
 mod log;
 pub mod luau;
 pub mod native;
+mod query_log;
 mod reports;
 mod scripts;
 mod step;
@@ -33,7 +34,7 @@ use crate::scene::Library;
 use crate::schema::Field;
 use crate::systems::Tick;
 use crate::systems::particles::Emitters;
-use crate::systems::physics::Contact;
+use crate::systems::physics::{Contact, JointPose, QueryRecord};
 use crate::systems::sound::Voice;
 use crate::trace::{Chunk, Seq};
 use crate::world::{ComponentKey, World};
@@ -135,6 +136,21 @@ impl Engine {
     /// Where solids touch, with their normals.
     pub fn contact_points(&self) -> Vec<Contact> {
         self.systems.contacts.borrow().points()
+    }
+
+    /// The rest poses that are needed to draw joints.
+    pub fn joint_poses(&self) -> Vec<JointPose> {
+        self.systems.physics.borrow().joint_poses(&self.world()).collect()
+    }
+
+    /// Keeps this many of each frame's physics queries for [`Self::queries`].
+    pub fn keep_queries(&self, count: usize) {
+        self.log.queries.borrow_mut().capacity = count;
+    }
+
+    /// The first physics queries that scripts have made in this frame.
+    pub fn queries(&self) -> Vec<QueryRecord> {
+        self.log.queries.borrow().all()
     }
 
     pub fn emitters(&self) -> Ref<'_, Emitters> {

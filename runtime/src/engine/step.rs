@@ -1,6 +1,6 @@
 //! One frame, step by step.
 
-use super::dispatch::{cameras, contacts, input, pointer};
+use super::dispatch::{cameras, contacts, input, joints, pointer};
 use super::luau::run_tweens;
 use super::{Clock, Engine, Moment};
 use crate::base::{Callback, Problem};
@@ -100,6 +100,7 @@ impl Engine {
         let clock = self.clock().at_frame(frame, dt);
         self.clock.set(clock);
         self.scripts.vm.begin_frame(frame);
+        self.log.queries.borrow_mut().begin_frame();
         self.recorder().push(Event::Frame { frame, dt: clock.delta as f32, total: clock.total as f32 });
     }
 
@@ -154,7 +155,11 @@ impl Engine {
 
     /// Makes physics catch up with the world.
     pub(super) fn sync_physics(&self) {
-        let problems = self.systems.physics.borrow_mut().sync(&mut self.world.borrow_mut());
+        let mut problems = self.systems.physics.borrow_mut().sync(&mut self.world.borrow_mut());
+        // A joint takes its bodies as they stand, and a script that is running may have yet to put them in place.
+        if self.depth() == 0 {
+            problems.extend(self.systems.physics.borrow_mut().sync_joints(&self.world()));
+        }
         for problem in problems {
             self.report(problem);
         }
@@ -170,6 +175,9 @@ impl Engine {
         self.systems.physics.borrow_mut().begin_frame(clock.delta, clock.remainder);
         let steps = clock.take_physics_steps();
         self.clock.set(clock);
+        if steps > 0 {
+            self.log.queries.borrow_mut().begin_physics_steps();
+        }
         for _ in 0..steps {
             if is_paused() {
                 break;
@@ -181,7 +189,10 @@ impl Engine {
             self.run_pass(Callback::PhysicsUpdate, None, clock.physics_dt);
             self.sync_physics();
             let touches = self.systems.physics.borrow_mut().step(&mut self.world.borrow_mut());
+            let broken = self.systems.physics.borrow_mut().take_broken_joints(&self.world());
+            self.witness(|watch, game| watch.note_joints(game, &broken));
             contacts::deliver(self, touches);
+            joints::deliver(self, &broken);
             self.witness(|watch, game| watch.note_physics_step(game));
             self.systems.input.borrow_mut().end_physics_step();
             self.observe(Moment::AfterPhysicsStep);

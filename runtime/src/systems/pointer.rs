@@ -1,7 +1,7 @@
 //! Picking: what the pointer is over, and what it is dragging.
 
 use super::camera::View;
-use super::physics::{Filter, Physics};
+use super::physics::{Cast, Filter, Physics};
 use crate::base::Control;
 use crate::world::{EntityKey, World};
 use glam::{Vec2, Vec3};
@@ -48,7 +48,8 @@ impl PointerRay {
     /// The entity of the nearest pickable collider that passes `filter`, and the point at which the ray meets it.
     pub fn cast(&self, world: &World, physics: &mut Physics, filter: Filter) -> Option<(EntityKey, Vec3)> {
         let filter = Filter { only_pickable: true, triggers: true, ..filter };
-        let hit = physics.raycast(world, self.origin, self.direction, self.length, &filter)?;
+        let ray = Cast { origin: self.origin, direction: self.direction, length: self.length, volume: None };
+        let hit = physics.cast(world, &ray, &filter)?;
         Some((world[hit.collider].entity, hit.point))
     }
 }

@@ -1,6 +1,7 @@
 //! The file of `--trace`: one line of JSON for each callback.
 
 use super::{Chunk, Event, Lists, NOBODY, Names, Note, NoteKind, Seq};
+use crate::base::Callback;
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -68,13 +69,14 @@ impl<W: Write> JsonlWriter<W> {
     fn write_calls(&mut self, event: &Event) -> io::Result<()> {
         let names = &self.names;
         for call in self.lists.calls(event) {
+            let names_other = call.callback.is_contact() || call.callback == Callback::JointBreak;
             let line = CallLine {
                 seq: self.seq,
                 frame: self.frame,
                 callback: call.callback.name(),
                 entity: names.path(names.entity_of(call.script)),
                 script: names.source_of(call.script),
-                other: (call.callback.is_contact() && call.other != NOBODY).then(|| names.path(call.other)),
+                other: (names_other && call.other != NOBODY).then(|| names.path(call.other)),
                 cause: names.action(call.cause).and_then(|action| action.by()),
             };
             serde_json::to_writer(&mut self.out, &line)?;

@@ -144,10 +144,15 @@ pub enum Event {
         depth: u8,
         is_task: bool,
     },
-    /// This and the next two describe the arguments of the `Call` that they follow.
+    /// This and the next three describe the arguments of the `Call` that they follow.
     Argument(Label),
     Point(Vec3),
     Normal(Vec3),
+    /// The force that broke a joint, and the most that it could bear, in newtons.
+    Load {
+        force: f32,
+        break_force: f32,
+    },
     /// An index into all the chunks' notes.
     Note(u32),
 }

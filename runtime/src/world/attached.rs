@@ -163,6 +163,12 @@ impl World {
         found
     }
 
+    /// Components in tree order, and those of one entity in their order on it.
+    pub fn component_order(&self, a: ComponentKey, b: ComponentKey) -> std::cmp::Ordering {
+        let place = |key: ComponentKey| self[self[key].entity].components.iter().position(|&it| it == key);
+        self.tree_order(self[a].entity, self[b].entity).then_with(|| place(a).cmp(&place(b)))
+    }
+
     /// The components of the game's UI that are in effect, in tree order.
     pub fn ui_components(&self) -> Vec<ComponentKey> {
         self.indexed(Component::is_ui)

@@ -5,6 +5,7 @@ mod census;
 mod freeing;
 mod journal;
 mod names;
+mod orientation;
 mod origin;
 #[cfg(test)]
 pub(crate) mod random_changes;

@@ -4,12 +4,12 @@ use super::{EntityKey, World};
 use crate::base::math::{euler_to_quat, quat_to_euler, turned};
 use crate::base::{Result, refuse};
 use crate::components::EntityProps;
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use std::cell::Cell;
 
 pub struct Transform {
     position: Vec3,
-    rotation: Quat,
+    pub(super) rotation: Quat,
     /// The angles as they were written. They are given back until something else turns the entity.
     euler: Vec3,
     is_euler_current: bool,
@@ -94,28 +94,6 @@ impl World {
         self.matrix(key).translation.into()
     }
 
-    /// The rotation in the world. It is composed from rotations alone, so that no scale can distort it.
-    pub fn world_rotation(&self, key: EntityKey) -> Quat {
-        let visible = self.lineage(key).take(self.depth(key));
-        visible.fold(Quat::IDENTITY, |rotation, key| self.transforms[key].rotation * rotation).normalize()
-    }
-
-    pub fn world_scale(&self, key: EntityKey) -> Vec3 {
-        let axes = self.matrix(key).matrix3;
-        Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
-    }
-
-    /// Where a point of an entity is, and how the entity is turned, within the unscaled frame of an ancestor or of
-    /// the world. It is worked out from the steps between them, so that moving the ancestor changes no bit of it.
-    pub fn pose_within(&self, key: EntityKey, ancestor: Option<EntityKey>, point: Vec3) -> (Vec3, Quat) {
-        let steps = self.lineage(key).take_while(|&key| Some(key) != ancestor).map(|key| &self.transforms[key]);
-        let (point, rotation) = steps.fold((point, Quat::IDENTITY), |(point, rotation), step| {
-            (step.position + step.rotation * (step.scale * point), step.rotation * rotation)
-        });
-        let signs = |key| self.lineage(key).fold(Vec3::ONE, |signs, key| signs * self.transforms[key].scale.signum());
-        (point * ancestor.map_or(Vec3::ONE, |key| self.world_scale(key) * signs(key)), rotation.normalize())
-    }
-
     /// Computes every world matrix that is out of date.
     pub fn update_matrices(&mut self) {
         // The latest are the likeliest to be in the processor's cache still.
@@ -188,7 +166,7 @@ impl World {
         }
     }
 
-    fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
+    pub(super) fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
         let transform = &mut self.transforms[key];
         if transform.rotation != rotation {
             transform.rotation = rotation;
@@ -204,18 +182,6 @@ impl World {
         if !rotation.abs_diff_eq(self.transforms[key].rotation, 1e-6) {
             self.set_rotation(key, rotation);
         }
-    }
-
-    /// The scale, rotation and position that keep an entity where it is under another parent, if any can.
-    pub fn placement_under(&self, key: EntityKey, parent: EntityKey) -> Option<(Vec3, Quat, Vec3)> {
-        let local = self.matrix(parent).inverse() * self.matrix(key);
-        let rotation = (self.world_rotation(parent).inverse() * self.world_rotation(key)).normalize();
-        let axes = Mat3::from(local.matrix3);
-        let along = |axis: Vec3| (axes * axis).length().copysign((axes * axis).dot(rotation * axis));
-        let scale = Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z));
-        let old_scale = self.transforms[key].scale;
-        let scale = if scale.abs_diff_eq(old_scale, 1e-6) { old_scale } else { scale };
-        (local.is_finite() && scale.is_finite()).then_some((scale, rotation, local.translation.into()))
     }
 
     /// Sets a position that has been worked out, and so may have overflowed.
@@ -235,14 +201,6 @@ impl World {
         )
     }
 
-    pub fn set_world_rotation(&mut self, key: EntityKey, rotation: Quat) {
-        let parent = self.visible_parent(key);
-        self.set_rotation(
-            key,
-            parent.map_or(rotation, |parent| (self.world_rotation(parent).inverse() * rotation).normalize()),
-        );
-    }
-
     /// Moves along the entity's own axes.
     pub fn translate(&mut self, key: EntityKey, offset: Vec3) -> Result {
         let transform = &self.transforms[key];
@@ -260,12 +218,5 @@ impl World {
             transform.is_euler_current = false;
             self.invalidate(key);
         }
-    }
-
-    /// Points -Z at a place in the world. Looking at its own position changes nothing.
-    pub fn look_at(&mut self, key: EntityKey, target: Vec3, up: Vec3) {
-        let Some(back) = (self.world_position(key) - target).try_normalize() else { return };
-        let right = up.cross(back).try_normalize().unwrap_or_else(|| Vec3::X.reject_from(back).normalize_or(Vec3::Z));
-        self.set_world_rotation(key, Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize());
     }
 }

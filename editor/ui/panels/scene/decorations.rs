@@ -1,7 +1,7 @@
-//! Chooses which entities get an outline, collider lines or an icon over the rendered picture.
+//! Chooses which entities get an outline, collider lines, joints or an icon over the rendered picture.
 
-use super::Scope;
 use super::overlay::Overlay;
+use super::{Scope, joints, queries};
 use crate::ui::kit::{icons, theme};
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::{Align2, Pos2, Ui};
@@ -22,11 +22,17 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
     let is_near_view = |key: EntityKey| {
         projector.project(world.world_position(key)).is_some_and(|point| projector.rect.expand(300.0).contains(point))
     };
+    let paint_joints = |key: EntityKey, opacity: f32| {
+        joints::paint(&overlay, key, |index| work.mirror()?.rest_pose(key, index), opacity);
+    };
     // A collider without a mesh is always shown, or its entity could not be seen at all.
     let physical = scope.contents.physical.iter();
     let shown = physical.filter(|&(&key, has_mesh)| (scope.options.shows_colliders || !has_mesh) && is_near_view(key));
     for (&key, _) in shown.take(MAX_DECORATED) {
         overlay.colliders(key, 0.6);
+        if scope.options.shows_colliders {
+            paint_joints(key, 0.6);
+        }
     }
 
     let selected = work.selection().ids().iter().rev().filter_map(|id| world.by_id(id));
@@ -36,6 +42,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
         if !is_previewing {
             overlay.outline(key, theme::OUTLINE.gamma_multiply(if is_root { 1.0 } else { 0.6 }));
         }
+        paint_joints(key, if is_root { 1.0 } else { 0.7 });
     }
 
     for (key, centre) in entity_icons(scope) {
@@ -46,6 +53,13 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
         painter.text(centre, Align2::CENTER_CENTER, icons::of_entity(world, key).unicode(), theme::icons(14.0), color);
     }
 
+    if scope.options.shows_queries
+        && let Some(mirror) = work.mirror()
+    {
+        for query in mirror.queries() {
+            queries::paint(&overlay, query);
+        }
+    }
     if scope.options.shows_contacts
         && let Some(mirror) = work.mirror()
     {

@@ -32,7 +32,6 @@ struct Start {
     world_rotation: Quat,
     scale: Vec3,
     world_to_parent: Affine3A,
-    inverse_parent_rotation: Quat,
 }
 
 /// What the drag has done since it began.
@@ -65,7 +64,6 @@ impl GizmoDrag {
                 world_rotation: world.world_rotation(key),
                 scale: world.transform(key).scale(),
                 world_to_parent: world.matrix(parent).inverse(),
-                inverse_parent_rotation: world.world_rotation(parent).inverse(),
             }
         };
         let entities = keys.iter().map(start).collect();
@@ -184,7 +182,8 @@ impl GizmoDrag {
                     if self.entities.len() > 1 {
                         set("position", current.position(), local(origin + rotation * offset));
                     }
-                    let angles = quat_to_euler(start.inverse_parent_rotation * rotation * start.world_rotation);
+                    let parent = world.parent(key).unwrap_or(world.scene);
+                    let angles = quat_to_euler(world.rotation_under(parent, rotation * start.world_rotation));
                     set("rotation", current.euler(), angles.map(|angle| (angle * 100.0).round() / 100.0));
                 }
                 Delta::Scale(factors) => set("scale", current.scale(), start.scale * factors),

@@ -7,9 +7,11 @@ mod dropping;
 mod fly_keys;
 mod gizmo;
 mod gizmo_drag;
+mod joints;
 mod manipulator;
 mod overlay;
 mod projector;
+mod queries;
 mod selecting;
 mod toolbar;
 
@@ -119,7 +121,7 @@ impl SceneView {
         for key in topmost(world, work.selection().ids()) {
             let parent = world.parent(key).unwrap_or(world.scene);
             let position = world.matrix(parent).inverse().transform_point3(eye);
-            let angles = quat_to_euler(world.world_rotation(parent).inverse() * rotation);
+            let angles = quat_to_euler(world.rotation_under(parent, rotation));
             edits.push(FieldEdit::new(&world[key].id, None, "position", Value::Vector(round_noise(position))));
             edits.push(FieldEdit::new(&world[key].id, None, "rotation", Value::Vector(round_noise(angles))));
         }

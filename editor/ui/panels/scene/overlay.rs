@@ -15,11 +15,11 @@ use std::f32::consts::{PI, TAU};
 const MAX_OUTLINED_VERTICES: usize = 5000;
 
 /// Polylines in an entity's own space.
-type Lines = Vec<Vec<Vec3>>;
+pub type Lines = Vec<Vec<Vec3>>;
 
 /// An arc of `angle` radians. `from` and `towards` are the radii at its start and a quarter turn on.
 pub fn arc(centre: Vec3, from: Vec3, towards: Vec3, angle: f32) -> Vec<Vec3> {
-    let steps = (angle / TAU * 40.0) as usize;
+    let steps = ((angle / TAU * 40.0) as usize).max(1);
     (0..=steps)
         .map(|step| (angle * step as f32 / steps as f32).sin_cos())
         .map(|(sin, cos)| centre + from * cos + towards * sin)
@@ -30,7 +30,7 @@ fn corners(half: Vec3) -> [Vec3; 8] {
     std::array::from_fn(|index| half * Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 })))
 }
 
-fn cuboid(half: Vec3) -> Lines {
+pub fn cuboid(half: Vec3) -> Lines {
     let corners = corners(half);
     let edges = (0..8).flat_map(|index| {
         [1, 2, 4].into_iter().filter(move |bit| index & bit == 0).map(move |bit| (index, index | bit))
@@ -39,7 +39,7 @@ fn cuboid(half: Vec3) -> Lines {
 }
 
 /// A cylinder, or with `has_caps` a capsule. A capsule with no length between its caps is a sphere.
-fn round(radius: f32, half_length: f32, has_caps: bool) -> Lines {
+pub fn round(radius: f32, half_length: f32, has_caps: bool) -> Lines {
     let [x, y, z] = Vec3::AXES.map(|axis| axis * radius);
     let mut lines = Lines::new();
     for sign in [-1.0, 1.0] {
@@ -154,12 +154,20 @@ pub struct Overlay<'a> {
 }
 
 impl Overlay<'_> {
-    fn lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
+    pub fn lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
+        self.stroke(lines, matrix, 1.0, color);
+    }
+
+    pub fn bold_lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
+        self.stroke(lines, matrix, 1.6, color);
+    }
+
+    fn stroke(&self, lines: Lines, matrix: Affine3A, width: f32, color: Color32) {
         let pairs = lines.iter().flat_map(|line| line.windows(2));
         let segments = pairs.filter_map(|pair| {
             self.projector.project_segment(matrix.transform_point3(pair[0]), matrix.transform_point3(pair[1]))
         });
-        self.painter.extend(segments.map(|ends| egui::Shape::line_segment(ends, (1.0, color))));
+        self.painter.extend(segments.map(|ends| egui::Shape::line_segment(ends, (width, color))));
     }
 
     /// Outlines each of an entity's meshes by its convex hull on screen, which is a convex mesh's silhouette.

@@ -30,6 +30,7 @@ pub struct Options {
     pub shows_grid: bool,
     pub shows_colliders: bool,
     pub shows_contacts: bool,
+    pub shows_queries: bool,
 }
 
 impl Default for Options {
@@ -42,6 +43,7 @@ impl Default for Options {
             shows_grid: true,
             shows_colliders: false,
             shows_contacts: true,
+            shows_queries: true,
         }
     }
 }
@@ -95,8 +97,9 @@ pub(super) fn show(
 
     let right = &mut from_right(ui, rect.with_min_x(left.cursor().left()));
     icon_button(right, Icon::Mouse, "Camera controls", Look::Plain).on_hover_text(CAMERA_HELP);
+    toggle(right, Icon::Radar, "Show rays, casts and overlaps during Play", &mut options.shows_queries);
     toggle(right, Icon::Crosshair, "Show contact points during Play", &mut options.shows_contacts);
-    toggle(right, Icon::SquareDashed, "Show all colliders", &mut options.shows_colliders);
+    toggle(right, Icon::SquareDashed, "Show all colliders and joints", &mut options.shows_colliders);
     toggle(right, Icon::Grid3x3, "Show the grid", &mut options.shows_grid);
     right.add_enabled_ui(work.is_editing(), |ui| {
         toggle(ui, Icon::Film, "Preview animation and particles", is_previewing);

@@ -81,6 +81,7 @@ fn color_of(log: &Log, what: SpanKind) -> Color32 {
     match what {
         SpanKind::Call { callback, .. } if callback.is_per_frame() => theme::MARK_PER_FRAME,
         SpanKind::Call { callback, .. } if callback.is_contact() => theme::MARK_CONTACT,
+        SpanKind::Call { callback: Callback::JointBreak, .. } => theme::MARK_CONTACT,
         SpanKind::Call { callback: Callback::Input | Callback::UnhandledInput, .. } => theme::MARK_INPUT,
         SpanKind::Call { callback, .. } if callback.is_pointer() => theme::MARK_INPUT,
         SpanKind::Call { .. } => theme::MARK_LIFECYCLE,

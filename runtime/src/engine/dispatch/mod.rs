@@ -3,4 +3,5 @@
 pub mod cameras;
 pub mod contacts;
 pub mod input;
+pub mod joints;
 pub mod pointer;

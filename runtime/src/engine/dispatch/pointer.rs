@@ -61,7 +61,6 @@ fn pick(engine: &Engine, ignore: Option<EntityKey>) -> Option<Hit> {
 
 fn pick_collider(engine: &Engine, ignore: Option<EntityKey>) -> Option<(EntityKey, Vec3)> {
     let ray = ray(engine)?;
-    engine.sync_physics();
     let filter = Filter { ignore: Vec::from_iter(ignore), ..Filter::default() };
     ray.cast(&engine.world(), &mut engine.systems.physics.borrow_mut(), filter)
 }

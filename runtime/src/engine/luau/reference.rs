@@ -24,6 +24,11 @@ const SHAPES: &[(&str, &str, &str)] = &[
         "Which colliders a physics query considers. `ignore` skips these entities and all that is under them.",
     ),
     (
+        "BoxOptions",
+        "{ layers: (string | { string })?, triggers: boolean?, ignore: (Entity | { Entity })?, rotation: vector? }",
+        "QueryOptions, and the angles by which the box is turned in the world.",
+    ),
+    (
         "SoundOptions",
         "{ volume: number?, pitch: number?, bus: string?, position: vector?, range: number? }",
         "These mean what an AudioSource's fields do. With a `position` in the world, the sound comes from there.",

@@ -4,7 +4,7 @@ mod context;
 mod values;
 
 pub use context::Context;
-pub use values::{Contact, Entity, InputEvent, PointerEvent, Properties};
+pub use values::{BrokenJoint, Contact, Entity, InputEvent, PointerEvent, Properties};
 
 use crate::base::{Callback, Code, Error, Result};
 use crate::engine::luau::Vm;
@@ -65,6 +65,7 @@ script_trait! {
     TriggerEnter => on_trigger_enter(other: Entity);
     TriggerStay => on_trigger_stay(other: Entity);
     TriggerExit => on_trigger_exit(other: Entity);
+    JointBreak => on_joint_break(joint: BrokenJoint, force: f64);
     PointerEnter => on_pointer_enter(event: PointerEvent);
     PointerExit => on_pointer_exit(event: PointerEvent);
     PointerDown => on_pointer_down(event: PointerEvent);

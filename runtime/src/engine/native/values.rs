@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::base::{Error, Result};
+use crate::components::{ComponentType, Joint};
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::vector_of;
 use crate::schema::{EntityRef, FieldType, Fields, lookup};
@@ -59,6 +60,16 @@ pub struct Contact {
     pub normal: [f32; 3],
     /// How hard the two solids pressed together in this step, in newton seconds.
     pub impulse: f32,
+}
+
+/// A joint that has broken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BrokenJoint {
+    /// The entity that it was connected to, or `None` if it held on to the world.
+    pub connected: Option<Entity>,
+    /// The most that it could bear, in newtons.
+    pub break_force: f64,
 }
 
 /// What the pointer did.
@@ -144,6 +155,21 @@ impl Argument for Contact {
     fn read(game: &Context, value: Value) -> Self {
         let impulse = f64::read(game, get(&value, "impulse")) as f32;
         Self { point: triple(&value, "point").into(), normal: triple(&value, "normal").into(), impulse }
+    }
+}
+
+impl Argument for BrokenJoint {
+    fn read(game: &Context, value: Value) -> Self {
+        let world = game.engine.world();
+        let joint = match Handle::of(&value) {
+            Some(Handle::Component(key)) => world.component(key).and_then(|it| Joint::of(&it.data)),
+            _ => None,
+        };
+        let connected = match joint.and_then(|it| it.connected.as_ref()) {
+            Some(&EntityRef::Live(key)) => Some(Entity(key)),
+            _ => None,
+        };
+        Self { connected, break_force: joint.map_or(0.0, |it| it.break_force) }
     }
 }
 

@@ -142,6 +142,7 @@ impl Explainer<'_> {
                     "Move one of them out from under it, or give it a body of its own.",
                 ));
             }
+            (Some(a), Some(b)) if callback.is_collision() => reasons.extend(self.why_joint_parts(a, b)),
             _ => {}
         }
         let physics = &self.settings.physics;

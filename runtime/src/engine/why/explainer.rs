@@ -2,7 +2,7 @@
 
 use super::subject::{Found, times_in_words};
 use super::{Answer, Reason, Watch};
-use crate::base::Result;
+use crate::base::{Callback, Result};
 use crate::engine::scripts::Scripts;
 use crate::engine::systems::Systems;
 use crate::engine::{Clock, Engine};
@@ -87,6 +87,8 @@ impl<'a> Explainer<'a> {
             }
         } else if callback.is_pointer() {
             vec![self.why_was_not_picked(watch, own.key)]
+        } else if callback == Callback::JointBreak {
+            self.why_did_not_break(&watch.loads, own.key)
         } else {
             vec![self.why_not_triggered(watch, own.key)]
         }

@@ -2,6 +2,7 @@
 
 mod contacts;
 mod explainer;
+mod joints;
 mod life;
 mod meetings;
 mod pointer;

@@ -1,10 +1,12 @@
 //! What is noted during a run because it bears on the question.
 
+use super::joints::JointLoads;
 use super::meetings::Meetings;
 use super::subject::{Candidates, Found};
 use super::{Answer, Explainer, Question, Reason};
 use crate::base::{Callback, Device, Result};
 use crate::systems::input::{Event, is_pressed};
+use crate::systems::physics::JointBreak;
 use crate::systems::pointer::Hit;
 use crate::world::{ComponentKey, EntityKey};
 use std::collections::BTreeSet;
@@ -38,6 +40,7 @@ pub(in crate::engine) struct Watch {
     pub(super) consumed: Option<Obstacle>,
     /// What was last between the pointer and the entity.
     pub(super) blocked: Option<Obstacle>,
+    pub(super) loads: JointLoads,
 }
 
 impl Watch {
@@ -57,6 +60,7 @@ impl Watch {
             meetings: Meetings::default(),
             consumed: None,
             blocked: None,
+            loads: JointLoads::default(),
         }
     }
 
@@ -139,6 +143,13 @@ impl Watch {
             && self.closest.is_none_or(|(closest, _)| gap < closest - 1e-4)
         {
             self.closest = Some((gap, frame));
+        }
+    }
+
+    /// A physics step has been simulated, and these joints have broken in it.
+    pub fn note_joints(&mut self, game: &Explainer, broken: &[JointBreak]) {
+        if let Some(key) = living(game.world, &self.entity) {
+            self.loads.note_step(game, key, broken);
         }
     }
 

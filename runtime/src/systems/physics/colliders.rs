@@ -1,19 +1,17 @@
 //! Builds rapier's colliders from components, and keeps them in place.
 
 use super::Physics;
-use crate::assets::{Assets, MeshSource};
-use crate::base::{Code, Error, Result, refuse};
-use crate::components::{CharacterController, Collider, Component, FrictionCombine, Primitive, RigidBody, Shape};
+use super::shapes::{build_shape, is_same_stretch, shape_stretch};
+use crate::assets::MeshSource;
+use crate::base::Error;
+use crate::components::{CharacterController, Collider, Component, FrictionCombine, RigidBody, Shape};
 use crate::world::{ComponentKey, EntityKey, Part, World};
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group,
-    InteractionGroups, InteractionTestMode, Pose, RigidBodyHandle, SharedShape, TriMeshFlags,
+    InteractionGroups, InteractionTestMode, Pose, RigidBodyHandle, SharedShape,
 };
 use slotmap::{Key, KeyData};
-
-const MIN_SIZE: f32 = 1e-4;
-const MAX_SIZE: f32 = 1e6;
 
 /// All that a rapier collider is made from. If any of it changes, the collider is made again.
 #[derive(PartialEq)]
@@ -27,7 +25,7 @@ struct ColliderSpec {
 
 pub(super) struct BuiltCollider {
     spec: ColliderSpec,
-    scale: Vec3,
+    stretch: Mat3,
     pose: Pose,
     pub handle: ColliderHandle,
 }
@@ -62,65 +60,6 @@ impl CharacterController {
         let shape = Shape::Capsule { radius: self.radius, height: self.height };
         Collider { shape, layer: self.layer.clone(), ..Collider::default() }
     }
-}
-
-fn unusable() -> Error {
-    let message = "this collider is too thin or too large to have a shape; change its size or its entity's scale";
-    Error::coded(Code::InvalidPhysics, message)
-}
-
-/// An entity's scale in the world, within the range that shapes can be built at.
-pub(super) fn shape_scale(world: &World, entity: EntityKey) -> Vec3 {
-    world.world_scale(entity).clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE))
-}
-
-/// The scaled points and the triangles of a Convex or Mesh collider.
-pub(super) fn scaled_mesh(assets: &Assets, source: &MeshSource, scale: Vec3) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
-    let (mut points, triangles) = assets.collision_mesh(source);
-    for point in &mut points {
-        *point *= scale;
-    }
-    let [least, greatest] = crate::assets::shape::bounds_of(points.iter().copied()).ok_or_else(unusable)?;
-    let is_usable = least.distance(greatest) > MIN_SIZE && least.abs().max(greatest.abs()).max_element() < MAX_SIZE;
-    if is_usable { Ok((points, triangles)) } else { Err(unusable()) }
-}
-
-pub(super) fn build_shape(
-    assets: &Assets,
-    shape: Shape,
-    mesh: Option<&MeshSource>,
-    scale: Vec3,
-) -> Result<SharedShape> {
-    let size = |length: f64| (length as f32).clamp(MIN_SIZE, MAX_SIZE);
-    let cuboid = |size: Vec3| {
-        let half = (size.abs() * scale / 2.0).clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE));
-        Ok(SharedShape::cuboid(half.x, half.y, half.z))
-    };
-    let round = match (shape, mesh) {
-        (Shape::Box { size }, _) => return cuboid(size),
-        (Shape::Sphere { radius }, _) => SharedShape::ball(size(radius)),
-        (Shape::Capsule { radius, height }, _) => SharedShape::capsule_y(size(height / 2.0 - radius), size(radius)),
-        (Shape::Cylinder { radius, height }, _) => SharedShape::cylinder(size(height / 2.0), size(radius)),
-        (_, None) => {
-            refuse!(MissingComponent:
-            "a Convex or Mesh collider takes its form from the entity's Mesh or Model, and there is none; add one"
-            );
-        }
-        (Shape::Convex, Some(MeshSource::Primitive(flat @ (Primitive::Plane | Primitive::Cube)))) => {
-            return cuboid(flat.half_extents() * 2.0);
-        }
-        (shape, Some(mesh)) => {
-            let (points, triangles) = scaled_mesh(assets, mesh, scale)?;
-            return match shape {
-                Shape::Convex => SharedShape::convex_hull(&points).ok_or_else(unusable),
-                _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
-                    .map_err(|_| unusable()),
-            };
-        }
-    };
-    // Rounding must not turn a ball into a polyhedron.
-    let snap = |length: f32| if (length / scale.x - 1.0).abs() < 1e-4 { scale.x } else { length };
-    round.scale_dyn(scale.map(snap), 20).map(|shape| SharedShape(shape.into())).ok_or_else(unusable)
 }
 
 /// rapier follows a pair if either collider asks for it. Characters find their own contacts, so neither they nor static
@@ -183,11 +122,11 @@ impl Physics {
         let mut old = self.shapes.remove(&key).unwrap_or_default();
         let mut now = Vec::new();
         for (spec, pose) in self.collider_specs(world, key) {
-            let scale = shape_scale(world, key);
-            let fits = |it: &BuiltCollider| it.spec == spec && (it.scale / scale).abs_diff_eq(Vec3::ONE, 1e-4);
+            let stretch = shape_stretch(world, spec.component);
+            let fits = |it: &BuiltCollider| it.spec == spec && is_same_stretch(it.stretch, stretch);
             match old.iter().position(|it| fits(it) && self.sim.colliders.contains(it.handle)) {
                 Some(index) => now.push(self.reposition(old.swap_remove(index), pose)),
-                None => now.extend(self.insert(world, spec, scale, pose)),
+                None => now.extend(self.insert(world, spec, stretch, pose)),
             }
         }
         for gone in old {
@@ -198,6 +137,19 @@ impl Physics {
         if !now.is_empty() {
             self.shapes.insert(key, now);
         }
+    }
+
+    /// The shape that rapier has for a collider, and the stretch that it was built at, if it has this form.
+    pub(super) fn simulated_shape(
+        &self,
+        world: &World,
+        key: ComponentKey,
+        form: Shape,
+        mesh: Option<&MeshSource>,
+    ) -> Option<(SharedShape, Mat3)> {
+        let fits = |spec: &ColliderSpec| (spec.component, spec.fields.shape, spec.mesh.as_ref()) == (key, form, mesh);
+        let built = self.shapes.get(&world[key].entity)?.iter().find(|it| fits(&it.spec))?;
+        Some((self.sim.colliders.get(built.handle)?.shared_shape().clone(), built.stretch))
     }
 
     fn reposition(&mut self, built: BuiltCollider, pose: Pose) -> BuiltCollider {
@@ -220,11 +172,13 @@ impl Physics {
         BuiltCollider { pose, ..built }
     }
 
-    fn insert(&mut self, world: &World, spec: ColliderSpec, scale: Vec3, pose: Pose) -> Option<BuiltCollider> {
+    fn insert(&mut self, world: &World, spec: ColliderSpec, stretch: Mat3, pose: Pose) -> Option<BuiltCollider> {
         let mut report =
             |error: &Error| self.problems.push(world.problem_at(spec.component, Part::Whole, error.code(), error));
         let fields = &spec.fields;
-        let shape = match build_shape(&self.assets, fields.shape, spec.mesh.as_ref(), scale) {
+        let mesh = spec.mesh.as_ref();
+        let built = self.recent.take_shape(spec.component, fields.shape, mesh, stretch);
+        let shape = match built.map_or_else(|| build_shape(&self.assets, fields.shape, mesh, stretch), Ok) {
             Ok(shape) => shape,
             Err(error) => {
                 report(&error);
@@ -256,6 +210,6 @@ impl Physics {
         self.unindexed.push(handle);
         self.shape_index.note(&[handle]);
         self.stale_masses.push(spec.receiver);
-        Some(BuiltCollider { spec, scale, pose, handle })
+        Some(BuiltCollider { spec, stretch, pose, handle })
     }
 }

@@ -11,10 +11,12 @@ mod hooks;
 mod inside;
 mod joints;
 mod platforms;
+mod quarantine;
 mod queries;
 mod seams;
 mod shape_index;
 mod sleep;
+mod shapes;
 mod stepping;
 mod surroundings;
 mod touches;
@@ -25,12 +27,13 @@ pub use character::{MoveReport, MoveTime};
 pub use colliders::{body_of, receiver_of};
 pub use contacts::{ContactEvent, Contacts};
 pub use faults::{ShapeChecker, fault_of};
-pub use queries::{Filter, RayHit};
+pub use joints::{JointBreak, JointPose};
+pub use queries::{Cast, Filter, QueryRecord, RayHit, Volume};
 pub use touches::{Contact, Touch};
 
 use crate::base::Problem;
 use crate::files::PhysicsSettings;
-use crate::world::{ComponentKey, EntityKey, World};
+use crate::world::{EntityKey, World};
 use glam::Vec3;
 use indexmap::IndexMap;
 use rapier3d::pipeline::PhysicsWorld;
@@ -44,8 +47,8 @@ pub struct Physics {
     /// A step visits them mostly in the order in which they were made, so that is their order in memory.
     bodies: IndexMap<EntityKey, bodies::Body, FxBuildHasher>,
     shapes: FxHashMap<EntityKey, Vec<colliders::BuiltCollider>>,
-    /// Each Joint that is in effect. It is not built while either of its bodies is out of play.
-    joints: FxHashMap<ComponentKey, Option<joints::BuiltJoint>>,
+    joints: joints::Joints,
+    recent: queries::RecentColliders,
     /// What joints hold on to when they name no other body.
     ground: RigidBodyHandle,
     /// Colliders that rays would miss, since they have moved after the last step.
@@ -73,7 +76,8 @@ impl Physics {
             assets,
             bodies: IndexMap::default(),
             shapes: FxHashMap::default(),
-            joints: FxHashMap::default(),
+            joints: joints::Joints::default(),
+            recent: queries::RecentColliders::default(),
             unindexed: Vec::new(),
             stale_masses: Vec::new(),
             motion: stepping::Motion::default(),
@@ -96,6 +100,7 @@ impl Physics {
 
     /// Catches up with what has changed in the scene, and returns the problems of what could not be built.
     pub fn sync(&mut self, world: &mut World) -> Vec<Problem> {
+        self.recent.finish_changes(world);
         let changes = std::mem::take(&mut world.physics_changes);
         let mut seen = FxHashSet::default();
         let mut changed: Vec<EntityKey> =
@@ -122,7 +127,7 @@ impl Physics {
         if !changes.rebuilt.is_empty() {
             self.update_shape_index();
         }
-        self.refresh_joints(world, &changes.rebuilt, bodies_changed);
+        self.joints.note_changes(&changes.rebuilt, bodies_changed);
         std::mem::take(&mut self.problems)
     }
 }

@@ -3,6 +3,7 @@
 use super::bodies::{Body, key_of};
 use super::hooks::FAST_TURN;
 use super::platforms::{Drive, Driven};
+use super::queries::RecentColliders;
 use super::touches::StepEvents;
 use super::{Physics, Touch};
 use crate::world::{EntityKey, World};
@@ -77,16 +78,20 @@ impl Physics {
     /// Simulates one fixed step, moves the entities, and returns what touches.
     pub fn step(&mut self, world: &mut World) -> Vec<Touch> {
         self.motion.in_step = false;
+        self.recent = RecentColliders::default();
         if self.bodies.is_empty() && self.unindexed.is_empty() {
             return Vec::new();
         }
         let driven = self.drive_platforms();
         let riders = self.drive_riders();
+        self.begin_joint_step(world);
         let moving = self.moving_bodies(&driven);
         let hooks = self.choose_hooks(&moving);
         self.update_shape_index();
         let mut events = StepEvents::default();
         self.sim.step_with_events(&hooks, &events);
+        self.end_joint_step(world);
+        self.release_quarantined(world);
         self.unindexed.clear();
         for handle in std::mem::take(&mut self.motion.forced) {
             if let Some(body) = self.sim.bodies.get_mut(handle) {
@@ -170,7 +175,8 @@ impl Physics {
                 world.set_world_rotation(key, pose.rotation);
             }
             // The next sync need not revisit this body, which physics itself moved, but it must revisit those under it.
-            if world.physics_changes.moved.get(noticed) == Some(&key) {
+            // Under an uneven scale it must revisit the body too, whose shape changes as it turns.
+            if world.physics_changes.moved.get(noticed) == Some(&key) && !world.is_under_uneven_scale(key) {
                 world.physics_changes.moved.remove(noticed);
             }
             self.motion.taken_along.extend(&world.physics_changes.moved[noticed..]);

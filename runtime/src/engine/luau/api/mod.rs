@@ -12,9 +12,11 @@ mod globals;
 mod handles;
 mod input;
 mod install;
+mod joint;
 mod particles;
 mod physics;
 mod property;
+mod queries;
 mod save;
 mod scene;
 mod shortcut;
@@ -45,6 +47,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &animation::ANIMATOR,
     &physics::RIGID_BODY,
     &character::CHARACTER,
+    &joint::JOINT,
     &sound::AUDIO_SOURCE,
     &particles::PARTICLES,
     &ui::RECT,
@@ -59,9 +62,9 @@ pub(super) static SECTIONS: &[&Section] = &[
     &input::INPUT,
     &input::INPUT_EVENT,
     &input::POINTER_EVENT,
-    &physics::PHYSICS,
+    &queries::PHYSICS,
     &physics::CONTACT,
-    &physics::RAY_HIT,
+    &queries::RAY_HIT,
     &signal::SIGNAL_LIBRARY,
     &signal::SIGNAL,
     &signal::CONNECTION,

@@ -61,19 +61,19 @@ pub(super) static TRANSFORM: Section = Section {
         vector_field(
             "forward",
             "The direction of the entity's -Z axis in the world. Turn it with `lookAt`.",
-            |world, key| world.world_rotation(key) * Vec3::NEG_Z,
+            |world, key| world.world_direction(key, Vec3::NEG_Z),
             None,
         ),
         vector_field(
             "right",
             "The direction of the entity's X axis in the world.",
-            |world, key| world.world_rotation(key) * Vec3::X,
+            |world, key| world.world_direction(key, Vec3::X),
             None,
         ),
         vector_field(
             "up",
             "The direction of the entity's Y axis in the world.",
-            |world, key| world.world_rotation(key) * Vec3::Y,
+            |world, key| world.world_direction(key, Vec3::Y),
             None,
         ),
         vector_method(

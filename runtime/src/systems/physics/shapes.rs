@@ -1,0 +1,131 @@
+//! A collider's shape and pose, as its entity is drawn: scaled, mirrored and sheared.
+
+use crate::assets::{Assets, MeshSource};
+use crate::base::{Code, Error, Result, refuse};
+use crate::components::{Component, Primitive, Shape};
+use crate::world::{ComponentKey, World};
+use glam::{Mat3, Vec3};
+use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Cylinder};
+use rapier3d::prelude::{SharedShape, TriMeshFlags};
+
+const MIN_SIZE: f32 = 1e-4;
+const MAX_SIZE: f32 = 1e6;
+/// How many sides a round shape has when it becomes a polyhedron.
+const SIDES: u32 = 20;
+
+type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
+
+fn unusable() -> Error {
+    let message = "this collider is too thin or too large to have a shape; change its size or its entity's scale";
+    Error::coded(Code::InvalidPhysics, message)
+}
+
+fn limited(size: Vec3) -> Vec3 {
+    size.abs().clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE))
+}
+
+/// The scale that a stretch amounts to, unless it shears.
+fn scale_of(stretch: Mat3) -> Option<Vec3> {
+    let scale = Vec3::new(stretch.x_axis.x, stretch.y_axis.y, stretch.z_axis.z);
+    (stretch == Mat3::from_diagonal(scale)).then_some(scale)
+}
+
+/// What the scales of an entity and its ancestors do to one of its colliders, within the range that shapes can be
+/// built at. A character's capsule stays upright, so it is neither mirrored nor sheared.
+pub(super) fn shape_stretch(world: &World, component: ComponentKey) -> Mat3 {
+    let entity = world[component].entity;
+    let lengths = world.world_scale(entity);
+    if matches!(world[component].data, Component::Collider(_)) {
+        let stretch = world.world_stretch(entity);
+        match scale_of(stretch) {
+            Some(scale) => return Mat3::from_diagonal(limited(scale).copysign(scale)),
+            None if limited(lengths) == lengths => return stretch,
+            None => {}
+        }
+    }
+    Mat3::from_diagonal(limited(lengths))
+}
+
+/// Whether two stretches differ by no more than rounding, so that one shape serves for both.
+pub(super) fn is_same_stretch(a: Mat3, b: Mat3) -> bool {
+    (0..3).all(|axis| a.col(axis).abs_diff_eq(b.col(axis), b.col(axis).abs().max_element() * 1e-4))
+}
+
+fn stretched((mut points, mut triangles): Triangles, stretch: Mat3) -> Result<Triangles> {
+    for point in &mut points {
+        *point = stretch * *point;
+    }
+    // A mirror turns the triangles inside out.
+    if stretch.determinant() < 0.0 {
+        for triangle in &mut triangles {
+            triangle.swap(1, 2);
+        }
+    }
+    let [least, greatest] = crate::assets::shape::bounds_of(points.iter().copied()).ok_or_else(unusable)?;
+    let is_usable = least.distance(greatest) > MIN_SIZE && least.abs().max(greatest.abs()).max_element() < MAX_SIZE;
+    if is_usable { Ok((points, triangles)) } else { Err(unusable()) }
+}
+
+/// The stretched points and the triangles of a Convex or Mesh collider.
+pub(super) fn scaled_mesh(assets: &Assets, source: &MeshSource, stretch: Mat3) -> Result<Triangles> {
+    stretched(assets.collision_mesh(source), stretch)
+}
+
+fn polyhedron(convex: Triangles, stretch: Mat3) -> Result<SharedShape> {
+    let (points, triangles) = stretched(convex, stretch)?;
+    SharedShape::convex_mesh(points, &triangles).ok_or_else(unusable)
+}
+
+fn cuboid(size: Vec3, stretch: Mat3) -> Result<SharedShape> {
+    match scale_of(stretch) {
+        Some(scale) => Ok(SharedShape::new(Cuboid::new(limited(size * scale / 2.0)))),
+        None => polyhedron(Cuboid::new(limited(size / 2.0)).to_trimesh(), stretch),
+    }
+}
+
+fn round(shape: SharedShape, stretch: Mat3, triangles: impl FnOnce() -> Triangles) -> Result<SharedShape> {
+    let Some(scale) = scale_of(stretch).map(Vec3::abs) else { return polyhedron(triangles(), stretch) };
+    // Rounding must not turn a ball into a polyhedron.
+    let snap = |length: f32| if (length / scale.x - 1.0).abs() < 1e-4 { scale.x } else { length };
+    shape.scale_dyn(scale.map(snap), SIDES).map(|shape| SharedShape(shape.into())).ok_or_else(unusable)
+}
+
+pub(super) fn build_shape(
+    assets: &Assets,
+    shape: Shape,
+    mesh: Option<&MeshSource>,
+    stretch: Mat3,
+) -> Result<SharedShape> {
+    let size = |length: f64| (length as f32).clamp(MIN_SIZE, MAX_SIZE);
+    match (shape, mesh) {
+        (Shape::Box { size }, _) => cuboid(size, stretch),
+        (Shape::Sphere { radius }, _) => {
+            let ball = Ball::new(size(radius));
+            round(SharedShape::new(ball), stretch, || ball.to_trimesh(SIDES, SIDES))
+        }
+        (Shape::Capsule { radius, height }, _) => {
+            let capsule = Capsule::new_y(size(height / 2.0 - radius), size(radius));
+            round(SharedShape::new(capsule), stretch, || capsule.to_trimesh(SIDES, SIDES))
+        }
+        (Shape::Cylinder { radius, height }, _) => {
+            let cylinder = Cylinder::new(size(height / 2.0), size(radius));
+            round(SharedShape::new(cylinder), stretch, || cylinder.to_trimesh(SIDES))
+        }
+        (_, None) => {
+            refuse!(MissingComponent:
+            "a Convex or Mesh collider takes its form from the entity's Mesh or Model, and there is none; add one"
+            );
+        }
+        (Shape::Convex, Some(MeshSource::Primitive(flat @ (Primitive::Plane | Primitive::Cube)))) => {
+            cuboid(flat.half_extents() * 2.0, stretch)
+        }
+        (shape, Some(mesh)) => {
+            let (points, triangles) = scaled_mesh(assets, mesh, stretch)?;
+            match shape {
+                Shape::Convex => SharedShape::convex_hull(&points).ok_or_else(unusable),
+                _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
+                    .map_err(|_| unusable()),
+            }
+        }
+    }
+}
