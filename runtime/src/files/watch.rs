@@ -1,18 +1,18 @@
 //! Notices files that another program has saved.
 
 use crate::base::ProjectPath;
-use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
-use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
+use notify_debouncer_mini::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::{DebounceEventResult, DebouncedEventBatch, DebouncedEventKind, Debouncer, new_debouncer};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-/// Editors save in several steps, so the steps within this time are reported as one change.
+/// Editors save in several steps, so a file counts as changed once it has been quiet for this long.
 const DEBOUNCE_TIME: Duration = Duration::from_millis(80);
 
 pub struct Watcher {
-    _debouncer: Debouncer<RecommendedWatcher, RecommendedCache>,
+    _debouncer: Debouncer<RecommendedWatcher>,
     changes: Receiver<Vec<ProjectPath>>,
 }
 
@@ -21,15 +21,17 @@ impl Watcher {
     pub fn new(root: &Path, wake: impl Fn() + Send + 'static) -> notify::Result<Self> {
         let (sender, changes) = channel();
         let watched = root.to_owned();
-        let mut debouncer = new_debouncer(DEBOUNCE_TIME, None, move |events: DebounceEventResult| {
-            let writes = events.iter().flatten().filter(|event| !event.kind.is_access());
-            let paths = writes.flat_map(|event| &event.paths).filter_map(|file| ProjectPath::of_file(&watched, file));
+        let mut debouncer = new_debouncer(DEBOUNCE_TIME, move |batch: DebounceEventResult| {
+            let Ok(DebouncedEventBatch::Events(events)) = batch else { return };
+            // The other kind says that a file is still being written.
+            let finished = events.iter().filter(|event| event.kind == DebouncedEventKind::Any);
+            let paths = finished.filter_map(|event| ProjectPath::of_file(&watched, &event.path));
             let paths: Vec<ProjectPath> = paths.filter(|path| !path.is_hidden()).collect();
             if !paths.is_empty() && sender.send(paths).is_ok() {
                 wake();
             }
         })?;
-        debouncer.watch(root, RecursiveMode::Recursive)?;
+        debouncer.watcher().watch(root, RecursiveMode::Recursive)?;
         Ok(Self { _debouncer: debouncer, changes })
     }
 
