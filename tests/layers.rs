@@ -18,6 +18,7 @@ const RUNTIME: &[&str] = &[
     "engine",
     "check",
     "replay",
+    "testing",
     "backend",
     "player",
 ];

@@ -75,6 +75,9 @@ pub mod check;
 pub mod replay;
 
 #[doc(hidden)]
+pub mod testing;
+
+#[doc(hidden)]
 pub mod backend;
 
 #[doc(hidden)]
@@ -84,6 +87,8 @@ pub mod player;
 pub use glam;
 
 pub use base::{Callback, Error, Result};
-pub use engine::native::{BrokenJoint, Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script};
+pub use engine::native::{
+    BrokenJoint, Component, Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script, Signal, Value,
+};
 #[cfg(feature = "cli")]
 pub use player::Player;

@@ -39,6 +39,7 @@ const RECEIVERS: &str = r#"
         Animator = function() return fresh("Model", { source = "missing.glb" }).entity:addComponent("Animator") end,
         Joint = function() return fresh("RigidBody").entity:addComponent("Joint") end,
         Signal = Signal.new,
+        Random = Random.new,
         Connection = function() return Signal.new():connect(self, print) end,
         Tween = function() return Tween.to({ x = 0 }, { x = 1 }, 0) end,
         RayHit = function() return Physics.raycast(v(50, 9, 0), v(0, -1, 0)) end,
@@ -84,11 +85,22 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Entity", "addComponent" | "getComponent" | "getComponents") => "'Mesh'",
         ("Entity", "createChild" | "addToGroup" | "removeFromGroup" | "isInGroup") => "'Name'",
         (_, "findByName" | "findByPath") | ("Scene", "create" | "getGroup") | ("Animator", "play") => "'Name'",
+        ("Entity", "getComponentInParent" | "getComponentInChildren" | "getComponentsInChildren") => "'Mesh'",
+        ("Transform", "rotateTowards") => "v(1, 2, 3), 5",
+        ("Transform", "rotateAround") | ("Math", "lerpRotation" | "rotateTowards") => "O, v(0, 1, 0), 5",
+        ("Math", _) => "1, 2, 3, 4, 5",
+        ("Random", "pick" | "shuffle") => "{ 1, 2 }",
+        ("Random", _) => "1, 2",
+        ("Debug", _) | ("Trail", "clear") => "",
+        ("Data", _) => "'data.json'",
+        ("task", "waitUnscaled") => "",
         ("Transform" | "Camera" | "RigidBody" | "CharacterController", _) => "v(1, 2, 3)",
         ("Scene", "spawn") => "'prefab.ron'",
         ("Scene", "callGroup") => "'group', 'method'",
         ("Scene", "change") => "Scene.path",
         ("Input", "axis") => "'KeyS', 'KeyW'",
+        ("Input", "getBindings" | "setBindings") => "'jump'",
+        ("Input", "rumble") => "0.5, 1",
         ("Input", _) | ("InputEvent", "isAction") => "'KeyW'",
         ("Physics", "raycast" | "raycastAll" | "linecast") => "v(50, 9, 0), v(0, -1, 0)",
         ("Physics", "sphereCast") => "v(50, 9, 0), 1, v(0, -1, 0)",
@@ -96,10 +108,10 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Physics", "overlapBox") => "O, vector.one",
         ("Physics", "overlapCapsule") => "O, vector.one, 1",
         ("Physics", "overlapSphere") => "O, 1",
-        ("Signal", "connect" | "disconnect") | ("task", "spawn") => "self, tostring",
-        ("task", "delay") => "self, 9, tostring",
+        ("Signal", "connect" | "once" | "disconnect") | ("task", "spawn") => "self, tostring",
+        ("task", "delay" | "delayUnscaled") => "self, 9, tostring",
         ("task", "cancel") => "task.delay(self, 9, error)",
-        ("Tween", "to") => "{ x = 0 }, { x = 1 }, 1",
+        ("Tween", "to" | "toUnscaled") => "{ x = 0 }, { x = 1 }, 1",
         ("Sound", "play") => "'missing.wav'",
         ("Sound", _) => "'Master', 0.5",
         ("Save", _) => "'key', 1",
@@ -116,6 +128,10 @@ fn every_name_of_the_api_can_be_used_and_gives_its_declared_type() {
     let mut uses = Vec::new();
     for entry in reference::entries() {
         let reference::Entry { owner, name, signature, .. } = &entry;
+        // Only a gameplay test has a `t`, and this signal is never emitted. Other tests use them.
+        if *owner == "Test" || (*owner, name.as_str()) == ("Signal", "wait") {
+            continue;
+        }
         let place = match *owner {
             "" => String::new(),
             _ if entry.is_library => format!("{owner}."),
@@ -140,6 +156,7 @@ fn every_name_of_the_api_can_be_used_and_gives_its_declared_type() {
     let folder = Folder::luau(&format!("{RECEIVERS}{body}"))
         .with(MAIN, scene(LISTENER_SCENE))
         .with("listener.luau", LISTENER)
+        .with("data.json", "[1]")
         .with("prefab.ron", scene(r#"(name: "Prefab"),"#));
     passes_with_missing_files(&folder);
 }

@@ -218,7 +218,8 @@ pub fn press(name: &str, is_down: bool) -> Event {
     Event::button(cuelight_runtime::base::Control::parse(name).unwrap(), is_down)
 }
 
-const LUAU_PROJECT: &str = r#"Project(version: 1, physics: (layers: ["Ghost", "Wall"], ignore: {"Ghost": ["Wall"]}))"#;
+const LUAU_PROJECT: &str = r#"Project(version: 1, physics: (layers: ["Ghost", "Wall"], ignore: {"Ghost": ["Wall"]}),
+    actions: {"jump": ["Space", "GamepadSouth"]})"#;
 
 impl Folder {
     /// A project that runs `body` as a task, with the helpers at hand. Its lines keep their numbers.

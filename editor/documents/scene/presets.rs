@@ -47,7 +47,7 @@ pub(super) const CAMERA: Preset = Preset { name: "Camera", components: || plain(
 pub(super) const SUN: Preset = Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) };
 
 /// The index in [`PRESETS`] at which each of the menu's groups begins.
-pub const PRESET_GROUPS: [usize; 5] = [0, 1, 7, 12, 16];
+pub const PRESET_GROUPS: [usize; 5] = [0, 1, 7, 12, 17];
 
 pub static PRESETS: &[Preset] = &[
     Preset { name: "Empty", components: Vec::new },
@@ -66,6 +66,7 @@ pub static PRESETS: &[Preset] = &[
     Preset { name: "Spot light", components: || light(LightKind::Spot, 8.0) },
     Preset { name: "Environment", components: || plain("Environment") },
     Preset { name: "Particles", components: || plain("Particles") },
+    Preset { name: "Line", components: || plain("Line") },
     Preset { name: "Sound", components: || plain("AudioSource") },
     Preset { name: "Sprite", components: || plain("Sprite") },
     Preset { name: "Label", components: || plain("Label3D") },

@@ -137,7 +137,9 @@ impl Differ {
                     Component::Script(_) | Component::CharacterController(_) => {
                         self.scripts.push((key, index, component))
                     }
-                    Component::Particles(_) => self.emitters.push((entity.serial, index, component)),
+                    Component::Particles(_) | Component::Trail(_) => {
+                        self.emitters.push((entity.serial, index, component))
+                    }
                     _ => {}
                 }
             }

@@ -67,9 +67,11 @@ fn cause_of(log: &Log, reader: &mut FrameReader, id: SpanId) -> Option<Link> {
     let view = reader.read(log, log.frame_of(id.event));
     let index = view.index_of(id)?;
     let span = view.spans[index];
-    if let SpanKind::Call { cause, .. } = span.kind
-        && let Some(action) = log.names.action(cause)
-    {
+    let cause = match (span.kind, log.events[id.event as usize]) {
+        (SpanKind::Call { cause, .. }, _) | (SpanKind::Task, Event::Code { cause, .. }) => cause,
+        _ => None,
+    };
+    if let Some(action) = log.names.action(cause) {
         return Some(cause_in_action(log, reader, action));
     }
     Some(match view.parent_of(index).map(|parent| &view.spans[parent]).filter(|parent| parent.level > 0) {
@@ -82,6 +84,10 @@ fn cause_in_action(log: &Log, reader: &mut FrameReader, action: &Action) -> Link
     let done = log.names.describe(action);
     let because = match (action.site, action.by()) {
         _ if action.verb == Verb::Reload => format!("because {done}"),
+        (NOBODY, None) if action.verb == Verb::StartTask => "because the test began".to_owned(),
+        (site, _) if action.verb == Verb::StartTask && site != NOBODY => {
+            format!("because it was started at {}", short_place(log.names.label(site)))
+        }
         (NOBODY, None) => format!("because of an edit in the Inspector: {done}"),
         (NOBODY, _) => format!("because {done}"),
         (site, _) => format!("because {done} at {}", short_place(log.names.label(site))),
@@ -108,7 +114,6 @@ fn frame_loop_reason(log: &Log, span: &Span) -> String {
     let name = log.names.name(log.names.entity_of(span.script));
     let (callback, other) = match span.kind {
         SpanKind::Call { callback, other, .. } => (callback, log.names.name(other)),
-        SpanKind::Task => return "its wait had ended".into(),
         _ => return format!("the frame had reached its {} step", span.step.name()),
     };
     match callback {

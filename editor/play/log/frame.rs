@@ -126,7 +126,7 @@ impl FrameReader {
                     layout.step = step;
                     layout.open(SpanKind::Step(step), id, NOBODY, 0);
                 }
-                Event::Code { script, depth, is_task } => {
+                Event::Code { script, depth, is_task, .. } => {
                     layout.open(if is_task { SpanKind::Task } else { SpanKind::Handler }, id, script, depth + 1)
                 }
                 Event::Note(number) => {
@@ -214,7 +214,12 @@ impl Log {
             SpanKind::Note(number) => match &self.notes[number as usize].kind {
                 NoteKind::Print(text) => format!("print: {}", text.lines().next().unwrap_or_default()),
                 NoteKind::Problem(it) => format!("{}: {}", short_place(&it.place()), it.message),
-                NoteKind::Signal(site) => format!("signal from {}", short_place(self.names.label(*site))),
+                NoteKind::Signal { site, name: NOBODY } => {
+                    format!("signal from {}", short_place(self.names.label(*site)))
+                }
+                NoteKind::Signal { site, name } => {
+                    format!("signal {} from {}", self.names.label(*name), short_place(self.names.label(*site)))
+                }
                 NoteKind::Reload(path) => format!("reloaded {path}"),
             },
         }

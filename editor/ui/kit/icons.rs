@@ -35,6 +35,8 @@ pub fn of_component(component: &Component) -> Icon {
         Component::Sprite(_) | Component::Image(_) => Icon::Image,
         Component::Label3D(_) => Icon::CaseSensitive,
         Component::Particles(_) => Icon::Sparkles,
+        Component::Line(_) => Icon::Spline,
+        Component::Trail(_) => Icon::Wind,
         Component::AudioSource(_) => Icon::Volume2,
         Component::Rect(_) => Icon::Frame,
         Component::Layout(_) => Icon::Rows3,

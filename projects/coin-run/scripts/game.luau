@@ -44,15 +44,6 @@ function Game.onAwake(self: Game)
     for name, action in actions do
         find(self, name):getComponent("Button").clicked:connect(self, action)
     end
-    for _, bus in { "Music", "Effects" } do
-        local slider: Slider = find(self, `{bus} volume`):getComponent("Slider")
-        slider.value = Save.get(bus) or slider.value
-        Sound.setVolume(bus, slider.value)
-        slider.changed:connect(self, function(volume: number)
-            Sound.setVolume(bus, volume)
-            Save.set(bus, volume)
-        end)
-    end
     begin(self)
     task.delay(self, 5, function()
         Tween.to(find(self, "Hint"):getComponent("Rect"), { opacity = 0 }, 1)

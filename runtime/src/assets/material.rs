@@ -99,6 +99,14 @@ impl Surface {
         &PLAIN[usize::from(is_transparent)]
     }
 
+    /// See-through white paint that ignores light, and casts no shadow.
+    pub fn unlit() -> &'static Arc<Self> {
+        static UNLIT: LazyLock<Arc<Surface>> = LazyLock::new(|| {
+            Arc::new(Surface::of(&Material { alpha: Alpha::Blend, unlit: true, ..Material::default() }))
+        });
+        &UNLIT
+    }
+
     pub fn placeholder() -> &'static Arc<Self> {
         static PINK: LazyLock<Arc<Surface>> = LazyLock::new(|| {
             let mut surface = Surface::of(&Material { unlit: true, ..Material::default() });

@@ -66,6 +66,7 @@ callbacks! {
     ExitTree("") "Before the entity changes parent or is destroyed, in reverse tree order.",
     Disable("") "Whenever the script stops being enabled and active.",
     Destroy("") "Once, at the end of the frame in which the script or its entity was destroyed.",
+    HotReload("path: string") "After the script's file, or one that it requires, has been saved and reloaded.",
 }
 
 #[doc(hidden)]

@@ -78,6 +78,8 @@ pub enum Code {
     InvalidArgument,
     InvalidInputFile,
     InvalidRecording,
+    /// A gameplay test cannot be run, or did not reach its end.
+    TestFailed,
     /// A replay no longer matches its recording.
     ReplayDrift,
     /// The program to export with is not a bare player of this version.

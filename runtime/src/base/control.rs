@@ -63,14 +63,17 @@ pub enum Device {
     Gamepad,
 }
 
-/// A key, a mouse button, a gamepad button or one direction of a stick.
+/// How many gamepads are told apart.
+pub const MAX_PLAYERS: u8 = 16;
+
+/// A key, a mouse button, a gamepad button or one direction of a stick, with the number of its player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Control(Device, &'static str);
+pub struct Control(Device, &'static str, u8);
 
 impl Control {
     pub fn all() -> impl Iterator<Item = Self> {
         let devices = [(Device::Keyboard, KEYS), (Device::Mouse, MOUSE), (Device::Gamepad, GAMEPAD)];
-        devices.into_iter().flat_map(|(device, names)| names.iter().map(move |name| Self(device, name)))
+        devices.into_iter().flat_map(|(device, names)| names.iter().map(move |name| Self(device, name, 1)))
     }
 
     pub fn find(name: &str) -> Option<Self> {
@@ -106,6 +109,16 @@ impl Control {
 
     pub fn device(self) -> Device {
         self.0
+    }
+
+    /// Counted from 1. The keyboard and the mouse are player 1's.
+    pub fn player(self) -> u8 {
+        self.2
+    }
+
+    /// The same control on another player's gamepad.
+    pub fn of_player(self, player: u8) -> Self {
+        if self.0 == Device::Gamepad { Self(self.0, self.1, player) } else { self }
     }
 
     pub fn name(self) -> &'static str {

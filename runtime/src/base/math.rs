@@ -54,3 +54,22 @@ pub fn pose_of(matrix: Affine3A) -> (Vec3, Quat, Vec3) {
     let rotation = rotation.normalize();
     (scale, if rotation.is_finite() { rotation } else { Quat::IDENTITY }, position)
 }
+
+/// The rotation from `from` to `to` by the shortest way, as an axis and an angle in radians.
+pub fn turn_between(from: Quat, to: Quat) -> (Vec3, f32) {
+    let turn = (to * from.inverse()).normalize();
+    (if turn.w < 0.0 { -turn } else { turn }).to_axis_angle()
+}
+
+/// A rotation that is `share` of the shortest way from `from` to `to`.
+pub fn blend_rotations(from: Quat, to: Quat, share: f32) -> Quat {
+    let (axis, angle) = turn_between(from, to);
+    (Quat::from_axis_angle(axis, angle * share) * from).normalize()
+}
+
+/// `from` turned towards `to` by so many degrees, or `None` if `to` is no further than that.
+pub fn short_of(from: Quat, to: Quat, degrees: f32) -> Option<Quat> {
+    let (axis, angle) = turn_between(from, to);
+    let step = degrees.to_radians();
+    if step >= angle { None } else { Some((Quat::from_axis_angle(axis, step) * from).normalize()) }
+}

@@ -13,7 +13,7 @@ mod spelling;
 
 pub use callback::{Callback, CallbackSet, meant_callback};
 pub use code::Code;
-pub use control::{Control, Device};
+pub use control::{Control, Device, MAX_PLAYERS};
 pub(crate) use error::refuse;
 pub use error::{Error, Result};
 pub(crate) use lookalike::{CURLY_QUOTES, explain_lookalike, is_lookalike};

@@ -4,6 +4,7 @@ mod animation;
 mod audio;
 mod declare;
 mod entity;
+mod lines;
 mod particles;
 mod physics;
 mod rendering;
@@ -13,6 +14,7 @@ mod ui;
 pub use animation::*;
 pub use audio::*;
 pub use entity::*;
+pub use lines::*;
 pub use particles::*;
 pub use physics::*;
 pub use rendering::*;
@@ -29,7 +31,7 @@ pub const DEFAULT_LAYER: &str = "Default";
 component_enum! {
     Mesh, Model, ModelPart, Animator, Camera, Environment, Light,
     RigidBody, Collider, CharacterController, Joint,
-    Sprite, Label3D, Particles in Box, AudioSource,
+    Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,
     Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,
     Script,
 }

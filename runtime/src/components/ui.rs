@@ -24,6 +24,9 @@ component! {
         opacity: f64 = 1.0, range(0.0, 1.0);
         /// Gives the element's control the keyboard and gamepad focus whenever it appears.
         autofocus: bool = false;
+        /// Draws the element, with all that is under it, over those of a lower order, wherever they are in the tree.
+        /// It is added to the order of the elements above.
+        order: f64 = 0.0;
     }
 
     /// Arranges the UI elements under this one.
@@ -132,12 +135,18 @@ component! {
         max_length: u32 = 100, range(1.0, 10000.0);
     }
 
-    /// Shows as much of the UI under it as fits its height, and scrolls to the rest.
+    /// Shows as much of the UI under it as fits, and scrolls to the rest.
     Scroll: Ui {
         /// How far the contents are scrolled from the top, in pixels.
         offset: f64 = 0.0, at_least(0.0);
+        /// How far the contents are scrolled from the left, in pixels.
+        offset_x: f64 = 0.0, at_least(0.0);
+        /// Whether the contents scroll up and down, sideways, or both ways.
+        direction: ScrollDirection = ScrollDirection::Vertical;
     }
 }
+
+variants! { ScrollDirection { Vertical, Horizontal, Both, } }
 
 variants! { Horizontal { Left, Center, Right, Stretch, } }
 

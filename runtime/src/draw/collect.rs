@@ -1,10 +1,11 @@
 //! Makes a draw list from entities' components.
 
 use super::draw_list::{Batch, CameraItem, Instance, LightItem, MeshItem};
+use super::tube::{TubePoint, tube};
 use super::{DrawList, Presentation, View};
 use crate::assets::{Assets, Card, Shape, Surface};
 use crate::base::math::pose_of;
-use crate::components::{Component, DEFAULT_LAYER, Mesh, Model, ModelPart, Particles, Primitive};
+use crate::components::{Component, DEFAULT_LAYER, Line, Mesh, Model, ModelPart, Particles, Primitive, Trail};
 use crate::schema::Color;
 use crate::systems::animation::entities_of;
 use crate::world::{ComponentKey, EntityKey, World};
@@ -89,6 +90,8 @@ impl<'a, S: Presentation> Collector<'a, S> {
                 &it.layer,
             ),
             Component::Particles(fields) => self.add_particles(key, component, fields),
+            Component::Line(line) => self.add_line(key, line),
+            Component::Trail(trail) => self.add_trail(key, component, trail),
             Component::Mesh(Mesh { shape, color, material, layer, .. }) => match self.surface_of(material) {
                 Some(surface) => self.add_primitive(key, *shape, &surface, layer, Color::WHITE),
                 None => self.add_primitive(key, *shape, Surface::plain(color.0[3] < 1.0), layer, *color),
@@ -129,6 +132,36 @@ impl<'a, S: Presentation> Collector<'a, S> {
                 },
             );
         }
+    }
+
+    fn add_line(&mut self, key: EntityKey, line: &'a Line) {
+        let matrix = if line.world_space { Affine3A::IDENTITY } else { self.presentation.matrix(key) };
+        let closing = if line.closed { line.points.first() } else { None };
+        let color = line.color.glowing(line.glow);
+        let point = |&at: &Vec3| TubePoint { position: matrix.transform_point3(at), width: line.width as f32, color };
+        self.add_tube(key, line.points.iter().chain(closing).map(point).collect(), &line.layer);
+    }
+
+    fn add_trail(&mut self, key: EntityKey, component: ComponentKey, trail: &'a Trail) {
+        let Some(emission) = self.presentation.emission(component) else { return };
+        let [start, end] = [trail.start_color, trail.end_color].map(|color| color.glowing(trail.glow));
+        let point = |(position, age): (Vec3, f32)| TubePoint {
+            position,
+            width: trail.start_width as f32 * (1.0 - age) + trail.end_width as f32 * age,
+            color: start.lerp(end, age),
+        };
+        let path = emission.trail_path(trail, self.presentation.matrix(key).translation.into());
+        self.add_tube(key, path.into_iter().map(point).collect(), &trail.layer);
+    }
+
+    fn add_tube(&mut self, key: EntityKey, points: Vec<TubePoint>, layer: &'a str) {
+        let Some(shape) = tube(points) else { return };
+        let shape = &Arc::new(shape);
+        let surface = Surface::unlit();
+        self.add_mesh(
+            key,
+            MeshToAdd { shape, surface, layer, tint: [1.0; 4], matrix: Affine3A::IDENTITY, is_mirrored: false },
+        );
     }
 
     fn linear(&mut self, tint: Color) -> [f32; 4] {

@@ -41,9 +41,11 @@ pub struct Gatherer {
 /// `None` if the entity has nothing to draw.
 fn mobility_of(world: &World, assets: &Assets, key: EntityKey) -> Option<Mobility> {
     let mobility = |&component: &ComponentKey| match &world[component].data {
-        Component::Light(_) | Component::Camera(_) | Component::Environment(_) | Component::Particles(_) => {
-            Some(Mobility::Dynamic)
-        }
+        Component::Light(_)
+        | Component::Camera(_)
+        | Component::Environment(_)
+        | Component::Particles(_)
+        | Component::Trail(_) => Some(Mobility::Dynamic),
         // A skinned mesh changes shape when other entities, its joints, move.
         Component::ModelPart(part)
             if !part.source.is_empty()
@@ -55,6 +57,7 @@ fn mobility_of(world: &World, assets: &Assets, key: EntityKey) -> Option<Mobilit
         | Component::Model(_)
         | Component::ModelPart(_)
         | Component::Sprite(_)
+        | Component::Line(_)
         | Component::Label3D(_) => Some(Mobility::Static),
         _ => None,
     };

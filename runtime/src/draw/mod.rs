@@ -4,6 +4,7 @@ mod collect;
 pub(crate) mod draw_list;
 mod gatherer;
 mod presentation;
+mod tube;
 
 pub use crate::systems::camera::View;
 pub use draw_list::DrawList;

@@ -6,7 +6,7 @@ use crate::trace::Step;
 use glam::Vec2;
 
 /// A longer frame counts as this many seconds, so that a stall does not make the game jump.
-const MAX_DT: f64 = 1.0 / 3.0;
+pub(crate) const MAX_DT: f64 = 1.0 / 3.0;
 
 /// Times are in seconds.
 #[derive(Clone, Copy, Debug)]

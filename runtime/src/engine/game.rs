@@ -7,7 +7,7 @@ use super::native::Natives;
 use super::scripts::Scripts;
 use super::systems::Systems;
 use super::why::{Question, Watch};
-use super::{Clock, Engine, Observer, SaveSlot};
+use super::{Clock, Engine, Observer, SaveSlot, TestCase, TestSetup};
 use crate::assets::Assets;
 use crate::base::{Code, Problem};
 use crate::files::Project;
@@ -28,10 +28,14 @@ pub struct Setup {
     pub seed: u64,
     pub save: SaveSlot,
     pub natives: Natives,
+    /// A gameplay test to run in the game.
+    pub test: Option<TestSetup>,
     /// Whether to keep the log.
     pub trace: bool,
     /// Whether recorded frames get checksums. They are made from the log.
     pub checksums: bool,
+    /// Whether to keep what scripts draw with `Debug`.
+    pub draws_debug: bool,
 }
 
 impl Setup {
@@ -44,8 +48,10 @@ impl Setup {
             seed: 0,
             save: SaveSlot::default(),
             natives: Natives::default(),
+            test: None,
             trace: false,
             checksums: false,
+            draws_debug: false,
         }
     }
 }
@@ -78,8 +84,8 @@ impl Game {
             library: RefCell::new(library),
             world: RefCell::default(),
             clock: Cell::new(Clock::new(&project.settings)),
-            systems: Systems::new(&project.settings, &assets, setup.save),
-            lifecycle: Lifecycle::new(&vm, setup.scene).map_err(no_luau)?,
+            systems: Systems::new(&project.settings, &assets, setup.save, setup.draws_debug),
+            lifecycle: Lifecycle::new(&vm, setup.scene, setup.test).map_err(no_luau)?,
             log: Log::new(setup.trace, setup.checksums),
             scripts: Scripts::new(vm, setup.natives),
             assets,
@@ -111,7 +117,9 @@ impl Game {
         };
         let autoloads =
             self.project.settings.autoload.iter().map(|path| blueprint(path)).collect::<Result<Vec<_>, Problem>>()?;
-        let scene = blueprint(&self.scene_path())?;
+        let test = self.test_setup();
+        let test_chooses_scene = test.as_ref().is_some_and(|test| test.chooses_scene);
+        let mut scene = if test_chooses_scene { None } else { Some(blueprint(&self.scene_path())?) };
 
         self.begin_frame(0, 0.0);
         self.begin_step(Step::Load);
@@ -123,12 +131,25 @@ impl Game {
         }
         let root = self.world().root;
         self.settle(root);
-        let autoloads_parent = self.world().autoloads;
-        for autoload in &autoloads {
-            self.populate(autoloads_parent, autoload, false);
+        if let Some(test) = &test
+            && test.chooses_scene
+        {
+            self.start_test(test);
+            scene = self.lifecycle.scene.borrow_mut().begin_with_requested();
         }
-        let scene_parent = self.world().scene;
-        self.populate(scene_parent, &scene, true);
+        if let Some(scene) = scene {
+            let autoloads_parent = self.world().autoloads;
+            for autoload in &autoloads {
+                self.populate(autoloads_parent, autoload, false);
+            }
+            let scene_parent = self.world().scene;
+            self.populate(scene_parent, &scene, true);
+        }
+        if let Some(test) = &test
+            && !test.chooses_scene
+        {
+            self.start_test(test);
+        }
         self.sync_physics();
         self.end_frame();
         Ok(())
@@ -150,9 +171,27 @@ impl Game {
         }
     }
 
-    /// Whether a script has asked to quit, or none can run any more.
+    /// Whether a script has asked to quit, or none can run any more. With a test, whether that has passed or failed.
     pub fn wants_to_end(&self) -> bool {
+        if let Some(test) = &*self.lifecycle.test.borrow() {
+            return test.has_returned() || self.had_error();
+        }
         self.lifecycle.scene.borrow().quit_request.is_some() || self.scripts.is_stopped()
+    }
+
+    /// The status that the game asked the program to exit with, or 0.
+    pub fn exit_status(&self) -> u8 {
+        self.lifecycle.scene.borrow().exit_status
+    }
+
+    /// Whether the test that the game runs has called `t:load`.
+    pub fn has_test_loaded_scene(&self) -> bool {
+        self.lifecycle.test.borrow().as_ref().is_some_and(|test| test.has_loaded_scene)
+    }
+
+    /// Runs a file of tests, and lists them in the order in which they are written.
+    pub fn tests_in(&self, path: &str) -> Result<Vec<TestCase>, Problem> {
+        Ok(ClassLoader::of(self).tests_in(path)?.into_iter().map(|(case, _)| case).collect())
     }
 
     pub fn had_error(&self) -> bool {

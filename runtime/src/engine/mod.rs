@@ -20,9 +20,10 @@ pub mod why;
 
 pub use crate::systems::save::SaveSlot;
 pub use clock::Clock;
+pub(crate) use clock::MAX_DT;
 pub use edit::Edit;
 pub use game::{Game, Setup};
-pub use lifecycle::{Moment, Observer};
+pub use lifecycle::{Moment, Observer, TestCase, TestSetup};
 pub use reports::Output;
 pub use step::FrameInput;
 
@@ -33,9 +34,12 @@ use crate::files::Project;
 use crate::scene::Library;
 use crate::schema::Field;
 use crate::systems::Tick;
+use crate::systems::debug::DebugShape;
+use crate::systems::input::Rumble;
 use crate::systems::particles::Emitters;
 use crate::systems::physics::{Contact, JointPose, QueryRecord};
 use crate::systems::sound::Voice;
+use crate::systems::window::WindowState;
 use crate::trace::{Chunk, Seq};
 use crate::world::{ComponentKey, World};
 use std::cell::{Cell, Ref, RefCell};
@@ -133,6 +137,21 @@ impl Engine {
         self.systems.ui.borrow().is_typing(&self.world())
     }
 
+    /// What the player has copied from a text entry since the last call.
+    pub fn take_copied_text(&self) -> Option<String> {
+        self.systems.ui.borrow_mut().take_copied()
+    }
+
+    /// How the game wants its window to be.
+    pub fn window(&self) -> WindowState {
+        *self.systems.window.borrow()
+    }
+
+    /// The rumbles that scripts have asked for in the last frame.
+    pub fn rumbles(&self) -> Vec<Rumble> {
+        self.systems.input.borrow().rumbles().to_vec()
+    }
+
     /// Where solids touch, with their normals.
     pub fn contact_points(&self) -> Vec<Contact> {
         self.systems.contacts.borrow().points()
@@ -151,6 +170,11 @@ impl Engine {
     /// The first physics queries that scripts have made in this frame.
     pub fn queries(&self) -> Vec<QueryRecord> {
         self.log.queries.borrow().all()
+    }
+
+    /// What scripts have drawn with `Debug`, if the setup asked for that to be kept.
+    pub fn debug_shapes(&self) -> Vec<DebugShape> {
+        self.systems.debug.borrow().shapes()
     }
 
     pub fn emitters(&self) -> Ref<'_, Emitters> {

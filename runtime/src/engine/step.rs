@@ -48,8 +48,10 @@ impl Engine {
         self.begin_frame(self.clock().frame + 1, frame.dt);
         if let Some(view_size) = frame.view_size {
             self.clock.update(|clock| Clock { view_size, ..clock });
+            self.systems.window.borrow_mut().note_view_size(view_size);
         }
         self.systems.input.borrow_mut().begin_frame();
+        self.systems.debug.borrow_mut().begin_frame(&self.tick());
         self.lifecycle.tasks.borrow_mut().advance(&self.world(), &self.tick());
         self.run_system(&self.systems.sounds, None);
 
@@ -65,7 +67,7 @@ impl Engine {
         self.start_scripts();
 
         self.begin_step(Step::Input);
-        let unconsumed = input::deliver(self, &frame.events);
+        let unconsumed = input::deliver(self, &[&self.take_test_input(), &frame.events[..]].concat());
 
         self.run_physics();
 
@@ -93,6 +95,7 @@ impl Engine {
         contacts::deliver_broken(self);
         self.free_destroyed();
         self.change_scene_if_asked();
+        self.check_test();
         self.end_frame();
     }
 
@@ -186,6 +189,7 @@ impl Engine {
             self.sync_physics();
             self.systems.physics.borrow_mut().begin_step();
             self.systems.input.borrow_mut().begin_physics_step();
+            self.systems.debug.borrow_mut().begin_physics_step();
             self.run_pass(Callback::PhysicsUpdate, None, clock.physics_dt);
             self.sync_physics();
             let touches = self.systems.physics.borrow_mut().step(&mut self.world.borrow_mut());

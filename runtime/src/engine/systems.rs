@@ -6,6 +6,7 @@ use crate::assets::Assets;
 use crate::draw::{DrawList, Gatherer, Interpolated};
 use crate::files::Settings;
 use crate::systems::animation::Animation;
+use crate::systems::debug::DebugShapes;
 use crate::systems::input::Input;
 use crate::systems::particles::Emitters;
 use crate::systems::physics::{Contacts, Physics};
@@ -14,6 +15,7 @@ use crate::systems::save::{SaveSlot, SavedGame};
 use crate::systems::sound::Sounds;
 use crate::systems::tweens::Tweens;
 use crate::systems::ui::{Screen, Ui};
+use crate::systems::window::WindowState;
 use crate::trace::Cause;
 use crate::world::World;
 use glam::Vec2;
@@ -22,6 +24,7 @@ use std::cell::RefCell;
 /// Each system has a cell of its own, so that a script can use one while another is waiting for its callback.
 pub(super) struct Systems {
     pub input: RefCell<Input>,
+    pub window: RefCell<WindowState>,
     pub pointer: RefCell<Pointer>,
     pub physics: RefCell<Physics>,
     pub contacts: RefCell<Contacts<Cause>>,
@@ -31,15 +34,17 @@ pub(super) struct Systems {
     pub sounds: RefCell<Sounds>,
     pub ui: RefCell<Ui>,
     pub save: RefCell<SavedGame>,
+    pub debug: RefCell<DebugShapes>,
     /// The assets that are drawn, which may be newer than those that the simulation uses.
     pub render_assets: RefCell<Assets>,
     gatherer: RefCell<Gatherer>,
 }
 
 impl Systems {
-    pub fn new(settings: &Settings, assets: &Assets, save: SaveSlot) -> Self {
+    pub fn new(settings: &Settings, assets: &Assets, save: SaveSlot, draws_debug: bool) -> Self {
         Self {
-            input: RefCell::new(Input::new(settings.actions.clone())),
+            input: RefCell::new(Input::new(&settings.actions)),
+            window: RefCell::new(WindowState::of(settings)),
             pointer: RefCell::default(),
             physics: RefCell::new(Physics::new(&settings.physics, assets.clone())),
             contacts: RefCell::default(),
@@ -49,6 +54,7 @@ impl Systems {
             sounds: RefCell::default(),
             ui: RefCell::new(Ui::new(assets.clone(), settings.window.size())),
             save: RefCell::new(SavedGame::new(save)),
+            debug: RefCell::new(DebugShapes::new(draws_debug)),
             render_assets: RefCell::new(assets.clone()),
             gatherer: RefCell::default(),
         }

@@ -7,6 +7,7 @@ mod project;
 pub mod ron;
 mod settings;
 mod store;
+pub mod tables;
 #[cfg(feature = "watch")]
 pub mod watch;
 

@@ -29,6 +29,8 @@ record! {
         height: u32 = 720, range(1.0, 8192.0);
         /// Waits for the display before showing each frame.
         vsync: bool = true;
+        /// Starts the game filling the screen. Alt+Enter switches it.
+        fullscreen: bool = false;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Position, RecordedFrame, Recording, Start};
 use crate::base::{Code, Control, Problem, Source};
-use crate::engine::Edit;
+use crate::engine::{Edit, TestSetup};
 use crate::files::ron::{read_record, write_values};
 use crate::schema::{FieldType, Fields, Value, record};
 use crate::systems::input::Event;
@@ -46,6 +46,9 @@ enum Entry {
     /// Follows `Start`. A recording of version 1 has none, and its revision is 1.
     Simulation(u32),
     FileRead(String, Option<u32>),
+    Test(TestSetup),
+    /// As `Control`, for the gamepad of a player other than the first.
+    PlayersControl(String, u8),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,6 +68,9 @@ enum WireEvent {
     Wheel([f32; 2]),
     FocusLost,
     Text(char),
+    FocusGained,
+    Gamepad(u8, bool),
+    Fullscreen(bool),
 }
 
 record! {
@@ -96,9 +102,12 @@ pub struct Writer<W> {
 impl<W: Write> Writer<W> {
     pub fn new(out: W, start: &Start) -> io::Result<Self> {
         let mut writer = Self { out, pending: [MAGIC, &[VERSION]].concat(), controls: Vec::new(), dt: 0.0 };
-        let Start { build, simulation, scene, unsaved, seed, save, fingerprints } = start.clone();
+        let Start { build, simulation, scene, unsaved, seed, save, test, fingerprints } = start.clone();
         writer.put(&Entry::Start { build, scene, unsaved, seed, save: to_ron(&save), files: fingerprints })?;
         writer.put(&Entry::Simulation(simulation))?;
+        if let Some(test) = test {
+            writer.put(&Entry::Test(test))?;
+        }
         Ok(writer)
     }
 
@@ -113,7 +122,10 @@ impl<W: Write> Writer<W> {
                 let number = self.controls.iter().position(|&known| known == control).unwrap_or(self.controls.len());
                 if number == self.controls.len() {
                     self.controls.push(control);
-                    self.put(&Entry::Control(control.name().into()))?;
+                    self.put(&match control.player() {
+                        1 => Entry::Control(control.name().into()),
+                        player => Entry::PlayersControl(control.name().into(), player),
+                    })?;
                 }
                 match strength {
                     1.0 => WireEvent::Press(number),
@@ -126,6 +138,9 @@ impl<W: Write> Writer<W> {
             Event::Wheel(turn) => WireEvent::Wheel(turn.into()),
             Event::FocusLost => WireEvent::FocusLost,
             Event::Text(letter) => WireEvent::Text(letter),
+            Event::FocusGained => WireEvent::FocusGained,
+            Event::Gamepad { player, is_connected } => WireEvent::Gamepad(player, is_connected),
+            Event::Fullscreen(is_fullscreen) => WireEvent::Fullscreen(is_fullscreen),
         })
     }
 
@@ -190,6 +205,9 @@ impl Reader {
             WireEvent::Wheel(turn) => pair(turn).map(Event::Wheel),
             WireEvent::FocusLost => Some(Event::FocusLost),
             WireEvent::Text(letter) => Some(Event::Text(letter)),
+            WireEvent::FocusGained => Some(Event::FocusGained),
+            WireEvent::Gamepad(player, is_connected) => Some(Event::Gamepad { player, is_connected }),
+            WireEvent::Fullscreen(is_fullscreen) => Some(Event::Fullscreen(is_fullscreen)),
         }
     }
 
@@ -197,8 +215,16 @@ impl Reader {
     fn take(&mut self, entry: Entry) -> Option<()> {
         match entry {
             Entry::Start { build, scene, unsaved, seed, save, files } => {
-                self.recording.start =
-                    Start { build, simulation: 1, scene, unsaved, seed, save: from_ron(save)?, fingerprints: files };
+                self.recording.start = Start {
+                    build,
+                    simulation: 1,
+                    scene,
+                    unsaved,
+                    seed,
+                    save: from_ron(save)?,
+                    test: None,
+                    fingerprints: files,
+                };
             }
             Entry::Frame(duration, events, checksum) => {
                 self.dt = match duration {
@@ -213,6 +239,9 @@ impl Reader {
                 self.recording.frames.push(std::mem::take(&mut self.frame));
             }
             Entry::Control(name) => self.controls.push(Control::find(&name)),
+            Entry::PlayersControl(name, player) => {
+                self.controls.push(Control::find(&name).map(|it| it.of_player(player)))
+            }
             Entry::ViewSize(size) => self.frame.input.view_size = Some(size.into()),
             Entry::Reload(path, text) => self.frame.input.reloaded.push((path, text)),
             Entry::Original(path, text) => self.frame.originals.push((path, text)),
@@ -224,6 +253,7 @@ impl Reader {
             Entry::End => {}
             Entry::Simulation(revision) => self.recording.start.simulation = revision,
             Entry::FileRead(path, fingerprint) => self.frame.files_read.push((path, fingerprint)),
+            Entry::Test(test) => self.recording.start.test = Some(test),
         }
         Some(())
     }

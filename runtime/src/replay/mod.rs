@@ -9,7 +9,7 @@ pub use file::{EXTENSION, Writer};
 pub use replayer::{Position, Replayer, Visit};
 
 use crate::base::{Problem, Source};
-use crate::engine::{Edit, FrameInput, SaveSlot, Setup};
+use crate::engine::{Edit, FrameInput, SaveSlot, Setup, TestSetup};
 use crate::files::Project;
 use crate::scene::{read_scene, write_scene};
 use crate::schema::Fields;
@@ -36,6 +36,8 @@ pub struct Start {
     pub unsaved: Option<String>,
     pub seed: u64,
     pub save: Fields,
+    /// The gameplay test that played the run, if one did.
+    pub test: Option<TestSetup>,
     /// A checksum of each scene, script and file of settings, to name the one that has changed.
     pub fingerprints: BTreeMap<String, u32>,
 }
@@ -76,6 +78,7 @@ impl Start {
             unsaved: setup.unsaved.as_deref().map(write_scene),
             seed: setup.seed,
             save: setup.save.read().unwrap_or_default(),
+            test: setup.test.clone(),
             fingerprints: fingerprint::fingerprints_at_start(&setup.project.files),
         }
     }
@@ -86,6 +89,7 @@ impl Start {
             scene: self.scene.clone(),
             seed: self.seed,
             save: SaveSlot::Memory(self.save.clone()),
+            test: self.test.clone(),
             trace: true,
             checksums: true,
             ..Setup::new(project)

@@ -28,6 +28,11 @@ impl Color {
         }))
     }
 
+    /// Linear RGB multiplied by `glow`, and alpha.
+    pub fn glowing(self, glow: f64) -> glam::Vec4 {
+        (self.to_linear() * glow as f32).extend(self.0[3])
+    }
+
     pub fn to_linear(self) -> glam::Vec3 {
         let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
         glam::vec3(linear(self.0[0]), linear(self.0[1]), linear(self.0[2]))

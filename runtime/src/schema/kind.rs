@@ -26,6 +26,8 @@ pub enum Kind {
     List(Box<Kind>),
     Map(Box<Kind>),
     Record(&'static [Field]),
+    /// A script's property that is a table of named fields. It is written as a map, since its names may be any text.
+    Table(Vec<Field>),
     Variant(&'static [Variant]),
     /// Anything: its real kind is known only to a script, or to a later version.
     Any,
@@ -71,6 +73,7 @@ impl Kind {
             (Self::Record(fields), Value::Record(given) | Value::Map(given)) => {
                 Value::Record(complete(fields, &given)?)
             }
+            (Self::Table(fields), Value::Record(given) | Value::Map(given)) => Value::Map(complete(fields, &given)?),
             (Self::Variant(variants), Value::Text(name)) => Variant::find(variants, &name)?.default_value(),
             (Self::Variant(variants), Value::Variant(name, given)) => {
                 let variant = Variant::find(variants, &name)?;
@@ -86,6 +89,7 @@ impl Kind {
         let field = match self {
             Self::Map(item) => return item,
             Self::Record(fields) => fields.iter().find(|it| it.name == name),
+            Self::Table(fields) => fields.iter().find(|it| it.name == name),
             Self::Variant(variants) => variants.iter().flat_map(|it| &it.fields).find(|it| it.name == name),
             _ => None,
         };
@@ -100,6 +104,7 @@ impl Kind {
         };
         match (self, value) {
             (Self::Record(fields), Value::Record(values)) => Value::Record(changed(fields, values)),
+            (Self::Table(fields), Value::Map(values)) => Value::Map(changed(fields, values)),
             (Self::Variant(variants), Value::Variant(name, Some(values)))
                 if let Ok(variant) = Variant::find(variants, &name) =>
             {
@@ -127,7 +132,7 @@ impl Kind {
             Self::Entity => "an entity, such as Entity([\"k3v9x2mq7d\"])".into(),
             Self::Asset => "a file, such as Asset(\"prefabs/coin.ron\")".into(),
             Self::List(item) => format!("a list in [ ], where each item is {}", item.description()),
-            Self::Map(_) => "names and values, such as {\"name\": value}".into(),
+            Self::Map(_) | Self::Table(_) => "names and values, such as {\"name\": value}".into(),
             Self::Record(_) => "fields in round brackets, such as (name: value)".into(),
             Self::Variant(variants) => {
                 let spelt = |v: &Variant| if v.fields.is_empty() { v.name.into() } else { format!("{}(…)", v.name) };
@@ -150,6 +155,7 @@ impl Kind {
             Self::List(_) => Value::List(Vec::new()),
             Self::Map(_) => Value::Map(Vec::new()),
             Self::Record(fields) => Value::Record(complete(fields, &[]).unwrap_or_default()),
+            Self::Table(fields) => Value::Map(complete(fields, &[]).unwrap_or_default()),
             Self::Variant(variants) => variants.first().map_or(Value::None, Variant::default_value),
             Self::Entity | Self::Asset | Self::Any => Value::None,
         }

@@ -2,14 +2,17 @@
 
 pub mod animation;
 pub mod camera;
+pub mod debug;
 pub mod input;
 pub mod particles;
 pub mod physics;
 pub mod pointer;
 pub mod save;
 pub mod sound;
+mod trail;
 pub mod tweens;
 pub mod ui;
+pub mod window;
 
 use crate::assets::Assets;
 use crate::base::Error;

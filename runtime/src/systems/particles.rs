@@ -1,10 +1,10 @@
 //! Particles. Only their births are stored: where each one is follows from its age and a seed. So a frame costs little
 //! to simulate, and an earlier frame is cheap to keep.
 
+use super::trail::TrailPoints;
 use super::{Requests, System, Tick};
 use crate::assets::Assets;
-use crate::components::{ComponentType, EmitterShape, Particles};
-use crate::schema::Color;
+use crate::components::{ComponentType, EmitterShape, Particles, Trail};
 use crate::world::{ComponentKey, World};
 use fastrand::Rng;
 use glam::{Affine3A, Vec3, Vec4};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// How many particles one emitter can have alive at once.
 pub const MAX_PARTICLES: u32 = 10_000;
 
-/// The state of every Particles component in a world.
+/// The state of every Particles and Trail component in a world.
 #[derive(Clone, Default)]
 pub struct Emitters {
     emissions: FxHashMap<ComponentKey, Emission>,
@@ -22,7 +22,8 @@ pub struct Emitters {
 
 impl System for Emitters {
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_any::<Particles>()
+        let has_no_trail = || self.emissions.values().all(|emission| emission.trail.is_empty());
+        !world.has_any::<Particles>() && !world.has_any::<Trail>() && has_no_trail()
     }
 
     fn advance(&mut self, world: &mut World, _: &Assets, tick: &Tick, requests: &mut Requests) {
@@ -39,6 +40,20 @@ impl System for Emitters {
                 }
             }
         }
+        for (key, fields) in world.every::<Trail>() {
+            let entity = world[key].entity;
+            if !tick.is_paused_for(world, entity) {
+                let emission = self.emission_mut(world, key);
+                emission.time += tick.delta;
+                emission.trail.advance(fields, world.world_position(entity), emission.time);
+            }
+        }
+        // A pooled bullet that is used again must not be joined to where it last was.
+        for (&key, emission) in &mut self.emissions {
+            if !world.is_in_effect(key) && !emission.trail.is_empty() {
+                emission.trail = TrailPoints::default();
+            }
+        }
     }
 }
 
@@ -51,6 +66,12 @@ impl Emitters {
     /// Emits a burst at once, whether or not the component is emitting.
     pub fn emit(&mut self, world: &World, key: ComponentKey, count: u32) {
         self.emission_mut(world, key).emit(count, world.matrix(world[key].entity));
+    }
+
+    pub fn clear_trail(&mut self, key: ComponentKey) {
+        if let Some(emission) = self.emissions.get_mut(&key) {
+            emission.trail = TrailPoints::default();
+        }
     }
 
     /// Gives a component a state that was copied from another world, so that an earlier frame can be drawn.
@@ -88,6 +109,7 @@ pub struct Emission {
     /// The fraction of a particle that the rate has left over for the next frame.
     remainder: f64,
     next_seed: u64,
+    trail: TrailPoints,
 }
 
 pub struct Particle {
@@ -134,7 +156,12 @@ impl Emission {
 
     /// The bytes that this keeps on the heap.
     pub fn memory_size(&self) -> usize {
-        size_of_val(&self.batches[..])
+        size_of_val(&self.batches[..]) + self.trail.memory_size()
+    }
+
+    /// A Trail from its tail to `head`. Each point has its age, from 1 down to 0.
+    pub fn trail_path(&self, fields: &Trail, head: Vec3) -> Vec<(Vec3, f32)> {
+        self.trail.path(fields, head, self.time)
     }
 
     fn emit(&mut self, count: u32, matrix: Affine3A) {
@@ -174,9 +201,8 @@ impl Emission {
 
     /// The particles that are alive.
     pub fn particles<'a>(&'a self, fields: &'a Particles) -> impl Iterator<Item = Particle> {
-        let linear = |color: Color| (color.to_linear() * fields.glow as f32).extend(color.0[3]);
-        let start_color = linear(fields.start_color);
-        let end_color = linear(fields.end_color);
+        let start_color = fields.start_color.glowing(fields.glow);
+        let end_color = fields.end_color.glowing(fields.glow);
         self.batches.iter().flat_map(move |batch| {
             let mut random = Rng::with_seed(batch.seed);
             let age = (self.time - batch.born) as f32;

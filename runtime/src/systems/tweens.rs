@@ -1,6 +1,7 @@
 //! Fields that move smoothly to new values.
 
 use super::{TIME_TOLERANCE, Tick};
+use crate::base::math::{blend_rotations, euler_to_quat, quat_to_euler};
 use crate::base::{Error, Result, refuse, suggest};
 use crate::schema::{Color, Kind, Name, Value, lookup};
 use crate::world::{ComponentKey, EntityKey, World};
@@ -60,11 +61,19 @@ pub struct Track {
     pub kind: Kind,
     pub from: Value,
     pub to: Value,
+    /// Whether the field is a rotation that does not read back as it was written, and so must go the shortest way.
+    pub is_orientation: bool,
 }
 
 impl Track {
     /// The value part of the way along, or `None` if the two ends have different forms.
     pub fn at(&self, progress: f64) -> Option<Value> {
+        if self.is_orientation
+            && let (&Value::Vector(from), &Value::Vector(to)) = (&self.from, &self.to)
+        {
+            let blended = blend_rotations(euler_to_quat(from), euler_to_quat(to), progress as f32);
+            return Some(Value::Vector(if progress == 1.0 { to } else { quat_to_euler(blended) }));
+        }
         interpolate(&self.kind, &self.from, &self.to, progress)
     }
 }
@@ -128,6 +137,15 @@ impl TweenOwner {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub easing: Easing,
+    /// In seconds.
+    pub length: f64,
+    /// Whether the time scale is ignored.
+    pub is_unscaled: bool,
+}
+
 struct Tween<L> {
     /// Rises from each tween to the next.
     id: u64,
@@ -135,9 +153,8 @@ struct Tween<L> {
     owner: TweenOwner,
     /// `None` where a later tween has taken the field over.
     tracks: Vec<Option<Track>>,
-    easing: Easing,
+    timing: Timing,
     elapsed: f64,
-    length: f64,
     /// Whether it has advanced, and its new values have yet to be written.
     is_dirty: bool,
 }
@@ -167,7 +184,7 @@ impl<L: TweenLink> Tweens<L> {
     }
 
     /// The new tween takes over any of its fields that earlier tweens of the same target were moving.
-    pub fn start(&mut self, link: L, owner: TweenOwner, tracks: Vec<Track>, easing: Easing, length: f64) {
+    pub fn start(&mut self, link: L, owner: TweenOwner, tracks: Vec<Track>, timing: Timing) {
         self.last_id += 1;
         let id = self.last_id;
         for (index, track) in tracks.iter().enumerate() {
@@ -178,7 +195,7 @@ impl<L: TweenLink> Tweens<L> {
             }
         }
         let tracks = tracks.into_iter().map(Some).collect();
-        self.running.push(Tween { id, link, owner, tracks, easing, elapsed: 0.0, length, is_dirty: false });
+        self.running.push(Tween { id, link, owner, tracks, timing, elapsed: 0.0, is_dirty: false });
     }
 
     /// Moves time on, and ends the tweens whose owners or fields are gone. [`Self::write_values`] must follow.
@@ -188,7 +205,7 @@ impl<L: TweenLink> Tweens<L> {
             if tween.owner.is_gone(world) || tween.tracks.iter().all(Option::is_none) {
                 tween.link.finish();
             } else if !tween.owner.is_paused(world, tick) {
-                tween.elapsed += tick.delta;
+                tween.elapsed += if tween.timing.is_unscaled { tick.unscaled_delta } else { tick.delta };
                 tween.is_dirty = true;
             }
         }
@@ -200,8 +217,9 @@ impl<L: TweenLink> Tweens<L> {
             if !std::mem::take(&mut tween.is_dirty) {
                 continue;
             }
-            let has_arrived = tween.elapsed + TIME_TOLERANCE >= tween.length;
-            let progress = if has_arrived { 1.0 } else { tween.easing.at(tween.elapsed / tween.length) };
+            let Timing { easing, length, .. } = tween.timing;
+            let has_arrived = tween.elapsed + TIME_TOLERANCE >= length;
+            let progress = if has_arrived { 1.0 } else { easing.at(tween.elapsed / length) };
             let mut is_over = has_arrived;
             for track in tween.tracks.iter().flatten() {
                 if let Err(error) = write(&tween.link, &track.field, &track.at(progress).unwrap_or(Value::None)) {

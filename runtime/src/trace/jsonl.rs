@@ -87,15 +87,21 @@ impl<W: Write> JsonlWriter<W> {
     }
 
     fn write_note(&mut self, note: &Note) -> io::Result<()> {
+        let mut extra = String::new();
         let (kind, text) = match &note.kind {
             NoteKind::Print(text) => ("print", text.clone()),
             NoteKind::Reload(path) => ("reload", path.clone()),
-            NoteKind::Signal(site) => ("signal", self.names.label(*site).to_owned()),
+            &NoteKind::Signal { site, name } => {
+                if name != NOBODY {
+                    extra = format!(r#","name":{}"#, serde_json::Value::from(self.names.label(name)));
+                }
+                ("signal", self.names.label(site).to_owned())
+            }
             // A scene's line numbers differ between the file and the editor's copy of it, so they are left out.
             NoteKind::Problem(it) => {
                 (if it.is_error() { "error" } else { "warning" }, format!("{}: {}", it.file, it.message))
             }
         };
-        writeln!(self.out, r#"{{"frame":{},"{kind}":{}}}"#, self.frame, serde_json::Value::from(text))
+        writeln!(self.out, r#"{{"frame":{},"{kind}":{}{extra}}}"#, self.frame, serde_json::Value::from(text))
     }
 }

@@ -143,6 +143,8 @@ pub enum Event {
         script: u32,
         depth: u8,
         is_task: bool,
+        /// The action that started the task.
+        cause: Cause,
     },
     /// This and the next three describe the arguments of the `Call` that they follow.
     Argument(Label),
@@ -174,6 +176,7 @@ pub enum Verb {
     DestroyComponent,
     ChangeScene,
     Quit,
+    StartTask,
     Reload,
 }
 
@@ -201,8 +204,11 @@ impl Action {
 pub enum NoteKind {
     Print(String),
     Problem(Box<Problem>),
-    /// A signal was emitted at the `file:line` that has this label.
-    Signal(Label),
+    /// A signal was emitted. These are the labels of the `file:line` that did it, and of its name, if it has one.
+    Signal {
+        site: Label,
+        name: Label,
+    },
     Reload(String),
 }
 

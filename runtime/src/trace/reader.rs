@@ -163,6 +163,7 @@ impl Names {
             Verb::ChangeScene => format!("Scene.change({file:?})"),
             Verb::Reload => format!("{file} was reloaded"),
             Verb::Quit => "Scene.quit()".to_owned(),
+            Verb::StartTask => format!("a task of {name} was started"),
             Verb::Clone => format!("{name}:clone()"),
             Verb::AddComponent => format!("{name}:addComponent()"),
             Verb::Activate => format!("{name}:setActive(true)"),

@@ -43,6 +43,7 @@ fn entry_part<'a>(slot: &Slot, kind: &'a Kind, key: &str, remainder: Option<Valu
 fn parts<'a>(ui: &Ui, slot: &Slot, kind: &'a Kind) -> Vec<Part<'a>> {
     match (kind, slot.value()) {
         (Kind::Record(fields), _) if !is_flags(fields) => field_parts(slot, fields),
+        (Kind::Table(fields), _) if !is_flags(fields) => field_parts(slot, fields),
         (Kind::Variant(variants), Value::Variant(name, _)) if let Ok(variant) = Variant::find(variants, name) => {
             field_parts(slot, &variant.fields)
         }

@@ -91,7 +91,7 @@ fn color_of(log: &Log, what: SpanKind) -> Color32 {
             NoteKind::Print(_) => theme::MARK_PRINT,
             NoteKind::Problem(problem) if problem.is_error() => theme::ERROR,
             NoteKind::Problem(_) => theme::WARNING,
-            NoteKind::Signal(_) => theme::MARK_SIGNAL,
+            NoteKind::Signal { .. } => theme::MARK_SIGNAL,
             NoteKind::Reload(_) => theme::MARK_RELOAD,
         },
     }

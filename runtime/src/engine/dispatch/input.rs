@@ -18,6 +18,7 @@ use std::cell::LazyCell;
 #[derive(Clone, Copy, PartialEq)]
 enum Consumer {
     Script,
+    Window,
     Ui,
 }
 
@@ -41,6 +42,7 @@ pub fn deliver(engine: &Engine, events: &[Event]) -> Vec<Event> {
             Event::Text(_) => {
                 offer_to_ui(engine, event);
             }
+            Event::Fullscreen(is_fullscreen) => engine.systems.window.borrow_mut().is_fullscreen = is_fullscreen,
             _ => deliver(event),
         }
     }
@@ -91,6 +93,9 @@ fn offer(engine: &Engine, event: Event, change: PointerChange) -> Option<Consume
 
     if is_consumed_in(Callback::Input) {
         Some(Consumer::Script)
+    } else if is_fullscreen_shortcut(engine, event) {
+        engine.systems.window.borrow_mut().is_fullscreen ^= true;
+        Some(Consumer::Window)
     } else if let Some(element) = offer_to_ui(engine, event) {
         engine.witness(|watch, game| watch.note_consumed_by_ui(game, event, element));
         Some(Consumer::Ui)
@@ -99,6 +104,12 @@ fn offer(engine: &Engine, event: Event, change: PointerChange) -> Option<Consume
     } else {
         None
     }
+}
+
+/// Whether this is the press of Enter while Alt is held.
+fn is_fullscreen_shortcut(engine: &Engine, event: Event) -> bool {
+    let Event::Control(key, strength) = event else { return false };
+    matches!(key.name(), "Enter" | "NumpadEnter") && is_pressed(strength) && engine.systems.input.borrow().is_alt_held()
 }
 
 /// Returns the element that has consumed the event, if one has.

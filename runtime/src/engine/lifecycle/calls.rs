@@ -80,11 +80,9 @@ impl Engine {
     pub(crate) fn run(&self, work: Work, seq: Option<Seq>, code: impl FnOnce() -> mlua::Result<()>) {
         if let Work::Task(script) | Work::Handler(script) = work {
             let script = self.scripts.serial(script).unwrap_or(NOBODY);
-            self.recorder().push(Event::Code {
-                script,
-                depth: self.depth() as u8,
-                is_task: matches!(work, Work::Task(_)),
-            });
+            let is_task = matches!(work, Work::Task(_));
+            let cause = if is_task { self.lifecycle.calls.cause() } else { None };
+            self.recorder().push(Event::Code { script, depth: self.depth() as u8, is_task, cause });
         }
         let Err(problem) = self.try_run(work, seq, code) else { return };
         // The limit that aborted the call has been reported.

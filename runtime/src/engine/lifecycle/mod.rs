@@ -12,6 +12,7 @@ mod scenes;
 mod spawning;
 mod stack;
 mod tasks;
+mod test_run;
 mod walks;
 
 pub(super) use backlog::{Backlog, Stage};
@@ -20,6 +21,8 @@ pub(super) use limits::Limit;
 pub(super) use spawning::SpawnOptions;
 pub(super) use stack::{Budget, Work};
 pub use stack::{Moment, Observer};
+pub(super) use tasks::{TaskId, Wait};
+pub use test_run::{TestCase, TestSetup};
 
 use super::luau::Vm;
 use crate::base::{Callback, Code, Error, Result, refuse};
@@ -36,17 +39,19 @@ pub(super) struct Lifecycle {
     pub scene: RefCell<scenes::SceneState>,
     /// No [`Limit`] is higher than this.
     pub limit_cap: Cell<usize>,
+    pub test: RefCell<Option<test_run::RunningTest>>,
     walks: RefCell<walks::Walks>,
 }
 
 impl Lifecycle {
-    pub fn new(vm: &Vm, scene: String) -> mlua::Result<Self> {
+    pub fn new(vm: &Vm, scene: String, test: Option<TestSetup>) -> mlua::Result<Self> {
         Ok(Self {
             calls: stack::CallStack::default(),
             passes: RefCell::new(passes::Passes::new(vm)?),
             tasks: RefCell::default(),
             scene: RefCell::new(scenes::SceneState::new(scene)),
             limit_cap: Cell::new(usize::MAX),
+            test: RefCell::new(test.map(test_run::RunningTest::new)),
             walks: RefCell::default(),
         })
     }

@@ -1,9 +1,11 @@
 //! Gives running scripts the new code of a file that has changed.
 
+use super::CallDetail;
+use crate::base::Callback;
 use crate::components::{ComponentType, Script};
 use crate::engine::Engine;
-use crate::engine::luau::ClassLoader;
 use crate::engine::luau::convert::to_lua;
+use crate::engine::luau::{ClassId, ClassLoader};
 use crate::engine::scripts::{Progress, Scripts};
 use crate::schema::lookup;
 use crate::trace::{NoteKind, Verb};
@@ -41,13 +43,13 @@ impl Engine {
         for rebound in loader.rebind(class) {
             for script in self.scripts.instances_of(rebound) {
                 self.lifecycle.passes.borrow_mut().mark_dirty(script);
+                // This fails only if memory has run out, which the next callback reports.
+                _ = add_new_properties(&self.world(), &self.scripts, script);
             }
         }
         let mut instances = self.scripts.instances_of(class);
         for &script in &instances {
             self.scripts.sync_flags(&self.world(), script);
-            // This fails only if memory has run out, which the next callback reports.
-            _ = add_new_properties(&self.world(), &self.scripts, script);
         }
         if had_no_code {
             // These scripts have missed every callback so far, so they begin their lives here.
@@ -59,12 +61,27 @@ impl Engine {
             }
             let entities: Vec<EntityKey> = instances.iter().map(|&script| self.world()[script].entity).collect();
             self.lifecycle.calls.because(cause, || self.bring_to_life(&entities, &entities));
+        } else {
+            self.lifecycle.calls.because(cause, || self.announce_reload(class, path));
         }
 
         // A script that failed because it required this file may be able to load.
         let failed = self.scripts.classes.borrow().failed_because_of(path);
         for (path, text) in failed {
             self.reload(&path, &text);
+        }
+    }
+
+    /// Calls `onHotReload` on the scripts that have woken, and are made from a file or require it.
+    fn announce_reload(&self, class: ClassId, path: &str) {
+        let classes = self.scripts.classes.borrow().with_dependents(class);
+        let mut scripts: Vec<ComponentKey> =
+            classes.into_iter().flat_map(|class| self.scripts.instances_of(class)).collect();
+        scripts.sort_by(|&a, &b| self.scripts.pass_order(&self.world(), a, b));
+        for script in scripts {
+            if self.scripts.progress(script).awake && !self.world().is_component_destroyed(script) {
+                self.call_with(script, Callback::HotReload, CallDetail::default(), path);
+            }
         }
     }
 }

@@ -13,6 +13,8 @@ pub(crate) struct SceneState {
     pub is_closing: bool,
     /// The first call of `Scene.quit`, if there has been one.
     pub quit_request: Option<Cause>,
+    /// The exit status that that call gave.
+    pub exit_status: u8,
     change_request: Option<SceneChange>,
     /// What the autoloads' files and the scene's file brought. It does not count against the limits.
     from_autoloads: Census,
@@ -33,10 +35,18 @@ impl SceneState {
             is_paused: false,
             is_closing: false,
             quit_request: None,
+            exit_status: 0,
             change_request: None,
             from_autoloads: Census::default(),
             from_scene: Census::default(),
         }
+    }
+
+    /// Makes the scene that has been asked for, if any has, the first one.
+    pub fn begin_with_requested(&mut self) -> Option<Arc<Blueprint>> {
+        let change = self.change_request.take()?;
+        self.path = change.path;
+        Some(change.blueprint)
     }
 
     pub(super) fn loaded(&self) -> Census {
@@ -114,8 +124,12 @@ impl Engine {
     }
 
     /// Asks to end the game after this frame.
-    pub(crate) fn quit(&self) {
+    pub(crate) fn quit(&self, exit_status: u8) {
         let cause = self.log_action(Verb::Quit, NOBODY);
-        self.lifecycle.scene.borrow_mut().quit_request.get_or_insert(cause);
+        let mut scene = self.lifecycle.scene.borrow_mut();
+        if scene.quit_request.is_none() {
+            scene.quit_request = Some(cause);
+            scene.exit_status = exit_status;
+        }
     }
 }

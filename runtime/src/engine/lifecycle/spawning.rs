@@ -20,6 +20,7 @@ pub(crate) struct SpawnOptions {
     pub parent: Option<EntityKey>,
     pub position: Option<Vec3>,
     pub rotation: Option<Vec3>,
+    pub scale: Option<Vec3>,
     pub active: Option<bool>,
     /// Values for the properties of the top entity's scripts.
     pub properties: Vec<(String, mlua::Value)>,
@@ -32,6 +33,9 @@ impl SpawnOptions {
         }
         if let Some(rotation) = self.rotation {
             world.set_euler(top, rotation);
+        }
+        if let Some(scale) = self.scale {
+            world.set_scale(top, scale);
         }
         if let Some(active) = self.active {
             world.set_active(top, active);

@@ -1,16 +1,16 @@
 //! Timers, and tasks that wait. Each is a Luau thread that belongs to a script.
 
 use super::{Limit, Work};
-use crate::base::{Code, Error, Result, refuse};
+use crate::base::{Code, Error, Problem, Result, refuse};
 use crate::engine::Engine;
 use crate::systems::{TIME_TOLERANCE, Tick};
-use crate::trace::Seq;
+use crate::trace::{Cause, Seq, Verb};
 use crate::world::{ComponentKey, World};
 use mlua::{Lua, MultiValue, RegistryKey, Thread};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Counts up from 1, so it is also the order of creation.
-type TaskId = u64;
+pub(crate) type TaskId = u64;
 
 /// Its Luau values are in the registry, since mlua limits how many Rust may hold directly.
 struct Task {
@@ -18,22 +18,39 @@ struct Task {
     thread: RegistryKey,
     /// The callback that began the task.
     origin: Option<Seq>,
-    /// The arguments of the task's function, until it first runs.
+    /// The line that started it.
+    cause: Cause,
+    /// What the task is to be resumed with: the arguments of its function, or of the signal that it waited for.
     arguments: Option<Vec<RegistryKey>>,
     /// `None` while the task runs.
     wait: Option<Wait>,
 }
 
 #[derive(Clone, Copy)]
-struct Wait {
+pub(crate) struct Wait {
     length: f64,
     elapsed: f64,
-    not_before_frame: u32,
+    is_unscaled: bool,
+    /// How many frames must begin before the wait can end.
+    frames_left: u32,
 }
 
 impl Wait {
-    fn new(length: f64, not_before_frame: u32) -> Self {
-        Self { length, elapsed: 0.0, not_before_frame }
+    /// A wait that may end in this frame.
+    pub fn seconds(length: f64) -> Self {
+        Self { length, elapsed: 0.0, is_unscaled: false, frames_left: 0 }
+    }
+
+    pub fn frames(count: u32) -> Self {
+        Self { frames_left: count, ..Self::seconds(0.0) }
+    }
+
+    pub fn at_least_a_frame(self) -> Self {
+        Self { frames_left: 1, ..self }
+    }
+
+    pub fn unscaled(self) -> Self {
+        Self { is_unscaled: true, ..self }
     }
 }
 
@@ -48,6 +65,7 @@ struct Resumption {
     owner: ComponentKey,
     thread: Thread,
     origin: Option<Seq>,
+    cause: Cause,
     arguments: MultiValue,
 }
 
@@ -68,6 +86,10 @@ impl Tasks {
         self.last_id
     }
 
+    pub fn contains(&self, id: TaskId) -> bool {
+        self.all.contains_key(&id)
+    }
+
     pub fn cancel(&mut self, id: TaskId) {
         if let Some(task) = self.all.remove(&id) {
             self.by_owner.remove(&(task.owner, id));
@@ -83,10 +105,11 @@ impl Tasks {
     /// Counts a frame's time towards each wait.
     pub fn advance(&mut self, world: &World, tick: &Tick) {
         for task in self.all.values_mut() {
-            if !task.is_paused(world, tick)
-                && let Some(wait) = &mut task.wait
-            {
-                wait.elapsed += tick.delta;
+            let is_paused = task.is_paused(world, tick);
+            let Some(wait) = &mut task.wait else { continue };
+            wait.frames_left = wait.frames_left.saturating_sub(1);
+            if !is_paused {
+                wait.elapsed += if wait.is_unscaled { tick.unscaled_delta } else { tick.delta };
             }
         }
     }
@@ -96,7 +119,7 @@ impl Tasks {
         let mut due = Vec::new();
         for (&id, task) in &self.all {
             if let Some(wait) = task.wait
-                && wait.not_before_frame <= tick.frame
+                && wait.frames_left == 0
                 && wait.elapsed + TIME_TOLERANCE >= wait.length
                 && !task.is_paused(world, tick)
             {
@@ -118,27 +141,27 @@ impl Tasks {
         };
         let thread: Thread = lua.registry_value(&task.thread).ok()?;
         self.running.push((id, thread.clone()));
-        Some(Resumption { owner: task.owner, thread, origin: task.origin, arguments })
+        Some(Resumption { owner: task.owner, thread, origin: task.origin, cause: task.cause, arguments })
     }
 
     /// The innermost running task has yielded or ended.
-    fn end_running(&mut self, frame: u32) {
+    fn end_running(&mut self) {
         let Some((id, thread)) = self.running.pop() else { return };
         if !thread.is_resumable() {
             self.cancel(id);
         } else if let Some(task) = self.all.get_mut(&id) {
             // A bare `coroutine.yield()` waits for one frame.
-            task.wait.get_or_insert(Wait::new(0.0, frame + 1));
+            task.wait.get_or_insert(Wait::frames(1));
         }
     }
 
-    /// Gives a wait to the innermost running task. Returns false if `thread` is not that task's.
-    fn schedule_running(&mut self, thread: &Thread, wait: Wait) -> bool {
-        let Some((id, _)) = self.running.last().filter(|(_, running)| running == thread) else { return false };
-        if let Some(task) = self.all.get_mut(id) {
-            task.wait = Some(wait);
-        }
-        true
+    /// Gives a wait to the innermost running task, and returns its id and its owner, if `thread` is that task's.
+    fn schedule_running(&mut self, thread: &Thread, wait: Wait) -> Option<(TaskId, Option<ComponentKey>)> {
+        let &(id, _) = self.running.last().filter(|(_, running)| running == thread)?;
+        // A task may have cancelled itself.
+        let Some(task) = self.all.get_mut(&id) else { return Some((id, None)) };
+        task.wait = Some(wait);
+        Some((id, Some(task.owner)))
     }
 }
 
@@ -147,13 +170,15 @@ fn out_of_memory() -> Error {
 }
 
 impl super::Lifecycle {
-    /// Schedules the task that is running on `thread`, and is about to yield.
-    pub fn wait(&self, thread: &Thread, seconds: f64, frame: u32) -> Result {
-        if !self.calls.is_in_task() || !self.tasks.borrow_mut().schedule_running(thread, Wait::new(seconds, frame + 1))
+    /// Schedules the task that is running on `thread`, and is about to yield. Returns its id, and its owner unless it
+    /// has been cancelled.
+    pub fn wait(&self, thread: &Thread, wait: Wait) -> Result<(TaskId, Option<ComponentKey>)> {
+        if self.calls.is_in_task()
+            && let Some(scheduled) = self.tasks.borrow_mut().schedule_running(thread, wait)
         {
-            refuse!("task.wait works only inside a task; wrap this code in task.spawn(self, function() … end)");
+            return Ok(scheduled);
         }
-        Ok(())
+        refuse!("waiting works only inside a task; wrap this code in task.spawn(self, function() … end)")
     }
 }
 
@@ -164,21 +189,51 @@ impl Engine {
         owner: ComponentKey,
         thread: Thread,
         arguments: MultiValue,
-        delay: Option<f64>,
+        delay: Option<Wait>,
     ) -> Result<TaskId> {
         self.lifecycle.check_nesting(&self.world())?;
         let count = self.lifecycle.tasks.borrow().all.len();
         self.check_limit(Limit::Tasks, count + 1)?;
-        let keep = |value| self.scripts.vm.lua.create_registry_value(value).map_err(|_| out_of_memory());
-        let thread = keep(mlua::Value::Thread(thread))?;
-        let arguments = arguments.into_iter().map(keep).collect::<Result<_>>()?;
-        let wait = delay.map(|seconds| Wait::new(seconds, 0));
-        let task = Task { owner, thread, origin: self.responsible_call(), arguments: Some(arguments), wait };
+        self.warn_if_destroyed(owner);
+        let thread = self.keep(mlua::Value::Thread(thread))?;
+        let arguments = Some(arguments.into_iter().map(|value| self.keep(value)).collect::<Result<_>>()?);
+        let subject = self.world()[self.world()[owner].entity].serial;
+        let cause = self.log_action(Verb::StartTask, subject);
+        let task = Task { owner, thread, origin: self.responsible_call(), cause, arguments, wait: delay };
         let id = self.lifecycle.tasks.borrow_mut().add(task);
         if delay.is_none() {
             self.resume_task(id);
         }
         Ok(id)
+    }
+
+    fn keep(&self, value: mlua::Value) -> Result<RegistryKey> {
+        self.scripts.vm.lua.create_registry_value(value).map_err(|_| out_of_memory())
+    }
+
+    fn warn_if_destroyed(&self, owner: ComponentKey) {
+        if !self.world().is_component_destroyed(owner) || self.lifecycle.scene.borrow().is_closing {
+            return;
+        }
+        let (file, line) = self.scripts.vm.site().unzip();
+        let message = "this task's owner has been destroyed, so the task ends with this frame; start it on a script \
+                       that lasts, or destroy the owner at the task's end";
+        self.report(Problem::warning(Code::ScriptWarning, file.unwrap_or_default(), message).at_line(line));
+    }
+
+    /// Resumes a task that waits for a signal: at once, or if it is paused, when the pause ends.
+    pub(crate) fn wake_task(&self, id: TaskId, arguments: MultiValue) -> Result {
+        let arguments = arguments.into_iter().map(|value| self.keep(value)).collect::<Result<_>>()?;
+        let mut tasks = self.lifecycle.tasks.borrow_mut();
+        let Some(task) = tasks.all.get_mut(&id) else { return Ok(()) };
+        task.arguments = Some(arguments);
+        task.wait = Some(Wait::seconds(0.0));
+        let is_paused = task.is_paused(&self.world(), &self.tick());
+        drop(tasks);
+        if !is_paused {
+            self.resume_task(id);
+        }
+        Ok(())
     }
 
     pub(crate) fn resume_due_tasks(&self) {
@@ -193,7 +248,8 @@ impl Engine {
             return;
         }
         let Some(task) = self.lifecycle.tasks.borrow_mut().begin_running(&self.scripts.vm.lua, id) else { return };
-        self.run(Work::Task(task.owner), task.origin, || task.thread.resume(task.arguments));
-        self.lifecycle.tasks.borrow_mut().end_running(self.clock().frame);
+        let resume = || self.run(Work::Task(task.owner), task.origin, || task.thread.resume(task.arguments));
+        self.lifecycle.calls.because(task.cause, resume);
+        self.lifecycle.tasks.borrow_mut().end_running();
     }
 }

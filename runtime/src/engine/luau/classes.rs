@@ -28,7 +28,16 @@ pub(super) struct Definition {
     pub functions: Vec<Option<Function>>,
     pub order: f64,
     pub properties: Vec<Field>,
+    pub bases: Vec<ClassId>,
     pub misspellings: Vec<Misspelling>,
+}
+
+/// A signal, with what tells it from the others of its file when that is reloaded.
+#[derive(Clone)]
+pub(super) struct MadeSignal {
+    pub signal: Table,
+    pub name: Option<String>,
+    pub line: Option<u32>,
 }
 
 /// A file that has been run, or a Rust script. A file that is only required has no callbacks or properties.
@@ -52,10 +61,12 @@ pub(crate) struct Class {
     /// The text that last failed, to try again when something that it requires has changed.
     pub(super) failed_text: Option<String>,
     pub(super) requires: Vec<String>,
-    /// What `require` gives.
+    /// What `require` gives. A table stays the same one when the file is reloaded.
     pub(super) export: mlua::Value,
-    /// The table that each version of the file returned. The earlier ones forward to the last.
-    pub(super) versions: Vec<Table>,
+    /// The signals that the file's top level made.
+    pub(super) signals: Vec<MadeSignal>,
+    /// The classes that this one inherits from.
+    bases: Vec<ClassId>,
     /// The metatables of instances, one for each combination of enabled and destroyed.
     pub(super) metatables: Vec<Table>,
     /// The metatable through which instances find the class's latest table.
@@ -75,6 +86,7 @@ impl Class {
         self.defined = CallbackSet::matching(|callback| definition.functions[callback as usize].is_some());
         self.functions = definition.functions;
         self.order = definition.order;
+        self.bases = definition.bases;
         self.misspellings = definition.misspellings;
         self.properties = definition.properties.into();
         self.constructor = OnceCell::new();
@@ -172,9 +184,40 @@ impl Classes {
         (0..self.all.len()).map(ClassId)
     }
 
-    /// The class of which `table` is a version.
+    /// The class whose file returned this table.
     pub(super) fn of_table(&self, table: &Table) -> Option<ClassId> {
-        self.ids().find(|&id| self[id].versions.contains(table))
+        self.ids().find(|&id| self[id].export.as_table() == Some(table))
+    }
+
+    /// Whether a class is the one at this path, or inherits from it.
+    pub fn is_a(&self, id: ClassId, path: &str) -> bool {
+        std::iter::once(&id).chain(&self[id].bases).any(|&class| *self[class].path == *path)
+    }
+
+    /// A class, and all those whose files require its file, directly or through others.
+    pub fn with_dependents(&self, id: ClassId) -> Vec<ClassId> {
+        let mut found = vec![id];
+        let mut next = 0;
+        while let Some(&required) = found.get(next) {
+            next += 1;
+            for other in self.ids() {
+                if self[other].requires.iter().any(|path| **path == *self[required].path) && !found.contains(&other) {
+                    found.push(other);
+                }
+            }
+        }
+        found
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        !self.loading.is_empty()
+    }
+
+    /// Notes a new signal if a file's top level is running. `site` is the file and the line that made it.
+    pub(super) fn note_signal(&mut self, signal: &Table, name: Option<String>, site: Option<(String, u32)>) {
+        let Some(&id) = self.loading.last() else { return };
+        let line = site.filter(|(file, _)| **file == *self[id].path).map(|(_, line)| line);
+        self[id].signals.push(MadeSignal { signal: signal.clone(), name, line });
     }
 
     /// Whether any class defines a callback that passes a test.

@@ -16,7 +16,7 @@ pub(crate) fn vector_of(value: &LuaValue) -> Option<Vec3> {
     if let LuaValue::Vector(v) = value { Some(Vec3::new(v.x(), v.y(), v.z())) } else { None }
 }
 
-pub(super) fn number_of(value: &LuaValue) -> Option<f64> {
+pub(crate) fn number_of(value: &LuaValue) -> Option<f64> {
     value.as_number().or(value.as_integer().map(|number| number as f64))
 }
 
@@ -62,7 +62,7 @@ fn wanted(kind: &Kind) -> String {
         Kind::Entity => "an entity or nil".into(),
         Kind::Asset => "a file's path or nil".into(),
         Kind::List(item) => format!("a list, where each item is {}", wanted(item)),
-        Kind::Record(_) | Kind::Map(_) => "a table of named values".into(),
+        Kind::Record(_) | Kind::Map(_) | Kind::Table(_) => "a table of named values".into(),
         Kind::Variant(variants) => {
             let spelt = |v: &Variant| {
                 if v.fields.is_empty() { format!("{:?}", v.name) } else { format!("{{ kind = {:?}, … }}", v.name) }
@@ -109,10 +109,10 @@ pub(crate) fn to_lua(vm: &Vm, kind: &Kind, value: &Value) -> mlua::Result<LuaVal
         }
         // A record is a copy, so a write to it would be lost. Freezing it makes that write an error.
         (Kind::Record(fields), Value::Record(values)) => LuaValue::Table(frozen(named(fields, values)?)),
-        (Kind::Map(item), Value::Map(values)) => {
+        (Kind::Map(_) | Kind::Table(_), Value::Map(values)) => {
             let table = lua.create_table()?;
             for (name, value) in values {
-                table.raw_set(&**name, to_lua(vm, item, value)?)?;
+                table.raw_set(&**name, to_lua(vm, kind.inner(name), value)?)?;
             }
             LuaValue::Table(table)
         }
@@ -162,6 +162,13 @@ pub(super) fn to_kind(kind: &Kind, value: &LuaValue) -> Result<Value> {
             Value::List(table.sequence_values().flatten().map(|value| to_kind(item, &value)).collect::<Result<_>>()?)
         }
         (Kind::Record(fields), LuaValue::Table(table)) => Value::Record(to_fields(fields, table, "").map_err(inside)?),
+        (Kind::Table(fields), LuaValue::Table(table)) => {
+            let convert = |(name, value): (String, LuaValue)| {
+                let value = to_field(Field::find(fields, &name)?, &value)?;
+                Ok((name.into(), value))
+            };
+            Value::Map(named_entries(table)?.into_iter().map(convert).collect::<Result<_>>().map_err(inside)?)
+        }
         (Kind::Variant(variants), LuaValue::Table(table)) if let LuaValue::String(name) = raw(table, "kind") => {
             let variant = Variant::find(variants, &name.to_string_lossy())?;
             Value::Variant(variant.name.into(), Some(to_fields(&variant.fields, table, "kind").map_err(inside)?))
@@ -190,7 +197,7 @@ fn inside(error: Error) -> Error {
 }
 
 /// A table's entries, sorted by name. Every key must be a string.
-pub(super) fn named_entries(table: &Table) -> Result<Vec<(String, LuaValue)>> {
+pub(crate) fn named_entries(table: &Table) -> Result<Vec<(String, LuaValue)>> {
     let entry = |(key, value): (LuaValue, LuaValue)| match key {
         LuaValue::String(name) => Ok((name.to_string_lossy(), value)),
         key => Err(Error::new(format!(
@@ -203,7 +210,7 @@ pub(super) fn named_entries(table: &Table) -> Result<Vec<(String, LuaValue)>> {
     Ok(entries)
 }
 
-pub(super) fn is_list(table: &Table) -> bool {
+pub(crate) fn is_list(table: &Table) -> bool {
     let length = table.raw_len();
     table.sequence_values::<LuaValue>().count() == length && table.pairs::<LuaValue, LuaValue>().count() == length
 }

@@ -98,11 +98,12 @@ impl<'a> Inspector<'a> {
         let key = self.key_in(&table, last).ok_or_else(gone)?;
         // A recording holds a colour as text, so the kind comes from the declaration or from what is there.
         let class = self.scripts.class_of(script).ok_or_else(gone)?;
-        let kind = match Field::find(&class.properties, last) {
-            Ok(declared) if outer.is_empty() => &declared.kind,
-            _ if table.raw_get::<Table>(&key).is_ok_and(|old| self.vm().is_color(&old)) => &Kind::Color,
-            _ => &Kind::Any,
-        };
+        let mut declared = Field::find(&class.properties, &path[0]).map_or(&Kind::Any, |field| &field.kind);
+        for name in &path[1..] {
+            declared = declared.inner(name);
+        }
+        let holds_color = table.raw_get::<Table>(&key).is_ok_and(|old| self.vm().is_color(&old));
+        let kind = if *declared == Kind::Any && holds_color { &Kind::Color } else { declared };
         to_lua(self.vm(), &Kind::Any, &kind.coerce(value.clone()).unwrap_or_else(|_| value.clone()))
             .and_then(|value| table.raw_set(key, value))
             .map_err(|error| Error::new(error.to_string()))

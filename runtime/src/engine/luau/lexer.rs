@@ -80,3 +80,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
         Some((token, at - length..at))
     })
 }
+
+/// The text and the offset of each token that is neither a comment nor white space.
+pub fn words(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let code = tokens(text).filter(|(token, _)| *token != Token::Comment);
+    code.map(|(_, range)| (&text[range.clone()], range.start)).filter(|(word, _)| !word.trim().is_empty())
+}

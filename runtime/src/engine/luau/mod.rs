@@ -8,12 +8,14 @@ mod handle;
 mod inspect;
 pub mod lexer;
 mod loader;
+mod own_globals;
 mod positions;
 mod properties;
 pub mod reference;
 mod vm;
 
 pub(super) use api::{PointerData, ScriptTween, character_fields, emit_signal, input_event_table, run_tweens};
+pub(super) use api::{call_api, call_handle, read_handle, value_of, write_handle};
 pub(super) use classes::{Class, ClassId, Classes, Misspelling};
 pub(super) use handle::Handle;
 pub(super) use inspect::Inspector;

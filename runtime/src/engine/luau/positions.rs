@@ -1,6 +1,6 @@
 //! Finds where a script's file assigns the keys of its class. Luau keeps no positions for the entries of a table.
 
-use super::lexer::{Token, tokens};
+use super::lexer::words;
 
 /// A place where a key gets a value: `S.key = …`, `S["key"] = …`, `key = …` in a table, or `function S:key`.
 struct Assignment<'a> {
@@ -27,10 +27,7 @@ pub(super) struct KeyPositions<'a> {
 
 impl<'a> KeyPositions<'a> {
     pub fn of(text: &'a str) -> Self {
-        let significant =
-            tokens(text).filter(|(token, range)| *token != Token::Comment && !text[range.clone()].trim().is_empty());
-        let (words, offsets): (Vec<&str>, Vec<usize>) =
-            significant.map(|(_, range)| (&text[range.clone()], range.start)).unzip();
+        let (words, offsets): (Vec<&str>, Vec<usize>) = words(text).unzip();
         let mut assignments = Vec::new();
         let mut open: Vec<Constructor> = Vec::new();
         for (index, &word) in words.iter().enumerate() {
@@ -73,7 +70,12 @@ impl<'a> KeyPositions<'a> {
 
     /// The offset at which a property is declared.
     pub fn property(&self, name: &str) -> Option<usize> {
-        self.first(name, |it| it.within.is_some_and(|table| table.assigned_to == Some("properties")))
+        self.entry("properties", name)
+    }
+
+    /// The offset of an entry of the table that is assigned to `table`.
+    pub fn entry(&self, table: &str, name: &str) -> Option<usize> {
+        self.first(name, |it| it.within.is_some_and(|within| within.assigned_to == Some(table)))
             .or_else(|| self.first(name, |_| true))
     }
 

@@ -15,7 +15,8 @@ const SHAPES: &[(&str, &str, &str)] = &[
     ),
     (
         "SpawnOptions",
-        "{ parent: Entity?, position: vector?, rotation: vector?, active: boolean?, properties: { [string]: any }? }",
+        "{ parent: Entity?, position: vector?, rotation: vector?, scale: (vector | number)?, active: boolean?, \
+         properties: { [string]: any }? }",
         "Where and how a new entity starts. `properties` are values for the scripts of its top entity.",
     ),
     (
@@ -74,7 +75,7 @@ fn luau_type(kind: &Kind) -> String {
             };
             variants.iter().map(spelt).collect::<Vec<_>>().join(" | ")
         }
-        Kind::Map(_) | Kind::Any => "any".into(),
+        Kind::Map(_) | Kind::Table(_) | Kind::Any => "any".into(),
     }
 }
 

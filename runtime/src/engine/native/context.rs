@@ -12,7 +12,7 @@ use glam::Vec3;
 /// The running game, as one Rust script sees it. Each method does what Luau's of the same name does.
 pub struct Context<'a> {
     pub(super) engine: &'a Engine,
-    script: ComponentKey,
+    pub(super) script: ComponentKey,
 }
 
 impl<'a> Context<'a> {
@@ -137,12 +137,14 @@ impl<'a> Context<'a> {
 
     /// Whether an action, a key or a button is held.
     pub fn is_down(&self, name: &str) -> Result<bool> {
-        self.engine.systems.input.borrow().is_down(name)
+        let input = self.engine.systems.input.borrow();
+        Ok(input.is_down(&input.binding(name)?))
     }
 
     /// Whether an action, a key or a button went down in this frame; in a physics step, since the last step.
     pub fn was_pressed(&self, name: &str) -> Result<bool> {
-        self.engine.systems.input.borrow().was_pressed(name)
+        let input = self.engine.systems.input.borrow();
+        Ok(input.was_pressed(&input.binding(name)?))
     }
 
     /// Goes to another scene at the end of the frame.
@@ -152,6 +154,11 @@ impl<'a> Context<'a> {
 
     /// Ends the game after this frame.
     pub fn quit(&self) {
-        self.engine.quit();
+        self.quit_with(0);
+    }
+
+    /// Ends the game after this frame, with an exit status for the program.
+    pub fn quit_with(&self, status: u8) {
+        self.engine.quit(status);
     }
 }

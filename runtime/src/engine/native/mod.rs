@@ -1,18 +1,27 @@
 //! Scripts written in Rust. To the engine each is a class of functions, so they share Luau's order and timeline.
 
+mod arguments;
+mod components;
 mod context;
-mod values;
+mod signals;
+mod value;
 
+pub use arguments::{BrokenJoint, Contact, Entity, InputEvent, PointerEvent, Properties};
+pub use components::Component;
 pub use context::Context;
-pub use values::{BrokenJoint, Contact, Entity, InputEvent, PointerEvent, Properties};
+pub use signals::Signal;
+pub use value::Value;
 
 use crate::base::{Callback, Code, Error, Result};
+use crate::engine::Engine;
 use crate::engine::luau::Vm;
 use crate::schema::Fields;
-use mlua::{Table, Value};
+use crate::world::ComponentKey;
+use arguments::Argument;
+use mlua::{Table, Value as LuaValue};
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use values::Argument;
 
 macro_rules! script_trait {
     ($($callback:ident => $method:ident($($name:ident: $type:ty),*);)+) => {
@@ -37,13 +46,15 @@ macro_rules! script_trait {
             )+
         }
 
-        fn dispatch<S: Script>(script: &S, game: &Context, callback: Callback, arguments: [Value; 2]) -> Result {
+        fn dispatch<S: Script>(script: &S, game: &Context, callback: Callback, arguments: [LuaValue; 2]) -> Result {
             let mut arguments = arguments.into_iter();
             match callback {
                 $(Callback::$callback => {
                     $(let $name = Argument::read(game, arguments.next().unwrap_or_default());)*
                     script.$method(game, $($name),*)
                 })+
+                // Only Luau is reloaded.
+                Callback::HotReload => Ok(()),
             }
         }
     };
@@ -87,7 +98,17 @@ script_trait! {
 }
 
 /// An instance of any Rust script.
-pub(crate) type NativeInstance = Rc<dyn Fn(&Context, Callback, [Value; 2]) -> Result>;
+pub(crate) trait AnyScript: Any {
+    fn call(&self, game: &Context, callback: Callback, arguments: [LuaValue; 2]) -> Result;
+}
+
+impl<S: Script> AnyScript for S {
+    fn call(&self, game: &Context, callback: Callback, arguments: [LuaValue; 2]) -> Result {
+        dispatch(self, game, callback, arguments)
+    }
+}
+
+pub(crate) type NativeInstance = Rc<dyn AnyScript>;
 
 #[derive(Clone, Copy)]
 struct Registered {
@@ -101,10 +122,7 @@ pub struct Natives(BTreeMap<String, Registered>);
 
 impl Natives {
     pub fn add<S: Script>(&mut self, name: &str) {
-        let create = |properties: &Properties| -> Result<NativeInstance> {
-            let script = S::create(properties)?;
-            Ok(Rc::new(move |game, callback, arguments| dispatch(&script, game, callback, arguments)))
-        };
+        let create = |properties: &Properties| -> Result<NativeInstance> { Ok(Rc::new(S::create(properties)?)) };
         self.0.insert(name.to_owned(), Registered { callbacks: S::CALLBACKS, create });
     }
 
@@ -137,15 +155,27 @@ pub(crate) fn unregistered(name: &str) -> Error {
 /// A Luau function that makes one callback on the Rust script whose `self` it is given.
 fn luau_function(vm: &Vm, callback: Callback) -> mlua::Result<mlua::Function> {
     let engine = vm.api().engine.clone();
-    vm.lua.create_function(move |_, (table, first, second): (Table, Value, Value)| {
-        if let Some(engine) = engine.upgrade()
-            && let Some(script) = engine.scripts.of_table(&table)
-            && let Some(instance) = engine.scripts.native(script)
-            && let Err(error) = instance(&Context::new(&engine, script), callback, [first, second])
-        {
-            engine.scripts.vm.note_refusal(error.clone());
-            return Err(mlua::Error::runtime(error));
-        }
-        Ok(())
+    vm.lua.create_function(move |_, (table, first, second): (Table, LuaValue, LuaValue)| {
+        let Some(engine) = engine.upgrade() else { return Ok(()) };
+        let Some(script) = engine.scripts.of_table(&table) else { return Ok(()) };
+        run_instance(&engine, script, |instance, game| instance.call(game, callback, [first, second]))
     })
+}
+
+/// Runs a Rust script's code from Luau, and raises its error there.
+fn run_instance(
+    engine: &Engine,
+    script: ComponentKey,
+    code: impl FnOnce(&dyn AnyScript, &Context) -> Result,
+) -> mlua::Result<()> {
+    let Some(instance) = engine.scripts.native(script) else { return Ok(()) };
+    code(&*instance, &Context::new(engine, script)).map_err(|error| {
+        engine.scripts.vm.note_refusal(error.clone());
+        mlua::Error::runtime(error)
+    })
+}
+
+/// An error of Luau's own, such as a lack of memory.
+fn luau_error(error: mlua::Error) -> Error {
+    Error::new(error.to_string())
 }

@@ -226,7 +226,7 @@ impl<'de> DeserializeSeed<'de> for Typed<'_> {
                 Value::Record(Struct("", FieldsVisitor { fields, versioned: false }).deserialize(de)?)
             }
             Kind::Variant(_) => de.deserialize_enum("", &[], self)?,
-            Kind::Entity | Kind::Asset | Kind::Any => read_untyped(<&RawValue>::deserialize(de)?, 0)?,
+            Kind::Entity | Kind::Asset | Kind::Table(_) | Kind::Any => read_untyped(<&RawValue>::deserialize(de)?, 0)?,
         };
         self.kind.coerce(value).map_err(|error| D::Error::custom(format!("`{}` {error}", self.name)))
     }

@@ -1,12 +1,22 @@
 //! Keys, buttons, the pointer and gamepads, as events and as the state that scripts ask about.
 
+mod actions;
 pub mod script_file;
 
-use crate::base::{Control, Device, Result, nearest, refuse};
-use crate::files::PROJECT_FILE;
+pub use actions::{Actions, Binding};
+
+use crate::base::{Control, Device, Result};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The control characters that stand for a text entry's shortcuts. Only the window knows which keys those are.
+pub mod shortcut {
+    pub const SELECT_ALL: char = '\u{1}';
+    pub const COPY: char = '\u{3}';
+    pub const BACKSPACE: char = '\u{8}';
+    pub const CUT: char = '\u{18}';
+}
 
 /// Past this strength, a stick or a trigger counts as pressed.
 const PRESS_THRESHOLD: f32 = 0.5;
@@ -24,6 +34,24 @@ pub enum Event {
     /// A character that has been typed. Only the game's UI receives it.
     Text(char),
     FocusLost,
+    FocusGained,
+    /// A player's gamepad has been connected, or disconnected.
+    Gamepad {
+        player: u8,
+        is_connected: bool,
+    },
+    /// The system has made the window fullscreen, or has ended that.
+    Fullscreen(bool),
+}
+
+/// A script's request to shake gamepads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rumble {
+    /// From 0 to 1.
+    pub strength: f32,
+    pub seconds: f32,
+    /// With `None`, every gamepad shakes.
+    pub player: Option<u8>,
 }
 
 impl Event {
@@ -35,12 +63,16 @@ impl Event {
     pub(crate) fn summary(self) -> String {
         match self {
             Self::Control(control, strength) => {
-                format!("{} {}", control.name(), if is_pressed(strength) { "pressed" } else { "released" })
+                let text = format!("{} {}", control.name(), if is_pressed(strength) { "pressed" } else { "released" });
+                if control.player() == 1 { text } else { format!("{text} by player {}", control.player()) }
             }
             Self::Pointer(_) | Self::Motion(_) => "pointer moved".to_owned(),
             Self::Text(_) => "text typed".to_owned(),
             Self::Wheel(_) => "wheel turned".to_owned(),
             Self::FocusLost => "focus lost".to_owned(),
+            Self::FocusGained => "focus gained".to_owned(),
+            Self::Gamepad { .. } => "gamepads changed".to_owned(),
+            Self::Fullscreen(_) => "fullscreen changed".to_owned(),
         }
     }
 }
@@ -49,11 +81,26 @@ pub fn is_pressed(strength: f32) -> bool {
     strength > PRESS_THRESHOLD
 }
 
+/// A press or a release.
+#[derive(Clone)]
+struct Edge {
+    control: Control,
+    /// The other controls that scripts saw as held at that moment.
+    others_held: Vec<Control>,
+}
+
+impl Edge {
+    /// An action goes down with the first of its controls, and up with the last.
+    fn is_of(&self, binding: &Binding) -> bool {
+        binding.has(self.control) && !self.others_held.iter().any(|&other| binding.has(other))
+    }
+}
+
 /// The presses and releases in some span of time.
 #[derive(Default)]
 struct Edges {
-    pressed: Vec<Control>,
-    released: Vec<Control>,
+    pressed: Vec<Edge>,
+    released: Vec<Edge>,
 }
 
 /// The pointer at the time of an event, in pixels.
@@ -66,8 +113,7 @@ pub struct PointerChange {
 
 #[derive(Default)]
 pub struct Input {
-    /// The names of the controls that each of the project's actions stands for.
-    actions: BTreeMap<String, Vec<String>>,
+    pub actions: Actions,
     strengths: FxHashMap<Control, f32>,
     /// Held controls whose press was consumed, and which scripts therefore do not see as held.
     consumed: Vec<Control>,
@@ -81,17 +127,23 @@ pub struct Input {
     pointer_delta: Vec2,
     wheel: Vec2,
     is_captured: bool,
+    has_lost_focus: bool,
+    /// The players whose gamepads are connected.
+    gamepads: BTreeSet<u8>,
+    /// The latest request of this frame for each player.
+    rumbles: Vec<Rumble>,
 }
 
 impl Input {
-    pub fn new(actions: BTreeMap<String, Vec<String>>) -> Self {
-        Self { actions, ..Self::default() }
+    pub fn new(actions: &BTreeMap<String, Vec<String>>) -> Self {
+        Self { actions: Actions::new(actions), ..Self::default() }
     }
 
     pub fn begin_frame(&mut self) {
         self.frame_edges = Edges::default();
         self.pointer_delta = Vec2::ZERO;
         self.wheel = Vec2::ZERO;
+        self.rumbles.clear();
     }
 
     pub fn begin_physics_step(&mut self) {
@@ -103,7 +155,7 @@ impl Input {
         self.physics_edges = Edges::default();
     }
 
-    /// Updates the state. Returns `None` if a stick only moved a little, which is no event for scripts.
+    /// Updates the state. Returns `None` for what is no event for scripts, such as a stick that only moved a little.
     pub fn apply(&mut self, event: Event) -> Option<PointerChange> {
         let mut delta = Vec2::ZERO;
         match event {
@@ -115,7 +167,18 @@ impl Input {
             Event::Pointer(position) => delta = position - self.pointer.replace(position).unwrap_or(position),
             Event::Motion(motion) => delta = motion,
             Event::Wheel(turn) => self.wheel += turn,
-            Event::Text(_) | Event::FocusLost => {}
+            Event::FocusGained => {
+                self.has_lost_focus = false;
+                return None;
+            }
+            Event::Gamepad { player, is_connected } => {
+                self.gamepads.retain(|&other| other != player);
+                if is_connected {
+                    self.gamepads.insert(player);
+                }
+                return None;
+            }
+            Event::Text(_) | Event::FocusLost | Event::Fullscreen(_) => return None,
         }
         self.pointer_delta += delta;
         Some(PointerChange { position: self.pointer(), delta })
@@ -132,15 +195,26 @@ impl Input {
         let was_seen_held = was_held && !self.consumed.contains(&control);
         self.consumed.retain(|&other| other != control);
         self.held.retain(|&other| other != control);
+        let edge = self.edge_of(control);
         if is_held {
             self.held.push(control);
-            self.frame_edges.pressed.push(control);
-            self.physics_edges.pressed.push(control);
+            self.frame_edges.pressed.push(edge.clone());
+            self.physics_edges.pressed.push(edge);
         } else if was_seen_held {
-            self.frame_edges.released.push(control);
-            self.physics_edges.released.push(control);
+            self.frame_edges.released.push(edge.clone());
+            self.physics_edges.released.push(edge);
         }
         true
+    }
+
+    fn edge_of(&self, control: Control) -> Edge {
+        let others = self.held.iter().copied().filter(|other| *other != control && !self.consumed.contains(other));
+        Edge { control, others_held: others.collect() }
+    }
+
+    /// Whether the control that has just been pressed or released has pressed or released an action.
+    pub fn moves_action(&self, control: Control, binding: &Binding) -> bool {
+        self.edge_of(control).is_of(binding)
     }
 
     /// Hides the latest press from scripts, and its release too.
@@ -163,40 +237,49 @@ impl Input {
     pub fn lose_focus(&mut self) {
         self.strengths.retain(|_, strength| is_pressed(*strength));
         self.is_captured = false;
+        self.has_lost_focus = true;
     }
 
-    /// The controls of an action, or the one key or button of this name.
-    pub fn controls(&self, name: &str) -> Result<Vec<Control>> {
-        if let Some(names) = self.actions.get(name) {
-            return Ok(names.iter().filter_map(|name| Control::find(name)).collect());
-        }
-        if let Some(control) = Control::find(name) {
-            return Ok(vec![control]);
-        }
-        match nearest(name, self.actions.keys().map(String::as_str)).or_else(|| Control::nearest(name)) {
-            Some(other) => refuse!(UnknownControl: "there is no action or key `{name}`; did you mean `{other}`?"),
-            None => refuse!(UnknownControl:
-                "there is no action or key `{name}`; add it to `actions` in {PROJECT_FILE}, or name a key, such as KeyW"
-            ),
-        }
+    pub fn has_focus(&self) -> bool {
+        !self.has_lost_focus
     }
 
-    /// How hard an action or a control is pressed, from 0 to 1.
-    pub fn strength(&self, name: &str) -> Result<f32> {
-        let seen = self.controls(name)?.into_iter().filter(|control| !self.consumed.contains(control));
-        Ok(seen.filter_map(|control| self.strengths.get(&control).copied()).fold(0.0, f32::max))
+    pub fn gamepads(&self) -> impl Iterator<Item = u8> {
+        self.gamepads.iter().copied()
     }
 
-    pub fn is_down(&self, name: &str) -> Result<bool> {
-        self.strength(name).map(is_pressed)
+    pub fn rumble(&mut self, rumble: Rumble) {
+        self.rumbles.retain(|earlier| earlier.player != rumble.player);
+        self.rumbles.push(rumble);
     }
 
-    pub fn was_pressed(&self, name: &str) -> Result<bool> {
-        Ok(self.controls(name)?.iter().any(|control| self.edges().pressed.contains(control)))
+    /// What scripts have asked for in this frame.
+    pub fn rumbles(&self) -> &[Rumble] {
+        &self.rumbles
     }
 
-    pub fn was_released(&self, name: &str) -> Result<bool> {
-        Ok(self.controls(name)?.iter().any(|control| self.edges().released.contains(control)))
+    /// Every player's controls for an action, a key or a button.
+    pub fn binding(&self, name: &str) -> Result<Binding> {
+        self.actions.binding(name, None)
+    }
+
+    /// How hard a binding is pressed, from 0 to 1.
+    pub fn strength(&self, binding: &Binding) -> f32 {
+        let seen =
+            self.strengths.iter().filter(|(control, _)| binding.has(**control) && !self.consumed.contains(control));
+        seen.map(|(_, &strength)| strength).fold(0.0, f32::max)
+    }
+
+    pub fn is_down(&self, binding: &Binding) -> bool {
+        is_pressed(self.strength(binding))
+    }
+
+    pub fn was_pressed(&self, binding: &Binding) -> bool {
+        self.edges().pressed.iter().any(|edge| edge.is_of(binding))
+    }
+
+    pub fn was_released(&self, binding: &Binding) -> bool {
+        self.edges().released.iter().any(|edge| edge.is_of(binding))
     }
 
     fn edges(&self) -> &Edges {
@@ -205,6 +288,10 @@ impl Input {
 
     pub fn is_shift_held(&self) -> bool {
         self.held.iter().any(|control| matches!(control.name(), "ShiftLeft" | "ShiftRight"))
+    }
+
+    pub fn is_alt_held(&self) -> bool {
+        self.held.iter().any(|control| matches!(control.name(), "AltLeft" | "AltRight"))
     }
 
     pub fn pointer(&self) -> Vec2 {

@@ -7,7 +7,7 @@ use super::{Area, Element, Screen};
 use crate::assets::font::LINE_HEIGHT;
 use crate::components::{Arrangement, Component, Horizontal, Layout, Scroll, Theme};
 use crate::world::{EntityKey, MAX_DEPTH};
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 use std::sync::Arc;
 
 /// The width of a control that has no text to measure, in ems.
@@ -57,7 +57,7 @@ impl<'a> Arranger<'a> {
         Self { screen, tree }
     }
 
-    /// Every element, in the order of drawing.
+    /// Every element, in tree order.
     pub fn elements(&mut self) -> Vec<Element> {
         let mut elements = Vec::new();
         self.add_children(&self.window(), None, &mut elements);
@@ -105,7 +105,8 @@ impl<'a> Arranger<'a> {
             opacity: 1.0,
             theme: Arc::default(),
             font: self.screen.assets.font(""),
-            overflow: 0.0,
+            overflow: Vec2::ZERO,
+            order: 0.0,
             parent: None,
         };
         Placed { element, origin: whole.corner, cell_size: Some(whole.size), clip: whole }
@@ -254,35 +255,42 @@ impl<'a> Arranger<'a> {
     fn place(&mut self, key: EntityKey, parent: &Placed) -> Placed {
         let cell = self.cell(key, parent);
         let area = self.area_in(key, &parent.element, cell);
+        let rect = self.screen.rect(key);
         let mut element = Element {
             area,
             clip: parent.clip,
             control: self.screen.parts(key).find(|(_, it)| it.is_control()).map(|it| it.0),
-            opacity: parent.element.opacity * self.screen.rect(key).opacity as f32,
-            overflow: 0.0,
+            opacity: parent.element.opacity * rect.opacity as f32,
+            order: parent.element.order + rect.order,
+            overflow: Vec2::ZERO,
             ..self.styled(key, &parent.element)
         };
 
         let scroll = self.screen.part::<Scroll>(key);
-        let mut content_height = area.size.y;
+        let scrolls = scroll.map_or(BVec2::FALSE, Scroll::axes);
+        let mut content = area.size;
         let mut cell_size = None;
         if let Some(layout) = self.screen.part::<Layout>(key) {
-            let height = if scroll.is_some() { None } else { Some(area.size.y) };
-            content_height = self.fit(&element, layout, [Some(area.size.x), height]).y;
+            let height = if scrolls.y { None } else { Some(area.size.y) };
+            if scrolls.x {
+                content.x = content.x.max(self.fit(&element, layout, [None, height]).x);
+            }
+            content.y = self.fit(&element, layout, [Some(content.x), height]).y;
         } else {
             if scroll.is_some() {
                 for child in self.tree.node(key).children.clone() {
-                    content_height = content_height.max(self.measure(child, &element, Some(area.size.x)).y);
+                    let size = self.measure(child, &element, Some(area.size.x));
+                    content = Vec2::select(scrolls, content.max(size), content);
                 }
             }
-            cell_size = Some(area.size.with_y(content_height));
+            cell_size = Some(content);
         }
 
         let mut origin = area.corner;
         let mut clip = element.clip;
         if let Some(scroll) = scroll {
-            element.overflow = (content_height - area.size.y).max(0.0);
-            origin.y -= (scroll.offset as f32).min(element.overflow);
+            element.overflow = Vec2::select(scrolls, (content - area.size).max(Vec2::ZERO), Vec2::ZERO);
+            origin -= scroll.offsets().min(element.overflow);
             clip = area.intersection(element.clip);
         }
         Placed { element, origin, cell_size, clip }

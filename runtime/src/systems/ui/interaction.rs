@@ -1,8 +1,9 @@
 //! What the player is doing with the controls, and what comes of an input event. Nothing here changes the world.
 
-use super::{Element, Screen};
+use super::Screen;
+use super::text_entry::{Selection, TextEdit};
 use crate::base::Device;
-use crate::components::{Component, ComponentType, Rect, Scroll, Slider};
+use crate::components::{Component, ComponentType, Slider};
 use crate::schema::Value;
 use crate::systems::Tick;
 use crate::systems::input::{Event, is_pressed};
@@ -10,22 +11,24 @@ use crate::world::{ComponentKey, EntityKey};
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
-/// How far a Scroll moves for one notch of the wheel, or one press of an arrow key.
-pub(super) const SCROLL_STEP: f32 = 48.0;
-
 #[derive(Clone, Debug, Default)]
 pub struct Interaction {
     /// The control that the keyboard and the gamepad operate.
     pub(super) focus: Option<ComponentKey>,
+    /// The controls that the focus goes back to, the last one first.
+    pub(super) lenders: Vec<ComponentKey>,
     /// The pointer's position in the window's pixels.
     pub(super) pointer: Option<Vec2>,
     /// The control or the Scroll that the left button went down on.
     pub(super) pressed: Option<ComponentKey>,
+    /// If that is a Scroll, the axis of the bar that is held.
+    pub(super) pressed_axis: usize,
     pub(super) open_list: Option<OpenList>,
-    /// How many characters of the focused TextEntry come after the caret.
-    pub(super) caret: usize,
+    /// In the focused TextEntry.
+    pub(super) selection: Selection,
+    pub(super) copied: Option<String>,
     /// The elements with `autofocus` that were there at the last refresh.
-    autofocused: FxHashSet<EntityKey>,
+    pub(super) autofocused: FxHashSet<EntityKey>,
 }
 
 /// A Dropdown whose list is showing.
@@ -54,34 +57,17 @@ pub struct Reaction {
 }
 
 impl Interaction {
-    pub(super) fn give_focus(&mut self, control: Option<ComponentKey>) {
-        if self.focus != control {
-            self.focus = control;
-            self.caret = 0;
-            self.open_list = None;
-        }
-    }
-
-    /// Lets go of controls that have gone, and gives the focus to one that has appeared and asks for it.
+    /// Follows the controls that have appeared and gone.
     pub(super) fn refresh(&mut self, screen: &Screen, tick: &Tick) {
         let world = screen.world;
         let is_gone = |key: ComponentKey| !world.is_in_effect(key) || tick.is_paused_for(world, world[key].entity);
-        if self.focus.is_some_and(is_gone) {
-            self.focus = None;
-        }
         if self.pressed.is_some_and(is_gone) {
             self.pressed = None;
         }
         if self.open_list.is_some_and(|list| is_gone(list.dropdown)) {
             self.open_list = None;
         }
-
-        let wants_focus = |element: &&Element| screen.part::<Rect>(element.entity).is_some_and(|rect| rect.autofocus);
-        let asking: Vec<&Element> = running_controls(screen, tick).filter(wants_focus).collect();
-        if let Some(new) = asking.iter().find(|element| !self.autofocused.contains(&element.entity)) {
-            self.give_focus(new.control);
-        }
-        self.autofocused = asking.iter().map(|element| element.entity).collect();
+        self.refresh_focus(screen, tick);
     }
 
     pub(super) fn handle(&mut self, screen: &Screen, tick: &Tick, event: Event, is_shift_held: bool) -> Reaction {
@@ -89,12 +75,12 @@ impl Interaction {
         let mut handler = Handler { screen, tick, state: self, reaction: Reaction::default() };
         match event {
             Event::Pointer(pixel) => handler.move_pointer(pixel),
-            Event::Wheel(turn) => handler.turn_wheel(turn.y),
-            Event::Text(character) => handler.type_character(character),
+            Event::Wheel(turn) => handler.turn_wheel(turn, is_shift_held),
+            Event::Text(character) => handler.edit_text(TextEdit::of_character(character), false),
             Event::Control(control, strength) if control.device() == Device::Mouse => {
                 let is_left = control.name() == "MouseLeft";
                 if is_pressed(strength) {
-                    handler.press_button(is_left);
+                    handler.press_button(is_left, is_shift_held);
                 } else if is_left {
                     handler.release_left_button();
                 }
@@ -106,27 +92,12 @@ impl Interaction {
     }
 }
 
-/// The elements that take input and are not paused.
-pub(super) fn running_controls<'a>(screen: &'a Screen, tick: &'a Tick) -> impl Iterator<Item = &'a Element> {
-    screen
-        .elements
-        .iter()
-        .filter(|element| element.control.is_some() && !tick.is_paused_for(screen.world, element.entity))
-}
-
 /// Handles one input event.
 pub(super) struct Handler<'a> {
     pub screen: &'a Screen<'a>,
     pub tick: &'a Tick,
     pub state: &'a mut Interaction,
     pub reaction: Reaction,
-}
-
-/// A Scroll whose contents do not fit.
-pub(super) struct Scrollable<'a> {
-    pub component: ComponentKey,
-    pub element: &'a Element,
-    pub offset: f32,
 }
 
 impl<'a> Handler<'a> {
@@ -162,19 +133,6 @@ impl<'a> Handler<'a> {
         // Without this, three steps of 0.1 would read as 0.30000000000000004.
         let rounded = (stepped * 1e9).round() / 1e9;
         self.set(key, "value", Value::Number(rounded.min(slider.max).max(slider.min)));
-    }
-
-    pub fn scroll_to(&mut self, key: ComponentKey, element: &Element, offset: f32) {
-        self.set(key, "offset", Value::Number(offset.min(element.overflow).max(0.0).into()));
-    }
-
-    /// The nearest Scroll, at or above an element, whose contents do not fit.
-    pub fn scrollable_around(&self, element: &'a Element) -> Option<Scrollable<'a>> {
-        let ancestors = std::iter::successors(Some(element), |element| self.screen.elements.get(element.parent?));
-        ancestors.filter(|element| element.overflow > 0.0).find_map(|element| {
-            let (component, scroll) = self.screen.world.in_effect::<Scroll>(element.entity).next()?;
-            Some(Scrollable { component, element, offset: (scroll.offset as f32).min(element.overflow) })
-        })
     }
 
     /// Does what a click, or Enter, does to a control.

@@ -1,10 +1,10 @@
 //! What the keyboard and the gamepad do to the controls.
 
 use super::Element;
-use super::interaction::{Handler, OpenList, SCROLL_STEP, running_controls};
-use crate::base::{Control, Device};
-use crate::components::{Dropdown, Slider, TextEntry};
-use crate::schema::Value;
+use super::interaction::{Handler, OpenList};
+use super::text_entry::TextEdit;
+use crate::base::Control;
+use crate::components::{Dropdown, Slider};
 use crate::world::ComponentKey;
 use glam::Vec2;
 
@@ -32,41 +32,6 @@ impl Navigation {
     }
 }
 
-/// What a key asks of a TextEntry.
-#[derive(Clone, Copy)]
-enum TextEdit {
-    Insert(char),
-    Backspace,
-    Delete,
-    Left,
-    Right,
-    Home,
-    End,
-    Submit,
-    Leave,
-    /// The key is consumed, and does nothing.
-    Ignore,
-}
-
-impl TextEdit {
-    /// `None` for a control that moves the focus even out of a TextEntry.
-    fn of(control: Control) -> Option<Self> {
-        Some(match control.name() {
-            _ if control.device() != Device::Keyboard => return None,
-            "Tab" | "ArrowUp" | "ArrowDown" => return None,
-            "Backspace" => Self::Backspace,
-            "Delete" => Self::Delete,
-            "ArrowLeft" => Self::Left,
-            "ArrowRight" => Self::Right,
-            "Home" => Self::Home,
-            "End" => Self::End,
-            "Enter" | "NumpadEnter" => Self::Submit,
-            "Escape" => Self::Leave,
-            _ => Self::Ignore,
-        })
-    }
-}
-
 impl<'a> Handler<'a> {
     pub fn press_key(&mut self, control: Control, is_shift_held: bool) {
         let navigation = Navigation::of(control);
@@ -76,9 +41,9 @@ impl<'a> Handler<'a> {
             return self.navigate_list(list, navigation);
         }
         if self.focused_entry().is_some()
-            && let Some(edit) = TextEdit::of(control)
+            && let Some(edit) = TextEdit::of_key(control)
         {
-            return self.edit_text(edit);
+            return self.edit_text(edit, is_shift_held);
         }
         match (navigation, self.state.focus) {
             (Some(Navigation::Next), _) => self.cycle_focus(is_shift_held),
@@ -89,14 +54,6 @@ impl<'a> Handler<'a> {
             (Some(Navigation::Move(direction)), Some(focus)) => self.move_from(focus, direction),
             _ => {}
         }
-    }
-
-    pub fn type_character(&mut self, character: char) {
-        self.edit_text(match character {
-            '\u{8}' => TextEdit::Backspace,
-            _ if character.is_control() => TextEdit::Ignore,
-            _ => TextEdit::Insert(character),
-        });
     }
 
     /// Anything but a move closes the list.
@@ -115,7 +72,7 @@ impl<'a> Handler<'a> {
     }
 
     fn cycle_focus(&mut self, is_backwards: bool) {
-        let mut order: Vec<&Element> = running_controls(self.screen, self.tick).collect();
+        let mut order = self.state.reachable(self.screen, self.tick);
         if is_backwards {
             order.reverse();
         }
@@ -142,11 +99,11 @@ impl<'a> Handler<'a> {
             offset(to).dot(direction) + gaps.dot(direction.perp().abs()) * 3.0
         };
         let is_ahead = |to: &&Element| offset(to).dot(direction) > from.area.size.dot(direction.abs()) / 2.0;
-        let ahead = running_controls(self.screen, self.tick).filter(is_ahead);
+        let ahead = self.state.reachable(self.screen, self.tick).into_iter().filter(is_ahead);
         if let Some(nearest) = ahead.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             self.focus_on(nearest);
-        } else if let Some(scroll) = self.scrollable_around(from) {
-            self.scroll_to(scroll.component, scroll.element, scroll.offset + direction.y * SCROLL_STEP);
+        } else {
+            self.scroll_by_steps(from, direction);
         }
     }
 
@@ -154,46 +111,6 @@ impl<'a> Handler<'a> {
     fn focus_on(&mut self, element: &'a Element) {
         self.state.give_focus(element.control);
         self.reaction.consumer = Some(element.entity);
-        if let Some(scroll) = self.scrollable_around(element) {
-            let visible = scroll.element.area;
-            let wanted = element.area.shrunk(Vec2::splat(-6.0));
-            let above = (wanted.corner.y - visible.corner.y).min(0.0);
-            let below = (wanted.end().y - visible.end().y).max(0.0);
-            self.scroll_to(scroll.component, scroll.element, scroll.offset + above + below);
-        }
-    }
-
-    fn focused_entry(&self) -> Option<(ComponentKey, &'a TextEntry)> {
-        let key = self.state.focus?;
-        Some((key, self.data::<TextEntry>(key)?))
-    }
-
-    fn edit_text(&mut self, edit: TextEdit) {
-        let Some((component, entry)) = self.focused_entry() else { return };
-        let mut characters: Vec<char> = entry.text.chars().collect();
-        let mut at = characters.len().saturating_sub(self.state.caret);
-        match edit {
-            TextEdit::Insert(character) if characters.len() < entry.max_length as usize => {
-                characters.insert(at, character);
-                at += 1;
-            }
-            TextEdit::Backspace if at > 0 => {
-                at -= 1;
-                characters.remove(at);
-            }
-            TextEdit::Delete if at < characters.len() => {
-                characters.remove(at);
-            }
-            TextEdit::Left => at = at.saturating_sub(1),
-            TextEdit::Right => at = characters.len().min(at + 1),
-            TextEdit::Home => at = 0,
-            TextEdit::End => at = characters.len(),
-            TextEdit::Submit => self.emit(component, "submitted"),
-            TextEdit::Leave => self.state.focus = None,
-            _ => {}
-        }
-        self.state.caret = characters.len() - at;
-        self.consume(component);
-        self.set(component, "text", Value::Text(characters.into_iter().collect()));
+        self.scroll_into_view(element);
     }
 }

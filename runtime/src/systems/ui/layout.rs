@@ -26,8 +26,10 @@ pub struct Element {
     pub(super) opacity: f32,
     pub(super) theme: Arc<Theme>,
     pub(super) font: Arc<Font>,
-    /// For a Scroll, how much taller its contents are than it is.
-    pub(super) overflow: f32,
+    /// For a Scroll, how much wider and taller its contents are than it is, where it scrolls that way.
+    pub(super) overflow: Vec2,
+    /// The sum of the `order` of its Rect and of those above.
+    pub(super) order: f64,
     /// The index of the element that holds this one.
     pub(super) parent: Option<usize>,
 }
@@ -72,11 +74,25 @@ impl Rect {
 
 const _: () = assert!(Horizontal::Stretch as u8 == 3 && Vertical::Stretch as u8 == 3);
 
+/// Sorts elements by their `order`. Those with the same one stay in tree order.
+fn in_order(elements: Vec<Element>) -> Vec<Element> {
+    if elements.is_sorted_by_key(|element| element.order) {
+        return elements;
+    }
+    let mut numbered: Vec<(usize, Element)> = elements.into_iter().enumerate().collect();
+    numbered.sort_by(|(_, a), (_, b)| a.order.total_cmp(&b.order));
+    let mut new_index = vec![0; numbered.len()];
+    for (index, (old, _)) in numbered.iter().enumerate() {
+        new_index[*old] = index;
+    }
+    numbered.into_iter().map(|(_, it)| Element { parent: it.parent.map(|old| new_index[old]), ..it }).collect()
+}
+
 impl<'a> Screen<'a> {
     /// `design` is the project's window size, and `view` the real one.
     pub fn new(world: &'a World, assets: &'a Assets, design: Vec2, view: Vec2) -> Self {
         let mut screen = Self::empty(world, assets, design, view);
-        screen.elements = Arranger::new(&screen, &mut ElementTree::default()).elements();
+        screen.elements = in_order(Arranger::new(&screen, &mut ElementTree::default()).elements());
         screen
     }
 
@@ -110,15 +126,18 @@ impl<'a> Screen<'a> {
         self.elements.iter().find(|it| it.control == Some(control))
     }
 
-    /// The topmost element that stops the pointer at a pixel.
-    pub fn hit(&self, pixel: Vec2, may_hit: impl Fn(EntityKey) -> bool) -> Option<&Element> {
-        let stops = |part: &Component| {
+    pub(super) fn stops_pointer(&self, element: &Element) -> bool {
+        self.parts(element.entity).any(|(_, part)| {
             part.is_control()
                 || matches!(part, Component::Scroll(_))
                 || part.is_ui() && part.record().get("pickable") == Some(crate::schema::Value::Bool(true))
-        };
+        })
+    }
+
+    /// The topmost element that stops the pointer at a pixel.
+    pub fn hit(&self, pixel: Vec2, may_hit: impl Fn(EntityKey) -> bool) -> Option<&Element> {
         let mut under =
             self.elements.iter().rev().filter(|it| it.area.intersection(it.clip).contains(pixel / self.scale));
-        under.find(|it| may_hit(it.entity) && self.parts(it.entity).any(|(_, part)| stops(part)))
+        under.find(|it| may_hit(it.entity) && self.stops_pointer(it))
     }
 }

@@ -4,11 +4,14 @@
 
 mod area;
 mod arrange;
+mod focus;
 mod interaction;
 mod keyboard;
 mod layout;
 mod mouse;
 mod paint;
+mod scrolling;
+mod text_entry;
 mod tracks;
 mod tree;
 
@@ -89,10 +92,15 @@ impl Ui {
 
     pub fn set_focus(&mut self, control: ComponentKey, has_focus: bool) {
         if has_focus {
-            self.interaction.give_focus(Some(control));
+            self.interaction.lend_focus(Some(control));
         } else if self.has_focus(control) {
             self.interaction.give_focus(None);
         }
+    }
+
+    /// The text that the player has copied or cut since the last call, for the clipboard.
+    pub fn take_copied(&mut self) -> Option<String> {
+        self.interaction.copied.take()
     }
 
     /// Whether a text entry has the focus.

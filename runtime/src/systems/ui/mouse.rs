@@ -1,15 +1,12 @@
 //! What the pointer, the mouse's buttons and its wheel do to the controls.
 
 use super::Element;
-use super::interaction::{Handler, OpenList, SCROLL_STEP};
+use super::interaction::{Handler, OpenList};
 use super::keyboard::Navigation;
-use super::paint::{BAR_WIDTH, MAX_ROWS};
+use super::paint::MAX_ROWS;
 use crate::components::{Dropdown, Scroll, Slider, TextEntry};
 use crate::world::ComponentKey;
 use glam::Vec2;
-
-/// A click in a TextEntry puts the caret at most this many characters from the end, since each place is measured.
-const MAX_CARET_PLACES: usize = 500;
 
 impl<'a> Handler<'a> {
     fn under_pointer(&self) -> Option<&'a Element> {
@@ -47,20 +44,17 @@ impl<'a> Handler<'a> {
             let fraction = f64::from((at.x - track.corner.x) / track.size.x);
             self.slide_to(key, slider, slider.min + (slider.max - slider.min) * fraction);
         } else if self.data::<Scroll>(key).is_some() {
-            let height = element.area.size.y;
-            let fraction = (at.y - element.area.corner.y) / height;
-            self.scroll_to(key, element, fraction * (height + element.overflow) - height / 2.0);
+            self.drag_scroll_bar(element, self.state.pressed_axis, at);
+        } else if let Some((_, entry)) = self.focused_entry().filter(|(focused, _)| *focused == key) {
+            self.place_caret(element, entry, at.x, true);
         }
     }
 
-    pub fn turn_wheel(&mut self, notches: f32) {
+    pub fn turn_wheel(&mut self, turn: Vec2, is_shift_held: bool) {
         if let Some(list) = self.state.open_list {
-            self.navigate_list(list, Navigation::Move(Vec2::NEG_Y * notches.signum()));
-        } else if let Some(element) = self.under_pointer()
-            && let Some(scroll) = self.scrollable_around(element)
-        {
-            self.consume(scroll.component);
-            self.scroll_to(scroll.component, scroll.element, scroll.offset - notches * SCROLL_STEP);
+            self.navigate_list(list, Navigation::Move(Vec2::NEG_Y * turn.y.signum()));
+        } else if let Some(element) = self.under_pointer() {
+            self.scroll_by_wheel(element, turn, is_shift_held);
         }
     }
 
@@ -72,7 +66,7 @@ impl<'a> Handler<'a> {
         }
     }
 
-    pub fn press_button(&mut self, is_left: bool) {
+    pub fn press_button(&mut self, is_left: bool, is_shift_held: bool) {
         if let Some((dropdown, option)) = self.option_under_pointer() {
             self.state.open_list = None;
             self.consume(dropdown);
@@ -86,14 +80,14 @@ impl<'a> Handler<'a> {
         self.focus_by_click(control);
 
         let (Some(element), Some(pixel)) = (under, self.state.pointer) else { return };
-        let x = pixel.x / self.screen.scale;
+        let at = pixel / self.screen.scale;
         self.reaction.consumer = Some(element.entity);
-        self.state.pressed = match self.scrollable_around(element) {
-            Some(scroll) if is_left && x > scroll.element.area.end().x - BAR_WIDTH * 2.0 => Some(scroll.component),
-            _ => control,
-        };
-        if let Some(entry) = control.and_then(|key| self.data::<TextEntry>(key)) {
-            self.place_caret(element, entry, x);
+        self.state.pressed = control;
+        if is_left && let Some(bar) = self.scroll_bar_at(element, at) {
+            self.state.pressed = Some(bar.component);
+            self.state.pressed_axis = bar.axis;
+        } else if let Some(entry) = control.and_then(|key| self.data::<TextEntry>(key)) {
+            return self.place_caret(element, entry, at.x, is_shift_held);
         }
         self.move_pointer(pixel);
     }
@@ -108,17 +102,5 @@ impl<'a> Handler<'a> {
         } else if control.is_some() && self.state.focus.is_some() {
             self.state.give_focus(control);
         }
-    }
-
-    /// Puts the caret between the two characters that are nearest to `x`.
-    fn place_caret(&mut self, element: &Element, entry: &TextEntry, x: f32) {
-        let (line, _) = element.entry_line(entry, Some(self.state.caret));
-        let distance = |end: usize| {
-            (line.corner.x + element.font.lay_out(&entry.text[..end], None, 0.0).size.x * element.em() - x).abs()
-        };
-        let places_from_end =
-            std::iter::once(entry.text.len()).chain(entry.text.char_indices().rev().map(|(at, _)| at));
-        let distances = places_from_end.take(MAX_CARET_PLACES).map(distance).enumerate();
-        self.state.caret = distances.min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(caret, _)| caret);
     }
 }

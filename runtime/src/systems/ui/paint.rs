@@ -1,6 +1,7 @@
 //! What each element looks like.
 
 use super::layout::{CONTROL_HEIGHT, INSET};
+use super::text_entry::Selection;
 use super::{Area, Element, Interaction, Screen};
 use crate::assets::font::{LINE_HEIGHT, Paragraph};
 use crate::assets::texture::Image;
@@ -92,14 +93,17 @@ impl Element {
             .collect()
     }
 
-    /// The area of a TextEntry's text, and the caret's X. Text that is too long slides left, to keep the caret in view.
-    pub(super) fn entry_line(&self, entry: &TextEntry, caret: Option<usize>) -> (Area, f32) {
-        let before: String =
-            entry.text.chars().take(entry.text.chars().count().saturating_sub(caret.unwrap_or(usize::MAX))).collect();
+    /// The width of a TextEntry's text without its last `after` characters.
+    pub(super) fn width_before(&self, entry: &TextEntry, after: usize) -> f32 {
+        let before: String = entry.text.chars().take(entry.text.chars().count().saturating_sub(after)).collect();
+        self.font.lay_out(&before, None, 0.0).size.x * self.em()
+    }
+
+    /// The area of a TextEntry's text. Text that is too long slides left, to keep the caret in view.
+    pub(super) fn entry_line(&self, entry: &TextEntry, caret: Option<usize>) -> Area {
         let mut line = self.area.shrunk(Vec2::X * INSET * self.em());
-        let caret_offset = self.font.lay_out(&before, None, 0.0).size.x * self.em();
-        line.corner.x -= (caret_offset - line.size.x).max(0.0);
-        (line, line.corner.x + caret_offset)
+        line.corner.x -= (self.width_before(entry, caret.unwrap_or(usize::MAX)) - line.size.x).max(0.0);
+        line
     }
 }
 
@@ -226,28 +230,19 @@ impl Screen<'_> {
                 );
             }
             Component::TextEntry(entry) => {
-                let (line, caret) = element.entry_line(entry, has_focus.then_some(state.caret));
                 painter.fill(area, fill_color);
                 painter.clip = painter.clip.intersection(inner.shrunk(Vec2::X * -2.0));
-                painter.write(
-                    if entry.text.is_empty() { &entry.placeholder } else { &entry.text },
-                    line,
-                    LEFT,
-                    faded(text_color, if entry.text.is_empty() { 0.45 } else { 1.0 }),
-                    1.0,
-                );
-                painter.fill(
-                    Area { corner: Vec2::new(caret - 1.0, area.centre().y - em * 0.6), size: Vec2::new(2.0, em * 1.2) },
-                    faded(text_color, f32::from(has_focus)),
-                );
+                paint_entry(&mut painter, entry, has_focus.then_some(state.selection));
             }
-            Component::Scroll(scroll) if element.overflow > 0.0 => {
-                let thumb =
-                    Vec2::new(BAR_WIDTH, (area.size.y * area.size.y / (area.size.y + element.overflow)).max(em));
-                painter.fill(
-                    area.align(thumb, Vec2::new(1.0, (scroll.offset as f32 / element.overflow).min(1.0))),
-                    faded(text_color, 0.4),
-                );
+            Component::Scroll(scroll) => {
+                for axis in [1, 0].into_iter().filter(|&axis| element.overflow[axis] > 0.0) {
+                    let length = area.size[axis];
+                    let mut thumb = Vec2::splat(BAR_WIDTH);
+                    thumb[axis] = (length * length / (length + element.overflow[axis])).max(em);
+                    let mut alignment = Vec2::ONE;
+                    alignment[axis] = (scroll.offsets()[axis] / element.overflow[axis]).min(1.0);
+                    painter.fill(area.align(thumb, alignment), faded(text_color, 0.4));
+                }
             }
             _ => {}
         }
@@ -260,6 +255,31 @@ impl Screen<'_> {
                 Content::Ring(2.0),
             );
         }
+    }
+}
+
+/// `selection` is `None` unless the entry has the focus.
+fn paint_entry(painter: &mut Painter, entry: &TextEntry, selection: Option<Selection>) {
+    let element = painter.element;
+    let theme = &element.theme;
+    let line = element.entry_line(entry, selection.map(|it| it.caret));
+    let x_of = |after| line.corner.x + element.width_before(entry, after);
+    let band = |left: f32, right: f32| Area {
+        corner: Vec2::new(left, element.area.centre().y - element.em() * 0.6),
+        size: Vec2::new(right - left, element.em() * 1.2),
+    };
+    if let Some(Selection { caret, anchor }) = selection
+        && caret != anchor
+    {
+        painter.draw(band(x_of(caret.max(anchor)), x_of(caret.min(anchor))), theme.accent, 2.0, Content::Fill);
+    }
+    if entry.text.is_empty() {
+        painter.write(&entry.placeholder, line, LEFT, faded(theme.text_color, 0.45), 1.0);
+    } else {
+        painter.write(&entry.text, line, LEFT, theme.text_color, 1.0);
+    }
+    if let Some(Selection { caret, .. }) = selection {
+        painter.fill(band(x_of(caret) - 1.0, x_of(caret) + 1.0), theme.text_color);
     }
 }
 

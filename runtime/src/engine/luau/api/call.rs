@@ -2,6 +2,7 @@
 
 use crate::base::{Error, refuse, suggest};
 use crate::engine::Engine;
+use crate::engine::lifecycle::{TaskId, Wait};
 use crate::engine::luau::convert::{describe, named_entries, number_of, vector_of};
 use crate::engine::luau::{Handle, Vm};
 use crate::world::{ComponentKey, EntityKey};
@@ -24,6 +25,15 @@ impl From<Error> for Fault {
 impl From<mlua::Error> for Fault {
     fn from(error: mlua::Error) -> Self {
         Self::Luau(error)
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Refused(error) => error,
+            Fault::Luau(error) => Self::new(error.to_string()),
+        }
     }
 }
 
@@ -66,8 +76,8 @@ impl<'a> Call<'a> {
     }
 
     /// Schedules the task that is making this call, and is about to yield.
-    pub fn wait(&self, seconds: f64) -> Result<(), Error> {
-        self.lifecycle.wait(&self.vm().lua.current_thread(), seconds, self.clock().frame)
+    pub fn wait(&self, wait: Wait) -> Result<(TaskId, Option<ComponentKey>), Error> {
+        self.lifecycle.wait(&self.vm().lua.current_thread(), wait)
     }
 
     pub fn peek(&self) -> &Value {

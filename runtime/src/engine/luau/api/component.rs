@@ -8,7 +8,7 @@ use crate::draw::View;
 use crate::engine::Engine;
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::{describe, named_entries, number_of, to_fields, vector};
-use crate::world::ComponentKey;
+use crate::world::{ComponentKey, EntityKey};
 use glam::Vec2;
 use mlua::Value;
 
@@ -65,7 +65,7 @@ fn view(c: &Call) -> Outcome<View> {
 }
 
 /// A component as scripts see it: a script is its own table.
-pub(super) fn value_of(engine: &Engine, key: ComponentKey) -> Value {
+pub(crate) fn value_of(engine: &Engine, key: ComponentKey) -> Value {
     engine.scripts.table(key).map_or(Handle::Component(key).value(), Value::Table)
 }
 
@@ -104,16 +104,43 @@ fn kind(c: &Call) -> Outcome<Kind> {
     }
 }
 
-/// The first `most` of the entity's components of a kind.
-pub(super) fn matching(c: &Call, most: usize) -> Outcome<Vec<Value>> {
+/// Where to look for components, besides on the entity itself.
+#[derive(Clone, Copy)]
+pub(super) enum Scope {
+    Entity,
+    Ancestors,
+    Descendants,
+}
+
+/// The components of the kind that the next argument names, up to so many.
+fn matching(c: &Call, scope: Scope, most: usize) -> Outcome<Vec<Value>> {
     let kind = kind(c)?;
     let world = c.world();
-    let matches = |&&key: &&ComponentKey| match &kind {
+    let classes = c.scripts.classes.borrow();
+    let matches = |&key: &ComponentKey| match &kind {
         _ if world[key].destroyed => false,
         Kind::BuiltIn(info) => world[key].data.kind() == info.name,
-        Kind::Script(script) => c.scripts.class_of(key).is_some_and(|class| *class.path == *script.label()),
+        Kind::Script(script) => c.scripts.class_id(key).is_some_and(|class| classes.is_a(class, script.label())),
     };
-    Ok(world[c.entity].components().iter().filter(matches).take(most).map(|&key| value_of(c, key)).collect())
+    let on = |entities: &mut dyn Iterator<Item = EntityKey>| {
+        let components = entities.flat_map(|key| world[key].components().iter().copied());
+        components.filter(matches).take(most).map(|key| value_of(c, key)).collect()
+    };
+    Ok(match scope {
+        Scope::Entity => on(&mut std::iter::once(c.entity)),
+        Scope::Ancestors => on(&mut world.lineage(c.entity)),
+        Scope::Descendants => {
+            on(&mut world.subtree(c.entity).filter(|&key| key == c.entity || !world.is_destroyed(key)))
+        }
+    })
+}
+
+pub(super) fn first(c: &Call, scope: Scope) -> Outcome {
+    Ok(matching(c, scope, 1)?.pop().unwrap_or_default())
+}
+
+pub(super) fn all(c: &Call, scope: Scope) -> Outcome {
+    c.give(matching(c, scope, usize::MAX)?)
 }
 
 pub(super) fn add(c: &Call) -> Outcome {

@@ -1,7 +1,7 @@
 //! The connections of one signal. They are kept in the signal's own table, so that they are collected with it.
 //!
-//! A connection is a table with an `owner` and a `handler`. Ending it only clears its owner, and the list is pruned
-//! later, in a way that an emit under way does not notice.
+//! A connection is a table with an `owner` and a `handler`, which is a function or the id of a task that waits. Ending
+//! it only clears its owner, and the list is pruned later, in a way that an emit under way does not notice.
 
 use super::call::{Call, Outcome};
 use crate::engine::lifecycle::Limit;
@@ -20,6 +20,11 @@ const FEW: usize = 16;
 
 /// The script that owns a connection, unless the connection has ended.
 pub(super) fn owner_of(c: &Call, connection: &Table) -> Option<ComponentKey> {
+    if let Some(task) = connection.raw_get::<Value>("handler").ok()?.as_u64()
+        && !c.lifecycle.tasks.borrow().contains(task)
+    {
+        return None;
+    }
     let owner = c.scripts.of_table(&connection.raw_get::<Option<Table>>("owner").ok()??);
     owner.filter(|&owner| !c.world().is_component_destroyed(owner))
 }
@@ -121,7 +126,8 @@ impl<'a> Connections<'a> {
         let kept = self.c.vm().lua.create_table()?;
         for connection in candidates.sequence_values::<Table>().flatten() {
             let owner: Value = connection.raw_get("owner")?;
-            if !is_narrowed || owner == *what && connection.raw_get::<Value>("handler")? == *only {
+            let handler: Value = connection.raw_get("handler")?;
+            if handler.is_function() && (!is_narrowed || owner == *what && handler == *only) {
                 end(&connection)?;
             } else if !owner.is_nil() {
                 kept.raw_push(connection)?;

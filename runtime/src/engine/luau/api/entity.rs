@@ -1,6 +1,7 @@
 //! Entities.
 
 use super::call::{Call, Outcome, done, nothing};
+use super::component::Scope;
 use super::scene::spawn_options;
 use super::{Form, Section, Use, component, field, function};
 use crate::engine::luau::Handle;
@@ -107,14 +108,33 @@ pub(super) static ENTITY: Section = Section {
         function(
             "getComponent",
             "(kind: any) -> any",
-            "The entity's first component of a kind, or nil. `kind` is as for `addComponent`.",
-            |c| Ok(component::matching(c, 1)?.pop().unwrap_or_default()),
+            "The entity's first component of a kind, or nil. `kind` is as for `addComponent`. A script's class also \
+             finds the scripts that inherit from it.",
+            |c| component::first(c, Scope::Entity),
+        ),
+        function(
+            "getComponentInParent",
+            "(kind: any) -> any",
+            "The first component of a kind on the entity or else on its nearest ancestor that has one, or nil.",
+            |c| component::first(c, Scope::Ancestors),
+        ),
+        function(
+            "getComponentInChildren",
+            "(kind: any) -> any",
+            "The first component of a kind on the entity or under it, in tree order, or nil.",
+            |c| component::first(c, Scope::Descendants),
+        ),
+        function(
+            "getComponentsInChildren",
+            "(kind: any) -> { any }",
+            "All the components of a kind on the entity and under it, in tree order.",
+            |c| component::all(c, Scope::Descendants),
         ),
         function(
             "getComponents",
             "(kind: any) -> { any }",
             "All the entity's components of a kind. `\"Script\"` gives every script.",
-            |c| c.give(component::matching(c, usize::MAX)?),
+            |c| component::all(c, Scope::Entity),
         ),
         function(
             "addToGroup",

@@ -3,6 +3,7 @@
 use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
 use crate::base::{Code, Problem, refuse};
+use crate::engine::lifecycle::Wait;
 use crate::engine::luau::convert::to_kind;
 use crate::schema::Kind;
 
@@ -38,7 +39,7 @@ pub(super) static TASK: Section = Section {
     name: "task",
     form: Form::Library,
     about: "Runs code that can wait. A task resumes after the frame's updates, and ends when the script that owns \
-             it is disabled or destroyed.",
+             it is disabled or destroyed. A bare `coroutine.yield()` in a task waits for one frame.",
     members: &[
         function(
             "spawn",
@@ -50,11 +51,13 @@ pub(super) static TASK: Section = Section {
             "delay",
             "(owner: any, seconds: number, run: (...any) -> ...any, ...any) -> number",
             "Runs a function as a task after a delay, and returns the task's number.",
-            |c| {
-                let owner = c.owner()?;
-                let seconds = c.not_negative()?;
-                c.give(c.start_task(owner, c.vm().lua.create_thread(c.function()?)?, c.rest(), Some(seconds))?)
-            },
+            |c| delay(c, Wait::seconds),
+        ),
+        function(
+            "delayUnscaled",
+            "(owner: any, seconds: number, run: (...any) -> ...any, ...any) -> number",
+            "As `delay`, in time that is not multiplied by `Time.scale`.",
+            |c| delay(c, |seconds| Wait::seconds(seconds).unscaled()),
         ),
         function("cancel", "(task: number) -> ()", "Ends the task whose number `spawn` or `delay` returned.", |c| {
             let task = c.expect("what task.spawn or task.delay returned", mlua::Value::as_u64)?;
@@ -64,10 +67,28 @@ pub(super) static TASK: Section = Section {
             "wait",
             "(seconds: number?) -> number",
             "Waits inside a task, for one frame at least. Returns the time that passed.",
-            |c| done(c.wait(c.maybe(Call::not_negative)?.unwrap_or(0.0))),
-        ),
+            |c| done(c.wait(wait_of(c)?)),
+        )
+        .wrapped_in("thenYield"),
+        function(
+            "waitUnscaled",
+            "(seconds: number?) -> number",
+            "As `wait`, in time that is not multiplied by `Time.scale`. It can end a hit-stop.",
+            |c| done(c.wait(wait_of(c)?.unscaled())),
+        )
+        .wrapped_in("thenYield"),
     ],
 };
+
+fn delay(c: &Call, wait: fn(f64) -> Wait) -> Outcome {
+    let owner = c.owner()?;
+    let wait = wait(c.not_negative()?);
+    c.give(c.start_task(owner, c.vm().lua.create_thread(c.function()?)?, c.rest(), Some(wait))?)
+}
+
+fn wait_of(c: &Call) -> Outcome<Wait> {
+    Ok(Wait::seconds(c.maybe(Call::not_negative)?.unwrap_or(0.0)).at_least_a_frame())
+}
 
 pub(super) static OS: Section = Section {
     name: "os",
@@ -88,9 +109,12 @@ pub(super) static GLOBALS: Section = Section {
     form: Form::Globals,
     about: "",
     members: &[
-        function("print", "(...any) -> ()", "Writes a line to the Console, or to standard output.", |c| {
-            nothing(c.print(line(c)?))
-        }),
+        function(
+            "print",
+            "(...any) -> ()",
+            "Writes a line to the Console, or to standard output. It shows what a table holds.",
+            |c| nothing(c.print(line(c)?)),
+        ),
         function("warn", "(...any) -> ()", "Reports a warning at this line. Repeats are counted.", |c| {
             let (file, number) = c.vm().site().unzip();
             nothing(c.report(Problem::warning(Code::ScriptWarning, file.unwrap_or_default(), line(c)?).at_line(number)))
@@ -105,8 +129,8 @@ pub(super) static GLOBALS: Section = Section {
 
 /// The arguments as `print` writes them.
 fn line(c: &Call) -> Outcome<String> {
-    let to_string = c.vm().helper("tostring")?;
-    let words = c.rest().into_iter().map(|value| Ok(to_string.call::<mlua::LuaString>(value)?.to_string_lossy()));
+    let show = &c.vm().api().show;
+    let words = c.rest().into_iter().map(|value| Ok(show.call::<mlua::LuaString>(value)?.to_string_lossy()));
     Ok(words.collect::<Outcome<Vec<_>>>()?.join("\t"))
 }
 

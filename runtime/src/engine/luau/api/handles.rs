@@ -3,11 +3,11 @@
 use super::call::{self, Call, Fault, Outcome};
 use super::install::{Binder, take_name};
 use super::{Form, Member, SECTIONS, Section, Use, component, entity, shortcut, transform};
-use crate::base::{Error, refuse, suggest};
+use crate::base::{Error, Result, refuse, suggest};
 use crate::engine::Engine;
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::{camel_case, field_named, frozen, to_field, to_lua};
-use mlua::{LightUserData, MultiValue, Value};
+use mlua::{IntoLuaMulti, LightUserData, MultiValue, Value};
 use std::rc::Rc;
 
 /// All handles share one metatable. A method is found by its name alone, and checks its receiver when it is called.
@@ -86,7 +86,7 @@ fn unknown_member(engine: &Engine, handle: Handle, name: &str) -> Fault {
     Error::new(format!("{owner} has no `{name}`; {}", suggest(name, known))).into()
 }
 
-fn call_method(engine: &Engine, name: &'static str, mut values: MultiValue) -> Outcome {
+fn call_method(engine: &Engine, name: &str, mut values: MultiValue) -> Outcome {
     let Some(handle) = values.pop_front().as_ref().and_then(Handle::of) else {
         refuse!("`{name}` is a method; call it with a colon, as in thing:{name}(…)");
     };
@@ -115,4 +115,22 @@ pub(super) fn handle_field(engine: &Engine, mut values: MultiValue, usage: Use) 
     }
     let value = engine.world()[key].data.record().get(&field.name).unwrap_or(crate::schema::Value::None);
     Ok(to_lua(&engine.scripts.vm, &field.kind, &value)?)
+}
+
+/// Reads a field for a Rust script.
+pub(crate) fn read_handle(engine: &Engine, handle: Handle, field: &str) -> Result<Value> {
+    let values = (handle, field).into_lua_multi(&engine.scripts.vm.lua).map_err(Fault::from)?;
+    Ok(handle_field(engine, values, Use::Read)?)
+}
+
+/// Writes a field for a Rust script.
+pub(crate) fn write_handle(engine: &Engine, handle: Handle, field: &str, value: Value) -> Result {
+    let values = (handle, field, value).into_lua_multi(&engine.scripts.vm.lua).map_err(Fault::from)?;
+    Ok(handle_field(engine, values, Use::Write).map(drop)?)
+}
+
+/// Calls a method for a Rust script.
+pub(crate) fn call_handle(engine: &Engine, handle: Handle, method: &str, mut values: MultiValue) -> Result<Value> {
+    values.push_front(handle.value());
+    Ok(call_method(engine, method, values)?)
 }

@@ -1,11 +1,11 @@
 //! The state of input, and the events that callbacks receive.
 
-use super::call::{Call, Outcome, nothing};
+use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
-use crate::base::{Control, Device};
-use crate::engine::luau::convert::vector;
+use crate::base::{Control, Device, MAX_PLAYERS};
+use crate::engine::luau::convert::{is_list, number_of, vector};
 use crate::engine::luau::{Handle, Vm};
-use crate::systems::input::{Event, PointerChange, is_pressed};
+use crate::systems::input::{Binding, Event, Input, PointerChange, Rumble, is_pressed};
 use crate::world::EntityKey;
 use glam::{Vec2, Vec3};
 use mlua::{IntoLua, Lua, Table, Value};
@@ -14,34 +14,70 @@ pub(super) static INPUT: Section = Section {
     name: "Input",
     form: Form::Library,
     about: "The state of the keyboard, the mouse and gamepads. A name is an action of `project.ron`, or a key or \
-             button such as `\"KeyW\"`, `\"MouseLeft\"` or `\"GamepadSouth\"`.",
+             button such as `\"KeyW\"`, `\"MouseLeft\"` or `\"GamepadSouth\"`. With a `player`, from 1 to 16, only that \
+             player's gamepad counts; the keyboard and the mouse are player 1's.",
     members: &[
-        function("isDown", "(name: string) -> boolean", "Whether an action, a key or a button is held.", |c| {
-            c.give(c.systems.input.borrow().is_down(&c.text()?)?)
-        }),
+        function(
+            "isDown",
+            "(name: string, player: number?) -> boolean",
+            "Whether an action, a key or a button is held.",
+            |c| ask(c, Input::is_down),
+        ),
         function(
             "wasPressed",
-            "(name: string) -> boolean",
+            "(name: string, player: number?) -> boolean",
             "Whether an action, a key or a button went down in this frame; in a physics step, since the last step.",
-            |c| c.give(c.systems.input.borrow().was_pressed(&c.text()?)?),
+            |c| ask(c, Input::was_pressed),
         ),
         function(
             "wasReleased",
-            "(name: string) -> boolean",
+            "(name: string, player: number?) -> boolean",
             "Whether an action, a key or a button went up in this frame; in a physics step, since the last step.",
-            |c| c.give(c.systems.input.borrow().was_released(&c.text()?)?),
+            |c| ask(c, Input::was_released),
         ),
         function(
             "axis",
-            "(negative: string, positive: string) -> number",
+            "(negative: string, positive: string, player: number?) -> number",
             "How hard `positive` is pressed, less how hard `negative` is: from -1 to 1. A stick gives the values \
              between.",
             |c| {
                 let input = c.systems.input.borrow();
-                let negative = input.strength(&c.text()?)?;
-                c.give(input.strength(&c.text()?)? - negative)
+                let names = [c.text()?, c.text()?];
+                let player = player(c)?;
+                let [negative, positive] = names.map(|name| input.actions.binding(&name, player));
+                let negative = input.strength(&negative?);
+                c.give(input.strength(&positive?) - negative)
             },
         ),
+        field("actions", "{ string }", "The names of the project's actions, in alphabetical order.", |c| {
+            c.give(Vec::from_iter(c.systems.input.borrow().actions.names()))
+        }),
+        function("getBindings", "(action: string) -> { string }", "The keys and buttons of an action.", |c| {
+            let input = c.systems.input.borrow();
+            c.give(Vec::from_iter(input.actions.controls_of(&c.text()?)?.iter().map(|control| control.name())))
+        }),
+        function(
+            "setBindings",
+            "(action: string, names: { string }?) -> ()",
+            "Gives an action other keys and buttons until the game ends. With nil, it gets the project's back.",
+            set_bindings,
+        ),
+        field("gamepads", "{ number }", "The players whose gamepads are connected, in order.", |c| {
+            c.give(Vec::from_iter(c.systems.input.borrow().gamepads()))
+        }),
+        function(
+            "rumble",
+            "(strength: number, seconds: number, player: number?) -> ()",
+            "Shakes a player's gamepad, or all of them, in place of any earlier rumble. `strength` is from 0 to 1.",
+            |c| {
+                let strength = c.not_negative()?.min(1.0) as f32;
+                let rumble = Rumble { strength, seconds: c.not_negative()? as f32, player: player(c)? };
+                nothing(c.systems.input.borrow_mut().rumble(rumble))
+            },
+        ),
+        field("hasFocus", "boolean", "Whether the game's window has the keyboard.", |c| {
+            c.give(c.systems.input.borrow().has_focus())
+        }),
         field("pointer", "vector", "The pointer's position, in pixels from the view's top left corner.", |c| {
             Ok(pixels(c.systems.input.borrow().pointer()))
         }),
@@ -73,25 +109,35 @@ pub(super) static INPUT_EVENT: Section = Section {
             "\"key\" | \"button\" | \"gamepad\" | \"pointer\" | \"wheel\"",
             "What happened. `\"button\"` is a button of the mouse, and `\"pointer\"` is a movement of the mouse.",
         ),
+        data(
+            "name",
+            "string?",
+            "The key or the button as `Input` spells it, such as `\"KeyW\"` or `\"MouseLeft\"`. It is nil for a \
+             movement.",
+        ),
         data("key", "string?", "The physical key, such as `\"KeyW\"`, if this is a key's event."),
         data(
             "button",
             "string?",
             "The mouse or gamepad button, such as `\"Left\"` or `\"GamepadSouth\"`, if this is a button's event.",
         ),
+        data("player", "number", "The player whose gamepad this came from. For any other event, it is 1."),
         data("pressed", "boolean", "True for a press. False for a release, and for a movement."),
         data("position", "vector", "The pointer's position in pixels."),
         data("delta", "vector", "How far the pointer moved or the wheel turned."),
         data("consumed", "boolean", "Whether `consume` has been called."),
         function(
             "isAction",
-            "(name: string) -> boolean",
-            "Whether this is the press or the release of an action's key or button.",
+            "(name: string, player: number?) -> boolean",
+            "Whether this event pressed or released an action. An action with several keys goes down with the first \
+             and up with the last.",
             |c| {
                 let event = event(c)?;
-                let controls = c.systems.input.borrow().controls(&c.text()?)?;
-                let name = event.raw_get::<Option<String>>("key")?.or(event.raw_get("button")?);
-                c.give(controls.iter().any(|control| Some(control.event_name()) == name.as_deref()))
+                let input = c.systems.input.borrow();
+                let binding = input.actions.binding(&c.text()?, player(c)?)?;
+                let control = event.raw_get::<Option<String>>("name")?.as_deref().and_then(Control::find);
+                let by = event.raw_get::<Option<u8>>("player")?.unwrap_or(1);
+                c.give(control.is_some_and(|control| input.moves_action(control.of_player(by), &binding)))
             },
         ),
         function(
@@ -130,6 +176,33 @@ pub(super) static POINTER_EVENT: Section = Section {
     ],
 };
 
+/// Anything but a number is passed over, as all further arguments were before there were players.
+pub(super) fn player(c: &Call) -> Outcome<Option<u8>> {
+    if number_of(c.peek()).is_none() {
+        return Ok(None);
+    }
+    let is_player = |player: &u8| (1..=MAX_PLAYERS).contains(player);
+    c.expect("a player's number, from 1 to 16", |value| u8::try_from(value.as_integer()?).ok().filter(is_player))
+        .map(Some)
+}
+
+fn ask(c: &Call, question: fn(&Input, &Binding) -> bool) -> Outcome {
+    let input = c.systems.input.borrow();
+    c.give(question(&input, &input.actions.binding(&c.text()?, player(c)?)?))
+}
+
+fn set_bindings(c: &Call) -> Outcome {
+    let action = c.text()?;
+    let names = c.maybe(|c| {
+        c.expect("a list of names, such as { \"KeyW\" }", |value| {
+            let list = value.as_table().filter(|table| is_list(table))?;
+            list.sequence_values().collect::<mlua::Result<Vec<String>>>().ok()
+        })
+    })?;
+    let controls = names.map(|names| names.iter().map(|name| Control::parse(name)).collect()).transpose()?;
+    done(c.systems.input.borrow_mut().actions.rebind(&action, controls))
+}
+
 /// Luau has no vector of two numbers, so `z` is 0.
 fn pixels(value: Vec2) -> Value {
     vector(value.extend(0.0))
@@ -146,6 +219,7 @@ pub(crate) fn input_event_table(
     PointerChange { position, delta }: PointerChange,
 ) -> mlua::Result<Table> {
     let table = vm.lua.create_table()?;
+    table.raw_set("player", if let Event::Control(control, _) = event { control.player() } else { 1 })?;
     let (kind, pressed, delta) = match event {
         Event::Control(control, strength) => {
             let (kind, field) = match control.device() {
@@ -154,6 +228,7 @@ pub(crate) fn input_event_table(
                 Device::Gamepad => ("gamepad", "button"),
             };
             table.raw_set(field, control.event_name())?;
+            table.raw_set("name", control.name())?;
             (kind, is_pressed(strength), delta)
         }
         Event::Wheel(turn) => ("wheel", false, turn),

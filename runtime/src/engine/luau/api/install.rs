@@ -1,22 +1,31 @@
 //! Makes the Luau functions and tables of the API from its sections.
 
 use super::call::{Call, Fault, Outcome};
-use super::{Access, Form, Handler, SECTIONS, Section, Use, component, globals, handles, input, signal, tween};
-use crate::base::{refuse, suggest};
+use super::{
+    Access, Form, Handler, SECTIONS, Section, Use, component, debug, globals, handles, input, random, signal, test,
+    tween,
+};
+use crate::base::{Result, refuse, suggest};
 use crate::engine::Engine;
 use crate::engine::luau::convert::{describe, frozen};
 use crate::engine::luau::{ClassLoader, Vm};
 use mlua::{Function, MultiValue, Table, Value};
 use std::rc::{Rc, Weak};
 
-/// What the API has set up, for making the values that scripts receive. Each table is a metatable.
+/// What the API has set up, for making the values that scripts receive. A table is a metatable,
+/// unless it says otherwise.
 pub(crate) struct ApiTables {
     pub engine: Weak<Engine>,
     pub color: Table,
     pub signal: Table,
     pub tween: Table,
+    pub random: Table,
     pub connection: Table,
     pub input_event: Table,
+    /// The `t` that a gameplay test is given.
+    pub test: Table,
+    /// Gives a value as `print` writes it.
+    pub show: Function,
     /// A script's `self.destroy`.
     pub destroy_script: Function,
     /// The `__newindex` of a script's `self`.
@@ -62,7 +71,11 @@ impl Binder<'_> {
     fn add_functions(&self, section: &Section, table: Table) -> mlua::Result<Table> {
         for member in section.members {
             if let Access::Function(handler) = member.access {
-                table.raw_set(member.name, self.function(member.name, handler)?)?;
+                let mut function = self.function(member.name, handler)?;
+                if let Some(wrapper) = member.wrapper {
+                    function = self.vm.helper(wrapper)?.call(function)?;
+                }
+                table.raw_set(member.name, function)?;
             }
         }
         Ok(table)
@@ -83,11 +96,6 @@ impl Binder<'_> {
         library.set_metatable(Some(frozen(self.vm.lua.create_table_from(accessors)?)))?;
         Ok(library)
     }
-
-    /// Wraps a table's `wait` in a function of the prelude that yields, which Rust code cannot do.
-    fn make_wait_yield(&self, table: &Table, wrapper: &str) -> mlua::Result<()> {
-        table.raw_set("wait", self.vm.helper(wrapper)?.call::<Function>(table.get::<Function>("wait")?)?)
-    }
 }
 
 pub(crate) fn install(engine: &Rc<Engine>) -> mlua::Result<ApiTables> {
@@ -97,17 +105,24 @@ pub(crate) fn install(engine: &Rc<Engine>) -> mlua::Result<ApiTables> {
     for &section in SECTIONS.iter().filter(|section| section.form == Form::Library) {
         globals.raw_set(section.name, binder.library(section)?)?;
     }
-    binder.make_wait_yield(&globals.get("task")?, "thenYield")?;
+    if !engine.systems.debug.borrow().is_on {
+        let library: Table = globals.get(debug::DEBUG.name)?;
+        for member in debug::DEBUG.members {
+            library.raw_set(member.name, vm.helper("doNothing")?)?;
+        }
+    }
     handles::install(engine, &binder)?;
 
     let color =
         [("__eq", vm.helper("sameColor")?), ("__tostring", binder.function("tostring", globals::color_to_string)?)];
-    let tween_methods = binder.methods(&tween::TWEEN)?;
-    binder.make_wait_yield(&tween_methods, "yieldUntil")?;
+    let signal = binder.metatable(binder.methods(&signal::SIGNAL)?)?;
     Ok(ApiTables {
-        tween: binder.metatable(tween_methods)?,
+        tween: binder.metatable(binder.methods(&tween::TWEEN)?)?,
+        test: frozen(binder.methods(&test::TEST)?),
+        random: binder.metatable(binder.methods(&random::RANDOM)?)?,
+        show: vm.load_engine_code(include_str!("show.luau"))?.call((vm.helper("tostring")?, &signal))?,
         color: frozen(vm.lua.create_table_from(color)?),
-        signal: binder.metatable(binder.methods(&signal::SIGNAL)?)?,
+        signal,
         connection: binder.metatable(binder.methods(&signal::CONNECTION)?)?,
         input_event: binder.metatable(binder.methods(&input::INPUT_EVENT)?)?,
         destroy_script: binder.function("destroy", component::destroy_script)?,
@@ -145,4 +160,13 @@ fn library_field(engine: &Engine, section: &Section, mut values: MultiValue, usa
         );
     };
     member.perform(&Call::new(engine, &name, values), usage)
+}
+
+/// Calls a function of the API for a Rust script. For a method, the first value is its receiver.
+pub(crate) fn call_api(engine: &Engine, section: &str, name: &str, values: MultiValue) -> Result<Value> {
+    let mut members = SECTIONS.iter().filter(|it| it.name == section).flat_map(|section| section.members);
+    let Some(member) = members.find(|member| member.name == name) else {
+        refuse!(Internal: "{section} has no `{name}`");
+    };
+    Ok(member.perform(&Call::new(engine, member.name, values), Use::Call)?)
 }

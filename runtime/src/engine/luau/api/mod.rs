@@ -7,27 +7,36 @@ mod call;
 mod character;
 mod component;
 mod connections;
+mod data;
+mod debug;
 mod entity;
 mod globals;
 mod handles;
 mod input;
 mod install;
 mod joint;
+mod math;
 mod particles;
 mod physics;
 mod property;
 mod queries;
+mod random;
 mod save;
 mod scene;
 mod shortcut;
 mod signal;
 mod sound;
+mod test;
 mod transform;
 mod tween;
 mod ui;
+mod window;
 
 pub(crate) use character::character_fields;
+pub(crate) use component::value_of;
+pub(crate) use handles::{call_handle, read_handle, write_handle};
 pub(crate) use input::{PointerData, input_event_table};
+pub(crate) use install::call_api;
 pub(super) use install::{ApiTables, install, require_from};
 pub(super) use property::declared_property;
 pub(crate) use signal::emit_signal;
@@ -50,6 +59,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &joint::JOINT,
     &sound::AUDIO_SOURCE,
     &particles::PARTICLES,
+    &particles::TRAIL,
     &ui::RECT,
     &ui::BUTTON,
     &ui::CHECKBOX,
@@ -59,6 +69,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &ui::SCROLL,
     &scene::SCENE,
     &globals::TIME,
+    &window::WINDOW,
     &input::INPUT,
     &input::INPUT_EVENT,
     &input::POINTER_EVENT,
@@ -73,7 +84,13 @@ pub(super) static SECTIONS: &[&Section] = &[
     &tween::TWEEN,
     &sound::SOUND,
     &save::SAVE,
+    &data::DATA,
+    &math::MATH,
+    &random::RANDOM_LIBRARY,
+    &random::RANDOM,
     &property::PROPERTY,
+    &debug::DEBUG,
+    &test::TEST,
     &globals::OS,
     &globals::GLOBALS,
 ];
@@ -83,6 +100,14 @@ pub(super) fn mutable_globals() -> impl Iterator<Item = &'static str> {
     let has_fields =
         |section: &&&Section| section.form == Form::Library && !section.members.iter().all(Member::is_function);
     SECTIONS.iter().filter(has_fields).map(|section| section.name)
+}
+
+/// The names of the libraries that the first release did not have. A script may use them for globals of its own.
+pub(super) fn later_globals() -> impl Iterator<Item = &'static str> {
+    const FIRST_RELEASE: [&str; 11] =
+        ["Scene", "Time", "Input", "Physics", "Signal", "task", "Tween", "Sound", "Save", "Property", "os"];
+    let libraries = SECTIONS.iter().filter(|section| section.form == Form::Library);
+    libraries.map(|section| section.name).filter(|name| !FIRST_RELEASE.contains(name))
 }
 
 pub(super) struct Section {
@@ -148,10 +173,12 @@ pub(super) struct Member {
     access: Access,
     /// The use that is allowed even after the entity or the component has been freed.
     use_when_freed: Option<Use>,
+    /// The function of the prelude that wraps this one, to do what Rust code cannot, such as yield.
+    wrapper: Option<&'static str>,
 }
 
 const fn member(name: &'static str, signature: &'static str, about: &'static str, access: Access) -> Member {
-    Member { name, signature, about, access, use_when_freed: None }
+    Member { name, signature, about, access, use_when_freed: None, wrapper: None }
 }
 
 const fn field(name: &'static str, signature: &'static str, about: &'static str, get: Handler) -> Member {
@@ -190,6 +217,11 @@ impl Member {
 
     const fn when_freed(mut self, usage: Use) -> Self {
         self.use_when_freed = Some(usage);
+        self
+    }
+
+    const fn wrapped_in(mut self, wrapper: &'static str) -> Self {
+        self.wrapper = Some(wrapper);
         self
     }
 

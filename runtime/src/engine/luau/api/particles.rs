@@ -15,3 +15,10 @@ pub(super) static PARTICLES: Section = Section::component(
         }),
     ],
 );
+
+pub(super) static TRAIL: Section = Section::component(
+    "Trail",
+    &[function("clear", "() -> ()", "Removes the trail at once, as after a teleport.", |c| {
+        nothing(c.systems.particles.borrow_mut().clear_trail(c.component))
+    })],
+);

@@ -3,17 +3,18 @@
 use super::call::{Call, Outcome};
 use super::{Form, Section, function};
 use crate::base::{Result, refuse};
-use crate::engine::luau::convert::{describe, number_of, to_field, vector};
+use crate::engine::luau::convert::{describe, named_entries, number_of, to_field, vector};
 use crate::schema::{Field, Kind};
 use mlua::Value;
 
+const MAX_DEPTH: usize = 6;
 const RESERVED: [&str; 4] = ["entity", "enabled", "isDestroyed", "destroy"];
 
 pub(super) static PROPERTY: Section = Section {
     name: "Property",
     form: Form::Library,
     about: "Declares an entry of a script's `properties`. A plain boolean, number, string or vector declares one \
-             too.",
+             too, and so does a list, or a table of named fields such as `{ damage = 5, sound = Property.asset() }`.",
     members: &[
         function(
             "number",
@@ -79,7 +80,7 @@ pub(super) static PROPERTY: Section = Section {
             "A list of what `item` declares, such as `Property.entity()`. Empty references are left out of the \
              list.",
             |c| {
-                let item = field_of("item", c.take())?;
+                let item = field_of("item", c.take(), 0)?;
                 // The default is a list, so a table of named values must be the options.
                 let is_at_options = c.peek().as_table().is_some_and(|table| table.raw_len() == 0 && !table.is_empty());
                 let default = if is_at_options { Value::Nil } else { c.take().clone() };
@@ -111,33 +112,40 @@ fn declare_with(c: &Call, kind: Kind, default: Value) -> Outcome {
     c.give(c.vm().lua.create_any_userdata(field)?)
 }
 
-fn kind_of(name: &str, value: &Value) -> Result<Kind> {
+/// `depth` counts the tables that the value is inside.
+fn kind_of(name: &str, value: &Value, depth: usize) -> Result<Kind> {
+    if depth > MAX_DEPTH {
+        refuse!(LimitExceeded: "the property `{name}` is inside more than {MAX_DEPTH} tables; declare it nearer the top");
+    }
     Ok(match value {
         Value::Boolean(_) => Kind::Bool,
         Value::Integer(_) | Value::Number(_) => Kind::NUMBER,
         Value::String(_) => Kind::Text,
         Value::Vector(_) => Kind::Vector,
-        Value::Table(list)
-            if let Some(first) = list.raw_get::<Value>(1).ok().filter(|it| !it.is_nil() && !it.is_table()) =>
-        {
-            Kind::List(Box::new(kind_of(name, &first)?))
+        Value::Table(list) if list.raw_len() > 0 => {
+            Kind::List(Box::new(kind_of(name, &list.raw_get(1).unwrap_or_default(), depth + 1)?))
+        }
+        Value::Table(table) if !table.is_empty() && !table.has_metatable() => {
+            let entries = named_entries(table)?;
+            Kind::Table(entries.iter().map(|(name, value)| field_of(name, value, depth + 1)).collect::<Result<_>>()?)
         }
         _ => refuse!(
-            "the property `{name}` cannot be {}; give a boolean, number, string or vector, or use \
+            "the property `{name}` cannot be {}; give a boolean, number, string, vector or table of them, or use \
              Property, as in Property.list(Property.number())",
             describe(value)
         ),
     })
 }
 
-fn field_of(name: &str, value: &Value) -> Result<Field> {
+fn field_of(name: &str, value: &Value, depth: usize) -> Result<Field> {
     let name = name.to_owned().into();
     if let Some(field) = value.as_userdata().and_then(|data| data.borrow::<Field>().ok()) {
         return Ok(Field { name, ..field.clone() });
     }
-    let kind = kind_of(&name, value)?;
+    let kind = kind_of(&name, value, depth)?;
     let field = Field::new(name, kind.clone(), kind.blank());
-    Ok(Field { default: to_field(&field, value)?, ..field })
+    // Each field of a table has its own default already.
+    if matches!(kind, Kind::Table(_)) { Ok(field) } else { Ok(Field { default: to_field(&field, value)?, ..field }) }
 }
 
 /// The field that one entry of a script's `properties` declares.
@@ -145,5 +153,5 @@ pub(crate) fn declared_property(name: &str, value: &Value) -> Result<Field> {
     if RESERVED.contains(&name) {
         refuse!("every script has `{name}` already; give this property another name");
     }
-    field_of(name, value)
+    field_of(name, value, 0)
 }

@@ -4,6 +4,8 @@ use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, field, function};
 use crate::engine::lifecycle::{SpawnOptions, Work};
 use crate::engine::luau::Handle;
+use crate::engine::luau::convert::number_of;
+use glam::Vec3;
 use mlua::Value;
 
 pub(super) static SCENE: Section = Section {
@@ -64,20 +66,41 @@ pub(super) static SCENE: Section = Section {
             let path = c.scene_path();
             done(c.change_scene(&path))
         }),
-        function("quit", "() -> ()", "Ends the game after this frame.", |c| nothing(c.quit())),
+        function(
+            "quit",
+            "(status: number?) -> ()",
+            "Ends the game after this frame. The program exits with `status`, from 0 to 255. If that is 0 or left out, \
+             a run that had an error exits with 1.",
+            quit,
+        ),
     ],
 };
 
 pub(super) fn spawn_options(c: &Call) -> Outcome<SpawnOptions> {
-    let [parent, position, rotation, active, properties] =
-        c.options(["parent", "position", "rotation", "active", "properties"])?;
+    let [parent, position, rotation, scale, active, properties] =
+        c.options(["parent", "position", "rotation", "scale", "active", "properties"])?;
     Ok(SpawnOptions {
         parent: parent.maybe(Call::entity_argument)?,
         position: position.maybe(Call::vector)?,
         rotation: rotation.maybe(Call::vector)?,
+        scale: scale.maybe(scale_of)?,
         active: active.maybe(Call::flag)?,
         properties: properties.entries()?,
     })
+}
+
+/// A vector, or one number for all three axes.
+fn scale_of(c: &Call) -> Outcome<Vec3> {
+    if c.peek().is_vector() { c.vector() } else { Ok(Vec3::splat(c.number()? as f32)) }
+}
+
+fn quit(c: &Call) -> Outcome {
+    // As a signal's handler, this is given whatever the signal is emitted with.
+    if number_of(c.peek()).is_none() {
+        return nothing(c.quit(0));
+    }
+    let status = c.expect("a whole number from 0 to 255", |value| u8::try_from(value.as_integer()?).ok())?;
+    nothing(c.quit(status))
 }
 
 fn call_group(c: &Call) -> Outcome {

@@ -4,15 +4,29 @@ use super::call::{Call, Outcome, nothing};
 use super::connections::{self, Connections, owner_of};
 use super::{Form, Section, function};
 use crate::engine::Engine;
-use crate::engine::lifecycle::Work;
-use crate::trace::NoteKind;
-use mlua::{Function, Table, Value};
+use crate::engine::lifecycle::{Wait, Work};
+use crate::trace::{NOBODY, NoteKind};
+use mlua::{Table, Value};
 
 pub(super) static SIGNAL_LIBRARY: Section = Section {
     name: "Signal",
     form: Form::Library,
     about: "Lets one script tell others that something has happened.",
-    members: &[function("new", "() -> Signal", "Makes a signal that has no connections.", |c| c.give(new(c)?))],
+    members: &[function(
+        "new",
+        "(name: string?) -> Signal",
+        "Makes a signal that has no connections. The timeline shows its `name`.",
+        |c| {
+            let signal = new(c)?;
+            let name = c.take().as_string().map(|name| name.to_string_lossy());
+            signal.raw_set("name", name.as_deref())?;
+            if c.scripts.classes.borrow().is_loading() {
+                let site = c.vm().site();
+                c.scripts.classes.borrow_mut().note_signal(&signal, name, site);
+            }
+            c.give(signal)
+        },
+    )],
 };
 
 pub(super) static SIGNAL: Section = Section {
@@ -24,8 +38,26 @@ pub(super) static SIGNAL: Section = Section {
             "connect",
             "(owner: any, handler: (...any) -> ...any) -> Connection",
             "Calls `handler` whenever the signal is emitted, until the script `owner` is destroyed.",
-            connect,
+            |c| c.give(connect(c)?),
         ),
+        function(
+            "once",
+            "(owner: any, handler: (...any) -> ...any) -> Connection",
+            "As `connect`, but the connection ends as the signal is next emitted.",
+            |c| {
+                let connection = connect(c)?;
+                connection.raw_set("once", true)?;
+                c.give(connection)
+            },
+        ),
+        function(
+            "wait",
+            "() -> ...any",
+            "Waits inside a task until the signal is emitted, and returns what it was emitted with. The task goes on \
+             during the emit, as a handler would.",
+            wait,
+        )
+        .wrapped_in("thenYield"),
         function(
             "disconnect",
             "(what: any, handler: any?) -> ()",
@@ -63,14 +95,28 @@ fn signal(c: &Call) -> Outcome<Table> {
     })
 }
 
-fn connect(c: &Call) -> Outcome {
+fn connect(c: &Call) -> Outcome<Table> {
     let signal = signal(c)?;
     let owner = c.peek().clone();
     c.owner()?;
-    let connection = c.vm().lua.create_table_from([("owner", owner), ("handler", Value::Function(c.function()?))])?;
+    add_connection(c, &signal, owner, Value::Function(c.function()?))
+}
+
+/// `handler` is a function, or the id of a task that waits.
+fn add_connection(c: &Call, signal: &Table, owner: Value, handler: Value) -> Outcome<Table> {
+    let connection = c.vm().lua.create_table_from([("owner", owner), ("handler", handler)])?;
     connection.set_metatable(Some(c.vm().api().connection.clone()))?;
-    Connections::of(c, &signal)?.add(&connection)?;
-    c.give(connection)
+    Connections::of(c, signal)?.add(&connection)?;
+    Ok(connection)
+}
+
+fn wait(c: &Call) -> Outcome {
+    let signal = signal(c)?;
+    let (task, owner) = c.wait(Wait::seconds(f64::INFINITY))?;
+    if let Some(owner) = owner.and_then(|owner| c.scripts.table(owner)) {
+        add_connection(c, &signal, Value::Table(owner), c.give(task)?)?.raw_set("once", true)?;
+    }
+    nothing(())
 }
 
 fn disconnect(c: &Call) -> Outcome {
@@ -84,7 +130,9 @@ fn disconnect(c: &Call) -> Outcome {
 fn emit(c: &Call) -> Outcome {
     let signal = signal(c)?;
     c.lifecycle.check_nesting(&c.world())?;
-    c.log_note(c.lifecycle.running_script(), NoteKind::Signal(c.site_label()));
+    let name = signal.raw_get::<Option<mlua::LuaString>>("name")?;
+    let name = name.map_or(NOBODY, |name| c.recorder().label(&name.to_string_lossy()));
+    c.log_note(c.lifecycle.running_script(), NoteKind::Signal { site: c.site_label(), name });
     call_handlers(c, &signal)
 }
 
@@ -93,8 +141,15 @@ fn call_handlers(c: &Call, signal: &Table) -> Outcome {
     for connection in Connections::of(c, signal)?.iter() {
         match owner_of(c, &connection) {
             Some(owner) if c.scripts.may_run(&c.world(), owner) => {
-                let call = || connection.raw_get::<Function>("handler")?.call(c.rest());
-                c.run(Work::Handler(owner), c.responsible_call(), call);
+                if connection.raw_get("once")? {
+                    connections::end(&connection)?;
+                }
+                match connection.raw_get("handler")? {
+                    Value::Function(handler) => {
+                        c.run(Work::Handler(owner), c.responsible_call(), || handler.call(c.rest()));
+                    }
+                    task => c.wake_task(task.as_u64().unwrap_or_default(), c.rest())?,
+                }
             }
             Some(_) => {}
             None => has_ended = true,
@@ -109,7 +164,7 @@ fn call_handlers(c: &Call, signal: &Table) -> Outcome {
 /// Emits one of the engine's own signals. The log shows `name` where it would show the line of a script.
 pub(crate) fn emit_signal(engine: &Engine, signal: &Table, name: &str, arguments: mlua::MultiValue) {
     let label = engine.recorder().label(name);
-    engine.log_note(None, NoteKind::Signal(label));
+    engine.log_note(None, NoteKind::Signal { site: label, name: NOBODY });
     // Handlers report their own errors.
     _ = call_handlers(&Call::new(engine, "emit", arguments), signal);
 }

@@ -5,25 +5,33 @@ use super::handles::handle_field;
 use super::{Form, Section, Use, data, function};
 use crate::base::{Code, Problem, refuse};
 use crate::engine::Engine;
-use crate::engine::lifecycle::Limit;
+use crate::engine::lifecycle::{Limit, Wait};
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::{describe, field_named, named_entries, to_kind, to_lua};
 use crate::schema::{self, Kind};
-use crate::systems::tweens::{Easing, Track, TweenLink, TweenOwner};
+use crate::systems::tweens::{Easing, Timing, Track, TweenLink, TweenOwner};
 use mlua::{IntoLuaMulti, RegistryKey, Table, Value, WeakLua};
 
 pub(super) static TWEEN_LIBRARY: Section = Section {
     name: "Tween",
     form: Form::Library,
     about: "Moves numbers, vectors, colours and tables of them smoothly, between `onUpdate` and `onLateUpdate`.",
-    members: &[function(
-        "to",
-        "(target: any, fields: { [string]: any }, seconds: number, ease: string?) -> Tween",
-        "Moves fields of `target` to new values. `target` is a transform, a component, a script or a table. `ease` is \
+    members: &[
+        function(
+            "to",
+            "(target: any, fields: { [string]: any }, seconds: number, ease: string?) -> Tween",
+            "Moves fields of `target` to new values. `target` is a transform, a component, a script or a table. `ease` is \
          `\"linear\"`, or one of sine, quad, cubic, expo, back and bounce with In, Out or InOut, as in `\"quadOut\"`. \
          A later tween of the same field takes that field over.",
-        start,
-    )],
+            |c| start(c, false),
+        ),
+        function(
+            "toUnscaled",
+            "(target: any, fields: { [string]: any }, seconds: number, ease: string?) -> Tween",
+            "As `to`, in time that is not multiplied by `Time.scale`.",
+            |c| start(c, true),
+        ),
+    ],
 };
 
 pub(super) static TWEEN: Section = Section {
@@ -35,10 +43,11 @@ pub(super) static TWEEN: Section = Section {
         function("wait", "() -> ()", "Waits inside a task until the tween is done.", |c| {
             let is_done: bool = receiver(c)?.raw_get("isDone")?;
             if !is_done {
-                c.wait(0.0)?;
+                c.wait(Wait::frames(1))?;
             }
             c.give(is_done)
-        }),
+        })
+        .wrapped_in("yieldUntil"),
         function("cancel", "() -> ()", "Stops the tween, and leaves its fields as they are.", |c| {
             nothing(receiver(c)?.raw_set("isDone", true)?)
         }),
@@ -123,6 +132,7 @@ fn track(c: &Call, target: &Value, field: String, goal: &Value) -> Outcome<Track
     let form = if current.as_table().is_some_and(|table| c.vm().is_color(table)) { Kind::Color } else { Kind::Any };
     let convert = |value| to_kind(&form, value).and_then(|value| form.coerce(value)).unwrap_or(schema::Value::None);
     let track = Track {
+        is_orientation: field == "worldRotation" && matches!(Handle::of(target), Some(Handle::Transform(_))),
         kind: declared.map_or(Kind::Any, |it| it.kind.clone()),
         field,
         from: convert(&current),
@@ -150,7 +160,7 @@ fn owner(c: &Call, target: &Value) -> TweenOwner {
     TweenOwner { entity: component.and_then(|key| Some(c.world().component(key)?.entity)), component }
 }
 
-fn start(c: &Call) -> Outcome {
+fn start(c: &Call, is_unscaled: bool) -> Outcome {
     let target = c.expect("a transform, a component, a script or a table", |value| {
         (value.is_table() || Handle::of(value).is_some()).then(|| value.clone())
     })?;
@@ -171,6 +181,6 @@ fn start(c: &Call) -> Outcome {
         target: lua.create_registry_value(target)?,
         site: c.vm().site(),
     };
-    c.systems.tweens.borrow_mut().start(link, owner, tracks, easing, length);
+    c.systems.tweens.borrow_mut().start(link, owner, tracks, Timing { easing, length, is_unscaled });
     c.give(handle)
 }

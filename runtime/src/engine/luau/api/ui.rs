@@ -65,8 +65,10 @@ pub(super) static TEXT_ENTRY: Section = Section::component(
     ],
 );
 
-pub(super) static SCROLL: Section =
-    Section::component("Scroll", &[signal_field("changed", "Emitted with `offset` when the player scrolls.")]);
+pub(super) static SCROLL: Section = Section::component(
+    "Scroll",
+    &[signal_field("changed", "Emitted with `offset`, or with `offsetX`, when the player changes it.")],
+);
 
 /// An entity that is not shown has zero for its position and its size.
 fn on_screen(c: &Call, ask: fn(&mut Ui, &World, &Tick, EntityKey) -> Option<Vec2>) -> Outcome {

@@ -1,21 +1,22 @@
 //! Runs script files and reads their classes: once in a run, and again whenever one is saved.
 
+mod definition;
 mod reload;
+mod test_files;
+mod upvalues;
 
-use super::api::declared_property;
-use super::classes::{ClassId, Classes, Definition, Misspelling};
-use super::convert::{frozen, named_entries, number_of};
-use super::positions::KeyPositions;
+use super::classes::{ClassId, Classes};
+use super::convert::frozen;
 use super::{Vm, check_source};
-use crate::base::{Callback, CallbackSet, Code, Error, Problem, ProjectPath, Result, meant_callback, refuse};
+use crate::base::{CallbackSet, Code, Error, Problem, ProjectPath, Result, refuse};
 use crate::components::Script;
 use crate::engine::Engine;
 use crate::engine::lifecycle::Work;
 use crate::engine::native::Natives;
 use crate::files::Files;
 use crate::schema::Field;
-use mlua::{Table, Value};
-use std::cell::{LazyCell, RefCell};
+use mlua::Value;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 const MAX_REQUIRE_DEPTH: usize = 48;
@@ -146,7 +147,6 @@ impl<'a> ClassLoader<'a> {
         let class = &mut self.classes.borrow_mut()[id];
         match executed {
             Ok(export) => {
-                class.versions = Vec::from_iter(export.as_table().cloned());
                 class.export = export;
                 class.text = text;
             }
@@ -165,7 +165,7 @@ impl<'a> ClassLoader<'a> {
         let id = self.classes.borrow_mut().add(name);
         self.classes.borrow_mut()[id].is_native = true;
         match self.natives.class_table(self.vm, name) {
-            Ok(table) => self.classes.borrow_mut()[id].versions.push(table),
+            Ok(table) => self.classes.borrow_mut()[id].export = Value::Table(table),
             Err(error) => self.mark_unreadable(id, error),
         }
         id
@@ -187,7 +187,7 @@ impl<'a> ClassLoader<'a> {
     }
 
     /// Does `require(request)` for the file at `from`.
-    pub(super) fn require(&self, from: &str, request: &str) -> Result<Value> {
+    pub fn require(&self, from: &str, request: &str) -> Result<Value> {
         if !request.starts_with("./") && !request.starts_with("../") {
             refuse!(InvalidPath:
                 "a required path starts with ./ or ../ and is relative to this file, as in require(\"./{request}\")"
@@ -208,7 +208,9 @@ impl<'a> ClassLoader<'a> {
                 "more than {MAX_REQUIRE_DEPTH} files require one another in a row; shorten the chain"
             );
         }
-        if let Some(&id) = classes.loading.last() {
+        if let Some(id) = classes.find(from)
+            && !classes[id].requires.iter().any(|known| known == path.as_str())
+        {
             classes[id].requires.push(path.to_string());
         }
         drop(classes);
@@ -247,7 +249,7 @@ impl<'a> ClassLoader<'a> {
 
     /// Reads a class's latest table, and points its instances at that table.
     fn bind(&self, id: ClassId) -> Result<(), Problem> {
-        let table = self.classes.borrow()[id].versions.last().cloned();
+        let table = self.classes.borrow()[id].export.as_table().cloned();
         let text = self.classes.borrow()[id].text.clone();
         let definition = self.read_definition(id, table.as_ref(), &text)?;
         for misspelling in &definition.misspellings {
@@ -261,87 +263,4 @@ impl<'a> ClassLoader<'a> {
         class.define(definition);
         Ok(())
     }
-
-    fn read_definition(&self, id: ClassId, table: Option<&Table>, text: &str) -> Result<Definition, Problem> {
-        let path = self.classes.borrow()[id].path.clone();
-        let positions = LazyCell::new(|| KeyPositions::of(text));
-        let problem_at = |offset, message: &str| {
-            Problem::error(Code::InvalidScript, &path, message).at_line(Some(positions.line(offset)))
-        };
-        let problem_at_key = |key: &str, message: &str| problem_at(positions.class_key(key), message);
-        let Some(table) = table else {
-            return Err(problem_at(None, "a script returns a table of callbacks; end the file with `return MyScript`"));
-        };
-        // A class may inherit through a metatable, so reading it can run script code.
-        let read = |key: &str| self.host.run_top_level(id, &|| table.get(key));
-
-        let mut definition = Definition::default();
-        for name in Callback::ALL.iter().map(|callback| callback.name()) {
-            definition.functions.push(match read(name)? {
-                Value::Nil => None,
-                Value::Function(function) => Some(function),
-                other => {
-                    let message =
-                        format!("`{name}` is a callback, so it must be a function, not a {}", other.type_name());
-                    return Err(problem_at_key(name, &message));
-                }
-            });
-        }
-
-        definition.order = match read("order")? {
-            Value::Nil => 0.0,
-            order
-                if let Some(order) = number_of(&order)
-                    && order.is_finite() =>
-            {
-                order
-            }
-            _ => {
-                let message = "`order` must be a number; scripts with a lower one run earlier in each pass";
-                return Err(problem_at_key("order", message));
-            }
-        };
-
-        let entries = match read("properties")? {
-            Value::Nil => Vec::new(),
-            Value::Table(table) => {
-                named_entries(&table).map_err(|error| problem_at_key("properties", error.message()))?
-            }
-            _ => return Err(problem_at_key("properties", "`properties` must be a table, such as { speed = 1.0 }")),
-        };
-        for (name, value) in entries {
-            let field = declared_property(&name, &value);
-            definition.properties.push(field.map_err(|error| problem_at(positions.property(&name), error.message()))?);
-        }
-        // The Inspector shows properties in the order in which the file gives them.
-        definition.properties.sort_by_cached_key(|field| positions.property(&field.name).unwrap_or(usize::MAX));
-
-        definition.misspellings = misspellings(&path, table, &definition);
-        Ok(definition)
-    }
-}
-
-/// A warning for each function whose name is nearly that of a callback which the class lacks, in the order of lines.
-fn misspellings(path: &str, table: &Table, definition: &Definition) -> Vec<Misspelling> {
-    let mut found = Vec::new();
-    for (key, value) in table.pairs::<Value, Value>().flatten() {
-        let (Value::String(key), Value::Function(function)) = (key, value) else { continue };
-        let written = key.to_string_lossy();
-        if let Some(meant) = meant_callback(&written)
-            && definition.functions[meant as usize].is_none()
-        {
-            let message = format!(
-                "`{written}` is not a callback, so the engine never calls it; did you mean `{}`?",
-                meant.name()
-            );
-            let line = function.info().line_defined.map(|line| line as u32);
-            found.push(Misspelling {
-                meant,
-                written,
-                warning: Problem::warning(Code::MisspeltCallback, path, message).at_line(line),
-            });
-        }
-    }
-    found.sort_by_key(|misspelling| misspelling.warning.line);
-    found
 }

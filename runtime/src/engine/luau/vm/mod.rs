@@ -158,15 +158,20 @@ impl Vm {
         self.prelude.all.get(name)
     }
 
+    /// Compiles Luau code of the engine's own, which errors and the timeline do not name.
+    pub(super) fn load_engine_code(&self, text: &str) -> mlua::Result<Function> {
+        self.lua.load(text).set_name(format!("={ENGINE_SOURCE}")).into_function()
+    }
+
     pub fn api(&self) -> &ApiTables {
         self.api.get().expect("a game installs the API before it can be used")
     }
 
-    pub(super) fn is_color(&self, table: &Table) -> bool {
+    pub fn is_color(&self, table: &Table) -> bool {
         table.metatable().as_ref() == Some(&self.api().color)
     }
 
-    pub(super) fn is_signal(&self, table: &Table) -> bool {
+    pub fn is_signal(&self, table: &Table) -> bool {
         table.metatable().as_ref() == Some(&self.api().signal)
     }
 
@@ -220,8 +225,8 @@ impl Vm {
             .set_disabled_builtins(["tostring", "setmetatable"]);
         let bytecode = compiler.compile(text)?;
         let environment = self.lua.create_table_from([("require", api::require_from(self, path)?)])?;
-        environment
-            .set_metatable(Some(convert::frozen(self.lua.create_table_from([("__index", self.lua.globals())])?)))?;
+        let globals = super::own_globals::globals_for(&self.lua, text)?;
+        environment.set_metatable(Some(convert::frozen(self.lua.create_table_from([("__index", globals)])?)))?;
         environment.set_safeenv(true);
         let chunk = self.lua.load(bytecode).set_mode(ChunkMode::Binary);
         chunk.set_name(format!("={path}")).set_environment(environment).into_function()

@@ -102,6 +102,28 @@ function Prelude.yieldUntil(isDone: Function): Function
     end
 end
 
+-- Makes `t:waitUntil`: it asks the condition once in each frame.
+function Prelude.pollUntil(waitOneMoreFrame: Function): Function
+    return function(test: any, condition: any, seconds: any)
+        local waited = 0
+        while true do
+            local result = type(condition) == "function" and condition()
+            if result then
+                return result
+            end
+            waited = waitOneMoreFrame(test, condition, seconds, waited)
+            coroutine.yield()
+        end
+    end
+end
+
+-- Makes a function that returns several values from one that returns a list.
+function Prelude.unpacking(listing: Function): Function
+    return function(...)
+        return table.unpack(listing(...))
+    end
+end
+
 -- Makes the `__index` of handles: a method if the key names one, and otherwise a field from the engine.
 function Prelude.indexer(methods: { [any]: any }, get: Function): Function
     return function(handle: any, key: any)
@@ -139,22 +161,24 @@ function Prelude.instanceWriter(setState: Function): Function
     end
 end
 
--- Makes a table from before a reload stand for the one that replaced it.
-function Prelude.forward(old: any, new: any)
-    setmetatable(old, {
-        __index = new,
-        __newindex = new,
+-- Makes an empty table stand for another, after a reload.
+function Prelude.forward(empty: any, target: any)
+    setmetatable(empty, {
+        __index = target,
+        __newindex = target,
         __iter = function()
-            return next, new
+            return next, target
         end,
         __len = function()
-            return #new
+            return #target
         end,
         __call = function(_, ...)
-            return new(...)
+            return target(...)
         end,
     })
 end
+
+function Prelude.doNothing() end
 
 function Prelude.sameColor(a: any, b: any): boolean
     return a.r == b.r and a.g == b.g and a.b == b.b and a.a == b.a

@@ -93,6 +93,8 @@ pub struct PointerEvent {
 pub struct InputEvent {
     /// What happened: `key`, `button`, `gamepad`, `pointer` or `wheel`.
     pub kind: String,
+    /// The key or the button as [`Context::is_down`] spells it, such as `KeyW` or `MouseLeft`.
+    pub name: Option<String>,
     /// A physical key, such as `KeyW`.
     pub key: Option<String>,
     /// The mouse or gamepad button, such as `Left` or `GamepadSouth`.
@@ -193,6 +195,7 @@ impl Argument for InputEvent {
     fn read(_: &Context, value: Value) -> Self {
         Self {
             kind: text(&value, "kind").unwrap_or_default(),
+            name: text(&value, "name"),
             key: text(&value, "key"),
             button: text(&value, "button"),
             pressed: get(&value, "pressed").as_boolean().unwrap_or(false),
