@@ -70,6 +70,7 @@ fn seconds(time: Duration) -> String {
 
 /// XML cannot hold most control characters, even escaped.
 fn legal(text: &str) -> String {
-    let is_illegal = |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let is_illegal =
+        |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
     text.replace(is_illegal, "\u{fffd}")
 }

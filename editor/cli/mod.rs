@@ -1,6 +1,8 @@
 //! The `cuelight` command.
 
 mod diff;
+mod junit;
+mod test;
 
 use crate::base::disk::{remedy_for, with_line_ends_of, write_text};
 use crate::base::tasks::Progress;
@@ -16,7 +18,7 @@ use cuelight_runtime::engine::luau::reference;
 use cuelight_runtime::engine::native::Natives;
 use cuelight_runtime::engine::why::{Question, Subject};
 use cuelight_runtime::files::Project;
-use cuelight_runtime::player::{self, Options, Session, exit_code, with_large_stack};
+use cuelight_runtime::player::{self, Options, Session, exit_code, status_of, with_large_stack};
 use cuelight_runtime::scene::{read_scene, write_scene};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -54,6 +56,15 @@ enum Command {
     },
     /// List every problem, without playing
     Check { project: PathBuf },
+    /// Run the gameplay tests, which are in the files named *.test.luau
+    Test {
+        project: PathBuf,
+        /// Run only the tests that have this in their name or their file's path
+        filter: Option<String>,
+        /// Write the results here too, as JUnit XML
+        #[arg(long, value_name = "FILE")]
+        junit: Option<PathBuf>,
+    },
     /// Save every scene canonically
     Fmt { project: PathBuf },
     /// Write one executable that holds the player and the game
@@ -116,46 +127,52 @@ fn report(problems: &[Problem]) -> bool {
 pub fn main() -> ExitCode {
     let line = CommandLine::parse();
     exit_code(match line.command {
-        None => ui::open_window(line.project).map(|()| true),
+        None => ui::open_window(line.project).map(|()| 0),
         // The game's window must be on the main thread.
         Some(command @ Command::Run { .. }) => perform(command),
         Some(command) => with_large_stack(|| perform(command)),
     })
 }
 
-/// Returns whether the command succeeded.
-fn perform(command: Command) -> Result<bool, Problem> {
-    match command {
+/// Returns the exit status.
+fn perform(command: Command) -> Result<u8, Problem> {
+    let has_succeeded = match command {
         Command::New { dir, sample } => {
             templates::create(&dir, sample.as_deref())?;
             say(dir.display());
-            Ok(true)
+            true
         }
-        Command::Run { project, options } => player::play(open_project(&project)?, &options, Natives::default()),
-        Command::Check { project } => Ok(report(&check(&Arc::new(open_project(&project)?)))),
-        Command::Fmt { project } => Ok(format_scenes(&open_project(&project)?)),
+        Command::Run { project, options } => {
+            return player::play(open_project(&project)?, &options, Natives::default());
+        }
+        Command::Check { project } => report(&check(&Arc::new(open_project(&project)?))),
+        Command::Test { project, filter, junit } => {
+            test::run_tests(&Arc::new(open_project(&project)?), &filter.unwrap_or_default(), junit.as_deref())?
+        }
+        Command::Fmt { project } => format_scenes(&open_project(&project)?),
         Command::Export { project, out, target, player } => {
             let player = match player {
                 Some(file) => Player::Custom(file),
                 None => Player::Stock(target.unwrap_or(Platform::HOST), stock_player_folder()),
             };
-            Ok(export_game(&open_project(&project)?, &player, &out))
+            export_game(&open_project(&project)?, &player, &out)
         }
         Command::Why { project, entity, callback, other, options } => {
             let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path) };
             answer(open_project(&project)?, question, options)?;
-            Ok(true)
+            true
         }
         Command::Diff { a, b } => {
             let difference = diff::first_difference(&a, &b)?;
             say(difference.as_deref().unwrap_or("The traces are the same."));
-            Ok(difference.is_none())
+            difference.is_none()
         }
         Command::Api { types } => {
             say(if types { reference::type_definitions() } else { reference::manual_page() }.trim_end());
-            Ok(true)
+            true
         }
-    }
+    };
+    Ok(status_of(has_succeeded))
 }
 
 /// Opens a project, after finishing a move that the editor was killed in.

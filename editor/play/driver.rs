@@ -3,11 +3,11 @@
 use super::debugger::{DebugSettings, Debugger};
 use super::history::{Differ, MAX_QUERIES, StateChange};
 use super::launch::{CatchUp, Launch};
-use super::link::{Command, EditorLink, FrameOutput, Pause, Update};
+use super::link::{Command, DeviceRequests, EditorLink, FrameOutput, Pause, Update};
 use super::{Divergence, live_edit};
 use crate::base::Selection;
 use cuelight_runtime::base::Problem;
-use cuelight_runtime::engine::{Edit, Engine, FrameInput, Game, Moment, Observer};
+use cuelight_runtime::engine::{Edit, Engine, FrameInput, Game, Moment, Observer, Setup};
 use cuelight_runtime::replay::{Position, RecordedFrame, Replayer, Start};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::trace::Checksum;
@@ -95,7 +95,7 @@ fn play(driver: &Rc<Driver>, slot: &mut Option<Game>, launch: Launch, settings: 
     let assets = launch.assets.clone();
     let (setup, catch_up) = launch.prepare()?;
     driver.outbox.borrow_mut().start = Some(Start::of(&setup));
-    let game = slot.insert(Game::new(setup)?);
+    let game = slot.insert(Game::new(Setup { draws_debug: true, ..setup })?);
     game.keep_queries(MAX_QUERIES);
     game.set_observer(driver.clone());
     game.draw_with(assets);
@@ -136,6 +136,8 @@ impl Driver {
         self.frame.replace(RecordedFrame { input: input.clone(), ..RecordedFrame::default() });
         let finished = RecordedFrame::perform(game, (number > 0).then_some(input))?;
         self.frame.replace_with(|begun| RecordedFrame { edits: std::mem::take(&mut begun.edits), ..finished });
+        let requests = DeviceRequests { copied_text: game.take_copied_text(), rumbles: game.rumbles() };
+        self.outbox.borrow_mut().requests = Some(requests);
         self.debugger.borrow_mut().end_frame();
         let change = self.debugger.borrow_mut().changed_field(game);
         let pause = change.map(|change| Pause {
@@ -175,6 +177,8 @@ impl Driver {
             }
         }
         self.ignores_breakpoints.set(false);
+        // What was copied in a replay must not reach the clipboard.
+        game.take_copied_text();
         self.answer_advance(game, None);
         Ok(played)
     }
@@ -242,6 +246,7 @@ impl Driver {
             draw_list: engine.draw_list(),
             is_pointer_captured: engine.is_pointer_captured(),
             is_typing: engine.is_typing(),
+            scene: engine.scene_path(),
             voices: engine.voices(),
         };
         Update { output: Some(output), ..self.outbox.take() }

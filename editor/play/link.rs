@@ -10,6 +10,7 @@ use cuelight_runtime::draw::DrawList;
 use cuelight_runtime::engine::{FrameInput, Output};
 use cuelight_runtime::player::STACK_BYTES;
 use cuelight_runtime::replay::{Position, RecordedFrame, Start};
+use cuelight_runtime::systems::input::Rumble;
 use cuelight_runtime::systems::sound::Voice;
 use cuelight_runtime::trace::Chunk;
 use std::any::Any;
@@ -52,6 +53,15 @@ pub struct FrameOutput {
     pub is_pointer_captured: bool,
     /// Whether a text entry of the game has the keyboard.
     pub is_typing: bool,
+    /// The path of the scene that is playing.
+    pub scene: String,
+}
+
+/// What the game has asked of the clipboard and the gamepads. Each request is carried out once.
+#[derive(Default)]
+pub struct DeviceRequests {
+    pub copied_text: Option<String>,
+    pub rumbles: Vec<Rumble>,
 }
 
 /// All that has happened in the game since its last update.
@@ -63,6 +73,7 @@ pub(super) struct Update {
     pub timings: Vec<Timing>,
     pub states: Vec<StateChange>,
     pub output: Option<FrameOutput>,
+    pub requests: Option<DeviceRequests>,
     pub start: Option<Start>,
     /// Frames by their numbers. A frame that was unfinished is sent again.
     pub recorded: Vec<(usize, RecordedFrame)>,

@@ -32,7 +32,7 @@ impl Rerun {
     fn play<T: 'static>(self, question: Option<Question>, progress: &Progress, inspect: fn(&Engine) -> T) -> Result<T> {
         let to_error = |problem: Problem| Error::coded(problem.code, problem.to_string());
         let setup = self.recording.setup(&self.project).map_err(to_error)?;
-        let game = Game::new(Setup { trace: false, checksums: false, ..setup }).map_err(to_error)?;
+        let game = Game::new(Setup { trace: false, checksums: false, draws_debug: true, ..setup }).map_err(to_error)?;
         game.keep_queries(MAX_QUERIES);
         if let Some(question) = question {
             game.ask(question);

@@ -3,7 +3,7 @@
 use super::console::Console;
 use super::debugger::{DebugSettings, Profile};
 use super::history::{Mirror, WorldHistory};
-use super::link::{Command, FrameOutput, GameLink, Pause, Update};
+use super::link::{Command, DeviceRequests, FrameOutput, GameLink, Pause, Update};
 use super::log::Log;
 use super::playhead::Playhead;
 use super::transport::{PlayState, Transport};
@@ -31,6 +31,7 @@ pub struct Run {
     log: Log,
     profile: Profile,
     output: FrameOutput,
+    requests: DeviceRequests,
     edits: LiveEdits,
     /// The panic that ended the game, until the designer has been offered the recording.
     crash: Option<Problem>,
@@ -61,6 +62,7 @@ impl Run {
             log: Log::default(),
             profile: Profile::default(),
             output: FrameOutput::default(),
+            requests: DeviceRequests::default(),
             edits,
             crash: None,
             final_frame: None,
@@ -117,6 +119,10 @@ impl Run {
 
     pub fn output(&self) -> &FrameOutput {
         &self.output
+    }
+
+    pub fn take_requests(&mut self) -> DeviceRequests {
+        std::mem::take(&mut self.requests)
     }
 
     /// Nothing is heard while the game is paused, stepping or catching up.
@@ -300,6 +306,9 @@ impl Run {
         }
         if let Some(output) = update.output {
             self.output = output;
+        }
+        if let Some(requests) = update.requests {
+            self.requests = requests;
         }
         if update.has_advanced {
             let has_caught_up = matches!(self.state(), PlayState::CatchingUp(_));

@@ -8,6 +8,7 @@ use cuelight_runtime::engine::luau::ClassInfo;
 use cuelight_runtime::engine::{Game, Setup};
 use cuelight_runtime::files::{PROJECT_FILE, Project};
 use cuelight_runtime::schema::{AssetKind, Field, Value, lookup};
+use cuelight_runtime::testing::{self, TestFile};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub struct Catalog {
     pub missing: Vec<ProjectPath>,
     pub scenes: Vec<ProjectPath>,
     pub scripts: BTreeMap<ProjectPath, Arc<ClassInfo>>,
+    pub tests: Vec<TestFile>,
 }
 
 fn list_folders(root: &Path) -> Vec<ProjectPath> {
@@ -44,7 +46,7 @@ impl Catalog {
         let named = references::index(&project.files).into_keys();
         let missing = named.filter(|path| is_asset(path) && files.binary_search(path).is_err()).collect();
         let folders = list_folders(root_of(&project.files));
-        Self { files, folders, missing, scenes: scene_files(project), scripts }
+        Self { files, folders, missing, scenes: scene_files(project), scripts, tests: testing::find(project) }
     }
 
     /// What a Luau script declares. A Rust script is known only to the game's own program.

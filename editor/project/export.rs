@@ -5,6 +5,7 @@ use crate::base::tasks::Progress;
 use cuelight_runtime::base::{Code, Problem, ProjectPath, Severity, has_extension};
 use cuelight_runtime::check::check;
 use cuelight_runtime::files::{Contents, Files, Project, pack, write_executable};
+use cuelight_runtime::testing::is_test_file;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -124,6 +125,7 @@ fn collect_contents(project: &Project, player: &Player, progress: &Progress) -> 
     let is_left_out = |path: &ProjectPath| {
         let file = path.on_disk(root_of(&project.files));
         has_extension(path, &["d.luau", cuelight_runtime::replay::EXTENSION])
+            || is_test_file(path)
             || Some(&file) == player_file.as_ref()
             || is_excluded(path)
             || pack::is_packed(&file)

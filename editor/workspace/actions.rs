@@ -76,6 +76,10 @@ impl ProjectActions<'_> {
         Ok(())
     }
 
+    pub(super) fn new_test(&mut self, path: &ProjectPath, text: String) -> Result {
+        self.history.commit(&mut self.changer, "Save as test", FileChange::create(path, text)).map_err(without_place)
+    }
+
     /// Renames or moves a file or a folder, to a path that the designer typed.
     pub fn move_asset(&mut self, from: &ProjectPath, typed: &str) -> Result {
         if self.is_run_shown {

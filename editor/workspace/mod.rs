@@ -10,6 +10,7 @@ mod notices;
 mod saving;
 mod session;
 mod tabs;
+mod testing;
 mod undo;
 mod usage;
 
@@ -20,6 +21,7 @@ pub use index::ProjectIndex;
 pub use notices::{Notice, Notices};
 pub use session::{PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
 pub use tabs::Tabs;
+pub use testing::{TestResult, TestRunner};
 
 use crate::base::tasks::Tasks;
 use crate::base::{EditorWorld, FieldEdit, Home, Selection};
@@ -30,6 +32,7 @@ use crate::play::history::Mirror;
 use crate::play::{PlayState, Run, StepSize};
 use crate::project::export::Platform;
 use crate::project::import::Import;
+use crate::project::naming::title_of;
 use crate::project::references::Moves;
 use crate::project::relocation::finish_interrupted;
 use crate::project::{Catalog, root_of};
@@ -38,6 +41,7 @@ use cuelight_runtime::base::{Problem, ProjectPath, Result};
 use cuelight_runtime::components::{Component, Script};
 use cuelight_runtime::files::Project;
 use cuelight_runtime::schema::{AssetKind, Id, Value};
+use cuelight_runtime::testing::{SUFFIX, TestCase, test_from_recording};
 use cuelight_runtime::world::World;
 use file_changes::FileChanger;
 use session::run_files;
@@ -52,6 +56,7 @@ pub struct Workspace {
     history: ProjectHistory,
     index: ProjectIndex,
     exporter: Exporter,
+    tests: TestRunner,
     notices: Notices,
     tasks: Tasks,
 }
@@ -81,6 +86,7 @@ impl Workspace {
             history: ProjectHistory::default(),
             index,
             exporter: Exporter::new(tasks),
+            tests: TestRunner::new(tasks),
             notices,
             tasks: tasks.clone(),
         })
@@ -116,6 +122,10 @@ impl Workspace {
 
     pub fn exporter_mut(&mut self) -> &mut Exporter {
         &mut self.exporter
+    }
+
+    pub fn tests(&self) -> &TestRunner {
+        &self.tests
     }
 
     pub fn notices(&self) -> &Notices {
@@ -212,11 +222,12 @@ impl Workspace {
     /// Takes up what has happened elsewhere. Returns how soon to call this again, if nothing else wakes the editor.
     /// `is_dragging` keeps a drag one step, and holds back work that waits for its end.
     pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
-        let Self { session, documents, history, index, exporter, notices, tasks } = self;
+        let Self { session, documents, history, index, exporter, tests, notices, tasks } = self;
         notices.report_all(&tasks.poll());
         notices.report_all(documents.take_recovery_failure().as_slice());
         index.take_results();
         exporter.take_result(notices);
+        tests.take_results();
         run_files::take_results(tasks, notices);
 
         let changer = &mut FileChanger { documents, index, notices };
@@ -346,6 +357,31 @@ impl Workspace {
 
     pub fn open_recording(&mut self, path: &Path) {
         self.session.open_recording(path, &mut self.documents, &mut self.notices);
+    }
+
+    /// Runs one gameplay test, or all of them, on the project as it is now, with its unsaved scenes.
+    pub fn run_tests(&mut self, only: Option<&TestCase>) {
+        self.documents.save_scripts(&mut self.notices);
+        self.tests.start(self.documents.project_with_unsaved(None), only);
+    }
+
+    /// Replays a test's last run onto the timeline.
+    pub fn show_test_run(&mut self, case: &TestCase) {
+        if let Some(TestResult { outcome, project }) = self.tests.result(case)
+            && let Some(recording) = &outcome.recording
+        {
+            self.session.replay(project.clone(), recording.clone(), &mut self.documents, &mut self.notices);
+        }
+    }
+
+    /// Writes the input of the run as a gameplay test, to a path that the designer typed.
+    pub fn save_run_as_test(&mut self, typed: &str) -> Result<ProjectPath> {
+        let run = self.run().ok_or("there is no run to save; press Play first")?;
+        let path =
+            self.documents.new_path(typed.trim().trim_end_matches(SUFFIX).trim_end_matches(".luau"), &SUFFIX[1..])?;
+        let text = test_from_recording(run.tape().whole_recording(), &title_of(&path), &run.output().scene);
+        self.actions().new_test(&path, text)?;
+        Ok(path)
     }
 
     pub fn save_run(&self, format: RunFormat, path: PathBuf) {

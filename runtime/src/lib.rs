@@ -88,7 +88,8 @@ pub use glam;
 
 pub use base::{Callback, Error, Result};
 pub use engine::native::{
-    BrokenJoint, Component, Contact, Context, Entity, InputEvent, PointerEvent, Properties, Script, Signal, Value,
+    BrokenJoint, Component, Contact, Context, Entity, InputEvent, PointerEvent, Properties, Query, RayHit, Script,
+    Signal, Value,
 };
 #[cfg(feature = "cli")]
 pub use player::Player;

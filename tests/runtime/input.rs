@@ -80,8 +80,8 @@ fn a_consumed_press_is_hidden_from_input() {
 fn a_gamepad_drives_actions_and_axes() {
     struct Fake(Vec<Report>);
     impl Gamepads for Fake {
-        fn next_report(&mut self) -> Option<Report> {
-            self.0.pop()
+        fn next_report(&mut self) -> Option<(u8, Report)> {
+            Some((1, self.0.pop()?))
         }
     }
     let mut played =

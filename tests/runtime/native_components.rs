@@ -3,7 +3,7 @@
 use crate::support::{Folder, Played, assert_has, script};
 use cuelight_runtime::engine::Setup;
 use cuelight_runtime::engine::native::Natives;
-use cuelight_runtime::{Callback, Context, Properties, Result, Script, Value};
+use cuelight_runtime::{Callback, Context, Properties, Query, Result, Script, Value};
 use std::cell::Cell;
 
 #[derive(Default)]
@@ -74,4 +74,50 @@ fn a_rust_script_uses_fields_methods_and_signals_together_with_luau() {
     assert_eq!(said, "2\tLamp, 6\t0\tSpot\t{ 1, \"a\" }, Table({\"sum\": Number(11.0)}) None, 4\tLamp");
     assert_has(&played.frames(1).complaints(), "did you mean `intensity`?");
     assert_eq!(played.said(), "");
+}
+
+struct Probe;
+
+impl Script for Probe {
+    const CALLBACKS: &[Callback] = &[Callback::Update];
+
+    fn create(_: &Properties) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn on_update(&self, game: &Context, _: f64, _: f64) -> Result {
+        const ORIGIN: [f32; 3] = [0.0; 3];
+        const AHEAD: [f32; 3] = [1.0, 0.0, 0.0];
+        let solids = Query::default();
+        let near = game.raycast(ORIGIN, AHEAD, f32::INFINITY, &solids)?.ok_or("the ray missed")?;
+        let hits = [
+            Some(near),
+            game.raycast(ORIGIN, AHEAD, 100.0, &solids.clone().ignore(&[near.entity]))?,
+            game.linecast(ORIGIN, [4.0, 0.0, 0.0], &solids)?,
+            game.sphere_cast(ORIGIN, 1.0, AHEAD, 100.0, &solids)?,
+            game.box_cast(ORIGIN, [1.0, 1.0, 4.0], [0.0, 90.0, 0.0], AHEAD, 100.0, &solids)?,
+        ];
+        game.print(format_args!("{:.1?}", hits.map(|hit| hit.map(|hit| hit.distance))));
+        let counts = [
+            game.raycast_all(ORIGIN, AHEAD, 100.0, &solids.clone().triggers())?.len(),
+            game.overlap_sphere(ORIGIN, 1.0, &solids)?.len(),
+            game.overlap_box([7.5, 0.0, 0.0], [1.0, 1.0, 5.0], [0.0, 90.0, 0.0], &solids)?.len(),
+            game.overlap_capsule(ORIGIN, [4.0, 0.0, 0.0], 1.0, &solids)?.len(),
+        ];
+        game.print(format_args!("{} {counts:?}", game.name(near.entity)?));
+        game.raycast(ORIGIN, AHEAD, 1.0, &solids.layers(&["Defualt"])).map(drop)
+    }
+}
+
+#[test]
+fn a_rust_script_makes_every_kind_of_physics_query() {
+    let folder = Folder::with_scene(
+        r#"(name: "Probe", components: [Script(native: "Lamp")]),
+           (name: "Zone", position: (2, 0, 0), components: [Collider(trigger: true)]),
+           (name: "Near", position: (5, 0, 0), components: [Collider()]),
+           (name: "Far", position: (10, 0, 0), components: [Collider()])"#,
+    );
+    let mut played = start::<Probe>(&folder);
+    assert_has(&played.frames(1).complaints(), "Defualt");
+    assert_eq!(played.said(), "[Some(4.5), Some(9.5), None, Some(3.5), Some(2.5)], Near [3, 0, 2, 1]");
 }

@@ -81,6 +81,7 @@ impl Differ {
         delta.contacts = engine.contact_points().iter().take(MAX_CONTACTS).map(|contact| contact.point).collect();
         delta.joints = engine.joint_poses().into_iter().filter_map(|pose| rest_pose(&world, pose)).collect();
         delta.queries = engine.queries();
+        delta.debug_shapes = engine.debug_shapes();
         delta.poses.shrink_to_fit();
         delta
     }

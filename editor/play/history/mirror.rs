@@ -6,6 +6,7 @@ use cuelight_runtime::base::EntityKey;
 use cuelight_runtime::components::EntityProps;
 use cuelight_runtime::glam::{Quat, Vec3};
 use cuelight_runtime::schema::{Field, Id, Record, Value};
+use cuelight_runtime::systems::debug::DebugShape;
 use cuelight_runtime::systems::particles::Emission;
 use cuelight_runtime::systems::physics::QueryRecord;
 use cuelight_runtime::world::World;
@@ -33,6 +34,7 @@ pub struct Delta {
     pub(super) contacts: Vec<Vec3>,
     pub(super) joints: Vec<RestPose>,
     pub(super) queries: Vec<QueryRecord>,
+    pub(super) debug_shapes: Vec<DebugShape>,
 }
 
 /// A joint's entity and index, and the anchor and the rotation that it would have at rest.
@@ -80,6 +82,7 @@ impl Delta {
             + fields.sum::<usize>()
             + size_of_val(&self.contacts[..])
             + size_of_val(&self.joints[..])
+            + size_of_val(&self.debug_shapes[..])
             + self.queries.iter().map(QueryRecord::memory_size).sum::<usize>()
     }
 
@@ -112,6 +115,7 @@ pub struct Mirror {
     contacts: Vec<Vec3>,
     joints: Vec<RestPose>,
     queries: Vec<QueryRecord>,
+    debug_shapes: Vec<DebugShape>,
     has_all_fields: bool,
     keys: FxHashMap<u32, EntityKey>,
     serials: FxHashMap<EntityKey, u32>,
@@ -141,6 +145,11 @@ impl Mirror {
     /// The rays, casts and overlaps that scripts asked for in the frame.
     pub fn queries(&self) -> &[QueryRecord] {
         &self.queries
+    }
+
+    /// What scripts have drawn with `Debug`.
+    pub fn debug_shapes(&self) -> &[DebugShape] {
+        &self.debug_shapes
     }
 
     /// The anchor and the rotation that the joint at this index on an entity would have at rest.
@@ -210,6 +219,7 @@ impl Mirror {
         self.contacts = delta.contacts.clone();
         self.joints.clone_from(&delta.joints);
         self.queries.clone_from(&delta.queries);
+        self.debug_shapes.clone_from(&delta.debug_shapes);
         self.has_all_fields = delta.has_all_fields;
         self.shown.finish_changes();
     }

@@ -70,6 +70,7 @@ fn run_menu() -> Groups {
         RunCommand::STEPS.map(Command::from).into(),
         group![ResumeFromHere, ReplayWithChanges, BackToPresent],
         group![OpenRecording, SaveRecording, SaveTrace, SaveChromeTrace],
+        group![RunTests, SaveAsTest],
     ]
 }
 

@@ -20,6 +20,8 @@ pub enum RunCommand {
     SaveRecording,
     SaveTrace,
     SaveChromeTrace,
+    RunTests,
+    SaveAsTest,
 }
 
 impl RunCommand {
@@ -48,6 +50,8 @@ impl RunCommand {
             Self::SaveRecording => Spec::new("Save recording…", Icon::CassetteTape),
             Self::SaveTrace => Spec::new("Save trace…", Icon::FileText),
             Self::SaveChromeTrace => Spec::new("Save Chrome trace…", Icon::ChartGantt),
+            Self::RunTests => Spec::new("Run all tests", Icon::FlaskConical),
+            Self::SaveAsTest => Spec::new("Save as test…", Icon::FilePlus),
         }
     }
 
@@ -62,7 +66,12 @@ impl RunCommand {
             Self::ToggleRepeatable => !work.is_playing(),
             Self::ResumeFromHere | Self::BackToPresent => work.is_in_past(),
             Self::OpenRecording => work.is_editing(),
-            Self::ReplayWithChanges | Self::SaveRecording | Self::SaveTrace | Self::SaveChromeTrace => {
+            Self::RunTests => !work.tests().is_running(),
+            Self::ReplayWithChanges
+            | Self::SaveAsTest
+            | Self::SaveRecording
+            | Self::SaveTrace
+            | Self::SaveChromeTrace => {
                 !is_busy && run.is_some_and(|run| !run.tape().whole_recording().frames.is_empty())
             }
         }

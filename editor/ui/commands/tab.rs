@@ -58,6 +58,7 @@ tabs! {
     Timeline: Icon::ChartGantt, Region::Bottom;
     Console: Icon::Terminal, Region::Bottom;
     Problems: Icon::TriangleAlert, Region::Bottom;
+    Tests: Icon::FlaskConical, Region::Bottom;
     Breakpoints: Icon::OctagonPause, Region::Bottom;
     Profile: Icon::Gauge, Region::Bottom;
 }

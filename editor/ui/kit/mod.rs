@@ -6,6 +6,8 @@ pub mod format;
 pub mod icons;
 pub mod modal;
 pub mod picker;
+pub mod projector;
 pub mod theme;
 pub mod viewport;
 pub mod widgets;
+pub mod wireframe;

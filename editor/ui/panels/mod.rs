@@ -12,4 +12,5 @@ pub mod profile;
 pub mod scene;
 pub mod script;
 pub mod settings;
+pub mod tests;
 pub mod timeline;

@@ -1,5 +1,6 @@
 //! Parts that several panels use, and that know the workspace.
 
 pub mod breakpoints;
+pub mod debug_shapes;
 pub mod forms;
 pub mod relink;

@@ -7,7 +7,7 @@ use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::panels::{
     assets, breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, script, settings,
-    timeline,
+    tests, timeline,
 };
 use crate::workspace::Workspace;
 use eframe::egui::accesskit::Role;
@@ -26,6 +26,7 @@ pub struct Panels {
     pub script: script::ScriptEditor,
     console: console::ConsolePanel,
     problems: problems::ProblemsPanel,
+    tests: tests::TestsPanel,
     breakpoints: breakpoints::BreakpointsPanel,
 }
 
@@ -67,6 +68,7 @@ impl TabViewer for Dock<'_> {
             Tab::Timeline => panels.timeline.ui(ui, work, queue),
             Tab::Console => panels.console.ui(ui, work, queue),
             Tab::Problems => panels.problems.ui(ui, work, queue),
+            Tab::Tests => panels.tests.ui(ui, work, queue),
             Tab::Breakpoints => panels.breakpoints.ui(ui, work, queue),
             Tab::Profile => profile::ui(ui, work, queue),
         }

@@ -90,6 +90,17 @@ impl OpenDocuments {
         self.assets.files()
     }
 
+    /// The project as a new run sees it, with the unsaved edits of every open scene but `except`.
+    pub(super) fn project_with_unsaved(&self, except: Option<&ProjectPath>) -> Arc<Project> {
+        let project = self.project().remembering();
+        for scene in self.scenes().all() {
+            if scene.is_modified() && Some(scene.path()) != except {
+                project.files.remember(scene.path(), &scene.text());
+            }
+        }
+        Arc::new(project)
+    }
+
     pub fn assets(&self) -> &Assets {
         &self.assets
     }

@@ -198,12 +198,22 @@ impl PlaySession {
             Ok(opened) => opened,
             Err(problem) => return notices.report(&problem),
         };
-        documents.open_scene(&recording.start.scene, notices);
-        let project = Arc::new(documents.project().remembering());
-        self.launch(project, LaunchMode::Resume(recording), LiveEdits::default(), documents, notices);
+        self.replay(Arc::new(documents.project().remembering()), recording, documents, notices);
         if let Some(problem) = damage {
             notices.report(&problem);
         }
+    }
+
+    /// Plays a recording onto the timeline, and leaves the game paused at its end.
+    pub(super) fn replay(
+        &mut self,
+        project: Arc<Project>,
+        recording: Recording,
+        documents: &mut OpenDocuments,
+        notices: &mut Notices,
+    ) {
+        documents.open_scene(&recording.start.scene, notices);
+        self.launch(project, LaunchMode::Resume(recording), LiveEdits::default(), documents, notices);
     }
 
     /// Gives a running game the new text of the scripts and scenes among these files.
@@ -234,13 +244,7 @@ impl PlaySession {
 
 /// The project as a new run sees it. The current scene's unsaved edits are handed to the run separately.
 fn project_with_unsaved_scenes(documents: &OpenDocuments) -> Arc<Project> {
-    let project = documents.project().remembering();
-    for scene in documents.scenes().all() {
-        if scene.is_modified() && scene.path() != documents.scene().path() {
-            project.files.remember(scene.path(), &scene.text());
-        }
-    }
-    Arc::new(project)
+    documents.project_with_unsaved(Some(documents.scene().path()))
 }
 
 /// Keeps the last error of a run that has ended in the status bar.

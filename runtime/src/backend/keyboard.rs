@@ -1,17 +1,24 @@
 //! Turns a window's keys into input events. The player and the editor's Play share it, so a game gets the same in both.
 
 use crate::base::Control;
-use crate::systems::input::Event;
+use crate::systems::input::{Event, shortcut};
 use winit::event::{Ime, KeyEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 /// No TextEntry holds more characters than this.
 const MAX_PASTE: usize = 10_000;
-const BACKSPACE: char = '\u{8}';
 
 #[derive(Default)]
 pub struct Keyboard {
     modifiers: ModifiersState,
+    /// It is opened on first use, and kept, since on X11 what was copied lasts only as long as this does.
+    clipboard: Option<arboard::Clipboard>,
+}
+
+enum TextShortcut {
+    Paste,
+    /// One that the game carries out itself, as the control character that stands for it.
+    Forward(char),
 }
 
 impl Keyboard {
@@ -39,17 +46,29 @@ impl Keyboard {
         events
     }
 
-    fn type_key(&self, key: &KeyEvent, events: &mut Vec<Event>) {
-        if self.is_paste(key) {
-            let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text()).unwrap_or_default();
-            events.extend(printable(&text).take(MAX_PASTE));
-        } else if key.repeat && key.logical_key == NamedKey::Backspace {
-            // Keys do not repeat, so a held Backspace repeats as a control character instead.
-            events.push(Event::Text(BACKSPACE));
-        } else if !self.is_shortcut()
-            && let Some(text) = &key.text
-        {
-            events.extend(printable(text));
+    /// Puts text on the system's clipboard, if it has one.
+    pub fn copy(&mut self, text: String) {
+        if let Some(clipboard) = self.clipboard() {
+            _ = clipboard.set_text(text);
+        }
+    }
+
+    fn clipboard(&mut self) -> Option<&mut arboard::Clipboard> {
+        if self.clipboard.is_none() {
+            self.clipboard = arboard::Clipboard::new().ok();
+        }
+        self.clipboard.as_mut()
+    }
+
+    fn type_key(&mut self, key: &KeyEvent, events: &mut Vec<Event>) {
+        match self.text_shortcut(key) {
+            Some(TextShortcut::Paste) => {
+                let text = self.clipboard().and_then(|clipboard| clipboard.get_text().ok()).unwrap_or_default();
+                events.extend(printable(&text).take(MAX_PASTE));
+            }
+            Some(TextShortcut::Forward(character)) => events.push(Event::Text(character)),
+            None if self.is_shortcut() => {}
+            None => events.extend(printable(key.text.as_deref().unwrap_or_default())),
         }
     }
 
@@ -59,16 +78,28 @@ impl Keyboard {
         self.modifiers.super_key() || self.modifiers.control_key() && !is_alt_graph
     }
 
-    fn is_paste(&self, key: &KeyEvent) -> bool {
+    fn text_shortcut(&self, key: &KeyEvent) -> Option<TextShortcut> {
         let command = if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
-        let is_command = self.modifiers - ModifiersState::SHIFT == command;
-        match &key.logical_key {
-            Key::Named(NamedKey::Paste) => true,
-            Key::Named(NamedKey::Insert) => self.modifiers == ModifiersState::SHIFT,
-            Key::Character(letter) if letter.is_ascii() => is_command && letter.eq_ignore_ascii_case("v"),
-            // A layout without Latin letters pastes with the key in V's place.
-            _ => is_command && key.physical_key == KeyCode::KeyV,
+        let is_command = |letter: &str, place: KeyCode| {
+            self.modifiers - ModifiersState::SHIFT == command
+                && match &key.logical_key {
+                    Key::Character(typed) if typed.is_ascii() => typed.eq_ignore_ascii_case(letter),
+                    // A layout without Latin letters uses the key in the letter's place.
+                    _ => key.physical_key == place,
+                }
+        };
+        let is_insert = |modifiers| key.logical_key == NamedKey::Insert && self.modifiers == modifiers;
+        if key.logical_key == NamedKey::Paste || is_insert(ModifiersState::SHIFT) || is_command("v", KeyCode::KeyV) {
+            return Some(TextShortcut::Paste);
         }
+        Some(TextShortcut::Forward(match key.logical_key {
+            // Keys do not repeat, so a held Backspace repeats as a control character instead.
+            Key::Named(NamedKey::Backspace) if key.repeat => shortcut::BACKSPACE,
+            _ if is_command("c", KeyCode::KeyC) || is_insert(ModifiersState::CONTROL) => shortcut::COPY,
+            _ if is_command("x", KeyCode::KeyX) => shortcut::CUT,
+            _ if is_command("a", KeyCode::KeyA) => shortcut::SELECT_ALL,
+            _ => return None,
+        }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The command line of a game's own program.
 
-use super::{Options, exit_code, log, play};
+use super::{Options, exit_code, log, play, status_of};
 use crate::base::{Code, Problem};
 use crate::engine::native::{Natives, Script};
 use crate::files::{Project, pack};
@@ -69,7 +69,7 @@ impl Player {
         }
     }
 
-    fn run_command(self, line: CommandLine) -> Result<bool, Problem> {
+    fn run_command(self, line: CommandLine) -> Result<u8, Problem> {
         let project = self.find_project(line.project)?;
         if !line.notices {
             return play(project, &line.options, self.natives);
@@ -77,7 +77,7 @@ impl Player {
         let Ok(notices) = project.files.read(pack::NOTICES) else {
             return Err(Problem::error(Code::InvalidArgument, "--notices", "only an exported game has these"));
         };
-        Ok(std::io::stdout().write_all(&notices).is_ok())
+        Ok(status_of(std::io::stdout().write_all(&notices).is_ok()))
     }
 
     /// The project that the command line names, or the one packed into the program, or else the player's own.

@@ -26,8 +26,8 @@ pub const FIXED_DT: f64 = 1.0 / 60.0;
 /// Sixty-four nested callbacks need more stack than some systems give a thread.
 pub const STACK_BYTES: usize = 64 << 20;
 
-/// Returns whether the run had no error.
-pub fn play(project: Project, options: &Options, natives: Natives) -> Result<bool, Problem> {
+/// Returns the status that the program should exit with.
+pub fn play(project: Project, options: &Options, natives: Natives) -> Result<u8, Problem> {
     let setup = options.setup(Arc::new(project), natives)?;
     if !options.headless {
         #[cfg(feature = "window")]
@@ -55,11 +55,15 @@ pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Problem> + Sen
     })
 }
 
+/// The exit status of a command that has succeeded, or has not.
+pub fn status_of(has_succeeded: bool) -> u8 {
+    u8::from(!has_succeeded)
+}
+
 /// The exit code for a command's outcome. A problem that ended the command is printed.
-pub fn exit_code(outcome: Result<bool, Problem>) -> ExitCode {
+pub fn exit_code(outcome: Result<u8, Problem>) -> ExitCode {
     match outcome {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
+        Ok(status) => ExitCode::from(status),
         Err(problem) => {
             log::print_error(problem);
             ExitCode::FAILURE

@@ -8,10 +8,8 @@ use crate::backend::gpu::{Gpu, Renderer};
 use crate::base::{Code, Problem};
 use crate::engine::why::Question;
 use crate::engine::{FrameInput, Game, Output, Setup};
-
 use crate::systems::input::Event;
 use crate::trace::JsonlWriter;
-
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -136,8 +134,8 @@ impl Session {
         trace.write(&chunk).map_err(|error| unwritable(path, error))
     }
 
-    /// Closes the scene and writes the files. Returns whether the run had no error.
-    pub fn finish(mut self) -> Result<bool, Problem> {
+    /// Closes the scene and writes the files. Returns the exit status.
+    pub fn finish(mut self) -> Result<u8, Problem> {
         self.end_timing();
         // A screenshot that fails must not keep the other files from being written.
         let screenshot = self.options.screenshot.as_ref().map(|path| self.screenshot(path));
@@ -154,7 +152,7 @@ impl Session {
         }
         let replay_matched = self.recording.finish()?;
         screenshot.transpose()?;
-        Ok(replay_matched && !self.game.had_error())
+        Ok(self.game.exit_status().max(super::status_of(replay_matched && !self.game.had_error())))
     }
 
     /// Makes the screenshot use a device that is open already.

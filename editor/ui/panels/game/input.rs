@@ -1,6 +1,6 @@
 //! Turns the window's input into the game's.
 
-use crate::play::PlayState;
+use crate::play::{PlayState, Run};
 use crate::workspace::Workspace;
 use cuelight_runtime::backend::gamepads::{self, Gamepads};
 use cuelight_runtime::backend::keyboard::Keyboard;
@@ -42,6 +42,8 @@ pub struct GameInput {
     /// Gamepads are looked for only at the first Play, since that takes a while.
     has_looked_for_gamepads: bool,
     gamepads: Option<Box<dyn Gamepads>>,
+    /// The serial number of the run that has been told which gamepads are connected.
+    announced_to: Option<u64>,
 }
 
 fn control_of_button(button: PointerButton) -> Option<Control> {
@@ -180,6 +182,8 @@ impl GameInput {
         let is_focused = std::mem::take(&mut self.is_focused);
         if self.was_focused && !is_focused {
             self.lose_focus();
+        } else if is_focused && !self.was_focused {
+            self.events.push(Event::FocusGained);
         }
         let mut events = std::mem::take(&mut self.events);
         self.was_focused = is_focused;
@@ -187,7 +191,8 @@ impl GameInput {
         if let Some(run) = work.session_mut().run_mut()
             && run.is_live()
         {
-            self.poll_gamepads(&mut events);
+            self.poll_gamepads(run, &mut events);
+            self.follow_requests(run);
             for event in events {
                 run.next_input_mut().push(event);
             }
@@ -208,12 +213,27 @@ impl GameInput {
         }
     }
 
-    fn poll_gamepads(&mut self, events: &mut Vec<Event>) {
+    fn follow_requests(&mut self, run: &mut Run) {
+        let requests = run.take_requests();
+        if let Some(text) = requests.copied_text {
+            self.keyboard.copy(text);
+        }
+        if let Some(gamepads) = &mut self.gamepads {
+            for rumble in requests.rumbles {
+                gamepads.rumble(rumble);
+            }
+        }
+    }
+
+    fn poll_gamepads(&mut self, run: &Run, events: &mut Vec<Event>) {
         if !self.has_looked_for_gamepads {
             self.has_looked_for_gamepads = true;
             self.gamepads = gamepads::connect().map(|gamepads| Box::new(gamepads) as _);
         }
         if let Some(gamepads) = &mut self.gamepads {
+            if self.announced_to.replace(run.serial()) != Some(run.serial()) {
+                gamepads.announce(events);
+            }
             gamepads.poll(events);
         }
     }

@@ -3,6 +3,7 @@
 use super::overlay::Overlay;
 use super::{Scope, joints, queries};
 use crate::ui::kit::{icons, theme};
+use crate::ui::shared::debug_shapes;
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::{Align2, Pos2, Ui};
 
@@ -53,6 +54,9 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
         painter.text(centre, Align2::CENTER_CENTER, icons::of_entity(world, key).unicode(), theme::icons(14.0), color);
     }
 
+    if let Some(mirror) = work.mirror() {
+        debug_shapes::paint(painter, &projector, mirror.debug_shapes());
+    }
     if scope.options.shows_queries
         && let Some(mirror) = work.mirror()
     {

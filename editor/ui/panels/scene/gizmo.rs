@@ -1,8 +1,8 @@
 //! The handles that move, rotate and scale the selection.
 
 use super::Projector;
-use super::overlay::arc;
 use crate::ui::commands::Tool;
+use crate::ui::kit::wireframe::arc;
 use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::glam::{Quat, Vec3};
 use cuelight_runtime::world::{EntityKey, World};

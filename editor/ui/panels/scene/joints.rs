@@ -1,7 +1,8 @@
 //! Draws joints: the anchor, the axis, the limits and the motor.
 
-use super::overlay::{Lines, Overlay, arc, cuboid, round};
+use super::overlay::Overlay;
 use crate::ui::kit::theme;
+use crate::ui::kit::wireframe::{Lines, arc, cuboid, round};
 use cuelight_runtime::components::{Joint, JointKind, Motor};
 use cuelight_runtime::glam::{Affine3A, Quat, Vec3};
 use cuelight_runtime::schema::EntityRef;

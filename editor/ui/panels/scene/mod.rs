@@ -10,13 +10,12 @@ mod gizmo_drag;
 mod joints;
 mod manipulator;
 mod overlay;
-mod projector;
 mod queries;
 mod selecting;
 mod toolbar;
 
+pub use crate::ui::kit::projector::Projector;
 pub use dropping::place_asset;
-pub use projector::Projector;
 
 use crate::base::{FieldEdit, topmost};
 use crate::documents::AnyDocument;

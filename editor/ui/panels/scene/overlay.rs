@@ -2,6 +2,7 @@
 
 use super::Projector;
 use crate::ui::kit::theme;
+use crate::ui::kit::wireframe::{Lines, arc, cuboid, round, stroke};
 use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::assets::{Assets, MeshSource};
 use cuelight_runtime::base::math::pose_of;
@@ -9,49 +10,10 @@ use cuelight_runtime::components::{Camera, Collider, Component, LightKind, Primi
 use cuelight_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{self, Color32, Painter, Pos2};
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 /// A mesh with more vertices than this is outlined as a box.
 const MAX_OUTLINED_VERTICES: usize = 5000;
-
-/// Polylines in an entity's own space.
-pub type Lines = Vec<Vec<Vec3>>;
-
-/// An arc of `angle` radians. `from` and `towards` are the radii at its start and a quarter turn on.
-pub fn arc(centre: Vec3, from: Vec3, towards: Vec3, angle: f32) -> Vec<Vec3> {
-    let steps = ((angle / TAU * 40.0) as usize).max(1);
-    (0..=steps)
-        .map(|step| (angle * step as f32 / steps as f32).sin_cos())
-        .map(|(sin, cos)| centre + from * cos + towards * sin)
-        .collect()
-}
-
-fn corners(half: Vec3) -> [Vec3; 8] {
-    std::array::from_fn(|index| half * Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 })))
-}
-
-pub fn cuboid(half: Vec3) -> Lines {
-    let corners = corners(half);
-    let edges = (0..8).flat_map(|index| {
-        [1, 2, 4].into_iter().filter(move |bit| index & bit == 0).map(move |bit| (index, index | bit))
-    });
-    edges.map(|(a, b)| vec![corners[a], corners[b]]).collect()
-}
-
-/// A cylinder, or with `has_caps` a capsule. A capsule with no length between its caps is a sphere.
-pub fn round(radius: f32, half_length: f32, has_caps: bool) -> Lines {
-    let [x, y, z] = Vec3::AXES.map(|axis| axis * radius);
-    let mut lines = Lines::new();
-    for sign in [-1.0, 1.0] {
-        let centre = Vec3::Y * half_length * sign;
-        lines.push(arc(centre, x, z, TAU));
-        lines.extend([x, z].map(|side| vec![side * sign + centre, side * sign - centre]));
-        if has_caps {
-            lines.extend([x, z].map(|side| arc(centre, side, y * sign, PI)));
-        }
-    }
-    lines
-}
 
 fn box_between([min, max]: [Vec3; 2]) -> Lines {
     let mut lines = cuboid((max - min) / 2.0);
@@ -155,19 +117,11 @@ pub struct Overlay<'a> {
 
 impl Overlay<'_> {
     pub fn lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
-        self.stroke(lines, matrix, 1.0, color);
+        stroke(self.painter, &self.projector, &lines, matrix, 1.0, color);
     }
 
     pub fn bold_lines(&self, lines: Lines, matrix: Affine3A, color: Color32) {
-        self.stroke(lines, matrix, 1.6, color);
-    }
-
-    fn stroke(&self, lines: Lines, matrix: Affine3A, width: f32, color: Color32) {
-        let pairs = lines.iter().flat_map(|line| line.windows(2));
-        let segments = pairs.filter_map(|pair| {
-            self.projector.project_segment(matrix.transform_point3(pair[0]), matrix.transform_point3(pair[1]))
-        });
-        self.painter.extend(segments.map(|ends| egui::Shape::line_segment(ends, (width, color))));
+        stroke(self.painter, &self.projector, &lines, matrix, 1.6, color);
     }
 
     /// Outlines each of an entity's meshes by its convex hull on screen, which is a convex mesh's silhouette.

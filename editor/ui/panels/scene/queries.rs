@@ -1,7 +1,8 @@
 //! Draws the physics queries of a frame, and what they found.
 
-use super::overlay::{Overlay, cuboid, round};
+use super::overlay::Overlay;
 use crate::ui::kit::theme;
+use crate::ui::kit::wireframe::{cuboid, round};
 use cuelight_runtime::glam::{Affine3A, Quat, Vec3};
 use cuelight_runtime::systems::physics::{Cast, QueryRecord, Volume};
 use eframe::egui::Color32;

@@ -51,6 +51,10 @@ impl Editor {
             (Purpose::Export(platform), Some(work)) => work.export_game(path, platform),
             (Purpose::OpenRecording, Some(work)) => work.open_recording(&path),
             (Purpose::SaveRecording, Some(work)) => work.save_run(RunFormat::Recording, path),
+            (Purpose::SaveAsTest, Some(work)) => {
+                let test = work.save_run_as_test(&dialog.text)?;
+                self.queue.push(FileCommand::OpenSource(test.into(), Some(u32::MAX)));
+            }
             (Purpose::SaveTrace, Some(work)) => work.save_run(RunFormat::Trace, path),
             (Purpose::SaveChromeTrace, Some(work)) => work.save_run(RunFormat::ChromeTrace, path),
         }

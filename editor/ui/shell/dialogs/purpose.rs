@@ -22,6 +22,7 @@ pub enum Purpose {
     SaveRecording,
     SaveTrace,
     SaveChromeTrace,
+    SaveAsTest,
 }
 
 /// A kind of native file dialog.
@@ -103,6 +104,12 @@ impl Purpose {
             Self::SaveTrace => {
                 wording("Save trace", "One line of JSON for each callback, as --trace writes it.", "File", "Write")
             }
+            Self::SaveAsTest => wording(
+                "Save as test",
+                "A gameplay test that gives this run's input again. Add your own checks at its end.",
+                "File",
+                "Create",
+            ),
             Self::SaveChromeTrace => wording(
                 "Save Chrome trace",
                 "For Perfetto. Calls have real lengths if Profile was on.",
@@ -119,12 +126,17 @@ impl Purpose {
             Self::Import => &[("Folder…", Browse::Folder), ("File…", Browse::File)],
             Self::OpenRecording => &[("Browse…", Browse::Recording)],
             Self::SaveRecording | Self::SaveTrace | Self::SaveChromeTrace => &[("Browse…", Browse::SaveAs)],
-            Self::NewScene | Self::NewScript { .. } | Self::NewFolder | Self::Move | Self::ScriptEditor => &[],
+            Self::NewScene
+            | Self::NewScript { .. }
+            | Self::NewFolder
+            | Self::Move
+            | Self::ScriptEditor
+            | Self::SaveAsTest => &[],
         }
     }
 
     pub fn is_inside_project(self) -> bool {
-        matches!(self, Self::NewScene | Self::NewScript { .. } | Self::NewFolder | Self::Move)
+        matches!(self, Self::NewScene | Self::NewScript { .. } | Self::NewFolder | Self::Move | Self::SaveAsTest)
     }
 
     /// Whether a file that is already at the path is replaced.

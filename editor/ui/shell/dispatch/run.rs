@@ -2,9 +2,12 @@
 
 use super::ProjectContext;
 use crate::play::PlayState;
+use crate::project::naming::first_usable;
 use crate::ui::commands::{RunCommand, Tab};
 use crate::ui::shell::dialogs::Purpose;
+use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::replay::EXTENSION;
+use cuelight_runtime::testing::SUFFIX;
 
 pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
     let work = &mut *project.work;
@@ -32,6 +35,15 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
         }
         RunCommand::SaveTrace => project.ask_for_path_beside_project(Purpose::SaveTrace, "-trace.jsonl"),
         RunCommand::SaveChromeTrace => project.ask_for_path_beside_project(Purpose::SaveChromeTrace, "-profile.json"),
+        RunCommand::RunTests => {
+            work.run_tests(None);
+            project.layout.show(Tab::Tests);
+        }
+        RunCommand::SaveAsTest => {
+            let wanted = ProjectPath::new(&format!("tests/playthrough{SUFFIX}")).unwrap_or_default();
+            let suggestion = first_usable(&wanted, |path| !path.on_disk(work.root()).exists());
+            project.ask_for_path(Purpose::SaveAsTest, suggestion.into());
+        }
     }
 }
 

@@ -3,12 +3,14 @@
 mod arguments;
 mod components;
 mod context;
+mod queries;
 mod signals;
 mod value;
 
 pub use arguments::{BrokenJoint, Contact, Entity, InputEvent, PointerEvent, Properties};
 pub use components::Component;
 pub use context::Context;
+pub use queries::{Query, RayHit};
 pub use signals::Signal;
 pub use value::Value;
 

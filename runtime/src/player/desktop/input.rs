@@ -12,7 +12,7 @@ use winit::event::{DeviceEvent, WindowEvent};
 pub(super) struct WindowInput {
     /// The events that are waiting for the next frame.
     waiting: FrameInput,
-    keyboard: Keyboard,
+    pub keyboard: Keyboard,
     has_focus: bool,
 }
 
@@ -29,6 +29,8 @@ impl WindowInput {
                 // X11 also reports that a new window does not have the focus yet, which is no loss.
                 if self.has_focus && !has_focus {
                     self.waiting.push(Event::FocusLost);
+                } else if has_focus {
+                    self.waiting.push(Event::FocusGained);
                 }
                 self.has_focus = has_focus;
             }

@@ -26,7 +26,7 @@ use winit::window::WindowId;
 /// How long a replay may keep its window from answering, while it waits for a long frame or catches up on slow ones.
 const MAX_UNRESPONSIVE: Duration = Duration::from_millis(100);
 
-pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
+pub(super) fn play(setup: Setup, options: &Options) -> Result<u8, Problem> {
     let events = EventLoop::new().map_err(|_| no_window("there is no display"))?;
     let playing = Playing {
         #[cfg(feature = "watch")]
@@ -41,12 +41,12 @@ pub(super) fn play(setup: Setup, options: &Options) -> Result<bool, Problem> {
         pace: ReplayPace::default(),
         frame_began: None,
     };
-    let mut app = App { playing: Some(playing), is_clean: true };
+    let mut app = App { playing: Some(playing), status: 0 };
     if let Err(error) = events.run_app(&mut app) {
         app.fail(no_window(error));
     }
     app.finish();
-    Ok(app.is_clean)
+    Ok(app.status)
 }
 
 struct Playing {
@@ -73,6 +73,7 @@ impl Playing {
             self.replay_due_frames(dt)?;
         } else {
             self.session.frame(input)?;
+            self.follow_requests();
         }
 
         let game = &self.session.game;
@@ -90,12 +91,33 @@ impl Playing {
         Ok(())
     }
 
+    /// Does what scripts have asked of the window, the clipboard and the gamepads. A replay leaves those alone.
+    fn follow_requests(&mut self) {
+        let game = &self.session.game;
+        if let Some(window) = &mut self.window {
+            window.follow(game.window());
+        }
+        if let Some(text) = game.take_copied_text() {
+            self.input.keyboard.copy(text);
+        }
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = &mut self.gamepads {
+            for rumble in game.rumbles() {
+                gamepads.rumble(rumble);
+            }
+        }
+    }
+
     fn gather_input(&mut self, dt: f64) -> FrameInput {
         let mut input = FrameInput { dt, ..self.input.take() };
         let view_size = self.window.as_ref().and_then(GameWindow::view_size);
         input.view_size = view_size.filter(|size| *size != self.session.game.clock().view_size);
+        input.events.extend(self.window.as_mut().and_then(GameWindow::fullscreen_change));
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
+            if self.session.game.clock().frame == 0 {
+                gamepads.announce(&mut input.events);
+            }
             gamepads.poll(&mut input.events);
         }
         #[cfg(feature = "watch")]
@@ -116,7 +138,7 @@ impl Playing {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<bool, Problem> {
+    fn finish(mut self) -> Result<u8, Problem> {
         if let Some(gpu) = self.window.as_ref().and_then(GameWindow::gpu) {
             self.session.use_gpu(gpu.clone());
         }
@@ -127,22 +149,22 @@ impl Playing {
 struct App {
     /// `None` once the game has ended.
     playing: Option<Playing>,
-    /// Whether the run has had no error.
-    is_clean: bool,
+    /// The status that the program will exit with.
+    status: u8,
 }
 
 impl App {
     /// Ends the game early, and says why.
     fn fail(&mut self, problem: Problem) {
         print_error(problem);
-        self.is_clean = false;
+        self.status = 1;
         self.finish();
     }
 
     /// Closes the scene, and writes the saved game and the run's files.
     fn finish(&mut self) {
         match self.playing.take().map(Playing::finish) {
-            Some(Ok(is_clean)) => self.is_clean &= is_clean,
+            Some(Ok(status)) => self.status = self.status.max(status),
             Some(Err(problem)) => self.fail(problem),
             None => {}
         }

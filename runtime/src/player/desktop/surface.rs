@@ -34,8 +34,6 @@ impl WindowSurface {
             matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
         };
         config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
-        config.present_mode =
-            if settings.window.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         let renderer = Renderer::with_format(gpu, settings.render.msaa, config.format);
         let target = renderer.target(UVec2::ONE);
         Ok(Self { surface, config, is_outdated: true, renderer, target, instance, window })
@@ -53,7 +51,9 @@ impl WindowSurface {
             self.target = self.renderer.target(size);
             self.is_outdated = true;
         }
-        if std::mem::take(&mut self.is_outdated) {
+        let mode = if game.window().vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        if std::mem::take(&mut self.is_outdated) || self.config.present_mode != mode {
+            self.config.present_mode = mode;
             self.config.width = size.x;
             self.config.height = size.y;
             self.surface.configure(&gpu.device, &self.config);

@@ -7,11 +7,13 @@ use crate::base::{Code, Error, Problem};
 use crate::engine::Engine;
 use crate::files::Settings;
 use crate::player::log::print_error;
+use crate::systems::input::Event;
+use crate::systems::window::WindowState;
 use glam::{UVec2, Vec2};
 use std::sync::Arc;
 use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 const PLACE: &str = "the window";
 
@@ -30,6 +32,14 @@ pub(super) struct GameWindow {
     /// Other windows cover all of it.
     pub is_occluded: bool,
     is_typing: bool,
+    /// What the game last asked of the window.
+    asked: WindowState,
+    /// Whether it was fullscreen in the last frame. Some systems take a few frames to follow a request.
+    was_fullscreen: bool,
+}
+
+fn fullscreen_mode(is_fullscreen: bool) -> Option<Fullscreen> {
+    is_fullscreen.then_some(Fullscreen::Borderless(None))
 }
 
 /// The project's size, unless the scale factor would make that larger than the monitor.
@@ -45,8 +55,10 @@ fn initial_size(events: &ActiveEventLoop, settings: &Settings) -> LogicalSize<f3
 
 impl GameWindow {
     pub fn open(events: &ActiveEventLoop, settings: &Settings) -> Result<Self, Problem> {
-        let attributes =
-            Window::default_attributes().with_title(&settings.name).with_inner_size(initial_size(events, settings));
+        let attributes = Window::default_attributes()
+            .with_title(&settings.name)
+            .with_inner_size(initial_size(events, settings))
+            .with_fullscreen(fullscreen_mode(settings.window.fullscreen));
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let display = events.owned_display_handle();
         let surface = WindowSurface::new(window.clone(), display.clone(), settings)
@@ -54,6 +66,8 @@ impl GameWindow {
         Ok(Self {
             surface: Some(surface),
             losses: LossHistory::default(),
+            asked: WindowState::of(settings),
+            was_fullscreen: window.fullscreen().is_some(),
             window,
             display,
             capture: MouseCapture::default(),
@@ -107,6 +121,31 @@ impl GameWindow {
             }
         };
         surface.present(game, size)
+    }
+
+    /// Makes the window as the game wants it. A size that is set while it is fullscreen waits until it is not.
+    pub fn follow(&mut self, wanted: WindowState) {
+        if wanted.is_fullscreen != self.asked.is_fullscreen {
+            self.asked.is_fullscreen = wanted.is_fullscreen;
+            self.window.set_fullscreen(fullscreen_mode(wanted.is_fullscreen));
+        }
+        if !wanted.is_fullscreen && wanted.size != self.asked.size {
+            self.asked.size = wanted.size;
+            if self.view_size() != Some(wanted.size) {
+                _ = self.window.request_inner_size(LogicalSize::new(wanted.size.x, wanted.size.y));
+            }
+        }
+    }
+
+    /// The event for the game, if the system has made the window fullscreen or has ended that.
+    pub fn fullscreen_change(&mut self) -> Option<Event> {
+        let is_fullscreen = self.window.fullscreen().is_some();
+        let has_changed = std::mem::replace(&mut self.was_fullscreen, is_fullscreen) != is_fullscreen;
+        if !has_changed || is_fullscreen == self.asked.is_fullscreen {
+            return None;
+        }
+        self.asked.is_fullscreen = is_fullscreen;
+        Some(Event::Fullscreen(is_fullscreen))
     }
 
     pub fn set_captured(&mut self, is_captured: bool) {

@@ -1,7 +1,7 @@
 //! The file of `--input`: JSON Lines, one event each.
 
 use super::Event;
-use crate::base::{Code, Control, Device, Problem, Result, Source, explain_lookalike, refuse};
+use crate::base::{Code, Control, Device, MAX_PLAYERS, Problem, Result, Source, explain_lookalike, refuse};
 use crate::files::ron::find_lookalike;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -15,6 +15,8 @@ struct Line {
     key: Option<String>,
     button: Option<String>,
     gamepad: Option<String>,
+    player: Option<Number>,
+    connected: Option<Flag>,
     pressed: Option<Flag>,
     value: Option<Number>,
     pointer: Option<[Number; 2]>,
@@ -106,11 +108,13 @@ impl Line {
         if self.frame.0 == 0 {
             refuse!("frame 0 is the loading of the scene, which takes no input; begin at frame 1");
         }
+        let player = self.player()?;
         let mut choices = Vec::new();
+        choices.extend(self.connected.map(|Flag(is_connected)| vec![Event::Gamepad { player, is_connected }]));
         for (name, prefixes) in [(&self.key, &["Key", "Digit", "Arrow"][..]), (&self.gamepad, &["Gamepad"])] {
             if let Some(name) = name {
                 let control = find_control(name, prefixes).map_or_else(|| Control::parse(name), Ok)?;
-                choices.push(vec![Event::Control(control, self.strength()?)]);
+                choices.push(vec![Event::Control(control.of_player(player), self.strength()?)]);
             }
         }
         if let Some(name) = &self.button {
@@ -127,14 +131,29 @@ impl Line {
         choices.extend(pointer.map(|position| vec![Event::Pointer(position.into())]));
         choices.extend(motion.map(|delta| vec![Event::Motion(delta.into())]));
         choices.extend(wheel.map(|delta| vec![Event::Wheel(delta.into())]));
-        choices.extend(self.focus.map(|Flag(is_focused)| if is_focused { Vec::new() } else { vec![Event::FocusLost] }));
+        choices.extend(
+            self.focus.map(|Flag(is_focused)| vec![if is_focused { Event::FocusGained } else { Event::FocusLost }]),
+        );
         choices.extend(self.text.as_ref().map(|text| text.chars().map(Event::Text).collect()));
         match <[_; 1]>::try_from(choices) {
             Ok([events]) => Ok(events),
             Err(_) => {
-                refuse!("give exactly one of key, button, gamepad, pointer, motion, wheel, text and focus; {EXAMPLE}")
+                refuse!(
+                    "give exactly one of key, button, gamepad, connected, pointer, motion, wheel, text and focus; {EXAMPLE}"
+                )
             }
         }
+    }
+
+    fn player(&self) -> Result<u8> {
+        let Some(Number(number)) = self.player else { return Ok(1) };
+        if self.gamepad.is_none() && self.connected.is_none() {
+            refuse!("only a gamepad has a player; leave `player` out");
+        }
+        if f64::from((number as u8).clamp(1, MAX_PLAYERS)) != number {
+            refuse!("a player is a whole number from 1 to {MAX_PLAYERS}, not {number}");
+        }
+        Ok(number as u8)
     }
 
     fn strength(&self) -> Result<f32> {
