@@ -68,7 +68,7 @@ fn change(world: &mut World, random: &mut Rng) {
 #[test]
 fn single_answers_agree_with_a_whole_layout_after_any_changes() {
     let folder = tempfile::tempdir().unwrap();
-    let assets = Assets::new(Files::Folder(folder.path().into()));
+    let assets = Assets::new(Files::folder(folder.path()).unwrap());
     for seed in 0..20 {
         let mut random = Rng::with_seed(seed);
         let mut world = World::default();

@@ -11,7 +11,7 @@ use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
 use crate::ui::kit::widgets;
 use crate::ui::shared::debug_shapes;
 use crate::workspace::Workspace;
-use cuelight_runtime::draw::{CameraItem, DrawList, Gatherer, WithParticles};
+use cuelight_runtime::draw::{DrawList, Gatherer, WithParticles};
 use cuelight_runtime::systems::ui::Screen;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
@@ -72,7 +72,7 @@ impl GameView {
         let params = RenderParams { revision: self.revision, view: None, grid: false, msaa };
         self.viewport.show(ui, renderer, rect, list, params);
         let Some(mirror) = work.mirror() else { return };
-        for &CameraItem { view, .. } in &list.cameras {
+        for view in list.cameras.iter().map(|camera| camera.view) {
             let [corner, size] = view.viewport.map(|share| vec2(share.x, share.y) * rect.size());
             let painter = ui.painter_at(Rect::from_min_size(rect.min + corner, size));
             debug_shapes::paint(&painter, &Projector { view, rect }, mirror.debug_shapes());

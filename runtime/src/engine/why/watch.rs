@@ -148,7 +148,7 @@ impl Watch {
 
     /// A physics step has been simulated, and these joints have broken in it.
     pub fn note_joints(&mut self, game: &Explainer, broken: &[JointBreak]) {
-        if let Some(key) = living(game.world, &self.entity) {
+        if let Some(key) = self.entity.living(game.world) {
             self.loads.note_step(game, key, broken);
         }
     }

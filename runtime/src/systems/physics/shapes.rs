@@ -20,7 +20,7 @@ fn unusable() -> Error {
     Error::coded(Code::InvalidPhysics, message)
 }
 
-fn limited(size: Vec3) -> Vec3 {
+pub(super) fn limited(size: Vec3) -> Vec3 {
     size.abs().clamp(Vec3::splat(MIN_SIZE), Vec3::splat(MAX_SIZE))
 }
 

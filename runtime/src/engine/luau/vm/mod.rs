@@ -138,7 +138,7 @@ impl Vm {
     fn on_interrupt(engine: &Engine, has_ticked: bool) -> Budget {
         let vm = &engine.scripts.vm;
         vm.memory.review(&vm.lua, || vm.site().is_some());
-        if vm.memory.is_exceeded() && engine.depth() > 0 && !engine.scripts.is_out_of_memory() {
+        if vm.memory.is_exceeded() && engine.depth() > 0 && !engine.scripts.is_stopped() {
             vm.out_of_memory_site.get_or_init(|| vm.site());
             return Budget::Spent;
         }

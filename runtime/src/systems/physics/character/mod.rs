@@ -8,7 +8,8 @@ mod surroundings;
 mod touches;
 mod walker;
 
-use super::colliders::{owners, shape_scale};
+use super::colliders::owners;
+use super::shapes::limited;
 use super::{Physics, Touch};
 use crate::base::{Result, refuse};
 use crate::components::{CharacterController, ComponentType};
@@ -98,7 +99,7 @@ impl Physics {
             return None;
         }
         // An uneven scale keeps the capsule round: it takes the greater width, and the right height.
-        let scale = shape_scale(world, entity).abs().as_dvec3();
+        let scale = limited(world.world_scale(entity)).as_dvec3();
         let half_height = (fields.height / 2.0).max(fields.radius) * scale.y;
         let radius = (fields.radius * scale.x.max(scale.z)).min(half_height);
         let position = world.world_position(entity);

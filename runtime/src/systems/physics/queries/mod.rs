@@ -227,7 +227,7 @@ impl Physics {
         found.into_iter().map(|(target, impact)| target.hit(world, impact)).collect()
     }
 
-    fn overlapping(&self, world: &World, center: Vec3, volume: Volume, filter: &Filter) -> Vec<Target<'_>> {
+    fn targets_in(&self, world: &World, center: Vec3, volume: Volume, filter: &Filter) -> Vec<Target<'_>> {
         let (shape, pose) = volume.placed_at(center);
         let bounds = shape.compute_aabb(&pose);
         let mut found = self.targets(world, filter, |node| node.aabb().intersects(&bounds));
@@ -242,7 +242,7 @@ impl Physics {
     /// The entities that touch a volume, once each, in tree order.
     pub fn overlap(&mut self, world: &World, center: Vec3, volume: Volume, filter: &Filter) -> Vec<EntityKey> {
         self.follow_scene(world);
-        let found = self.overlapping(world, center, volume, filter);
+        let found = self.targets_in(world, center, volume, filter);
         let mut entities: Vec<EntityKey> = found.iter().map(|target| target.receiver(world)).collect();
         entities.sort_by(|&a, &b| world.tree_order(a, b));
         entities.dedup();
@@ -252,7 +252,7 @@ impl Physics {
     /// For each collider that touches a volume, its point that is nearest to the volume's centre.
     pub fn overlap_points(&mut self, world: &World, center: Vec3, volume: Volume, filter: &Filter) -> Vec<Vec3> {
         self.follow_scene(world);
-        let found = self.overlapping(world, center, volume, filter);
+        let found = self.targets_in(world, center, volume, filter);
         found.iter().map(|target| target.shape.project_point(&target.pose, center, true).point).collect()
     }
 

@@ -109,7 +109,7 @@ impl Physics {
             _ => return,
         };
         // Reading the matrix also makes the world report the entity's next move.
-        let placed = if world.matrix(entity).is_finite() { self.place(world, key, form, pose) } else { None };
+        let placed = if world.matrix(entity).is_finite() { self.placed_shape(world, key, form, pose) } else { None };
         let bounds = placed.as_ref().map(|it| it.shape.compute_aabb(&pose));
         let (leaf, _) = self.recent.colliders.insert_full(key, placed);
         if let Some(bounds) = bounds {
@@ -118,7 +118,7 @@ impl Physics {
     }
 
     /// Builds a collider's shape, unless it has one that still fits.
-    fn place(&self, world: &World, key: ComponentKey, form: Shape, pose: Pose) -> Option<Placed> {
+    fn placed_shape(&self, world: &World, key: ComponentKey, form: Shape, pose: Pose) -> Option<Placed> {
         let mesh =
             if matches!(form, Shape::Convex | Shape::Mesh) { world.mesh_source(world[key].entity) } else { None };
         let stretch = shape_stretch(world, key);
