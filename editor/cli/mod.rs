@@ -85,9 +85,9 @@ enum Command {
         project: PathBuf,
         /// The entity's path, such as Level/Coin, or its name. If that fits several, they are listed
         entity: String,
-        /// The callback's name, such as onTriggerEnter
-        #[arg(value_parser = parse_callback)]
-        callback: Callback,
+        /// The callback's name, such as onTriggerEnter, or a rule of its Actions, such as rule1
+        #[arg(value_parser = parse_topic)]
+        callback: (Callback, Option<usize>),
         /// The other entity of a contact
         #[arg(long, value_name = "ENTITY")]
         other: Option<String>,
@@ -102,6 +102,15 @@ enum Command {
         #[arg(long)]
         types: bool,
     },
+}
+
+/// A callback, or the index of a rule, beside which the callback does not count.
+fn parse_topic(name: &str) -> Result<(Callback, Option<usize>), String> {
+    let Some(number) = name.to_lowercase().strip_prefix("rule").map(|number| number.trim().to_owned()) else {
+        return parse_callback(name).map(|callback| (callback, None));
+    };
+    let index = if number.is_empty() { Some(0) } else { number.parse::<usize>().ok().and_then(|it| it.checked_sub(1)) };
+    Ok((Callback::Start, Some(index.ok_or("rules are numbered from 1, as in rule1")?)))
 }
 
 fn parse_callback(name: &str) -> Result<Callback, String> {
@@ -157,8 +166,8 @@ fn perform(command: Command) -> Result<u8, Problem> {
             };
             export_game(&open_project(&project)?, &player, &out)
         }
-        Command::Why { project, entity, callback, other, options } => {
-            let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path) };
+        Command::Why { project, entity, callback: (callback, rule), other, options } => {
+            let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path), rule };
             answer(open_project(&project)?, question, options)?;
             true
         }

@@ -128,3 +128,22 @@ fn a_chrome_trace_nests_its_slices() {
     }
     assert_eq!(slices.iter().filter(|it| it["cat"] == "hero.luau").count() as u64, log.calls);
 }
+
+#[test]
+fn a_callback_is_traced_back_through_a_wait_and_an_event_to_the_rule_that_began_it() {
+    let entities = r#"(name: "Lamp", components: [Script(source: "lamp.luau")]),
+        (name: "Bell", components: [Actions(rules: [(when: Timer(seconds: 0.05), actions: [SendEvent(event: "ring")])])]),
+        (name: "Door", components: [Actions(rules: [(when: Event(event: "ring"),
+            actions: [Wait(seconds: 0.1), Destroy(target: Named(name: "Lamp"))])])])"#;
+    let folder = Folder::with_scene(entities).with("lamp.luau", script("function S:onDestroy() end"));
+    let log = log_of(&mut folder.start(), 12);
+    let is_destroy =
+        |&event: &u32| matches!(log.kind_of(event), Some(SpanKind::Call { callback: Callback::Destroy, .. }));
+    let event = (0..log.events.len() as u32).find(is_destroy).unwrap();
+    assert_eq!(
+        Explanation::of(&log, SpanId { event, offset: 0 }, 0.0).unwrap().sentence(),
+        "Lamp.onDestroy, because of destroy Lamp, frame 9, in Door's rule 1 went on, frame 9, after wait 0.1 s, frame 3, \
+         in Door's rule 1 heard `ring`, frame 3, in send ring, frame 3, in Bell's rule 1 counted 0.05 s, frame 3, \
+         because the frame had reached its update step"
+    );
+}

@@ -114,6 +114,8 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Tween", "to" | "toUnscaled") => "{ x = 0 }, { x = 1 }, 1",
         ("Sound", "play") => "'missing.wav'",
         ("Sound", _) => "'Master', 0.5",
+        ("Entity" | "Game", "getVariable" | "setVariable") => "'coins', 1",
+        (_, "sendEvent") => "'opened'",
         ("Save", _) => "'key', 1",
         ("Property", "choice") => "{ 'Easy' }",
         ("Property", "list") => "1",
@@ -156,6 +158,7 @@ fn every_name_of_the_api_can_be_used_and_gives_its_declared_type() {
     let folder = Folder::luau(&format!("{RECEIVERS}{body}"))
         .with(MAIN, scene(LISTENER_SCENE))
         .with("listener.luau", LISTENER)
+        .with("project.ron", r#"Project(version: 1, actions: {"jump": ["Space"]}, variables: [(name: "coins")])"#)
         .with("data.json", "[1]")
         .with("prefab.ron", scene(r#"(name: "Prefab"),"#));
     passes_with_missing_files(&folder);
@@ -186,6 +189,7 @@ fn other_value(field: &Field) -> String {
         Kind::Path(kind) => format!("'missing.{}'", kind.extensions()[0]),
         Kind::Vector => "v(0.25, 0.5, 0.75)".into(),
         Kind::Color => "{ r = 0.25, g = 0.5, b = 0.75, a = 0.5 }".into(),
+        Kind::Any => "2.5".into(),
         Kind::Entity => "self.entity".into(),
         Kind::List(item) => {
             let item = Field { kind: (**item).clone(), default: item.blank(), ..field.clone() };

@@ -35,6 +35,7 @@ mod queries;
 mod random_physics;
 mod reload;
 mod replay;
+mod rules;
 mod samples;
 mod sandbox;
 mod saved_game;

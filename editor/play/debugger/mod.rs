@@ -8,7 +8,7 @@ use super::live_edit;
 use cuelight_runtime::Callback;
 use cuelight_runtime::base::ComponentKey;
 use cuelight_runtime::components::Component;
-use cuelight_runtime::engine::{Engine, Moment};
+use cuelight_runtime::engine::{Engine, Moment, RuleStep};
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::trace::Seq;
 use rustc_hash::FxHashSet;
@@ -27,6 +27,8 @@ pub enum StepSize {
 pub enum BreakCondition {
     /// Pauses before a callback. A part that is `None` matches anything.
     Call { callback: Option<Callback>, entity: Option<Id> },
+    /// Pauses before one of an entity's rules. A part that is `None` matches anything.
+    Rule { rule: Option<usize>, entity: Option<Id> },
     /// Pauses when a field changes.
     Change { entity: Id, component: Option<usize>, field: String },
 }
@@ -72,6 +74,20 @@ fn describe(engine: &Engine, script: ComponentKey, callback: Callback) -> String
     let world = engine.world();
     let name = world.component(script).map_or("", |it| &world[it.entity].name);
     format!("{name}.{}", callback.name())
+}
+
+impl BreakCondition {
+    /// A rule counts as a callback of its entity. Its actions are reached by stepping.
+    fn stops_at(&self, engine: &Engine, step: RuleStep) -> bool {
+        let (is_meant, entity) = match self {
+            Self::Call { callback, entity } => (callback.is_none() || *callback == step.callback, entity),
+            Self::Rule { rule, entity } => (rule.is_none() || *rule == step.rule, entity),
+            Self::Change { .. } => return false,
+        };
+        let world = engine.world();
+        let owner = world.component(step.owner).map(|owner| &world[owner.entity].id);
+        is_meant && step.action.is_none() && (entity.is_none() || entity.as_ref() == owner)
+    }
 }
 
 impl Debugger {
@@ -130,6 +146,12 @@ impl Debugger {
                     None if is_due => Some(place()),
                     None => None,
                 }
+            }
+            Moment::BeforeRule(step) => {
+                let is_hit = |it: &Breakpoint| it.enabled && it.condition.stops_at(engine, step);
+                let is_due = self.step == Some(StepSize::Callback) || self.settings.breakpoints.iter().any(is_hit);
+                let place = || format!("before {}", step.describe(&engine.world()));
+                change.map(|change| format!("{}: {change}", place())).or_else(|| is_due.then(place))
             }
             Moment::AfterCall(script, callback) => {
                 change.map(|change| format!("after {}: {change}", describe(engine, script, callback)))

@@ -69,6 +69,7 @@ fn cause_of(log: &Log, reader: &mut FrameReader, id: SpanId) -> Option<Link> {
     let span = view.spans[index];
     let cause = match (span.kind, log.events[id.event as usize]) {
         (SpanKind::Call { cause, .. }, _) | (SpanKind::Task, Event::Code { cause, .. }) => cause,
+        (SpanKind::Note(number), _) if let NoteKind::Rule { cause, .. } = log.notes[number as usize].kind => cause,
         _ => None,
     };
     if let Some(action) = log.names.action(cause) {
@@ -81,6 +82,9 @@ fn cause_of(log: &Log, reader: &mut FrameReader, id: SpanId) -> Option<Link> {
 }
 
 fn cause_in_action(log: &Log, reader: &mut FrameReader, action: &Action) -> Link {
+    if let Some(link) = action.row.and_then(|note| cause_in_rule(log, reader, action, note)) {
+        return link;
+    }
     let done = log.names.describe(action);
     let because = match (action.site, action.by()) {
         _ if action.verb == Verb::Reload => format!("because {done}"),
@@ -98,6 +102,14 @@ fn cause_in_action(log: &Log, reader: &mut FrameReader, action: &Action) -> Link
         Some(within(log, view, span, if action.in_task { "in a task begun by" } else { "in" }))
     });
     Link { because: Some(because), site: site_of(log, action), within }
+}
+
+/// Leads to the row of the rule's action that did something.
+fn cause_in_rule(log: &Log, reader: &mut FrameReader, action: &Action, note: u32) -> Option<Link> {
+    let id = SpanId { event: *log.note_events.get(note as usize)?, offset: 0 };
+    let view = reader.read(log, log.frame_of(id.event));
+    let word = if action.verb == Verb::Wait { "after" } else { "because of" };
+    Some(Link { because: None, site: None, within: Some(within(log, view, &view.spans[view.index_of(id)?], word)) })
 }
 
 /// The file and line of the script that took an action.

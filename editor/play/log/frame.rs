@@ -220,6 +220,7 @@ impl Log {
                 NoteKind::Signal { site, name } => {
                     format!("signal {} from {}", self.names.label(*name), short_place(self.names.label(*site)))
                 }
+                NoteKind::Rule { text, .. } | NoteKind::Action { text } => self.names.label(*text).to_owned(),
                 NoteKind::Reload(path) => format!("reloaded {path}"),
             },
         }
@@ -231,6 +232,9 @@ impl Log {
         match kind {
             SpanKind::Call { .. } => format!("{entity}.{}", self.action_text(kind)),
             SpanKind::Task | SpanKind::Handler => format!("{} of {entity}", self.action_text(kind)),
+            SpanKind::Note(number) if matches!(self.notes[number as usize].kind, NoteKind::Rule { .. }) => {
+                format!("{entity}'s {}", self.action_text(kind))
+            }
             SpanKind::Step(_) | SpanKind::Note(_) => self.action_text(kind),
         }
     }

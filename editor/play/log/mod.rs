@@ -34,6 +34,8 @@ pub struct Log {
     pub events: Vec<Event>,
     pub names: Names,
     pub notes: Vec<Note>,
+    /// The event of each note.
+    note_events: Vec<u32>,
     /// By frame number.
     pub frames: Vec<FrameRow>,
     /// How many callbacks have been called.
@@ -69,8 +71,11 @@ impl Log {
                         life.push(index);
                     }
                 }
-                Event::Note(number) if matches!(self.notes[number as usize].kind, NoteKind::Problem(_)) => {
-                    self.problems.push(index)
+                Event::Note(number) => {
+                    self.note_events.push(index);
+                    if matches!(self.notes[number as usize].kind, NoteKind::Problem(_)) {
+                        self.problems.push(index);
+                    }
                 }
                 Event::FileId { entity, id } => _ = self.file_ids.insert(entity, id),
                 Event::Join { .. } | Event::Leave { .. } => self.edits_since_copy += 1,

@@ -32,6 +32,8 @@ pub fn of_component(component: &Component) -> Icon {
         Component::CharacterController(_) => Icon::PersonStanding,
         Component::Joint(_) => Icon::Link,
         Component::Script(_) => Icon::FileCode,
+        Component::Actions(_) => Icon::Zap,
+        Component::Variables(_) => Icon::Variable,
         Component::Sprite(_) | Component::Image(_) => Icon::Image,
         Component::Label3D(_) => Icon::CaseSensitive,
         Component::Particles(_) => Icon::Sparkles,
@@ -57,7 +59,7 @@ pub fn of_components<'a>(components: impl Iterator<Item = &'a Component>) -> Ico
     let rank = |component: &&Component| match component {
         Component::Camera(_) | Component::Light(_) | Component::CharacterController(_) => 0,
         Component::Mesh(_) | Component::Model(_) | Component::ModelPart(_) => 1,
-        Component::Rect(_) | Component::Script(_) => 4,
+        Component::Rect(_) | Component::Script(_) | Component::Actions(_) | Component::Variables(_) => 4,
         Component::Collider(_) => 2,
         _ => 3,
     };

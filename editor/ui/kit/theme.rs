@@ -45,6 +45,7 @@ pub const MARK_LIFECYCLE: Color32 = rgb(0x78b0ff);
 pub const MARK_CONTACT: Color32 = rgb(0xffa657);
 pub const MARK_INPUT: Color32 = rgb(0xc79bff);
 pub const MARK_SIGNAL: Color32 = rgb(0x4fd6c8);
+pub const MARK_RULE: Color32 = rgb(0xf08fc0);
 pub const MARK_PRINT: Color32 = rgb(0xe6e6e6);
 pub const MARK_RELOAD: Color32 = PLAYING;
 pub const MARK_PER_FRAME: Color32 = SUBDUED;

@@ -11,3 +11,11 @@ pub fn on_call(callback: Option<Callback>, entity: Option<(Id, &str)>) -> Breakp
         format!("{} of {}", callback.map_or("Any callback", Callback::name), entity_name.unwrap_or("any entity"));
     Breakpoint { condition: BreakCondition::Call { callback, entity }, label, enabled: true }
 }
+
+/// A breakpoint before the rule at an index of an entity. `None` matches any.
+pub fn on_rule(rule: Option<usize>, entity: Option<(Id, &str)>) -> Breakpoint {
+    let (entity, entity_name) = entity.unzip();
+    let which = rule.map_or_else(|| "Any rule".to_owned(), |index| format!("Rule {}", index + 1));
+    let label = format!("{which} of {}", entity_name.unwrap_or("any entity"));
+    Breakpoint { condition: BreakCondition::Rule { rule, entity }, label, enabled: true }
+}

@@ -4,3 +4,5 @@ pub mod breakpoints;
 pub mod debug_shapes;
 pub mod forms;
 pub mod relink;
+pub mod rules;
+pub mod topic;

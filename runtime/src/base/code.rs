@@ -47,6 +47,9 @@ pub enum Code {
     UnknownBus,
     UnknownControl,
     UnknownClip,
+    UnknownVariable,
+    /// A rule, or one of its actions, cannot work as it is set up.
+    InvalidAction,
     /// A component cannot work without another one that the entity lacks.
     MissingComponent,
     /// An entity's bodies, colliders or joints cannot work as they are set up.

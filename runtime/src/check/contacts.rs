@@ -48,6 +48,11 @@ impl Validator {
         }
     }
 
+    /// Whether a rule may be set off although its collider is of the other kind.
+    pub(super) fn may_be_triggered(&self, collider: &Collider, wants_trigger: bool) -> bool {
+        wants_trigger && self.can_be_reached_by_a_trigger(&collider.layer) || self.may_scripts_change_colliders("")
+    }
+
     fn may_scripts_change_colliders(&self, source: &str) -> bool {
         let files = &self.project.files;
         let mentions = |path: &str, name| files.read_text(path).is_ok_and(|text| has_name(&text, name));

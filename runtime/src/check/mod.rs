@@ -3,6 +3,7 @@
 
 mod contacts;
 mod project;
+mod rules;
 mod scripts;
 mod validator;
 

@@ -1,11 +1,12 @@
 //! Checks every scene and script of a project.
 
+use super::rules::faults_of_variables;
 use super::{Finding, Validator};
 use crate::assets::Assets;
 use crate::base::{Problem, ProjectPath};
 use crate::engine::luau::ClassInfo;
 use crate::engine::{Game, Output, Setup};
-use crate::files::Project;
+use crate::files::{PROJECT_FILE, Project};
 use crate::scene::{Library, is_scene};
 use crate::world::World;
 use indexmap::IndexSet;
@@ -59,6 +60,8 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
         }
     }
     report.problems.extend(assets.font("").problem.clone());
+    let variables = faults_of_variables(&project.settings.variables);
+    report.problems.extend(variables.iter().map(|error| Problem::in_file(PROJECT_FILE, error).into_warning()));
     for path in script_files(project) {
         game.check_file(&path);
     }

@@ -1,6 +1,7 @@
 //! The rules that one entity must follow.
 
 use super::contacts::TriggerFacts;
+use super::rules::faults_of_variables;
 use crate::assets::{AssetProblem, Assets};
 use crate::base::{Code, Error, Problem, ProjectPath};
 use crate::components::Component;
@@ -99,6 +100,12 @@ impl Validator {
             self.check_references(found, data);
             match data {
                 Component::Script(script) => self.check_script(found, script, scripts),
+                Component::Actions(actions) => self.check_rules(found, actions, scripts),
+                Component::Variables(it) => {
+                    for error in faults_of_variables(&it.variables) {
+                        found.warning(Part::Field("variables"), &error);
+                    }
+                }
                 Component::Animator(animator) => {
                     if let Some(error) = animator.fault(world, &self.assets, entity) {
                         found.warning(part_at_fault(&error), &error);

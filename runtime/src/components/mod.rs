@@ -1,5 +1,6 @@
 //! The fields of an entity, and every built-in component. Released defaults never change: files leave them out.
 
+mod actions;
 mod animation;
 mod audio;
 mod declare;
@@ -11,6 +12,7 @@ mod rendering;
 mod script;
 mod ui;
 
+pub use actions::*;
 pub use animation::*;
 pub use audio::*;
 pub use entity::*;
@@ -33,7 +35,7 @@ component_enum! {
     RigidBody, Collider, CharacterController, Joint,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,
     Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,
-    Script,
+    Actions, Variables, Script,
 }
 
 /// How the world and the systems find the components of one kind.
@@ -80,6 +82,13 @@ impl ComponentInfo {
 }
 
 impl Component {
+    /// What an action calls the component: its kind, or a script's file name without its extension.
+    pub fn name(&self) -> &str {
+        let Self::Script(script) = self else { return self.kind() };
+        let file = script.label().rsplit('/').next().unwrap_or_default();
+        file.strip_suffix(".luau").unwrap_or(file)
+    }
+
     pub fn is_indexed(&self) -> bool {
         matches!(self.role(), Role::Indexed | Role::Ui | Role::Control)
     }

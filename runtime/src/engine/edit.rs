@@ -43,7 +43,7 @@ impl Edit {
         });
         let Some(index) = self.component else { return engine.set_entity_field(entity, field, value) };
         let Some(key) = engine.world()[entity].components().get(index).copied() else { return Ok(()) };
-        if engine.scripts.contains(key) && field != "enabled" {
+        if engine.scripts.table(key).is_some() && field != "enabled" {
             Inspector::new(&engine.world(), &engine.scripts).set_field(key, &self.path, &value)
         } else {
             engine.set_field(key, field, value)

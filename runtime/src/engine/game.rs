@@ -88,6 +88,7 @@ impl Game {
             lifecycle: Lifecycle::new(&vm, setup.scene, setup.test).map_err(no_luau)?,
             log: Log::new(setup.trace, setup.checksums),
             scripts: Scripts::new(vm, setup.natives),
+            rules: Default::default(),
             assets,
             project,
         });
@@ -138,6 +139,7 @@ impl Game {
             scene = self.lifecycle.scene.borrow_mut().begin_with_requested();
         }
         if let Some(scene) = scene {
+            self.load_game_variables();
             let autoloads_parent = self.world().autoloads;
             for autoload in &autoloads {
                 self.populate(autoloads_parent, autoload, false);

@@ -5,7 +5,7 @@ use super::query_log::QueryLog;
 use super::reports::Reports;
 use super::why::{Explainer, Watch};
 use crate::base::Problem;
-use crate::trace::{Cause, Event, Label, Life, NOBODY, Note, NoteKind, Recorder, Verb};
+use crate::trace::{Cause, Doer, Event, Label, Life, NOBODY, Note, NoteKind, Recorder, Verb};
 use crate::world::{ComponentKey, EntityKey, World};
 use std::cell::{RefCell, RefMut};
 
@@ -27,7 +27,7 @@ impl Log {
         }
     }
 
-    fn is_tracing(&self) -> bool {
+    pub fn is_tracing(&self) -> bool {
         self.recorder.borrow().is_on()
     }
 }
@@ -67,6 +67,14 @@ impl Engine {
         });
     }
 
+    /// Logs a component that has just been given the next number among the scripts.
+    pub(super) fn log_script(&self, key: ComponentKey, source: &str) {
+        let world = self.world();
+        let mut recorder = self.recorder();
+        let source = recorder.label(source);
+        recorder.push(Event::Script { entity: world[world[key].entity].serial, source });
+    }
+
     pub(super) fn log_life(&self, script: ComponentKey, life: Life) {
         if let Some(script) = self.scripts.serial(script) {
             self.recorder().push(Event::Life { script, life });
@@ -78,9 +86,10 @@ impl Engine {
         if !self.log.is_tracing() {
             return None;
         }
-        let by = self.responsible_call();
-        let site = self.site_label();
-        self.recorder().action(verb, subject, site, by, self.lifecycle.calls.is_in_task())
+        let row = self.lifecycle.calls.running_row();
+        let site = if row.is_some() { NOBODY } else { self.site_label() };
+        let doer = Doer { site, call: self.responsible_call(), in_task: self.lifecycle.calls.is_in_task(), row };
+        self.recorder().action(verb, subject, doer)
     }
 
     pub(super) fn log_note(&self, script: Option<ComponentKey>, kind: NoteKind) {

@@ -13,6 +13,7 @@ pub mod luau;
 pub mod native;
 mod query_log;
 mod reports;
+mod rules;
 mod scripts;
 mod step;
 mod systems;
@@ -25,6 +26,8 @@ pub use edit::Edit;
 pub use game::{Game, Setup};
 pub use lifecycle::{Moment, Observer, TestCase, TestSetup};
 pub use reports::Output;
+pub use rules::RuleStep;
+pub(crate) use rules::check_chosen;
 pub use step::FrameInput;
 
 use crate::assets::Assets;
@@ -57,6 +60,7 @@ pub struct Engine {
     lifecycle: lifecycle::Lifecycle,
     log: log::Log,
     scripts: scripts::Scripts,
+    rules: rules::Rules,
 }
 
 impl Engine {

@@ -80,11 +80,22 @@ impl Scripts {
     }
 
     pub fn insert(&self, script: ComponentKey, class: ClassId, table: Table, native: Option<NativeInstance>) {
-        let serial = self.next_serial.replace(self.next_serial.get() + 1);
+        let serial = self.take_serial();
         self.by_table.borrow_mut().insert(table.to_pointer().addr(), script);
         self.instances
             .borrow_mut()
             .insert(script, Instance { class, table, serial, progress: Progress::default(), native });
+    }
+
+    /// The next number in the log.
+    pub fn take_serial(&self) -> u32 {
+        self.next_serial.replace(self.next_serial.get() + 1)
+    }
+
+    pub fn set_class(&self, script: ComponentKey, class: ClassId) {
+        if let Some(instance) = self.instances.borrow_mut().get_mut(script) {
+            instance.class = class;
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -101,7 +112,7 @@ impl Scripts {
         }
     }
 
-    /// Whether a component is a Script that has an instance.
+    /// Whether a component is a Script or an Actions that has an instance.
     pub fn contains(&self, component: ComponentKey) -> bool {
         self.instances.borrow().contains_key(component)
     }
@@ -110,9 +121,11 @@ impl Scripts {
         Some(self.instances.borrow().get(script)?.serial)
     }
 
-    /// The script's `self`.
+    /// The script's `self`. An Actions has none.
     pub fn table(&self, script: ComponentKey) -> Option<Table> {
-        Some(self.instances.borrow().get(script)?.table.clone())
+        let instances = self.instances.borrow();
+        let instance = instances.get(script)?;
+        (!self.class(instance.class).is_rules).then(|| instance.table.clone())
     }
 
     /// The script whose `self` this is.

@@ -68,6 +68,7 @@ impl Engine {
 
         self.begin_step(Step::Input);
         let unconsumed = input::deliver(self, &[&self.take_test_input(), &frame.events[..]].concat());
+        self.tell_rules_of_input();
 
         self.run_physics();
 
@@ -77,11 +78,17 @@ impl Engine {
         self.begin_step(Step::Update);
         self.run_pass(Callback::Update, None, (delta, total));
         self.resume_due_tasks();
+        self.run_timers();
+        self.resume_rules();
 
-        self.run_system(&self.systems.animation, Some(Step::Animation));
+        self.watching_clips(|| self.run_system(&self.systems.animation, Some(Step::Animation)));
         if !self.systems.tweens.borrow().is_idle() {
             self.ensure_step(Step::Animation);
             run_tweens(self);
+        }
+        if !self.systems.field_tweens.borrow().is_idle() {
+            self.ensure_step(Step::Animation);
+            self.run_field_tweens();
         }
         self.run_system(&self.systems.particles, Some(Step::Animation));
 

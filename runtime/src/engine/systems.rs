@@ -2,6 +2,7 @@
 
 use super::Clock;
 use super::luau::ScriptTween;
+use super::rules::FieldTween;
 use crate::assets::Assets;
 use crate::draw::{DrawList, Gatherer, Interpolated};
 use crate::files::Settings;
@@ -30,6 +31,7 @@ pub(super) struct Systems {
     pub contacts: RefCell<Contacts<Cause>>,
     pub animation: RefCell<Animation>,
     pub tweens: RefCell<Tweens<ScriptTween>>,
+    pub field_tweens: RefCell<Tweens<FieldTween>>,
     pub particles: RefCell<Emitters>,
     pub sounds: RefCell<Sounds>,
     pub ui: RefCell<Ui>,
@@ -50,6 +52,7 @@ impl Systems {
             contacts: RefCell::default(),
             animation: RefCell::default(),
             tweens: RefCell::default(),
+            field_tweens: RefCell::default(),
             particles: RefCell::default(),
             sounds: RefCell::default(),
             ui: RefCell::new(Ui::new(assets.clone(), settings.window.size())),

@@ -3,7 +3,7 @@
 use super::PROJECT_FILE;
 use super::ron::write_record;
 use crate::base::{Error, Result, refuse, suggest};
-use crate::components::{Component, DEFAULT_LAYER, MASTER_BUS};
+use crate::components::{Component, DEFAULT_LAYER, MASTER_BUS, Variable};
 use crate::schema::{AssetPath, NameList, Record, Value, asset, record};
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -60,6 +60,8 @@ record! {
         buses: Vec<String> = Vec::new();
         /// For each action, the keys and buttons that perform it.
         actions: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        /// The game's variables, which last from scene to scene. Rules, scripts and Texts know them by name.
+        variables: Vec<Variable> = Vec::new();
         /// Prefabs that load before the first scene and last until the game ends.
         autoload: Vec<AssetPath<asset::Scene>> = Vec::new();
         /// Files and folders to leave out of the exported game, such as drafts or *.blend.

@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub struct Position {
     calls: Seq,
     depth: u32,
-    /// The physics steps and errors of the run so far, since no callback need lie between two of them.
+    /// The physics steps, errors, rules and actions of the run so far, since no callback need lie between two of them.
     other_moments: u64,
     before_call: bool,
 }
@@ -96,7 +96,7 @@ impl Replayer {
 
     /// Makes the visits that are due at this moment, and says where it is.
     pub fn pass(&self, engine: &Engine, moment: Moment) -> Position {
-        if matches!(moment, Moment::AfterPhysicsStep | Moment::Error) {
+        if matches!(moment, Moment::AfterPhysicsStep | Moment::Error | Moment::BeforeRule(_)) {
             self.other_moments.update(|count| count + 1);
         }
         let other_moments = self.other_moments.get();

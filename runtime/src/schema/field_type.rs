@@ -67,6 +67,22 @@ impl FieldType for Option<EntityRef> {
     }
 }
 
+/// A value whose kind depends on what it is used for.
+impl FieldType for Value {
+    fn kind() -> Kind {
+        Kind::Any
+    }
+    fn to_value(&self) -> Value {
+        self.clone()
+    }
+    fn from_value(value: Value) -> Option<Self> {
+        Some(value)
+    }
+    fn map_entities(&mut self, map: EntityMap) {
+        Value::map_entities(self, map);
+    }
+}
+
 /// Named values of any kind, such as a script's properties.
 impl FieldType for Fields {
     fn kind() -> Kind {

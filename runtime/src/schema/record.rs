@@ -109,14 +109,21 @@ macro_rules! record {
 }
 
 /// Declares an enum that a field can have. Its variants may have described fields of their own.
+/// It is `Copy`, unless `owned` comes before its name.
 macro_rules! variants {
-    ($(#[doc = $doc:literal])* $enum:ident {
+    ($(#[doc = $doc:literal])* owned $enum:ident { $($body:tt)+ }) => {
+        $crate::schema::variants! { @[] $(#[doc = $doc])* $enum { $($body)+ } }
+    };
+    ($(#[doc = $doc:literal])* $enum:ident { $($body:tt)+ }) => {
+        $crate::schema::variants! { @[Copy] $(#[doc = $doc])* $enum { $($body)+ } }
+    };
+    (@[$($copy:ident)?] $(#[doc = $doc:literal])* $enum:ident {
         $($(#[doc = $about:literal])* $variant:ident $({
             $($(#[doc = $tip:literal])+ $name:ident: $type:ty = $default:expr $(, $refine:ident($($argument:expr),*))*;)+
         })?,)+
     }) => {
         $(#[doc = $doc])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, $($copy,)? Debug, PartialEq)]
         pub enum $enum {
             $($(#[doc = $about])* $variant $({ $($(#[doc = $tip])+ $name: $type,)+ })?,)+
         }
@@ -151,6 +158,11 @@ macro_rules! variants {
                         )?
                     ),+ })?),)+
                     _ => None,
+                }
+            }
+            fn map_entities(&mut self, _map: $crate::schema::EntityMap) {
+                match self {
+                    $(Self::$variant $({ $($name),+ })? => { $($($crate::schema::FieldType::map_entities($name, _map);)+)? })+
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! A few bytes that stand for a frame. The arithmetic is part of the recording format, and must never change.
 
-use super::{Chunk, Event, Lists};
+use super::{Chunk, Event, Lists, NoteKind};
 use crate::world::{Bookmark, EntityKey, World};
 use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
@@ -51,13 +51,14 @@ impl Checksummer {
         self.calls.read(chunk);
         self.calls.labels_read = 0;
         self.calls.events_read = 0;
+        self.calls.notes_read = 0;
     }
 
     /// The checksum of all that has happened since the last one.
     pub fn take(&mut self, chunk: &Chunk, world: &World) -> Checksum {
         self.calls.read(chunk);
         Checksum {
-            callbacks: fold(std::mem::take(&mut self.calls.hash)),
+            callbacks: fold(std::mem::take(&mut self.calls.hash) ^ std::mem::take(&mut self.calls.rules)),
             random: fold(self.random_sample),
             transforms: fold(self.transforms.hash(world)),
         }
@@ -74,7 +75,10 @@ struct CallHasher {
     /// How much of the current chunk has been read.
     labels_read: usize,
     events_read: usize,
+    notes_read: usize,
     hash: u32,
+    /// The hash of the rules that have run. It is 0 if none has.
+    rules: u32,
 }
 
 impl CallHasher {
@@ -100,6 +104,12 @@ impl CallHasher {
                 _ => {}
             }
         }
+        for note in &chunk.notes[self.notes_read..] {
+            if let NoteKind::Rule { rule, has_run: true, .. } = note.kind {
+                self.rules = mix(self.rules, of(&self.scripts, note.script) ^ rule);
+            }
+        }
+        self.notes_read = chunk.notes.len();
         self.labels_read = chunk.labels.len();
         self.events_read = chunk.events.len();
     }

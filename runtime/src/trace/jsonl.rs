@@ -97,6 +97,14 @@ impl<W: Write> JsonlWriter<W> {
                 }
                 ("signal", self.names.label(site).to_owned())
             }
+            &NoteKind::Rule { text, .. } | &NoteKind::Action { text } => {
+                let entity = self.names.path(self.names.entity_of(note.script));
+                extra = format!(r#","entity":{}"#, serde_json::Value::from(entity));
+                (
+                    if matches!(note.kind, NoteKind::Rule { .. }) { "rule" } else { "action" },
+                    self.names.label(text).to_owned(),
+                )
+            }
             // A scene's line numbers differ between the file and the editor's copy of it, so they are left out.
             NoteKind::Problem(it) => {
                 (if it.is_error() { "error" } else { "warning" }, format!("{}: {}", it.file, it.message))

@@ -11,7 +11,7 @@ mod recorder;
 pub use checksum::Checksum;
 pub use jsonl::JsonlWriter;
 pub use reader::{Call, Lists, Names, PackedLists};
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Doer, Recorder};
 
 use crate::base::{Callback, Problem};
 use glam::Vec3;
@@ -177,6 +177,8 @@ pub enum Verb {
     ChangeScene,
     Quit,
     StartTask,
+    /// A rule began to wait.
+    Wait,
     Reload,
 }
 
@@ -190,6 +192,8 @@ pub struct Action {
     pub site: Label,
     /// Whether it was done in a task that `by` began.
     pub in_task: bool,
+    /// The note of the rule's action that did it, if one did.
+    pub row: Option<u32>,
     /// One more than the number of the callback in which the action was done.
     by: Option<std::num::NonZeroU64>,
 }
@@ -210,6 +214,18 @@ pub enum NoteKind {
         name: Label,
     },
     Reload(String),
+    /// A rule was set off, or went on after a wait. `rule` is its index, or `NOBODY` for an event key of a clip.
+    Rule {
+        text: Label,
+        rule: u32,
+        /// Whether its conditions held.
+        has_run: bool,
+        cause: Cause,
+    },
+    /// An action was done, a variable changed, or a script sent an event.
+    Action {
+        text: Label,
+    },
 }
 
 /// Something that happened besides a callback.

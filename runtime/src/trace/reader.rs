@@ -164,6 +164,7 @@ impl Names {
             Verb::Reload => format!("{file} was reloaded"),
             Verb::Quit => "Scene.quit()".to_owned(),
             Verb::StartTask => format!("a task of {name} was started"),
+            Verb::Wait => "its wait was over".to_owned(),
             Verb::Clone => format!("{name}:clone()"),
             Verb::AddComponent => format!("{name}:addComponent()"),
             Verb::Activate => format!("{name}:setActive(true)"),

@@ -7,6 +7,14 @@ use rustc_hash::FxHashMap;
 use std::num::{NonZeroU32, NonZeroU64};
 use std::sync::Arc;
 
+/// What is doing something. The fields are those of [`Action`].
+pub(crate) struct Doer {
+    pub site: Label,
+    pub call: Option<Seq>,
+    pub in_task: bool,
+    pub row: Option<u32>,
+}
+
 /// When it is off, it only counts callbacks.
 #[derive(Default)]
 pub(crate) struct Recorder {
@@ -74,18 +82,22 @@ impl Recorder {
         label
     }
 
-    pub fn action(&mut self, verb: Verb, subject: u32, site: Label, by: Option<Seq>, in_task: bool) -> Cause {
-        let by = by.and_then(|seq| NonZeroU64::new(seq + 1));
-        self.chunk.actions.push(Action { verb, subject, site, in_task, by });
+    pub fn action(&mut self, verb: Verb, subject: u32, doer: Doer) -> Cause {
+        let Doer { site, call, in_task, row } = doer;
+        let by = call.and_then(|seq| NonZeroU64::new(seq + 1));
+        self.chunk.actions.push(Action { verb, subject, site, in_task, row, by });
         self.actions += 1;
         NonZeroU32::new(self.actions)
     }
 
-    pub fn note(&mut self, note: Note) {
-        if self.on {
-            self.chunk.notes.push(note);
-            self.chunk.events.push(Event::Note(self.notes));
-            self.notes += 1;
+    /// Returns the note's number, if the recorder is on.
+    pub fn note(&mut self, note: Note) -> Option<u32> {
+        if !self.on {
+            return None;
         }
+        self.chunk.notes.push(note);
+        self.chunk.events.push(Event::Note(self.notes));
+        self.notes += 1;
+        Some(self.notes - 1)
     }
 }

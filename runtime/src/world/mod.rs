@@ -11,8 +11,10 @@ mod origin;
 pub(crate) mod random_changes;
 mod shapes;
 mod sibling_index;
+mod targets;
 mod transform;
 mod tree;
+mod variables;
 
 pub use attached::Attached;
 pub(crate) use census::Census;
@@ -20,6 +22,7 @@ pub(crate) use freeing::Garbage;
 pub use journal::Bookmark;
 pub use origin::{Origin, Part};
 pub use transform::Transform;
+pub use variables::{GAME_VARIABLES, VariableKey, unknown_variable, value_in_words};
 
 pub use crate::base::{ComponentKey, EntityKey};
 

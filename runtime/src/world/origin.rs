@@ -21,6 +21,14 @@ pub enum Part<'a> {
     Field(&'a str),
     /// One of a Script's properties.
     Property(&'a str),
+    /// The rule at this index of an Actions.
+    Rule(usize),
+}
+
+impl Part<'_> {
+    pub fn of_rule(index: Option<usize>) -> Self {
+        index.map_or(Self::Whole, Self::Rule)
+    }
 }
 
 impl Origin {
@@ -44,7 +52,9 @@ impl Origin {
     }
 
     fn locate(&self, part: Part, text: Option<&str>) -> Place {
+        let index = if let Part::Rule(index) = part { index.to_string() } else { String::new() };
         let (name, path): (&str, &[&str]) = match part {
+            Part::Rule(_) => ("rules", &["rules", &index]),
             Part::Whole => return self.place.clone(),
             Part::Field(name) => (name, &[name]),
             Part::Property(name) => (name, &["properties", name]),

@@ -13,6 +13,7 @@ mod layout;
 mod prefabs;
 mod problems;
 mod rewind;
+mod rules;
 mod safety;
 mod scene_view;
 mod scripts;

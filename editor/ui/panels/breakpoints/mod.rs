@@ -6,9 +6,9 @@ use crate::ui::kit::picker::{Choice, picker};
 use crate::ui::kit::theme::PADDING;
 use crate::ui::kit::widgets::{Look, from_left, from_right};
 use crate::ui::kit::{picker, theme, widgets};
-use crate::ui::shared::breakpoints::on_call;
+use crate::ui::shared::breakpoints::{on_call, on_rule};
+use crate::ui::shared::topic::Topic;
 use crate::workspace::Workspace;
-use cuelight_runtime::Callback;
 use cuelight_runtime::schema::Id;
 use eframe::egui::{ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
@@ -16,7 +16,7 @@ use lucide_icons::Icon;
 /// Holds the toolbar's choices for the next breakpoint. `None` means any.
 #[derive(Default)]
 pub struct BreakpointsPanel {
-    callback: Option<Callback>,
+    topic: Option<Topic>,
     entity: Option<Id>,
 }
 
@@ -29,7 +29,7 @@ impl BreakpointsPanel {
         }
         let breakpoints = &work.session().debug_settings().breakpoints;
         if breakpoints.is_empty() {
-            let text = "Pause before a callback with the controls above. To pause when a field changes, right-click its name in the Inspector.";
+            let text = "Pause before a callback or a rule with the controls above. To pause when a field changes, right-click its name in the Inspector.";
             return widgets::empty_state(ui, Icon::OctagonPause, text);
         }
         widgets::rows(ui, ScrollArea::vertical(), breakpoints.len(), |ui, index| {
@@ -41,9 +41,10 @@ impl BreakpointsPanel {
         let world = work.world();
         let rect = widgets::toolbar(ui);
         let bar = &mut from_left(ui, rect);
-        let callbacks = || [Choice::new(None, "Any callback")].into_iter().chain(picker::callbacks());
-        if let Some(chosen) = picker(bar, "Any callback", self.callback.map(Callback::name), 170.0, callbacks) {
-            self.callback = chosen;
+        let callbacks =
+            || [Choice::new(None, "Any callback")].into_iter().chain(Topic::choices(world, self.entity.as_ref()));
+        if let Some(chosen) = picker(bar, "Any callback", self.topic.map(Topic::label).as_deref(), 170.0, callbacks) {
+            self.topic = chosen;
         }
         let entity = self.entity.as_ref().and_then(|id| world.by_id(id)).map(|key| &world[key]);
         let entities =
@@ -52,7 +53,12 @@ impl BreakpointsPanel {
             self.entity = chosen;
         }
         if widgets::button(bar, Some(Icon::Plus), "Add breakpoint", Look::Filled).clicked() {
-            let added = on_call(self.callback, entity.map(|entity| (entity.id.clone(), &*entity.name)));
+            let entity = entity.map(|entity| (entity.id.clone(), &*entity.name));
+            let added = match self.topic {
+                Some(Topic::Rule(index)) => on_rule(Some(index), entity),
+                Some(Topic::Callback(callback)) => on_call(Some(callback), entity),
+                None => on_call(None, entity),
+            };
             queue.later(|work| work.session_mut().debug_settings_mut().breakpoints.push(added));
         }
         widgets::divider(bar);
@@ -66,7 +72,7 @@ fn row(ui: &mut Ui, queue: &mut Queue, index: usize, breakpoint: &Breakpoint) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let rect = rect.shrink2(vec2(PADDING, 2.0));
     let label = match breakpoint.condition {
-        BreakCondition::Call { .. } => breakpoint.label.clone(),
+        BreakCondition::Call { .. } | BreakCondition::Rule { .. } => breakpoint.label.clone(),
         BreakCondition::Change { .. } => format!("A change of {}", breakpoint.label),
     };
     if widgets::checkbox(&mut from_left(ui, rect), Some(breakpoint.enabled), &label).clicked() {

@@ -24,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
     if let Component::Script(_) = primary.data {
         return script::show(ui, inspector, component);
     }
+    if let Component::Actions(_) | Component::Variables(_) = primary.data {
+        return super::rules::show(ui, inspector, component);
+    }
     for field in fields.iter().filter(|field| is_editable(primary.data, field)) {
         let mut field = field.clone();
         if let Some(kind) = project_choices(work, primary.entity, &field) {

@@ -6,6 +6,7 @@ mod component;
 mod instance;
 mod matching;
 mod material;
+mod rules;
 mod script;
 
 use crate::documents::scene::FieldRef;
@@ -173,9 +174,11 @@ impl Inspector<'_> {
     }
 }
 
-/// Whether an entity has UI components, and nothing else but scripts.
+/// Whether an entity has UI components, and nothing else but scripts, rules and variables.
 fn is_ui_element(world: &World, key: EntityKey) -> bool {
     let components = world[key].components().iter().map(|&component| &world[component].data);
-    let mut others = components.filter(|data| !matches!(data, Component::Script(_))).peekable();
+    let mut others = components
+        .filter(|data| !matches!(data, Component::Script(_) | Component::Actions(_) | Component::Variables(_)))
+        .peekable();
     others.peek().is_some() && others.all(Component::is_ui)
 }

@@ -5,6 +5,7 @@ use crate::ui::kit::form::Form;
 use crate::ui::kit::widgets::section;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::{edit_field, project_form};
+use crate::ui::shared::rules::variables;
 use crate::workspace::Workspace;
 use cuelight_runtime::base::Control;
 use cuelight_runtime::files::{PhysicsSettings, Settings};
@@ -28,6 +29,8 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         fields(ui, scenes_form, &mut settings, &["name", "main_scene", "autoload"]);
 
         fields(ui, form, &mut settings, &["exclude"]);
+        section(ui, Icon::Variable, "Variables");
+        variables::list(ui, &mut settings.variables);
         section(ui, Icon::AppWindow, "Window");
         fields(ui, form, &mut settings.window, &["width", "height", "vsync"]);
         fields(ui, form, &mut settings.render, &["msaa"]);

@@ -10,7 +10,8 @@ use crate::ui::kit::format::duration_text;
 use crate::ui::kit::theme::ROW;
 use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button, link, padded};
 use crate::ui::kit::{theme, widgets};
-use crate::ui::shared::breakpoints::on_call;
+use crate::ui::shared::breakpoints::{on_call, on_rule};
+use cuelight_runtime::components::ComponentInfo;
 use cuelight_runtime::trace::{NOBODY, NoteKind};
 use eframe::egui::{Label, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
@@ -83,17 +84,28 @@ fn actions(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
     if icon_button(ui, Icon::Copy, "Copy as one line", Look::Plain).clicked() {
         ui.ctx().copy_text(explanation.sentence());
     }
-    if let SpanKind::Call { callback, .. } = span.kind
-        && icon_button(ui, Icon::OctagonPause, "Break on this callback", Look::Plain).clicked()
+    let entity = log.names.entity_of(span.script);
+    let owner = || Some((log.id_of(entity), log.names.name(entity)));
+    let breakpoint = match span.kind {
+        SpanKind::Call { callback, .. } => Some(("Break on this callback", on_call(Some(callback), owner()))),
+        SpanKind::Note(number) if let NoteKind::Rule { rule, .. } = log.notes[number as usize].kind => {
+            Some(("Break on this rule", on_rule((rule != NOBODY).then_some(rule as usize), owner())))
+        }
+        _ => None,
+    };
+    if let Some((label, added)) = breakpoint
+        && icon_button(ui, Icon::OctagonPause, label, Look::Plain).clicked()
     {
-        let entity = log.names.entity_of(span.script);
-        let added = on_call(Some(callback), Some((log.id_of(entity), log.names.name(entity))));
         scope.queue.later(|work| {
             work.notices_mut().tell(format!("The game will pause before {}", added.label));
             work.session_mut().debug_settings_mut().breakpoints.push(added);
         });
     }
-    if span.script != NOBODY && icon_button(ui, Icon::FileCode, "Go to this event's source", Look::Plain).clicked() {
+    let has_file = ComponentInfo::find(log.names.source_of(span.script)).is_none();
+    if span.script != NOBODY
+        && has_file
+        && icon_button(ui, Icon::FileCode, "Go to this event's source", Look::Plain).clicked()
+    {
         scope.queue.push(open_source(scope, explanation));
     }
     if icon_button(ui, Icon::Flame, "Show this event's frame", Look::Plain).clicked() {

@@ -5,7 +5,8 @@ use crate::play::log::Log;
 use crate::ui::kit::form::labelled_row;
 use crate::ui::kit::picker::{Choice, picker};
 use crate::ui::kit::widgets::{from_left, link, padded};
-use crate::ui::kit::{picker, theme, widgets};
+use crate::ui::kit::{theme, widgets};
+use crate::ui::shared::topic::Topic;
 use crate::workspace::Workspace;
 use cuelight_runtime::Callback;
 use cuelight_runtime::engine::why::{Question, Subject};
@@ -17,7 +18,7 @@ use lucide_icons::Icon;
 #[derive(Default)]
 pub(super) struct WhyNot {
     entity: Option<Id>,
-    callback: Option<Callback>,
+    topic: Option<Topic>,
     /// For a contact: the entity that was expected to touch `entity`.
     other: Option<Id>,
     /// The primary selection when this page was last shown.
@@ -67,6 +68,7 @@ impl WhyNot {
         self.last_selected = selected.cloned();
         if selected.is_some() && selected != self.other.as_ref() && selected != self.followed_link.as_ref() {
             self.entity = selected.cloned();
+            self.topic.take_if(|topic| matches!(topic, Topic::Rule(_)));
         }
     }
 
@@ -79,12 +81,16 @@ impl WhyNot {
         if let Some(chosen) = picker_row(ui, "Entity", "Choose an entity", name_of(&self.entity), || entities(log)) {
             self.entity = chosen;
         }
-        let callback = self.callback.map(Callback::name);
-        if let Some(chosen) = picker_row(ui, "Callback", "Choose a callback", callback, picker::callbacks) {
-            self.callback = chosen;
-        }
+        // An entity that has been destroyed still has its rules in the scene's document.
+        let is_shown = self.entity.as_ref().is_some_and(|id| work.world().by_id(id).is_some());
+        let world = if is_shown { work.world() } else { work.scene().world() };
+        let topics = || Topic::choices(world, self.entity.as_ref());
+        let first_rule = topics().next().and_then(|choice| choice.value).filter(|it| matches!(it, Topic::Rule(_)));
+        let label = self.topic.or(first_rule).map(Topic::label);
+        let chosen = picker_row(ui, "Callback", "Choose a callback", label.as_deref(), topics);
+        self.topic = chosen.flatten().or(self.topic).or(first_rule);
         let others = || [Choice::new(None, "Anything")].into_iter().chain(entities(log));
-        if self.callback.is_some_and(Callback::is_contact)
+        if matches!(self.topic, Some(Topic::Callback(callback)) if callback.is_contact())
             && let Some(chosen) = picker_row(ui, "With", "Anything", name_of(&self.other), others)
         {
             self.other = chosen;
@@ -94,9 +100,12 @@ impl WhyNot {
     /// `None` until an entity and a callback have been chosen.
     fn question(&self, work: &Workspace, log: &Log) -> Option<Question> {
         let subject = |id: &Option<Id>| serial_of(work, log, id.as_ref()).map(Subject::Serial);
-        let callback = self.callback?;
+        let (callback, rule) = match self.topic? {
+            Topic::Callback(callback) => (callback, None),
+            Topic::Rule(index) => (Callback::Start, Some(index)),
+        };
         let other = if callback.is_contact() { subject(&self.other) } else { None };
-        Some(Question { entity: subject(&self.entity)?, callback, other })
+        Some(Question { entity: subject(&self.entity)?, callback, other, rule })
     }
 }
 
@@ -106,7 +115,7 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope) {
     why_not.follow_selection(work.selection().primary());
     why_not.form(ui, work, log);
     let Some(question) = why_not.question(work, log) else {
-        let text = "Choose an entity and the callback that you expected it to get.";
+        let text = "Choose an entity and the callback or the rule that you expected to run.";
         return widgets::callout(ui, Icon::Info, theme::SUBDUED, text);
     };
     if why_not.asked.as_ref() != Some(&question) {

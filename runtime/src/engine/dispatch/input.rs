@@ -131,6 +131,11 @@ fn apply_ui_event(engine: &Engine, UiEvent { component, change, signal: name }: 
     } else {
         None
     };
+    let button =
+        engine.world().component(component).filter(|it| matches!(it.data, Component::Button(_))).map(|it| it.entity);
+    if let Some(button) = button {
+        engine.tell_rules_of_press(button);
+    }
     let Some(signal) = engine.scripts.control_signal(component, name) else { return };
     let world = engine.world();
     if world.is_component_destroyed(component) {

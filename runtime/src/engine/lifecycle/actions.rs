@@ -88,6 +88,11 @@ impl Engine {
         }
         let old = self.world.borrow_mut().change(key, |component| std::mem::replace(&mut component.data, data));
         self.load_assets_of(key, Some(&old));
+        match &old {
+            Component::Actions(_) => self.follow_rules(key),
+            Component::Variables(old) => self.follow_variables(key, old),
+            _ => {}
+        }
         Ok(())
     }
 

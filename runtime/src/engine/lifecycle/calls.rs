@@ -33,7 +33,9 @@ impl Engine {
         detail: CallDetail,
         arguments: impl IntoLuaMulti,
     ) {
-        let Some(BoundCallback { function, table, serial }) = self.scripts.callback(script, callback) else { return };
+        let Some(BoundCallback { function, table, serial }) = self.scripts.callback(script, callback) else {
+            return self.offer_to_rules(script, callback, detail.other);
+        };
         self.observe(Moment::BeforeCall(script, callback));
         self.witness(|watch, game| watch.note_calls(game, &[script], callback, detail.other));
 

@@ -8,7 +8,6 @@ use crate::engine::luau::convert::{to_field, to_lua};
 use crate::engine::luau::data::to_value;
 use crate::engine::luau::{Class, ClassLoader, Vm, check_property, empty_script, property_problem};
 use crate::schema::{Field, Fields, store};
-use crate::trace::Event;
 use crate::world::{ComponentKey, EntityKey, Part, World};
 
 /// Values that a script passes for the properties of the scripts that it spawns or adds.
@@ -102,12 +101,14 @@ impl Engine {
         }
     }
 
-    /// Does nothing unless the component is a Script. `given` takes precedence over the component's own properties.
+    /// Gives a Script or an Actions its instance, and Variables their saved values. `given` takes precedence over the component's own properties.
     pub(super) fn instantiate_script(&self, key: ComponentKey, given: &GivenProperties) {
-        let Some(mut script) = Script::of(&self.world()[key].data).cloned() else { return };
-        if self.check_limit(Limit::Scripts, self.scripts.count() + 1).is_err() {
+        self.restore_variables(key);
+        let runs_code = matches!(self.world()[key].data, Component::Script(_) | Component::Actions(_));
+        if !runs_code || self.check_limit(Limit::Scripts, self.scripts.count() + 1).is_err() {
             return;
         }
+        let Some(mut script) = Script::of(&self.world()[key].data).cloned() else { return self.instantiate_rules(key) };
         let loader = ClassLoader::of(self);
         let vm = &self.scripts.vm;
 
@@ -149,9 +150,6 @@ impl Engine {
         };
         self.scripts.insert(key, class, table, native);
         self.scripts.sync_flags(&self.world(), key);
-
-        let mut recorder = self.recorder();
-        let source = recorder.label(&self.scripts.class(class).path);
-        recorder.push(Event::Script { entity: self.world()[entity].serial, source });
+        self.log_script(key, &self.scripts.class(class).path);
     }
 }

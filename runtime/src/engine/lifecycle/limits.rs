@@ -11,6 +11,7 @@ pub(crate) enum Limit {
     Components,
     Scripts,
     Tasks,
+    Waits,
     Tweens,
     Connections,
 }
@@ -23,7 +24,7 @@ impl Limit {
             // Rust holds each script's `self`, and mlua lets it hold only a million Luau values.
             Self::Scripts => 900_000,
             // A task's thread takes over a kilobyte of the scripts' memory.
-            Self::Tasks => 250_000,
+            Self::Tasks | Self::Waits => 250_000,
             Self::Tweens | Self::Connections => 500_000,
         }
     }
@@ -34,6 +35,7 @@ impl Limit {
             Self::Components => ("components besides the scene's own", "destroy those that are no longer needed"),
             Self::Scripts => ("scripts", "let one script drive many entities"),
             Self::Tasks => ("tasks", "cancel those that are no longer needed"),
+            Self::Waits => ("rules that wait", "let each rule that waits set off only one more"),
             Self::Tweens => ("tweens", "cancel those that are no longer needed"),
             Self::Connections => ("connections to one signal", "disconnect those that are no longer needed"),
         };

@@ -66,6 +66,7 @@ impl Lifecycle {
         match work {
             Work::Callback(script, _) | Work::Task(script) | Work::Handler(script) => Some(script),
             Work::Pass(_) => self.pass_position().map(|(_, script)| script),
+            Work::Rule { step, .. } => Some(step.owner),
             Work::Load(_) => None,
         }
     }
@@ -82,6 +83,7 @@ impl Lifecycle {
             Work::Callback(_, callback) | Work::Pass(callback) => format!("{name}.{}", callback.name()),
             Work::Task(_) => format!("a task of {name}"),
             Work::Handler(_) => format!("a handler of {name}"),
+            Work::Rule { step, .. } => step.describe(world),
             Work::Load(_) => "the top level of the file".to_owned(),
         }
     }

@@ -164,7 +164,7 @@ impl Engine {
         check_given_properties(&ClassLoader::of(self), std::iter::once(&data), properties)?;
         check_names(&self.project.settings, &data)?;
         self.check_room_for(Census { entities: 0, components: 1 })?;
-        let is_script = matches!(data, Component::Script(_));
+        let is_script = matches!(data, Component::Script(_) | Component::Actions(_) | Component::Variables(_));
         let key = self.world.borrow_mut().attach(entity, None, data, None);
         if is_script {
             self.as_action(Verb::AddComponent, entity, || {

@@ -1,8 +1,8 @@
 //! The script code that is running: what it is, why it was called, and for how long it has run.
 
 use crate::base::{Callback, Problem};
-use crate::engine::Engine;
 use crate::engine::luau::ClassId;
+use crate::engine::{Engine, RuleStep};
 use crate::trace::{Cause, Seq};
 use crate::world::ComponentKey;
 use std::cell::{Cell, RefCell};
@@ -22,6 +22,11 @@ pub(crate) enum Work {
     Handler(ComponentKey),
     /// The top level of a file.
     Load(ClassId),
+    /// A rule or one of its actions, with the number of its note in the log.
+    Rule {
+        step: RuleStep,
+        row: Option<u32>,
+    },
 }
 
 /// A point at which a debugger may hold the game.
@@ -29,6 +34,8 @@ pub(crate) enum Work {
 pub enum Moment {
     BeforeCall(ComponentKey, Callback),
     AfterCall(ComponentKey, Callback),
+    /// A rule has been set off, or one of its actions is next.
+    BeforeRule(RuleStep),
     AfterPhysicsStep,
     /// A script has raised an error, and its call has ended.
     Error,
@@ -115,6 +122,19 @@ impl CallStack {
         self.reset_ticks();
         self.timeouts.update(|count| count + 1);
         Err(timeout)
+    }
+
+    /// Runs the engine's own code in a new frame of the stack. The watchdog stops only Luau.
+    pub fn within<T>(&self, work: Work, seq: Option<Seq>, code: impl FnOnce() -> T) -> T {
+        self.frames.borrow_mut().push(Frame { work, seq, ticks: 0, pass_index: usize::MAX, timeout: None });
+        let result = self.because(None, code);
+        self.frames.borrow_mut().pop();
+        result
+    }
+
+    /// The note of the rule's action that is the innermost work, if one is.
+    pub fn running_row(&self) -> Option<u32> {
+        if let Some((Work::Rule { row, .. }, _)) = self.top() { row } else { None }
     }
 
     /// The action that the callbacks being made at this moment follow from.

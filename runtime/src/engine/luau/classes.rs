@@ -3,6 +3,7 @@
 use super::convert::to_lua;
 use super::{Handle, Vm};
 use crate::base::{Callback, CallbackSet, Error, Problem};
+use crate::components::Actions;
 use crate::schema::{Field, Fields, lookup};
 use crate::world::EntityKey;
 use mlua::{Function, MultiValue, Table};
@@ -54,6 +55,8 @@ pub(crate) struct Class {
     /// Why the file cannot be read. Whatever names the file is blamed for this.
     pub(super) unreadable: Option<Error>,
     pub(super) is_native: bool,
+    /// Whether it stands for Actions components, whose rules run in place of its callbacks.
+    pub is_rules: bool,
     /// Whether a Script component has named the class.
     pub(super) is_attached: bool,
     /// The text that the current code was compiled from.
@@ -149,6 +152,7 @@ impl Class {
 pub(crate) struct Classes {
     all: Vec<Class>,
     by_path: FxHashMap<Arc<str>, ClassId>,
+    of_rules: Vec<ClassId>,
     /// The files whose top level is running, outermost first.
     pub(super) loading: Vec<ClassId>,
 }
@@ -177,6 +181,17 @@ impl Classes {
         let path = Arc::<str>::from(path);
         self.by_path.insert(path.clone(), id);
         self.all.push(Class { path, ..Class::default() });
+        id
+    }
+
+    /// The class of the Actions components whose rules are set off by these callbacks.
+    pub fn of_rules(&mut self, callbacks: CallbackSet) -> ClassId {
+        if let Some(&id) = self.of_rules.iter().find(|&&id| self[id].defined == callbacks) {
+            return id;
+        }
+        let id = ClassId(self.all.len());
+        self.all.push(Class { path: Actions::SOURCE.into(), defined: callbacks, is_rules: true, ..Class::default() });
+        self.of_rules.push(id);
         id
     }
 

@@ -3,6 +3,7 @@
 use super::subject::{Found, times_in_words};
 use super::{Answer, Reason, Watch};
 use crate::base::{Callback, Result};
+use crate::engine::rules::Rules;
 use crate::engine::scripts::Scripts;
 use crate::engine::systems::Systems;
 use crate::engine::{Clock, Engine};
@@ -14,6 +15,7 @@ use crate::world::{EntityKey, World};
 pub(in crate::engine) struct Explainer<'a> {
     pub(super) world: &'a World,
     pub(super) scripts: &'a Scripts,
+    pub(super) rules: &'a Rules,
     pub(super) systems: &'a Systems,
     pub(super) settings: &'a Settings,
     pub(super) clock: Clock,
@@ -25,6 +27,7 @@ impl<'a> Explainer<'a> {
         Self {
             world,
             scripts: &engine.scripts,
+            rules: &engine.rules,
             systems: &engine.systems,
             settings: &engine.project.settings,
             clock: engine.clock(),
@@ -38,6 +41,9 @@ impl<'a> Explainer<'a> {
         let (own, other) = watch.subjects(frame)?;
         let other = if callback.is_contact() { other } else { None };
         if let Some(answer) = watch.answer_for_namesakes(self) {
+            return Ok(answer);
+        }
+        if let Some(answer) = self.answer_for_rule(watch, own, other)? {
             return Ok(answer);
         }
 
@@ -62,8 +68,23 @@ impl<'a> Explainer<'a> {
         if !destroyed.is_empty() {
             return destroyed;
         }
+        self.why_not_caused(watch, own, other, self.why_not_listening(own.key, callback))
+    }
+
+    /// Adds what keeps the callback's cause from happening to the `reasons` that lie with its listener.
+    pub(super) fn why_not_caused(
+        &self,
+        watch: &Watch,
+        own: &Found,
+        other: Option<&Found>,
+        mut reasons: Vec<Reason>,
+    ) -> Vec<Reason> {
+        let callback = watch.question.callback;
+        let subjects = || std::iter::once(own).chain(other);
+        if let Some(reason) = other.and_then(|found| self.why_gone(found)) {
+            return vec![reason];
+        }
         let other_key = other.map(|found| found.key);
-        let mut reasons = self.why_not_listening(own.key, callback);
         if let Some(key) = other_key {
             reasons.extend(self.why_inactive(key));
         }

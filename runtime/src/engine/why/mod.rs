@@ -6,6 +6,7 @@ mod joints;
 mod life;
 mod meetings;
 mod pointer;
+mod rules;
 mod subject;
 mod unmet;
 mod watch;
@@ -32,6 +33,8 @@ pub struct Question {
     pub callback: Callback,
     /// The other entity of a contact.
     pub other: Option<Subject>,
+    /// Asks about the entity's rule at this index, in place of the callback.
+    pub rule: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

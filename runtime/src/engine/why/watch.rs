@@ -2,6 +2,7 @@
 
 use super::joints::JointLoads;
 use super::meetings::Meetings;
+use super::rules::RuleNotes;
 use super::subject::{Candidates, Found};
 use super::{Answer, Explainer, Question, Reason};
 use crate::base::{Callback, Device, Result};
@@ -41,6 +42,7 @@ pub(in crate::engine) struct Watch {
     /// What was last between the pointer and the entity.
     pub(super) blocked: Option<Obstacle>,
     pub(super) loads: JointLoads,
+    pub(super) rule: RuleNotes,
 }
 
 impl Watch {
@@ -61,6 +63,7 @@ impl Watch {
             consumed: None,
             blocked: None,
             loads: JointLoads::default(),
+            rule: RuleNotes::default(),
         }
     }
 
@@ -88,6 +91,9 @@ impl Watch {
     pub fn note_entity(&mut self, game: &Explainer, key: EntityKey) {
         let path = game.world.path(key);
         self.entity.consider(game.world, key, &path);
+        if self.entity.is_followed(key) {
+            self.find_rule(game, key);
+        }
         if let Some(other) = &mut self.other {
             other.consider(game.world, key, &path);
         }

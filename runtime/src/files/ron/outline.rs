@@ -104,11 +104,16 @@ impl Node {
             let key = string_key(path, string.text.as_deref().unwrap_or_default());
             offsets.entry(key).or_insert(string.span.start);
         }
-        for child in &self.children {
-            if let Some(key) = &child.key
+        for (index, child) in self.children.iter().enumerate() {
+            // A record in a list goes by its index.
+            let key = child
+                .key
+                .clone()
+                .or_else(|| (path.len() == 1 && !child.children.is_empty()).then(|| index.to_string()));
+            if let Some(key) = key
                 && path.len() < MAX_LOCATED_DEPTH
             {
-                path.push(key.clone());
+                path.push(key);
                 child.index(path, offsets);
                 path.pop();
             }

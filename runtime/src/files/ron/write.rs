@@ -92,6 +92,25 @@ impl Writer {
         }
     }
 
+    /// A record that holds a list of actions has a line for each of its fields, and for each action.
+    fn record(&mut self, record: Value) {
+        let is_actions =
+            |value: &Value| matches!(value, Value::List(items) if matches!(items.first(), Some(Value::Variant(..))));
+        match record {
+            Value::Record(fields) if fields.iter().any(|(_, value)| is_actions(value)) => {
+                self.block("(", "),", |out| {
+                    for (name, value) in fields {
+                        match value {
+                            Value::List(items) => out.list(&name, items, |out, item| out.line(format_args!("{item},"))),
+                            value => out.field(&name, value),
+                        }
+                    }
+                })
+            }
+            record => self.line(format_args!("{record},")),
+        }
+    }
+
     pub fn fields(&mut self, fields: &[Field], values: &Fields, keep_defaults: bool) {
         for field in fields {
             let Some(value) = lookup(values, &field.name).filter(|&value| keep_defaults || *value != field.default)
@@ -107,7 +126,7 @@ impl Writer {
                 }),
                 // One record a line, so that two edits to a list merge in version control.
                 Value::List(items) if matches!(items.first(), Some(Value::Record(_))) => {
-                    self.list(&field.name, items, |out, item| out.line(format_args!("{item},")));
+                    self.list(&field.name, items, Self::record);
                 }
                 value => self.field(&field.name, value),
             }

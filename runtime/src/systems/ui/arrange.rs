@@ -161,7 +161,7 @@ impl<'a> Arranger<'a> {
         let control = |ems: f32| Vec2::new(ems, CONTROL_HEIGHT) * style.em();
         match part {
             Component::Text(text) => {
-                let (paragraph, em) = style.text(text, width);
+                let (paragraph, em) = style.text(self.screen.world, text, width);
                 paragraph.size * em
             }
             Component::Image(image) => {

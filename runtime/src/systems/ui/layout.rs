@@ -51,9 +51,10 @@ impl Element {
         self.theme.text_size as f32
     }
 
-    pub(super) fn text(&self, text: &Text, width: Option<f32>) -> (Paragraph, f32) {
+    pub(super) fn text(&self, world: &World, text: &Text, width: Option<f32>) -> (Paragraph, f32) {
         let em = if text.size > 0.0 { text.size as f32 } else { self.em() };
-        (self.font.lay_out(&text.text, width.map(|it| it / em), text.align.fraction()), em)
+        let filled = world.fill_in(Some(self.entity), &text.text);
+        (self.font.lay_out(&filled, width.map(|it| it / em), text.align.fraction()), em)
     }
 }
 

@@ -177,7 +177,7 @@ impl Screen<'_> {
                 painter.draw(area, image.tint, 0.0, Content::Picture(self.assets.picture(&image.source)))
             }
             Component::Text(text) => {
-                let (paragraph, em) = element.text(text, Some(area.size.x));
+                let (paragraph, em) = element.text(self.world, text, Some(area.size.x));
                 painter.draw(
                     area.align(paragraph.size * em, Vec2::new(text.align.fraction(), 0.5)),
                     text.color,

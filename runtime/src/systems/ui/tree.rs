@@ -2,7 +2,7 @@
 //! the measurements that a change bears on.
 
 use super::tracks::Tracks;
-use crate::components::{Layout, Theme};
+use crate::components::{Layout, Theme, Variables};
 use crate::world::{Bookmark, EntityKey, World};
 use glam::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -84,6 +84,10 @@ impl ElementTree {
     pub fn update(&mut self, world: &World) {
         match world.changes_since(&mut self.bookmark) {
             Some([]) => {}
+            // Any Text may show a variable.
+            Some(changes) if changes.iter().any(|&key| world.components_of::<Variables>(key).next().is_some()) => {
+                self.rebuild(world)
+            }
             Some(changes) if changes.len() <= 64 + self.nodes.len() * 16 => self.follow(world, changes),
             _ => self.rebuild(world),
         }

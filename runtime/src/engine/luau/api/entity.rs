@@ -148,6 +148,9 @@ pub(super) static ENTITY: Section = Section {
         function("isInGroup", "(group: string) -> boolean", "Whether the entity is in a group.", |c| {
             c.give(c.world()[c.entity].groups().contains(&c.text()?))
         }),
+        super::variables::GET_VARIABLE,
+        super::variables::SET_VARIABLE,
+        super::variables::SEND_EVENT,
     ],
 };
 

@@ -30,6 +30,7 @@ mod test;
 mod transform;
 mod tween;
 mod ui;
+mod variables;
 mod window;
 
 pub(crate) use character::character_fields;
@@ -68,6 +69,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &ui::TEXT_ENTRY,
     &ui::SCROLL,
     &scene::SCENE,
+    &variables::GAME,
     &globals::TIME,
     &window::WINDOW,
     &input::INPUT,
