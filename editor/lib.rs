@@ -1,9 +1,10 @@
 //! The Cuelight editor. This library exists for its binaries and tests; none of it is a stable API.
 //!
-//! Its layers are `base`, `project`, `documents`, `play`, `workspace`, `ui` and `cli`. Each imports only from those
-//! before it, and only `ui` has widgets.
+//! Its layers are `base`, `analysis`, `project`, `documents`, `play`, `workspace`, `ui` and `cli`. Each imports only
+//! from those before it, and only `ui` has widgets.
 #![doc(hidden)]
 
+pub mod analysis;
 pub mod base;
 pub mod cli;
 pub mod documents;

@@ -22,7 +22,7 @@ const RUNTIME: &[&str] = &[
     "backend",
     "player",
 ];
-const EDITOR: &[&str] = &["base", "project", "documents", "play", "workspace", "ui", "cli", "bin"];
+const EDITOR: &[&str] = &["base", "analysis", "project", "documents", "play", "workspace", "ui", "cli", "bin"];
 const EDITOR_UI: &[&str] = &["kit", "commands", "shared", "panels", "shell"];
 
 /// A module's or an item's path. One inside the crate begins with `crate`.

@@ -4,6 +4,7 @@ mod diff;
 mod junit;
 mod test;
 
+use crate::analysis::{self, Analyser, check_all};
 use crate::base::disk::{remedy_for, with_line_ends_of, write_text};
 use crate::base::tasks::Progress;
 use crate::project::export::{Platform, Player, export, stock_player_folder};
@@ -13,7 +14,7 @@ use crate::ui;
 use clap::{Parser, Subcommand};
 use cuelight_runtime::Callback;
 use cuelight_runtime::base::{Code, Problem, ProjectPath, Source, meant_callback, suggest};
-use cuelight_runtime::check::{check, scene_files};
+use cuelight_runtime::check::scene_files;
 use cuelight_runtime::engine::luau::reference;
 use cuelight_runtime::engine::native::Natives;
 use cuelight_runtime::engine::why::{Question, Subject};
@@ -55,7 +56,12 @@ enum Command {
         options: Options,
     },
     /// List every problem, without playing
-    Check { project: PathBuf },
+    Check {
+        project: PathBuf,
+        /// Fail on warnings too
+        #[arg(long)]
+        strict: bool,
+    },
     /// Run the gameplay tests, which are in the files named *.test.luau
     Test {
         project: PathBuf,
@@ -102,6 +108,9 @@ enum Command {
         #[arg(long)]
         types: bool,
     },
+    /// Answer the editor's questions about scripts
+    #[command(name = analysis::SUBCOMMAND, hide = true)]
+    Analyse,
 }
 
 /// A callback, or the index of a rule, beside which the callback does not count.
@@ -154,7 +163,15 @@ fn perform(command: Command) -> Result<u8, Problem> {
         Command::Run { project, options } => {
             return player::play(open_project(&project)?, &options, Natives::default());
         }
-        Command::Check { project } => report(&check(&Arc::new(open_project(&project)?))),
+        Command::Check { project, strict } => {
+            let problems =
+                check_all(&Arc::new(open_project(&project)?), &Analyser::in_this_program(), &Progress::default());
+            report(&problems) && (problems.is_empty() || !strict)
+        }
+        Command::Analyse => {
+            analysis::serve().map_err(|error| Problem::error(Code::Internal, "the analyser", error))?;
+            true
+        }
         Command::Test { project, filter, junit } => {
             test::run_tests(&Arc::new(open_project(&project)?), &filter.unwrap_or_default(), junit.as_deref())?
         }
@@ -193,7 +210,7 @@ fn open_project(path: &Path) -> Result<Project, Problem> {
 }
 
 fn export_game(project: &Project, player: &Player, folder: &Path) -> bool {
-    match export(project, player, folder, &Progress::default()) {
+    match export(project, player, folder, &Analyser::in_this_program(), &Progress::default()) {
         Ok(game) => {
             report(&game.warnings);
             say(game.file.display());

@@ -1,9 +1,9 @@
 //! Makes one executable of a player and a project.
 
 use super::root_of;
+use crate::analysis::{Analyser, check_all};
 use crate::base::tasks::Progress;
 use cuelight_runtime::base::{Code, Problem, ProjectPath, Severity, has_extension};
-use cuelight_runtime::check::check;
 use cuelight_runtime::files::{Contents, Files, Project, pack, write_executable};
 use cuelight_runtime::testing::is_test_file;
 use std::path::{Path, PathBuf};
@@ -91,12 +91,14 @@ pub fn export(
     project: &Project,
     player: &Player,
     folder: &Path,
+    analyser: &Analyser,
     progress: &Progress,
 ) -> Result<ExportedGame, Vec<Problem>> {
     let contents = Arc::new(collect_contents(project, player, progress).map_err(|problem| vec![problem])?);
     // What is checked is what is shipped, so that a file which has been left out is missed before the game is.
     let staged = Files::Staged { contents: contents.clone(), project: Box::new(project.files.clone()) };
-    let mut problems = check(&Arc::new(Project::load(staged).map_err(|problem| vec![problem])?));
+    let mut problems =
+        check_all(&Arc::new(Project::load(staged).map_err(|problem| vec![problem])?), analyser, progress);
     let rust_scripts: Vec<Problem> = problems.extract_if(.., |it| it.code == Code::UnregisteredScript).collect();
     if matches!(player, Player::Stock(..)) {
         problems.extend(rust_scripts.into_iter().map(|problem| Problem {

@@ -1,6 +1,7 @@
 //! Exporting the game in the background.
 
 use super::Notices;
+use crate::analysis::Analyser;
 use crate::base::tasks::{Ended, Progress, Task, Tasks};
 use crate::project::export::{ExportedGame, Platform, Player, export, stock_player_folder};
 use cuelight_runtime::base::Problem;
@@ -12,6 +13,7 @@ struct ExportGame {
     project: Arc<Project>,
     player: Player,
     folder: PathBuf,
+    analyser: Analyser,
 }
 
 impl Task for ExportGame {
@@ -23,7 +25,7 @@ impl Task for ExportGame {
     }
 
     fn run(self, progress: &Progress) -> Self::Output {
-        export(&self.project, &self.player, &self.folder, progress)
+        export(&self.project, &self.player, &self.folder, &self.analyser, progress)
     }
 }
 
@@ -52,9 +54,9 @@ impl Exporter {
         self.player_folder = folder;
     }
 
-    pub(super) fn start(&self, project: &Arc<Project>, platform: Platform, folder: PathBuf) {
+    pub(super) fn start(&self, project: &Arc<Project>, platform: Platform, folder: PathBuf, analyser: Analyser) {
         let player = Player::Stock(platform, self.player_folder.clone());
-        self.tasks.start(ExportGame { project: project.clone(), player, folder });
+        self.tasks.start(ExportGame { project: project.clone(), player, folder, analyser });
     }
 
     pub fn status(&self) -> Option<ExportStatus<'_>> {

@@ -1,6 +1,7 @@
 //! What is known of the project's files on disk: their catalog and their problems, kept up to date in the background.
 
 use super::Notices;
+use crate::analysis::{Analyser, merge};
 use crate::base::tasks::{Progress, Task, Tasks, Visibility};
 use crate::documents::scene::{EntityProblem, Scene};
 use crate::project::{Catalog, root_of};
@@ -9,6 +10,7 @@ use cuelight_runtime::base::{Code, EntityKey, Problem, ProjectPath};
 use cuelight_runtime::check::{Validator, check};
 use cuelight_runtime::files::Project;
 use cuelight_runtime::files::watch::Watcher;
+use cuelight_runtime::schema::AssetKind;
 use std::sync::Arc;
 
 struct ReadCatalog(Arc<Project>);
@@ -40,9 +42,28 @@ impl Task for CheckProject {
     }
 }
 
+struct AnalyseScripts(Arc<Project>, Analyser);
+
+impl Task for AnalyseScripts {
+    type Output = Vec<Problem>;
+    const VISIBILITY: Visibility = Visibility::Routine;
+
+    fn label(&self) -> String {
+        "Checking scripts".into()
+    }
+
+    fn run(self, progress: &Progress) -> Vec<Problem> {
+        self.1.check_project(&self.0, progress)
+    }
+}
+
 pub struct ProjectIndex {
     catalog: Catalog,
+    /// The next two lists, merged.
     problems: Vec<Problem>,
+    validator_problems: Vec<Problem>,
+    analyser_problems: Vec<Problem>,
+    analyser: Analyser,
     validator: Validator,
     revision: u64,
     watcher: Option<Watcher>,
@@ -72,6 +93,9 @@ impl ProjectIndex {
         Self {
             catalog: Catalog::default(),
             problems: Vec::new(),
+            validator_problems: Vec::new(),
+            analyser_problems: Vec::new(),
+            analyser: Analyser::default(),
             validator: Validator::new(Arc::new(project.clone()), Assets::new(project.files.clone())),
             revision: 0,
             watcher: watch(project, tasks, notices),
@@ -91,7 +115,16 @@ impl ProjectIndex {
     }
 
     pub fn is_checking(&self) -> bool {
-        self.tasks.is_running::<CheckProject>()
+        self.tasks.is_running::<CheckProject>() || self.tasks.is_running::<AnalyseScripts>()
+    }
+
+    pub fn analyser(&self) -> &Analyser {
+        &self.analyser
+    }
+
+    pub(super) fn use_analyser(&mut self, analyser: Analyser, project: &Arc<Project>) {
+        self.analyser = analyser;
+        self.tasks.start(AnalyseScripts(project.clone(), self.analyser.clone()));
     }
 
     /// What the same validator finds in one entity of an open scene, with its unsaved edits.
@@ -126,6 +159,10 @@ impl ProjectIndex {
     /// Reads and checks the project again, after these files have changed.
     pub(super) fn rescan(&mut self, project: &Arc<Project>, assets: &Assets, changed: Vec<ProjectPath>) {
         self.revalidate(project, assets);
+        // A path of no known kind may be a folder of scripts.
+        if changed.iter().any(|path| AssetKind::of(path).is_none_or(|kind| kind == AssetKind::Script)) {
+            self.tasks.start(AnalyseScripts(project.clone(), self.analyser.clone()));
+        }
         self.changed.extend(changed);
         self.tasks.start(ReadCatalog(project.clone()));
         self.tasks.start(CheckProject(project.clone()));
@@ -140,8 +177,17 @@ impl ProjectIndex {
             self.catalog = catalog;
             self.revision += 1;
         }
+        let mut has_changed = false;
         if let Some(problems) = self.tasks.take_output::<CheckProject>() {
-            self.problems = problems;
+            self.validator_problems = problems;
+            has_changed = true;
+        }
+        if let Some(problems) = self.tasks.take_output::<AnalyseScripts>() {
+            self.analyser_problems = problems;
+            has_changed = true;
+        }
+        if has_changed {
+            self.problems = merge(self.validator_problems.clone(), self.analyser_problems.clone());
         }
     }
 }

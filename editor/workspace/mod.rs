@@ -8,6 +8,7 @@ mod importing;
 mod index;
 mod notices;
 mod saving;
+mod script_help;
 mod session;
 mod tabs;
 mod testing;
@@ -19,14 +20,16 @@ pub use documents::OpenDocuments;
 pub use exporting::{ExportStatus, Exporter};
 pub use index::ProjectIndex;
 pub use notices::{Notice, Notices};
+pub use script_help::{Lookup, ScriptHelp};
 pub use session::{PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
 pub use tabs::Tabs;
 pub use testing::{TestResult, TestRunner};
 
+use crate::analysis::Analyser;
 use crate::base::tasks::Tasks;
 use crate::base::{EditorWorld, FieldEdit, Home, Selection};
 use crate::documents::scene::{Destination, SceneDocument, owner_of};
-use crate::documents::script::check_scripts;
+use crate::documents::script::{check_scripts, unsaved_sources};
 use crate::documents::{Action, AnyDocument, Direction};
 use crate::play::history::Mirror;
 use crate::play::{PlayState, Run, StepSize};
@@ -57,6 +60,7 @@ pub struct Workspace {
     index: ProjectIndex,
     exporter: Exporter,
     tests: TestRunner,
+    script_help: ScriptHelp,
     notices: Notices,
     tasks: Tasks,
 }
@@ -87,9 +91,25 @@ impl Workspace {
             index,
             exporter: Exporter::new(tasks),
             tests: TestRunner::new(tasks),
+            script_help: ScriptHelp::new(tasks),
             notices,
             tasks: tasks.clone(),
         })
+    }
+
+    /// Until this is called, scripts' names and types are not checked.
+    pub fn use_analyser(&mut self, analyser: Analyser) {
+        self.index.use_analyser(analyser, self.documents.project());
+    }
+
+    pub fn script_help(&self) -> &ScriptHelp {
+        &self.script_help
+    }
+
+    /// Starts to look something up for the script editor. `ticket` comes back with the answer.
+    pub fn look_up(&self, ticket: u64, lookup: Lookup) {
+        let sources = unsaved_sources(self.project(), self.documents.scripts().all());
+        self.script_help.start(ticket, lookup, sources, self.index.analyser().clone());
     }
 
     pub fn documents(&self) -> &OpenDocuments {
@@ -222,7 +242,7 @@ impl Workspace {
     /// Takes up what has happened elsewhere. Returns how soon to call this again, if nothing else wakes the editor.
     /// `is_dragging` keeps a drag one step, and holds back work that waits for its end.
     pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
-        let Self { session, documents, history, index, exporter, tests, notices, tasks } = self;
+        let Self { session, documents, history, index, exporter, tests, script_help, notices, tasks } = self;
         notices.report_all(&tasks.poll());
         notices.report_all(documents.take_recovery_failure().as_slice());
         index.take_results();
@@ -244,7 +264,8 @@ impl Workspace {
         documents.tick(is_dragging);
         let project = documents.project().clone();
         documents.assets().set_default_font(&project.settings.font);
-        check_scripts(documents.scripts_mut(), &project, tasks);
+        check_scripts(documents.scripts_mut(), &project, index.analyser(), tasks);
+        script_help.take_results();
         session.reload(&project.files, index.take_changed());
         session.tick(documents.scene(), index.catalog(), is_dragging, notices);
         documents.write_recovery_if_due()
@@ -331,7 +352,7 @@ impl Workspace {
     /// Saves first, since the game is made from the files.
     pub fn export_game(&mut self, folder: PathBuf, platform: Platform) {
         if self.save_all() {
-            self.exporter.start(self.documents.project(), platform, folder);
+            self.exporter.start(self.documents.project(), platform, folder, self.index.analyser().clone());
         }
     }
 

@@ -17,6 +17,7 @@ fn it_holds_what_the_game_may_need_and_nothing_else_and_is_the_same_every_time()
         ".git/config",
         "bug.cuerec",
         "types.d.luau",
+        "tests/all.test.luau",
         "art/m.BLEND",
         "drafts/broken.luau",
         "art/drafts/a",

@@ -192,6 +192,9 @@ fn check_typing(desktop: &Desktop) {
     let _clipboard = desktop.copy("pâte\n");
     desktop.xdotool("key a shift+b c BackSpace ctrl+s space ctrl+v Return");
     assert_eq!(desktop.wait_for("submitted"), ["ready", "aB pâte", "submitted"]);
+    desktop.xdotool("key shift+Left shift+Left ctrl+c");
+    let pasted = || desktop.command("xclip", "-o -selection clipboard").output().unwrap().stdout;
+    desktop.wait_until("the selection is on the clipboard", || pasted() == b"te");
 }
 
 /// It captures the mouse in `callback`. At each key or click it says how far the captured mouse has moved.

@@ -65,3 +65,18 @@ fn closing_the_window_ends_the_scene_and_writes_the_files() {
     assert!(desktop.folder.beside("last.png").exists());
     assert_eq!(desktop.folder.cuelight("run game --headless --replay run.rec").succeeds(), "ready\ngone\n");
 }
+
+#[test]
+fn a_script_sizes_the_window_and_alt_enter_fills_the_screen() {
+    let text = "function S:onInput(e) if e.key == 'KeyA' then Window.size = vector.create(400, 300, 0) Window.vsync = false end end
+        function S:onUpdate() say(`{Window.fullscreen} {Input.viewSize.x > 400} {Window.size.x}`) end";
+    let (_game, desktop) = run(game("", &format!("{SAYS_READY} {text}")));
+    desktop.wait_for("ready");
+    let size = || desktop.xdotool("getactivewindow getwindowgeometry");
+    desktop.xdotool("key a");
+    desktop.wait_until("the window has its new size", || size().ends_with("400x300"));
+    desktop.xdotool("key alt+Return");
+    desktop.wait_for("true true 400");
+    desktop.xdotool("key alt+Return");
+    desktop.wait_until("the window has its size back", || size().ends_with("400x300"));
+}

@@ -2,9 +2,10 @@
 
 pub mod completion;
 mod diagnostics;
+pub mod navigation;
 mod splice;
 
-pub use diagnostics::check_scripts;
+pub use diagnostics::{check_scripts, unsaved_sources};
 pub use splice::Splice;
 
 use super::{Action, AnyDocument, Content, DiskFile, Document, Gesture, Saving};
@@ -111,6 +112,13 @@ impl ScriptDocument {
         self.content.typing = Some(Typing { began, latest: now });
         let splice = Splice::between(&self.text, &with_unix_line_ends(text));
         self.commit(Action::in_gesture("Typing", Gesture::Typing), vec![splice])
+    }
+
+    /// Changes the text in an undo step of its own.
+    pub fn replace_text(&mut self, label: &str, text: &str) -> Result {
+        self.end_gesture();
+        self.content.typing = None;
+        self.commit(Action::new(label), vec![Splice::between(&self.text, text)])
     }
 }
 

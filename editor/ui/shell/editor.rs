@@ -9,6 +9,7 @@ use super::shortcuts::Shortcuts;
 use super::user_settings::UserSettings;
 use super::welcome::{self, WelcomeChoice};
 use super::{bars, prompts, status_bar};
+use crate::analysis::Analyser;
 use crate::base::Home;
 use crate::base::tasks::Tasks;
 use crate::ui::commands::{Queue, Tab};
@@ -33,6 +34,7 @@ pub struct Editor {
     pub(super) open_error: Option<Problem>,
     /// All background work: the project's, and the native file dialog's.
     pub(super) tasks: Tasks,
+    analyser: Analyser,
     shortcuts: Shortcuts,
     pub(super) graphics: Graphics,
     pub(super) title: String,
@@ -54,6 +56,7 @@ impl Editor {
             queue: Queue::default(),
             open_error: None,
             tasks: Tasks::new(graphics.repainter()),
+            analyser: Analyser::default(),
             shortcuts: Shortcuts::new(),
             graphics,
             title: String::new(),
@@ -65,13 +68,22 @@ impl Editor {
         editor
     }
 
+    /// Has scripts' names and types checked, in this project and in those that are opened later.
+    pub fn use_analyser(&mut self, analyser: Analyser) {
+        if let Some(work) = &mut self.workspace {
+            work.use_analyser(analyser.clone());
+        }
+        self.analyser = analyser;
+    }
+
     pub(super) fn open_project(&mut self, path: &Path) {
         self.workspace = None;
         self.open_error = None;
         self.panels = Panels::default();
         self.panels.scene.options = self.user.home.read(SCENE_VIEW_FILE).unwrap_or_default();
         match Workspace::open(path, &self.user.home, &self.tasks) {
-            Ok(work) => {
+            Ok(mut work) => {
+                work.use_analyser(self.analyser.clone());
                 self.user.preferences.remember(work.root());
                 self.workspace = Some(work);
                 self.layout.show(Tab::Scene);

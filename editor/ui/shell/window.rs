@@ -2,6 +2,7 @@
 
 use super::Editor;
 use super::host::{Host, Hosted};
+use crate::analysis::Analyser;
 use crate::base::Home;
 use cuelight_runtime::backend::gpu::{Gpu, LossHistory};
 use cuelight_runtime::base::{Code, Problem};
@@ -75,7 +76,8 @@ fn options() -> eframe::NativeOptions {
 }
 
 fn open_editor(creation: &eframe::CreationContext, project: Option<&Path>) -> Editor {
-    let editor = Editor::new(creation, Home::of_user(), project);
+    let mut editor = Editor::new(creation, Home::of_user(), project);
+    editor.use_analyser(Analyser::in_this_program());
     if let Some(problem) = &editor.open_error {
         eprintln!("{problem}");
     }

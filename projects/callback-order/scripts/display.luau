@@ -15,7 +15,7 @@ local MOMENTS = { "enter", "ready", "exit" }
 local chosen = 1
 
 function Display.onStart(self: Display)
-    local dropdown: Dropdown = self.choice:getComponent("Dropdown")
+    local dropdown: Dropdown = assert(self.choice:getComponent("Dropdown"))
     dropdown.selected = chosen
     dropdown.changed:connect(self, function(selected: number)
         chosen = selected
@@ -26,7 +26,7 @@ function Display.onStart(self: Display)
     end)
 
     local names = table.clone(history[MOMENTS[chosen]])
-    self.order:getComponent("Text").text = table.concat(names, " → ")
+    assert(self.order:getComponent("Text")).text = table.concat(names, " → ")
     for place, name in names do
         task.delay(self, place * 0.25, function()
             Tween.to(assert(Scene.findByName(name)):getComponent("Mesh"), { color = "#e8863d" }, 0.2)

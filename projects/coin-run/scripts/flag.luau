@@ -11,7 +11,7 @@ function Flag.onTriggerEnter(self: Flag, other: Entity)
     if other:isInGroup("hero") then
         self.enabled = false
         Sound.play("sounds/goal.wav", { bus = "Effects" })
-        self.entity:getComponent("Particles"):emit(60)
+        assert(self.entity:getComponent("Particles")):emit(60)
         Scene.callGroup("game", "finishLevel", self.nextLevel)
     end
 end

@@ -39,14 +39,16 @@ function Game.onAwake(self: Game)
         end,
         ["Restart"] = restart,
         ["Play again"] = restart,
-        ["Quit"] = Scene.quit,
+        ["Quit"] = function()
+            Scene.quit()
+        end,
     }
     for name, action in actions do
-        find(self, name):getComponent("Button").clicked:connect(self, action)
+        assert(find(self, name):getComponent("Button")).clicked:connect(self, action)
     end
     begin(self)
     task.delay(self, 5, function()
-        Tween.to(find(self, "Hint"):getComponent("Rect"), { opacity = 0 }, 1)
+        Tween.to(assert(find(self, "Hint"):getComponent("Rect")), { opacity = 0 }, 1)
     end)
 end
 
@@ -60,8 +62,8 @@ function Game.onUpdate(self: Game, dt: number)
     if self.isRacing and not Scene.paused then
         self.seconds += dt
     end
-    find(self, "Coin count"):getComponent("Text").text = tostring(self.coins)
-    find(self, "Clock"):getComponent("Text").text = clock(self.seconds)
+    assert(find(self, "Coin count"):getComponent("Text")).text = tostring(self.coins)
+    assert(find(self, "Clock"):getComponent("Text")).text = clock(self.seconds)
 end
 
 function Game.collect(self: Game)
@@ -72,7 +74,7 @@ local function showResults(self: Game)
     local best = math.min(Save.get("best") or math.huge, self.seconds)
     Save.set("best", best)
     local remark = if best == self.seconds then "A new best time!" else `Best time {clock(best)}`
-    find(self, "Summary"):getComponent("Text").text = `{clock(self.seconds)} with {self.coins} coins\n{remark}`
+    assert(find(self, "Summary"):getComponent("Text")).text = `{clock(self.seconds)} with {self.coins} coins\n{remark}`
     print(`Finished in {clock(self.seconds)} with {self.coins} coins`)
     find(self, "Results").isActive = true
     Scene.paused = true
@@ -83,7 +85,7 @@ function Game.finishLevel(self: Game, nextLevel: string?)
     task.spawn(self, function()
         task.wait(0.7)
         if nextLevel then
-            local curtain = find(self, "Curtain"):getComponent("Rect")
+            local curtain = assert(find(self, "Curtain"):getComponent("Rect"))
             Tween.to(curtain, { opacity = 1 }, 0.3):wait()
             Scene.change(nextLevel)
             self.isRacing = true

@@ -24,9 +24,9 @@ local GRAVITY = 24
 local GRACE_SECONDS = 0.1
 
 function Hero.onInit(self: Hero)
-    self.controller = self.entity:getComponent("CharacterController")
-    self.animator = self.entity:getComponent("Animator")
-    self.dust = self.entity:getComponent("Particles")
+    self.controller = assert(self.entity:getComponent("CharacterController"))
+    self.animator = assert(self.entity:getComponent("Animator"))
+    self.dust = assert(self.entity:getComponent("Particles"))
     self.rise, self.timeInAir, self.checkpoint = 0, 0, self.entity.transform.position
 end
 

@@ -6,7 +6,7 @@ type Goal = { entity: Entity }
 
 function Goal.onTrigerEnter(self: Goal, other: Entity)
     print(`{other.name} reached {self.entity.name}`)
-    self.entity:getComponent("Mesh").color = "#6fe3a1"
+    assert(self.entity:getComponent("Mesh")).color = "#6fe3a1"
     other:destroy()
 end
 

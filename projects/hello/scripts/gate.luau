@@ -10,7 +10,7 @@ local Gate = {
 type Gate = { entity: Entity, lamp: Entity?, lit: Color, unlit: Color }
 
 local function meshOf(self: Gate): Mesh
-    return (self.lamp or self.entity):getComponent("Mesh")
+    return (assert((self.lamp or self.entity):getComponent("Mesh")))
 end
 
 function Gate.onTriggerEnter(self: Gate, other: Entity)

@@ -9,8 +9,8 @@ local Draggable = {
 type Draggable = { entity: Entity, highlight: Color, plain: Color, mesh: Mesh, body: RigidBody, grip: vector, goal: vector? }
 
 function Draggable.onInit(self: Draggable)
-    self.mesh = self.entity:getComponent("Mesh")
-    self.body = self.entity:getComponent("RigidBody")
+    self.mesh = assert(self.entity:getComponent("Mesh"))
+    self.body = assert(self.entity:getComponent("RigidBody"))
     self.plain = self.mesh.color :: Color
 end
 

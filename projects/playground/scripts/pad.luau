@@ -6,7 +6,7 @@ type Pad = { entity: Entity, inside: number }
 
 local function count(self: Pad, change: number)
     self.inside += change
-    self.entity:getComponent("Mesh").color = if self.inside > 0 then "#6fe3a1" else "#3d6b57"
+    assert(self.entity:getComponent("Mesh")).color = if self.inside > 0 then "#6fe3a1" else "#3d6b57"
 end
 
 function Pad.onInit(self: Pad)

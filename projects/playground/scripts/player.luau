@@ -12,7 +12,7 @@ type Player = { entity: Entity, speed: number, jumpHeight: number, controller: C
 local GRAVITY = 22
 
 function Player.onInit(self: Player)
-    self.controller = self.entity:getComponent("CharacterController")
+    self.controller = assert(self.entity:getComponent("CharacterController"))
     self.rise = 0
 end
 

@@ -67,6 +67,10 @@ pub enum Code {
     InvalidScript,
     MisspeltCallback,
     UnknownProperty,
+    /// A script uses a global, or a member of the API, that does not exist.
+    UnknownName,
+    /// A `--!strict` script does not fit its types.
+    ScriptType,
     InvalidProperty,
     /// A script raised an error, or the engine refused one of its calls.
     ScriptError,

@@ -2,10 +2,12 @@
 //! the one [`Validator`].
 
 mod contacts;
+mod literals;
 mod project;
 mod rules;
 mod scripts;
 mod validator;
 
+pub use literals::check_literals;
 pub use project::{check, scene_files, script_files};
 pub use validator::{Finding, Scripts, Validator};

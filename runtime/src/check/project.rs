@@ -1,7 +1,7 @@
 //! Checks every scene and script of a project.
 
 use super::rules::faults_of_variables;
-use super::{Finding, Validator};
+use super::{Finding, Validator, check_literals};
 use crate::assets::Assets;
 use crate::base::{Problem, ProjectPath};
 use crate::engine::luau::ClassInfo;
@@ -71,6 +71,12 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
         }
     }
     let mut problems = Vec::from_iter(report.problems);
+    // A wrong name at a file's top level has been reported as an error already.
+    let failed_lines: FxHashSet<_> = problems.iter().map(|problem| (problem.file.clone(), problem.line)).collect();
+    for path in script_files(project) {
+        let found = check_literals(project, &path, &project.files.read_text(&path).unwrap_or_default());
+        problems.extend(found.into_iter().filter(|it| !failed_lines.contains(&(it.file.clone(), it.line))));
+    }
     problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     problems
 }

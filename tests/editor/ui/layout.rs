@@ -22,6 +22,9 @@ enum Saved {
     Breakpoints,
     Profile,
     Retired,
+    /// A panel that came after the release that saved the layout.
+    #[serde(other)]
+    Newer,
 }
 
 use Saved::*;
@@ -48,7 +51,7 @@ fn reopened(dock: &DockState<Saved>) -> DockState<Saved> {
 }
 
 fn groups(dock: &DockState<Saved>) -> Vec<Vec<Saved>> {
-    dock.iter_leaves().map(|(_, leaf)| leaf.tabs.clone()).collect()
+    dock.iter_leaves().map(|(_, leaf)| leaf.tabs.iter().copied().filter(|&tab| tab != Newer).collect()).collect()
 }
 
 #[test]

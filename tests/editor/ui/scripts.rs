@@ -5,7 +5,7 @@ use crate::support::assert_has;
 
 impl App {
     /// Types text one key at a time.
-    fn write(&mut self, text: &str) {
+    pub(super) fn write(&mut self, text: &str) {
         for letter in text.chars() {
             match letter {
                 '\n' => self.harness.key_press(Key::Enter),
@@ -19,7 +19,7 @@ impl App {
         self.settle();
     }
 
-    fn code(&self) -> &str {
+    pub(super) fn code(&self) -> &str {
         self.work().documents().scripts().current().unwrap().text()
     }
 }
@@ -169,7 +169,7 @@ fn the_lexer_covers_any_text_and_knows_strings_from_comments() {
     );
     for (end, _) in text.char_indices() {
         assert_eq!(tokens(&text[..end]).map(|it| it.1.len()).sum::<usize>(), end);
-        cuelight::documents::script::completion::suggest(text, end);
+        cuelight::documents::script::completion::suggest(text, end, &[]);
     }
 }
 

@@ -1,9 +1,11 @@
 //! The list of completions for the word that is being typed.
 
+use super::Helper;
 use super::indent::{Replacement, fit_snippet};
 use super::typing::take_press;
-use crate::documents::script::completion::{Suggestion, suggest};
+use crate::documents::script::completion::{Suggestion, needs_type, suggest, word_start};
 use crate::ui::kit::widgets;
+use crate::workspace::Lookup;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Key, Rect, Response, Ui};
 use std::ops::Range;
@@ -18,6 +20,10 @@ pub(super) struct Completion {
     highlighted: usize,
     /// The highlighted suggestion was clicked, and is inserted in the next frame.
     is_clicked: bool,
+    /// The ticket of the lookup of members, and the text before the word that it was made for.
+    lookup: Option<(u64, String)>,
+    /// The list opens when that lookup is answered, unless the cursor has moved on.
+    is_waiting: bool,
 }
 
 impl Completion {
@@ -32,13 +38,28 @@ impl Completion {
 
     pub fn close(&mut self) {
         self.suggestions.clear();
+        self.is_waiting = false;
     }
 
-    pub fn suggest(&mut self, text: &str, cursor: usize) {
-        let (start, suggestions) = suggest(text, cursor);
-        self.word = start..cursor;
-        self.suggestions = suggestions;
+    pub fn is_waiting_at(&self, cursor: usize) -> bool {
+        self.is_waiting && cursor == self.word.end
+    }
+
+    pub fn suggest(&mut self, helper: &mut Helper, text: &str, cursor: usize) {
+        self.word = word_start(text, cursor)..cursor;
         self.highlighted = 0;
+        let work = helper.work;
+        let typed = if needs_type(text, cursor) && work.index().analyser().is_available() {
+            let before = &text[..self.word.start];
+            self.lookup.take_if(|(_, asked_for)| asked_for != before);
+            let ask = || (helper.look_up(|path| Lookup::Members(path, before.len())), before.to_owned());
+            let (ticket, _) = self.lookup.get_or_insert_with(ask);
+            work.script_help().members.answer_to(*ticket).map(Vec::as_slice)
+        } else {
+            Some(&[][..])
+        };
+        self.is_waiting = typed.is_none();
+        self.suggestions = typed.map(|typed| suggest(text, cursor, typed)).unwrap_or_default();
     }
 
     /// Returns the change to the text if a suggestion is accepted.

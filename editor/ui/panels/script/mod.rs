@@ -1,27 +1,36 @@
 //! The built-in script editor.
 
+mod comment;
 mod completion;
 mod cursor;
 mod find;
 mod highlight;
 mod indent;
+mod names;
+mod search;
+mod tools;
 mod typing;
 
+use crate::base::next_serial;
 use crate::documents::AnyDocument;
 use crate::documents::Direction;
 use crate::documents::script::ScriptDocument;
 use crate::play::console::Level;
 use crate::play::log::short_place;
 use crate::ui::commands::{AppCommand, FileCommand, Queue};
-use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button};
+use crate::ui::kit::widgets::{Look, from_left, from_right};
 use crate::ui::kit::{icons, theme, widgets};
-use crate::workspace::Workspace;
+use crate::workspace::{Lookup, Workspace};
+use cuelight_runtime::base::ProjectPath;
 use cursor::{Jump, cursor_at, select, selection};
 use eframe::egui::text_edit::TextEditOutput;
-use eframe::egui::{self, Align, Align2, Id, Key, Modifiers, Rect, ScrollArea, Shape, TextEdit, Ui, pos2};
+use eframe::egui::{self, Align, Align2, Id, Rect, ScrollArea, Shape, TextEdit, Ui, pos2};
 use find::FindBar;
 use lucide_icons::Icon;
+use names::{Names, pointed_offset};
+use search::ProjectSearch;
 use std::ops::Range;
+use tools::Tool;
 use typing::{Handled, TypingAid};
 
 const GUTTER_WIDTH: f32 = 46.0;
@@ -29,13 +38,56 @@ const GUTTER_WIDTH: f32 = 46.0;
 #[derive(Default)]
 pub struct ScriptEditor {
     find: FindBar,
+    search: ProjectSearch,
+    names: Names,
     typing: TypingAid,
+    /// A tool that was chosen from the context menu, for the next frame.
+    chosen_tool: Option<Tool>,
     /// Where to put the cursor next.
     jump: Option<Jump>,
     /// An undo or a redo has been queued, and the cursor has yet to go to what it changed.
     is_undoing: bool,
     /// The id of the text box that was shown last.
     text_box: Option<Id>,
+}
+
+/// What the editor's parts work from in one frame.
+struct Helper<'a> {
+    work: &'a Workspace,
+    queue: &'a mut Queue,
+    script: &'a ScriptDocument,
+    /// Lookups start at the end of the frame, after what has been typed in it has reached the script.
+    lookups: Vec<(u64, Lookup)>,
+}
+
+impl Helper<'_> {
+    /// Gives the ticket that the answer will have. `lookup` is handed the script's path.
+    fn look_up(&mut self, lookup: impl FnOnce(ProjectPath) -> Lookup) -> u64 {
+        let ticket = next_serial();
+        self.lookups.push((ticket, lookup(self.script.path().clone())));
+        ticket
+    }
+
+    /// Queues the script's new text, as typing unless it has a label, and then the lookups.
+    fn finish(self, text: String, label: Option<&'static str>) {
+        let Self { queue, script, lookups, .. } = self;
+        if text != script.text() {
+            let path = script.path().clone();
+            queue.later(move |work| {
+                let Some(script) = work.documents_mut().script_mut(&path) else { return };
+                let changed = match label {
+                    Some(label) => script.replace_text(label, &text),
+                    None => script.type_text(&text),
+                };
+                if let Err(error) = changed {
+                    work.notices_mut().refuse(error);
+                }
+            });
+        }
+        for (ticket, lookup) in lookups {
+            queue.later(move |work| work.look_up(ticket, lookup));
+        }
+    }
 }
 
 fn text_box_id(script: &ScriptDocument) -> Id {
@@ -63,29 +115,47 @@ impl ScriptEditor {
         };
         let id = text_box_id(script);
         self.text_box = Some(id);
-        let wants_find =
-            toolbar(ui, work, queue, script) || ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F));
-        let matches = self.find.ui(ui, id, script.text(), wants_find, &mut self.jump);
+        let clicked_tool = toolbar(ui, work, queue, script);
+        let tool = clicked_tool.or(self.chosen_tool.take()).or(Tool::from_keys(ui, self.has_keyboard(ui.ctx())));
+        let mut helper = Helper { work, queue, script, lookups: Vec::new() };
+        let mut text = script.text().to_owned();
+        let mut label = tool.and_then(|tool| self.use_tool(ui, &mut helper, tool, &mut text));
+        let mut found = self.find.ui(ui, id, &text, &mut self.jump);
+        if let Some(replaced) = found.replaced.take() {
+            text = replaced;
+            label = Some("Replace");
+        }
         egui::Panel::bottom("script problems")
             .resizable(false)
             .frame(egui::Frame::new().fill(theme::BAR))
-            .show(ui, |ui| problem_line(ui, queue, script));
-        let mut text = script.text().to_owned();
+            .show(ui, |ui| problem_line(ui, helper.queue, script));
+        self.search.ui(ui, &mut helper);
         let size = ui.available_size();
         ScrollArea::both()
             .id_salt(script.path())
             .auto_shrink(false)
-            .show(ui, |ui| self.edit_text(ui, queue, script, &mut text, &matches, size));
-        if text != script.text() {
-            let path = script.path().clone();
-            queue.later(move |work| {
-                if let Some(script) = work.documents_mut().script_mut(&path)
-                    && let Err(error) = script.type_text(&text)
-                {
-                    work.notices_mut().refuse(error);
-                }
-            });
+            .show(ui, |ui| self.edit_text(ui, &mut helper, &mut text, &found.matches, size));
+        self.names.go_to_definition_if_found(&mut helper);
+        helper.finish(text, label);
+    }
+
+    /// Returns the label of the undo step, if the tool changes the text.
+    fn use_tool(&mut self, ui: &Ui, helper: &mut Helper, tool: Tool, text: &mut String) -> Option<&'static str> {
+        let id = text_box_id(helper.script);
+        let selected = selection(ui, id, text);
+        match tool {
+            Tool::Find | Tool::Replace => self.find.open(&text[selected], tool == Tool::Replace),
+            Tool::FindInProject => self.search.open(&text[selected]),
+            Tool::GoToDefinition => self.names.ask_for_definition(helper, selected.start),
+            Tool::ToggleComment => {
+                let (toggled, selected) = comment::toggle(text, selected);
+                *text = toggled;
+                select(ui, id, text, selected);
+                ui.memory_mut(|memory| memory.request_focus(id));
+                return Some("Toggle comment");
+            }
         }
+        None
     }
 
     /// Moves the cursor if a jump is waiting. Returns whether it did.
@@ -122,13 +192,14 @@ impl ScriptEditor {
     fn edit_text(
         &mut self,
         ui: &mut Ui,
-        queue: &mut Queue,
-        script: &ScriptDocument,
+        helper: &mut Helper,
         text: &mut String,
         matches: &[Range<usize>],
         size: egui::Vec2,
     ) {
+        let script = helper.script;
         let id = text_box_id(script);
+        let goes_to_line = matches!(self.jump, Some(Jump::Line(_)));
         let has_jumped = self.take_jump(ui, id, text);
         let mut has_changed = std::mem::take(&mut self.is_undoing);
         if has_changed {
@@ -137,7 +208,7 @@ impl ScriptEditor {
         if ui.memory(|memory| memory.has_focus(id)) {
             match self.typing.before_text_box(ui, id, text) {
                 Some(Handled::Inserted) => has_changed = true,
-                Some(Handled::Step(direction)) => self.take_step(queue, script, direction),
+                Some(Handled::Step(direction)) => self.take_step(helper.queue, script, direction),
                 None => {}
             }
         }
@@ -161,11 +232,34 @@ impl ScriptEditor {
             .galley
             .pos_from_cursor(cursor_at(text, selection(ui, id, text).end))
             .translate(output.galley_pos.to_vec2());
-        if has_jumped || has_changed {
-            ui.scroll_to_rect(cursor.expand(20.0), has_jumped.then_some(Align::Center));
+        if has_jumped {
+            // Centring the cursor itself would scroll sideways, and hide the start of the line.
+            let view = ui.clip_rect().size();
+            let is_in_first_view = goes_to_line || cursor.right() + 20.0 < left + view.x;
+            let x = if is_in_first_view { left + view.x / 2.0 } else { cursor.center().x };
+            ui.scroll_to_rect(Rect::from_center_size(pos2(x, cursor.center().y), cursor.size()), Some(Align::Center));
+        } else if has_changed {
+            ui.scroll_to_rect(cursor.expand(20.0), None);
         }
         ui.painter().set(backgrounds, paint_gutter(ui, &output, script, left, cursor));
-        self.typing.after_text_box(ui, id, text, &output.response.response, cursor);
+        self.typing.after_text_box(ui, helper, text, &output.response.response, cursor);
+        self.follow_pointer(ui, helper, &output, text);
+    }
+
+    /// The manual on hover, Ctrl+click to go to a definition, and the context menu.
+    fn follow_pointer(&mut self, ui: &Ui, helper: &mut Helper, output: &TextEditOutput, text: &str) {
+        let response = &output.response.response;
+        self.names.hover(ui, helper, output, text);
+        if response.clicked()
+            && ui.input(|input| input.modifiers.command)
+            && let Some(offset) = pointed_offset(output, text)
+        {
+            self.names.ask_for_definition(helper, offset);
+        }
+        response.context_menu(|ui| self.chosen_tool = Tool::from_menu(ui));
+        if self.chosen_tool.is_some() {
+            ui.ctx().request_repaint();
+        }
     }
 }
 
@@ -212,13 +306,13 @@ fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptDocument, left:
     backgrounds
 }
 
-/// Shows the tabs of the open scripts, and the buttons for the shown one. Returns whether Find was clicked.
-fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptDocument) -> bool {
+/// Shows the tabs of the open scripts, and the buttons for the shown one. Gives the tool that was clicked.
+fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptDocument) -> Option<Tool> {
     let rect = widgets::toolbar(ui);
     let right = &mut from_right(ui, rect);
     queue.icon_button(right, work, AppCommand::CloseScript(shown.path().clone()), Look::Plain);
     queue.icon_button(right, work, FileCommand::OpenExternally(shown.path().clone()), Look::Plain);
-    let wants_find = icon_button(right, Icon::Search, "Find", Look::Plain).clicked();
+    let tool = Tool::from_buttons(right);
     let tabs = &mut from_left(ui, rect.with_max_x(right.cursor().right()));
     ScrollArea::horizontal().id_salt("open scripts").show(tabs, |ui| {
         for script in work.documents().scripts().all() {
@@ -236,5 +330,5 @@ fn toolbar(ui: &mut Ui, work: &Workspace, queue: &mut Queue, shown: &ScriptDocum
             }
         }
     });
-    wants_find
+    tool
 }

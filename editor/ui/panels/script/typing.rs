@@ -1,5 +1,6 @@
 //! Routes the keys that completion, indentation and undo need, which the text box itself must not get.
 
+use super::Helper;
 use super::completion::Completion;
 use super::cursor::selection;
 use super::indent;
@@ -102,7 +103,15 @@ impl TypingAid {
     }
 
     /// Follows up on what was typed in this frame, and shows the completion list under `cursor`.
-    pub fn after_text_box(&mut self, ui: &Ui, id: Id, text: &mut String, text_box: &Response, cursor: Rect) {
+    pub fn after_text_box(
+        &mut self,
+        ui: &Ui,
+        helper: &mut Helper,
+        text: &mut String,
+        text_box: &Response,
+        cursor: Rect,
+    ) {
+        let id = text_box.id;
         let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
         let has_typed =
@@ -111,12 +120,12 @@ impl TypingAid {
             indent::outdent_closing_word(ui, id, text);
         }
         let end = selection(ui, id, text).end;
-        if has_typed || text_box.changed() && self.completion.is_open() {
-            self.completion.suggest(text, end);
+        if has_typed || text_box.changed() && self.completion.is_open() || self.completion.is_waiting_at(end) {
+            self.completion.suggest(helper, text, end);
         }
         if self.completion.is_open_at(end) {
             self.completion.show(ui, text_box, cursor);
-        } else {
+        } else if !self.completion.is_waiting_at(end) {
             self.completion.close();
         }
     }

@@ -86,3 +86,10 @@ pub fn words(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let code = tokens(text).filter(|(token, _)| *token != Token::Comment);
     code.map(|(_, range)| (&text[range.clone()], range.start)).filter(|(word, _)| !word.trim().is_empty())
 }
+
+/// What is between the quotes of a string. One with an escape or an interpolation gives nothing.
+pub fn plain_string(word: &str) -> Option<&str> {
+    let quote = word.chars().next().filter(|quote| "\"'`".contains(*quote))?;
+    let text = word[1..].strip_suffix(quote)?;
+    if text.contains('\\') || quote == '`' && text.contains('{') { None } else { Some(text) }
+}

@@ -19,7 +19,8 @@ pub(super) use api::{call_api, call_handle, read_handle, value_of, write_handle}
 pub(super) use classes::{Class, ClassId, Classes, Misspelling};
 pub(super) use handle::Handle;
 pub(super) use inspect::Inspector;
-pub use loader::ClassInfo;
 pub(super) use loader::ClassLoader;
+pub use loader::{ClassInfo, required_path};
+pub use own_globals::assigns_global;
 pub(crate) use properties::{check_property, check_source, empty_script, property_problem};
 pub(super) use vm::{PassCursor, Vm};

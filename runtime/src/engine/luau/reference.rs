@@ -79,6 +79,36 @@ fn luau_type(kind: &Kind) -> String {
     }
 }
 
+/// The type of a script's property, as its `self` holds it.
+pub fn property_type(kind: &Kind) -> String {
+    match kind {
+        Kind::Color => "Color".into(),
+        // Empty references are left out of a list.
+        Kind::List(item) => format!("{{ {} }}", property_type(item).trim_end_matches('?')),
+        Kind::Table(fields) => {
+            let entries = fields.iter().map(|field| format!("[{:?}]: {}", field.name, property_type(&field.kind)));
+            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+        _ => luau_type(kind),
+    }
+}
+
+/// The names of the components that have a type of their own.
+pub fn component_types() -> impl Iterator<Item = &'static str> {
+    scriptable().map(|info| info.name)
+}
+
+/// The names of all the types that the definitions export.
+pub fn type_names() -> impl Iterator<Item = &'static str> {
+    let types = own_sections().filter(|section| section.form == Form::Type).map(|section| section.name);
+    SHAPES.iter().map(|(name, ..)| *name).chain(types).chain(component_types())
+}
+
+/// Whether the values of a type are ordinary tables, to which a script may add fields of its own.
+pub fn is_plain_table(name: &str) -> bool {
+    SHAPES.iter().any(|(shape, ..)| *shape == name) || members_named(name).any(Member::is_data)
+}
+
 /// The components that scripts reach through a handle. A Script is its own `self` instead.
 fn scriptable() -> impl Iterator<Item = &'static ComponentInfo> {
     COMPONENTS.iter().filter(|info| !matches!((info.create)(), Component::Script(_)))
@@ -183,14 +213,21 @@ pub fn manual_page() -> String {
     out
 }
 
-/// A name that can be completed.
+/// A name of the API, for completion and for the manual that is shown on hover.
 pub struct Entry {
     /// The type or the library that has the name. It is empty for a global.
     pub owner: &'static str,
     pub name: String,
     pub signature: String,
+    pub about: String,
     pub is_library: bool,
     pub is_function: bool,
+}
+
+/// What the manual says of a whole library, type or component.
+pub fn about(name: &str) -> Option<&'static str> {
+    let section = own_sections().find(|section| section.name == name && !section.about.is_empty());
+    section.map(|section| section.about).or_else(|| Some(ComponentInfo::find(name)?.about))
 }
 
 pub fn entries() -> Vec<Entry> {
@@ -199,6 +236,7 @@ pub fn entries() -> Vec<Entry> {
             owner: if section.form == Form::Globals { "" } else { section.name },
             name: member.name.into(),
             signature: member.signature.into(),
+            about: member.about.into(),
             is_library: section.form == Form::Library,
             is_function: member.is_function(),
         })
@@ -208,6 +246,7 @@ pub fn entries() -> Vec<Entry> {
             owner: info.name,
             name: camel_case(&field.name),
             signature: luau_type(&field.kind),
+            about: field.tooltip.to_string(),
             is_library: false,
             is_function: false,
         })

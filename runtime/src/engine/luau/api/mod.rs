@@ -231,6 +231,10 @@ impl Member {
         matches!(self.access, Access::Function(_) | Access::VectorMethod(_))
     }
 
+    pub fn is_data(&self) -> bool {
+        matches!(self.access, Access::Data)
+    }
+
     pub fn is_read_only(&self) -> bool {
         matches!(self.access, Access::Field { set: None, .. } | Access::VectorField { set: None, .. })
     }

@@ -32,6 +32,20 @@ pub struct ClassInfo {
     pub unreadable: Option<Error>,
 }
 
+/// The file that `require(request)` means in the file `from`.
+pub fn required_path(from: &str, request: &str) -> Result<ProjectPath> {
+    if !request.starts_with("./") && !request.starts_with("../") {
+        refuse!(InvalidPath:
+            "a required path starts with ./ or ../ and is relative to this file, as in require(\"./{request}\")"
+        );
+    }
+    let file = format!("{}.luau", request.strip_suffix(".luau").unwrap_or(request));
+    let Ok(path) = ProjectPath::new(from).and_then(|from| from.folder().join(&file)) else {
+        refuse!(InvalidPath: "`{request}` is outside the project; copy the module into the project");
+    };
+    Ok(path)
+}
+
 /// All that loading needs of the lifecycle.
 trait Host {
     /// Runs code as the top level of a class's file: within the time budget, and unable to change the scene.
@@ -188,15 +202,7 @@ impl<'a> ClassLoader<'a> {
 
     /// Does `require(request)` for the file at `from`.
     pub fn require(&self, from: &str, request: &str) -> Result<Value> {
-        if !request.starts_with("./") && !request.starts_with("../") {
-            refuse!(InvalidPath:
-                "a required path starts with ./ or ../ and is relative to this file, as in require(\"./{request}\")"
-            );
-        }
-        let file = format!("{}.luau", request.strip_suffix(".luau").unwrap_or(request));
-        let Ok(path) = ProjectPath::new(from).and_then(|from| from.folder().join(&file)) else {
-            refuse!(InvalidPath: "`{request}` is outside the project; copy the module into the project");
-        };
+        let path = required_path(from, request)?;
         let mut classes = self.classes.borrow_mut();
         let chain: Vec<&str> = classes.loading.iter().map(|&id| &*classes[id].path).collect();
         if chain.contains(&path.as_str()) {
