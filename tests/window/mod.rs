@@ -73,7 +73,8 @@ impl Desktop {
         BufReader::new(server.0.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim().parse::<u32>().expect("Xvfb starts"));
         let mut openbox = folder.command(Path::new("openbox"), "--sm-disable --startup");
-        openbox.arg("touch managed").env("DISPLAY", &display).env("HOME", folder.beside("home"));
+        // openbox runs its startup command in the home folder.
+        openbox.arg("touch managed").env("DISPLAY", &display).env("HOME", folder.beside(""));
         let manager = Process::start(openbox.env_remove("XDG_CONFIG_HOME").stdout(Stdio::null()).stderr(Stdio::null()));
         let desktop = Self { display, _manager: manager, _server: server, folder };
         desktop.wait_until("the window manager has started", || desktop.folder.beside("managed").exists());
