@@ -6,6 +6,7 @@ use luaur_analysis::enums::solver_mode::SolverMode;
 use luaur_analysis::functions::autocomplete_autocomplete::autocomplete;
 use luaur_analysis::functions::find_ast_ancestry_of_position_ast_query::find_ast_ancestry_of_position_source_module_position_bool as ancestry;
 use luaur_analysis::functions::find_binding_at_position::find_binding_at_position;
+use luaur_analysis::functions::first::first;
 use luaur_analysis::functions::follow_type::follow;
 use luaur_analysis::functions::register_builtin_globals::register_builtin_globals;
 use luaur_analysis::functions::to_string_error::to_string_type_error;
@@ -234,7 +235,10 @@ impl Checker {
     pub fn assigned_type(&self, path: &str, offset: usize) -> Option<String> {
         let assignment = self.node_at::<AstStatAssign>(path, offset)?;
         let ([_], [value]) = (assignment.vars.as_slice(), assignment.values.as_slice()) else { return None };
-        self.type_of(path, *value).map(to_string_type_id)
+        // A call gives a list of values.
+        let module = self.frontend.module_resolver.get_module(&path.to_owned());
+        let first_result = module.ast_type_packs.find(&value.cast_const()).and_then(|&pack| first(pack, true));
+        first_result.or(self.type_of(path, *value)).map(to_string_type_id)
     }
 
     pub fn inspect(&self, path: &str, offset: usize) -> Inspection {

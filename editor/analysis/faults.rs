@@ -70,7 +70,7 @@ impl Reporter<'_> {
         let is_near_miss = || nearest(key, table.members.iter().map(String::as_str)).is_some();
         match (&table.file, &table.name) {
             (Some(_), _) => false,
-            (None, Some(name)) if reference::is_plain_table(name) => is_near_miss() || !self.outline.assigns_field(key),
+            (None, Some(name)) if reference::is_plain_table(&as_written(name)) => is_near_miss() || !self.outline.assigns_field(key),
             (None, _) => true,
         }
     }

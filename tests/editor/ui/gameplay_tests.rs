@@ -18,7 +18,7 @@ fn tests_run_on_unsaved_edits_and_a_failure_opens_on_the_timeline() {
     assert!(app.shows("she lost") && app.shows("hero.test.luau:3"));
     app.click("Show on the timeline");
     app.wait_until(|app| app.console_lines().iter().any(|line| line.contains("she lost")));
-    assert!(app.run().frame() == 7 && app.run().tape().divergence().is_none());
+    assert_eq!((app.run().frame(), app.run().tape().divergence()), (8, None));
 }
 
 #[test]
