@@ -12,7 +12,7 @@ const MAX_LISTED: usize = 12;
 
 /// A type or a message, without the names that annotating has added.
 pub(super) fn as_written(text: &str) -> String {
-    text.replace(SELF_TYPE, "self").replace(HIDDEN, "")
+    text.replace(SELF_TYPE, "self").replace(HIDDEN, "").replace("@checked ", "")
 }
 
 pub(super) struct Reporter<'a> {
@@ -70,7 +70,9 @@ impl Reporter<'_> {
         let is_near_miss = || nearest(key, table.members.iter().map(String::as_str)).is_some();
         match (&table.file, &table.name) {
             (Some(_), _) => false,
-            (None, Some(name)) if reference::is_plain_table(&as_written(name)) => is_near_miss() || !self.outline.assigns_field(key),
+            (None, Some(name)) if reference::is_plain_table(&as_written(name)) => {
+                is_near_miss() || !self.outline.assigns_field(key)
+            }
             (None, _) => true,
         }
     }

@@ -1,10 +1,11 @@
 //! The analyser's process. It reads one request, and answers each of its questions on a line.
 
 use super::annotate::{Annotated, HIDDEN, Mode, definitions};
-use super::checker::{Checker, Finding};
+use super::checker::{Checker, Finding, Table};
 use super::faults::{Reporter, as_written};
 use super::outline::Outline;
 use super::protocol::{Answer, Member, Name, Question, Request, Script};
+use cuelight_runtime::engine::luau::lexer::is_word;
 use cuelight_runtime::engine::luau::reference;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -19,6 +20,10 @@ pub fn serve() -> io::Result<()> {
     for question in request.questions.iter() {
         let (Question::Faults(path) | Question::Members(path, _) | Question::Name(path, _)) = question;
         let script = request.scripts.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let script = match *question {
+            Question::Members(_, offset) => &Script { text: with_whole_member(&script.text, offset), ..script.clone() },
+            _ => script,
+        };
         let mut analysis = Analysis::new(&mut checker, path, script);
         let answer = match *question {
             Question::Faults(_) => analysis.faults(),
@@ -28,6 +33,29 @@ pub fn serve() -> io::Result<()> {
         writeln!(out, "{}", serde_json::to_string(&answer)?)?;
     }
     Ok(())
+}
+
+/// Finishes the member that is being typed at `offset`, so that the parser does not take the next line for it.
+fn with_whole_member(text: &str, offset: usize) -> String {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let after = after.trim_start_matches(is_word);
+    let rest_of_line = after.trim_start_matches([' ', '\t']);
+    let goes_on = rest_of_line.starts_with(['(', '[', '.', ':', '=', '+', '*', '/']) || rest_of_line.starts_with("-=");
+    format!("{before}{HIDDEN}{}{after}", if goes_on { "" } else { "()" })
+}
+
+/// These come from the reference, which names parameters, and since luaur finds no methods on a value that may be nil.
+fn api_members(api_type: &str, wants_methods: bool) -> Vec<Member> {
+    let is_component = reference::component_types().any(|name| name == api_type);
+    let mut members: Vec<Member> = Vec::new();
+    for entry in reference::entries() {
+        let is_own = !entry.is_library && (entry.owner == api_type || is_component && entry.owner == "Component");
+        if is_own && entry.is_function == wants_methods {
+            members.push(Member { name: entry.name, luau_type: entry.signature });
+        }
+    }
+    members.sort_by(|a, b| a.name.cmp(&b.name));
+    members
 }
 
 /// One script that has been checked.
@@ -105,7 +133,15 @@ impl<'a> Analysis<'a> {
     }
 
     fn members(&mut self, offset: usize) -> Answer {
-        let found = self.checker.complete(self.path, self.annotated.offset_of(offset)).into_iter();
+        let wants_methods = self.script.text[..offset].ends_with(':');
+        let offset = self.annotated.offset_of(offset);
+        if let Some(Table { name: Some(name), file: None, .. }) = self.checker.inspect(self.path, offset).owner
+            && let members = api_members(&as_written(&name), wants_methods)
+            && !members.is_empty()
+        {
+            return Answer::Members(members);
+        }
+        let found = self.checker.complete(self.path, offset).into_iter();
         let visible = found.filter(|(name, _)| !name.starts_with("__"));
         Answer::Members(visible.map(|(name, luau_type)| Member { name, luau_type: as_written(&luau_type) }).collect())
     }

@@ -80,6 +80,7 @@ function S:onStart()
     Physics.raycast(vector.zero, vector.one, 1, { layers = { "Default", "Enemie" } }) --> did you mean `Enemy`?
     Physics.overlapSphere(vector.zero, 1, { layers = "Water" }) --> there is no layer `Water`
     self.entity:addComponent("Collider", { layer = "enemy" }) --> did you mean `Enemy`?
+    self.entity:addComponent("RigidBody", { lockRotation = true, mas = 2 }) --> did you mean `mass`?
     Sound.setVolume("Musik", 1) --> did you mean `Music`?
     self.entity:addComponent("AudioSource").bus = "music" --> did you mean `Music`?
 

@@ -1,10 +1,10 @@
 //! Checks the names that a script spells out in strings: files, actions, components, layers and buses.
 
 use super::scene_files;
-use crate::base::{Code, Error, Problem, ProjectPath, Result, Source, nearest};
+use crate::base::{Code, Error, Problem, ProjectPath, Result, Source, nearest, refuse, suggest};
 use crate::components::ComponentInfo;
-use crate::engine::luau::lexer::{plain_string, words};
-use crate::engine::luau::required_path;
+use crate::engine::luau::lexer::{is_word, plain_string, words};
+use crate::engine::luau::{camel_case, required_path};
 use crate::files::Project;
 use crate::schema::AssetKind;
 use crate::systems::input::Actions;
@@ -45,6 +45,12 @@ pub fn check_literals(project: &Project, path: &str, text: &str) -> Vec<Problem>
         let after = &words[index + 1..];
         let is_joined =
             before.ends_with(&[".", "."]) || after.starts_with(&[".", "."]) || after.starts_with(&[")", ":", "format"]);
+        if let Some(component) = component_given_field(before, &open)
+            && after.starts_with(&["="])
+            && let Err(error) = check_field(component, word)
+        {
+            problems.push(source.problem(error.code(), offsets[index], error).into_warning());
+        }
         if let Some(name) = plain_string(word)
             && !name.is_empty()
             && !is_joined
@@ -55,6 +61,25 @@ pub fn check_literals(project: &Project, path: &str, text: &str) -> Vec<Problem>
         }
     }
     problems
+}
+
+/// The built-in component, if these words lead up to a key of the table in `addComponent("Light", { … })`.
+fn component_given_field(before: &[&str], open: &[usize]) -> Option<&'static ComponentInfo> {
+    match (&before[..before.len().min(open.last()? + 1)], before) {
+        ([.., ":", "addComponent", "(", name, ",", "{"], [.., "{" | "," | ";"]) => {
+            ComponentInfo::find(plain_string(name)?)
+        }
+        _ => None,
+    }
+}
+
+fn check_field(component: &ComponentInfo, key: &str) -> Result {
+    let names: Vec<String> = (component.fields)().iter().map(|field| camel_case(&field.name)).collect();
+    if key.starts_with(is_word) && !names.iter().any(|name| name == key) {
+        let remedy = suggest(key, names.iter().map(String::as_str));
+        refuse!(UnknownName: "{} has no field `{key}`; {remedy}", component.name);
+    }
+    Ok(())
 }
 
 /// What the first argument of a call names. `callee` is the words that lead up to its bracket.

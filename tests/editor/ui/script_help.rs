@@ -1,9 +1,10 @@
 //! What the script editor knows of types, and its tools for finding and changing text.
 
 use super::*;
-use crate::support::assert_has;
+use crate::support::{assert_has, script};
 use cuelight::analysis::{Analyser, Sources};
 use cuelight::base::tasks::Progress;
+use cuelight::documents::script::completion::word_start;
 use cuelight::documents::script::navigation;
 
 fn analyser() -> Analyser {
@@ -54,6 +55,29 @@ fn look_up<T>(
         Folder::with_scene("").with("hero.luau", HERO).with("gun.luau", gun).with("a.luau", "return { fire = 1 }");
     let offset = HERO.find(before).unwrap() + before.len();
     find(&analyser(), &Sources::saved(&folder.project()), &path("hero.luau"), offset, &Progress::default())
+}
+
+#[test]
+fn members_are_found_wherever_the_typing_stops() {
+    for (typed, wanted, unwanted) in [
+        ("self.body:‸\nDebug.sphere(vector.zero, 1)", "applyImpulse", "mass"),
+        ("self.‸\nlocal later = 1", "body", "transform"),
+        ("self.body.ma‸ = 2", "mass", "applyImpulse"),
+        ("if other.transform.‸", "position", "name"),
+        ("print(other.name:‸)", "upper", "destroy"),
+        ("local x = math.‸", "floor", "position"),
+    ] {
+        let text = script(&format!(
+            "function S:onStart() self.body = self.entity:getComponent('RigidBody') end
+            function S:onTriggerEnter(other)\n{typed}\nend"
+        ));
+        let offset = word_start(&text, text.find('‸').unwrap());
+        let folder = Folder::with_scene("").with("hero.luau", text.replace('‸', ""));
+        let members =
+            analyser().members(&Sources::saved(&folder.project()), &path("hero.luau"), offset, &Progress::default());
+        let has = |name| members.iter().any(|member| member.name == name);
+        assert!(has(wanted) && !has(unwanted), "{typed}: {members:?}");
+    }
 }
 
 #[test]

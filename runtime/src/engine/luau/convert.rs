@@ -26,7 +26,7 @@ pub(super) fn frozen(table: Table) -> Table {
 }
 
 /// A field's name as scripts write it.
-pub(super) fn camel_case(name: &str) -> String {
+pub(crate) fn camel_case(name: &str) -> String {
     let mut words = name.split('_');
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |all, word| all + &word[..1].to_uppercase() + &word[1..])
