@@ -50,6 +50,7 @@ thread_local! {
 pub(super) struct Table {
     pub name: Option<String>,
     pub members: Vec<String>,
+    pub has_functions: bool,
     /// The script that makes it, or `None` for one of the API's or of Luau's library.
     pub file: Option<String>,
 }
@@ -115,10 +116,12 @@ unsafe fn node_as<'a, T: AstNodeClass>(node: *mut AstNode) -> Option<&'a T> {
 /// The type's module has not been checked again since.
 unsafe fn table_of(id: TypeId) -> Option<Table> {
     let found = unsafe { &*follow(id) };
+    let is_function = |member| matches!(unsafe { &*follow(member) }.ty, TypeVariant::Function(_));
     match &found.ty {
         TypeVariant::Table(table) => Some(Table {
             name: table.name.clone(),
             members: table.props.keys().cloned().collect(),
+            has_functions: table.props.values().filter_map(|member| member.read_ty).any(is_function),
             file: if found.persistent { None } else { Some(table.definition_module_name.clone()) },
         }),
         TypeVariant::Metatable(both) => unsafe { table_of(both.table()) },

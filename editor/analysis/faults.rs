@@ -67,14 +67,11 @@ impl Reporter<'_> {
         if self.annotated.mode == Mode::Strict {
             return true;
         }
-        let is_near_miss = || nearest(key, table.members.iter().map(String::as_str)).is_some();
-        match (&table.file, &table.name) {
-            (Some(_), _) => false,
-            (None, Some(name)) if reference::is_plain_table(&as_written(name)) => {
-                is_near_miss() || !self.outline.assigns_field(key)
-            }
-            (None, _) => true,
-        }
+        let is_plain =
+            table.name.as_ref().map_or(!table.has_functions, |it| reference::is_plain_table(&as_written(it)));
+        let is_near_miss = nearest(key, table.members.iter().map(String::as_str)).is_some();
+        let is_own_field = is_plain && !is_near_miss && self.outline.assigns_field(key);
+        table.file.is_none() && !is_own_field
     }
 
     /// `expression` is the text, from `start`, that ends in the member.

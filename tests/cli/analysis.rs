@@ -153,6 +153,7 @@ function S:onStart()
     pool.later = value.x
     local hit = Physics.raycast(vector.zero, vector.one)
     if hit then hit.age = 0 print(hit.age, hit.point.X) end
+    self.entity:getComponent("Camera"):screenToRay(1, 2).length = 3
     print(score, total, Random.between(1, 2), pool.never, self.setElsewhere, os.clock(), unpack({ 1 }))
     print(self.entity:getComponent("Mesh").color.r, ("a"):upper(), self.entity:getComponent(self.kind).anything)
 end
