@@ -76,6 +76,7 @@ fn check_names_the_cause_and_the_remedy_without_playing() {
         (with("RigidBody()"), "has no Collider"),
         (with("Joint()"), "RigidBody"),
         (with("Collider(shape: Convex)"), "takes its form from"),
+        (scene("(scale: (1, 1e7, 1), components: [Mesh(shape: Capsule), Collider(shape: Convex)])"), "too large"),
         (with("RigidBody(), Collider(), CharacterController()"), "cannot both move one entity"),
         (with("RigidBody(), Mesh(), Collider(shape: Mesh)"), "use Convex"),
         (with(r#"RigidBody(), Collider(), Joint(connected: Entity(["me"]))"#), "to itself"),

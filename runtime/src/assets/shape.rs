@@ -105,4 +105,25 @@ impl Assets {
         };
         (shape.vertices.iter().map(|vertex| vertex.position).collect(), shape.triangles.to_vec())
     }
+
+    /// A box around [`Self::collision_mesh`] under a matrix, from the bounds of its shapes.
+    pub fn collision_bounds(&self, source: &MeshSource, matrix: Affine3A) -> Option<[Vec3; 2]> {
+        let corners = |shape: &Shape, matrix: Affine3A| {
+            let (center, half) = shape.box_under(&matrix);
+            [center - half, center + half]
+        };
+        match source {
+            MeshSource::Model { path, node } if !self.model(path).is_missing => {
+                let model = self.model(path);
+                if let Some(name) = node {
+                    return bounds_of(model.rest_shapes(model.node(name)?).iter().flat_map(|it| corners(it, matrix)));
+                }
+                bounds_of(model.nodes.iter().flat_map(|node| {
+                    model.rest_shapes(node).iter().flat_map(|it| corners(it, matrix * node.rest_matrix))
+                }))
+            }
+            MeshSource::Model { .. } => Some(corners(Primitive::Cube.shape(), matrix)),
+            MeshSource::Primitive(primitive) => Some(corners(primitive.shape(), matrix)),
+        }
+    }
 }

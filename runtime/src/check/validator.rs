@@ -11,7 +11,6 @@ use crate::scene::dangling_references;
 use crate::schema::{Kind, PathUse, Value};
 use crate::systems::animation::part_at_fault;
 use crate::systems::physics;
-use crate::systems::physics::ShapeChecker;
 use crate::world::{ComponentKey, EntityKey, Part, World};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -25,7 +24,6 @@ pub type Scripts<'a> = &'a dyn Fn(&ProjectPath) -> Option<Arc<ClassInfo>>;
 pub struct Validator {
     pub(super) project: Arc<Project>,
     pub(super) assets: Assets,
-    shapes: RefCell<ShapeChecker>,
     /// Why each file that has been asked about is missing, if it is.
     missing: RefCell<FxHashMap<String, Option<Error>>>,
     pub(super) triggers: TriggerFacts,
@@ -80,13 +78,7 @@ impl Findings<'_> {
 
 impl Validator {
     pub fn new(project: Arc<Project>, assets: Assets) -> Self {
-        Self {
-            project,
-            assets,
-            shapes: RefCell::default(),
-            missing: RefCell::default(),
-            triggers: TriggerFacts::default(),
-        }
+        Self { project, assets, missing: RefCell::default(), triggers: TriggerFacts::default() }
     }
 
     /// What is wrong with an entity's components. Faults in the structure of its scene are in the scene's blueprint.
@@ -161,7 +153,7 @@ impl Validator {
         if let Some(error) = physics::fault_of(found.world, found.component) {
             found.warning(Part::Whole, &error);
         }
-        if let Err(error) = self.shapes.borrow_mut().check(found.world, &self.assets, found.component) {
+        if let Err(error) = physics::check_shape(found.world, &self.assets, found.component) {
             report_physics_error(found, &error);
         }
     }

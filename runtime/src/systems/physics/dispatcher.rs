@@ -46,7 +46,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Result<(), Unsupported> {
         self.parry().contact_manifolds(pos12, g1, g2, prediction, manifolds, workspace)?;
-        if manifolds.iter().any(|it| !it.points.is_empty()) && super::knob("SEAMS", 1.0) > 0.0 {
+        if manifolds.iter().any(|it| !it.points.is_empty()) {
             seams::smooth(&mut self.shapes.lock(), self.parry(), pos12, [g1, g2], prediction, manifolds);
         }
         Ok(())

@@ -1,16 +1,12 @@
 //! Set-ups that cannot work, found without simulating them.
 
 use super::body_of;
-use super::shapes::{build_shape, scaled_mesh, shape_stretch};
-use crate::assets::{Assets, MeshSource};
-use crate::base::{Code, Error, Result};
+use crate::base::{Code, Error};
 use crate::components::{
     BodyKind, CharacterController, Collider, Component, Joint, JointKind, JointLimits, Motor, RigidBody, Shape,
 };
 use crate::schema::EntityRef;
 use crate::world::{ComponentKey, World};
-use glam::Mat3;
-use std::collections::VecDeque;
 
 /// Why a joint has no body to hold, if it has none.
 pub(super) fn no_body(world: &World, key: ComponentKey) -> Option<Error> {
@@ -82,44 +78,4 @@ pub fn fault_of(world: &World, key: ComponentKey) -> Option<Error> {
         _ => return None,
     };
     Some(Error::coded(Code::InvalidPhysics, message))
-}
-
-/// All that a collider's shape is built from: its fields, its mesh and its scale.
-type ShapeInputs = (Shape, Option<MeshSource>, Mat3);
-
-/// Tells whether colliders' shapes can be built.
-#[derive(Default)]
-pub struct ShapeChecker {
-    /// The last few shapes that were checked. A level repeats a few, and building a hull is slow.
-    recent: VecDeque<(ShapeInputs, Result)>,
-}
-
-impl ShapeChecker {
-    const CAPACITY: usize = 256;
-
-    pub fn check(&mut self, world: &World, assets: &Assets, key: ComponentKey) -> Result {
-        let entity = world[key].entity;
-        let shape = match &world[key].data {
-            Component::Collider(collider) => collider.shape,
-            Component::CharacterController(character) => character.collider().shape,
-            _ => return Ok(()),
-        };
-        if matches!(shape, Shape::Box { .. }) || !world.matrix(entity).is_finite() {
-            return Ok(());
-        }
-        let mesh = world.mesh_source(entity);
-        let scale = shape_stretch(world, key);
-        let inputs = (shape, mesh, scale);
-        if let Some((_, result)) = self.recent.iter().find(|(other, _)| *other == inputs) {
-            return result.clone();
-        }
-        let result = match (shape, &inputs.1) {
-            // Any usable triangles make a mesh, so its tree of boxes need not be built.
-            (Shape::Mesh, Some(mesh)) => scaled_mesh(assets, mesh, scale).map(drop),
-            (_, mesh) => build_shape(assets, shape, mesh.as_ref(), scale).map(drop),
-        };
-        self.recent.truncate(Self::CAPACITY);
-        self.recent.push_front((inputs, result.clone()));
-        result
-    }
 }

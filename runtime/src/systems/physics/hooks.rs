@@ -71,7 +71,7 @@ impl Hooks {
     /// and leads outwards. This is the change that makes it the chord.
     fn inward_velocity(&self, carrier: &RigidBody, point: Vec3) -> Vec3 {
         let spin = carrier.angvel();
-        spin.cross(spin.cross(point - carrier.center_of_mass())) * self.dt * super::knob("TURN", 0.5)
+        spin.cross(spin.cross(point - carrier.center_of_mass())) * self.dt / 2.0
     }
 
     /// The solver follows the point of a rolling shape that touched at the start of the step, and takes that point's
@@ -81,7 +81,7 @@ impl Hooks {
         let turn = body.angvel() * self.substep;
         let rise = turn.cross(turn.cross(on_body - body.center_of_mass())).dot(normal * -side.sign());
         if contact.dist <= 0.0 && rise > 0.0 {
-            contact.dist = contact.dist * super::knob("GAIN", FIRMNESS) - rise / (2.0 + turn.length_squared() / 2.0);
+            contact.dist = contact.dist * FIRMNESS - rise / (2.0 + turn.length_squared() / 2.0);
             // Friction acts midway between the anchors, and that must stay on the rim.
             contact.anchor1 = on_body - normal * contact.dist / 2.0;
             contact.anchor2 = on_body + normal * contact.dist / 2.0;

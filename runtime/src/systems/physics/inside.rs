@@ -18,7 +18,7 @@ pub(super) fn holds(mesh: &TriMesh, shape: &dyn Shape, pose: &Pose) -> bool {
 
 /// A point is inside if rays from it in six directions all leave the mesh. That needs neither welded vertices nor a
 /// particular winding, and holds where the mesh's parts overlap.
-fn surrounds(mesh: &TriMesh, point: Vec3) -> bool {
+pub(super) fn surrounds(mesh: &TriMesh, point: Vec3) -> bool {
     let leaves = |direction| winding(mesh, &Ray::new(point, direction)) != 0;
     mesh.local_aabb().contains_local_point(point) && DIRECTIONS.iter().all(|&it| leaves(it) && leaves(-it))
 }

@@ -26,9 +26,10 @@ pub use bodies::Push;
 pub use character::{MoveReport, MoveTime};
 pub use colliders::{body_of, receiver_of};
 pub use contacts::{ContactEvent, Contacts};
-pub use faults::{ShapeChecker, fault_of};
+pub use faults::fault_of;
 pub use joints::{JointBreak, JointPose};
 pub use queries::{Cast, Filter, QueryRecord, RayHit, Volume};
+pub use shapes::check_shape;
 pub use touches::{Contact, Touch};
 
 use crate::base::Problem;
@@ -124,16 +125,7 @@ impl Physics {
             self.refresh_colliders(world, key);
         }
         self.distribute_masses();
-        if !changes.rebuilt.is_empty() {
-            self.update_shape_index();
-        }
         self.joints.note_changes(&changes.rebuilt, bodies_changed);
         std::mem::take(&mut self.problems)
     }
-}
-
-fn knob(name: &str, usual: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, String)>> =
-        std::sync::LazyLock::new(|| std::env::vars().filter(|it| it.0.starts_with("K_")).collect());
-    ALL.iter().find(|it| it.0[2..] == *name).map_or(usual, |it| it.1.parse().unwrap())
 }

@@ -1,10 +1,11 @@
 //! A collider's shape and pose, as its entity is drawn: scaled, mirrored and sheared.
 
+use crate::assets::shape::bounds_of;
 use crate::assets::{Assets, MeshSource};
-use crate::base::{Code, Error, Result, refuse};
-use crate::components::{Component, Primitive, Shape};
+use crate::base::{Code, Error, Result};
+use crate::components::{Collider, Component, Primitive, Shape};
 use crate::world::{ComponentKey, World};
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Cylinder};
 use rapier3d::prelude::{SharedShape, TriMeshFlags};
 
@@ -18,6 +19,12 @@ type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 fn unusable() -> Error {
     let message = "this collider is too thin or too large to have a shape; change its size or its entity's scale";
     Error::coded(Code::InvalidPhysics, message)
+}
+
+fn no_mesh() -> Error {
+    let message =
+        "a Convex or Mesh collider takes its form from the entity's Mesh or Model, and there is none; add one";
+    Error::coded(Code::MissingComponent, message)
 }
 
 pub(super) fn limited(size: Vec3) -> Vec3 {
@@ -61,14 +68,38 @@ fn stretched((mut points, mut triangles): Triangles, stretch: Mat3) -> Result<Tr
             triangle.swap(1, 2);
         }
     }
-    let [least, greatest] = crate::assets::shape::bounds_of(points.iter().copied()).ok_or_else(unusable)?;
-    let is_usable = least.distance(greatest) > MIN_SIZE && least.abs().max(greatest.abs()).max_element() < MAX_SIZE;
-    if is_usable { Ok((points, triangles)) } else { Err(unusable()) }
+    check_bounds(bounds_of(points.iter().copied()))?;
+    Ok((points, triangles))
 }
 
-/// The stretched points and the triangles of a Convex or Mesh collider.
-pub(super) fn scaled_mesh(assets: &Assets, source: &MeshSource, stretch: Mat3) -> Result<Triangles> {
-    stretched(assets.collision_mesh(source), stretch)
+fn check_bounds(bounds: Option<[Vec3; 2]>) -> Result {
+    let [least, greatest] = bounds.ok_or_else(unusable)?;
+    let is_usable = least.distance(greatest) > MIN_SIZE && least.abs().max(greatest.abs()).max_element() < MAX_SIZE;
+    if is_usable { Ok(()) } else { Err(unusable()) }
+}
+
+/// Tells whether a Convex or Mesh collider has a mesh of a usable size. It reads only the mesh's bounds, since the
+/// editor asks about every collider between two frames.
+pub fn check_shape(world: &World, assets: &Assets, key: ComponentKey) -> Result {
+    let entity = world[key].entity;
+    let Component::Collider(Collider { shape: shape @ (Shape::Convex | Shape::Mesh), .. }) = world[key].data else {
+        return Ok(());
+    };
+    let mesh = world.mesh_source(entity).ok_or_else(no_mesh)?;
+    if !world.matrix(entity).is_finite() || as_box(shape, &mesh).is_some() {
+        return Ok(());
+    }
+    check_bounds(assets.collision_bounds(&mesh, Affine3A::from_mat3(shape_stretch(world, key))))
+}
+
+/// The size of a collider that is the hull of a box.
+fn as_box(shape: Shape, mesh: &MeshSource) -> Option<Vec3> {
+    match (shape, mesh) {
+        (Shape::Convex, MeshSource::Primitive(it @ (Primitive::Plane | Primitive::Cube))) => {
+            Some(it.half_extents() * 2.0)
+        }
+        _ => None,
+    }
 }
 
 fn polyhedron(convex: Triangles, stretch: Mat3) -> Result<SharedShape> {
@@ -111,16 +142,10 @@ pub(super) fn build_shape(
             let cylinder = Cylinder::new(size(height / 2.0), size(radius));
             round(SharedShape::new(cylinder), stretch, || cylinder.to_trimesh(SIDES))
         }
-        (_, None) => {
-            refuse!(MissingComponent:
-            "a Convex or Mesh collider takes its form from the entity's Mesh or Model, and there is none; add one"
-            );
-        }
-        (Shape::Convex, Some(MeshSource::Primitive(flat @ (Primitive::Plane | Primitive::Cube)))) => {
-            cuboid(flat.half_extents() * 2.0, stretch)
-        }
+        (_, None) => Err(no_mesh()),
+        (shape, Some(mesh)) if let Some(size) = as_box(shape, mesh) => cuboid(size, stretch),
         (shape, Some(mesh)) => {
-            let (points, triangles) = scaled_mesh(assets, mesh, stretch)?;
+            let (points, triangles) = stretched(assets.collision_mesh(mesh), stretch)?;
             match shape {
                 Shape::Convex => SharedShape::convex_hull(&points).ok_or_else(unusable),
                 _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)

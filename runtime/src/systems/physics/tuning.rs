@@ -14,19 +14,19 @@ pub(super) fn parameters(dt: f32) -> IntegrationParameters {
     let usual = IntegrationParameters::default();
     IntegrationParameters {
         dt,
-        length_unit: super::knob("UNIT", LENGTH_UNIT),
-        normalized_allowed_linear_error: usual.allowed_linear_error() / super::knob("UNIT", LENGTH_UNIT),
-        normalized_max_corrective_velocity: usual.max_corrective_velocity() / super::knob("UNIT", LENGTH_UNIT),
-        normalized_prediction_distance: usual.prediction_distance() / super::knob("UNIT", LENGTH_UNIT),
-        normalized_max_linear_velocity: MAX_SPEED / super::knob("UNIT", LENGTH_UNIT),
-        normalized_contact_recycle_distance: usual.contact_recycle_distance() / super::knob("UNIT", LENGTH_UNIT),
+        length_unit: LENGTH_UNIT,
+        normalized_allowed_linear_error: usual.allowed_linear_error() / LENGTH_UNIT,
+        normalized_max_corrective_velocity: usual.max_corrective_velocity() / LENGTH_UNIT,
+        normalized_prediction_distance: usual.prediction_distance() / LENGTH_UNIT,
+        normalized_max_linear_velocity: MAX_SPEED / LENGTH_UNIT,
+        normalized_contact_recycle_distance: usual.contact_recycle_distance() / LENGTH_UNIT,
         ..usual
     }
 }
 
 pub(super) fn activation(can_sleep: bool) -> RigidBodyActivation {
     let mut activation = if can_sleep { RigidBodyActivation::active() } else { RigidBodyActivation::cannot_sleep() };
-    activation.normalized_linear_threshold /= super::knob("UNIT", LENGTH_UNIT);
+    activation.normalized_linear_threshold /= LENGTH_UNIT;
     activation
 }
 

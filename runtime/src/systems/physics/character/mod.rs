@@ -209,6 +209,7 @@ impl Physics {
             let impulse = direction * closing_speed * mass * sim_body.mass() / (mass + sim_body.mass());
             if impulse.is_finite() {
                 sim_body.apply_impulse(impulse, true);
+                self.motion.disturbed.insert(body.handle);
                 body.copy_velocity(world, sim_body);
             }
         }

@@ -233,8 +233,11 @@ impl Physics {
         let mut found = self.targets(world, filter, |node| node.aabb().intersects(&bounds));
         let dispatcher = self.sim.narrow_phase.query_dispatcher();
         found.retain(|target| {
-            let tested = dispatcher.intersection_test(&pose.inv_mul(&target.pose), &*shape, target.shape);
-            tested.is_ok_and(|it| it.intersecting)
+            let within = target.pose.inv_mul(&pose);
+            // The dispatcher knows the inside of a Mesh trigger only after a step.
+            let is_held = |mesh| target.is_trigger(world) && super::inside::holds(mesh, &*shape, &within);
+            dispatcher.intersection_test(&within, target.shape, &*shape).is_ok_and(|it| it.intersecting)
+                || target.shape.as_trimesh().is_some_and(is_held)
         });
         found
     }

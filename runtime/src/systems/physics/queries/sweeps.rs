@@ -5,6 +5,7 @@
 
 use super::rays::{self, PARALLEL};
 use super::{Cast, Impact, Target, Volume};
+use crate::systems::physics::inside;
 use glam::{Mat3, Quat, Vec3};
 use rapier3d::parry::query;
 use rapier3d::parry::shape::{ConvexPolyhedron, Cuboid, TypedShape};
@@ -33,8 +34,12 @@ pub(super) fn impact(cast: &Cast, target: &Target, is_trigger: bool) -> Option<I
     let extent = cast.origin.abs() + pose.translation.abs() + bounds.mins.abs().max(bounds.maxs.abs());
     let slack = 2e-5 + 4e-7 * extent.max_element();
 
-    // A solid mesh is only a surface, such as the walls of a room.
-    if (is_trigger || shape.as_trimesh().is_none()) && shape.contains_local_point(origin) {
+    let starts_inside = match shape.as_trimesh() {
+        // A solid mesh is only a surface, such as the walls of a room.
+        Some(mesh) => is_trigger && inside::surrounds(mesh, origin),
+        None => shape.contains_local_point(origin),
+    };
+    if starts_inside {
         return None;
     }
     let impact = match shape.as_trimesh() {
