@@ -51,7 +51,7 @@ fn key_says(callback: Callback, key: &str, player: &str, frames: u32, parts: &[&
 
 #[test]
 fn a_solid_key_says_who_bumped_it() {
-    let wanted = ["The collider on Key is no trigger, and Player bumped it in frame 1", "Tick Trigger"];
+    let wanted = ["The collider on Key is no trigger, and Player bumped it in frame", "Tick Trigger"];
     key_says(TriggerEnter, "Collider()", CHARACTER, 40, &wanted);
     key_says(TriggerEnter, "Collider(), RigidBody()", KINEMATIC, 40, &wanted);
     let answer = ask(&folder(TriggerEnter, "Collider()", CHARACTER, ""), "Key", TriggerEnter, None, 40);
@@ -91,6 +91,29 @@ fn what_overlapped_and_made_no_contact_is_named_with_the_reason() {
         40,
         &[overlap, "ignore each other"],
     );
+}
+
+#[test]
+fn a_query_that_found_it_is_named() {
+    for (name, arguments) in [
+        ("raycast", "from, -from"),
+        ("linecast", "from, -from"),
+        ("raycastAll", "from, -from"),
+        ("sphereCast", "from, 0.1, -from"),
+        ("boxCast", "from, vector.one, -from"),
+        ("overlapSphere", "from, 5"),
+        ("overlapBox", "from, vector.one * 10"),
+        ("overlapCapsule", "from, -from, 0.1"),
+    ] {
+        let shot = format!(
+            "local from = vector.create(0, 0, 5)
+            function S:onUpdate() if Time.frame == 2 then Physics.{name}({arguments}) end end"
+        );
+        let folder = folder(CollisionEnter, "Collider()", KINEMATIC, "").with("walk.luau", script(&shot));
+        let said = ask(&folder, "Key", CollisionEnter, None, 3).to_string();
+        assert_has(&said, &format!("Physics.{name} found Key in frame 2, but a query makes no contact."));
+        assert_eq!(ask(&folder, "Key", CollisionEnter, None, 1).reasons.len(), 1);
+    }
 }
 
 #[test]

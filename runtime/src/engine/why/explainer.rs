@@ -98,14 +98,17 @@ impl<'a> Explainer<'a> {
             }
         }
         if !reasons.is_empty() {
+            reasons.extend(self.why_query_is_unheard(watch, own.key));
             return reasons;
         }
         // Nothing stands in the way, so what would cause the callback has not happened.
         if callback.is_contact() {
-            match other_key {
+            let mut reasons = match other_key {
                 Some(other) => vec![self.why_did_not_touch(watch, own.key, other)],
                 None => self.why_nothing_met(&watch.meetings, own.key, callback),
-            }
+            };
+            reasons.extend(self.why_query_is_unheard(watch, own.key));
+            reasons
         } else if callback.is_pointer() {
             vec![self.why_was_not_picked(watch, own.key)]
         } else if callback == Callback::JointBreak {

@@ -2,6 +2,7 @@
 
 use super::contacts::phase_of;
 use super::meetings::{Meeting, Meetings, NearMiss};
+use super::watch::Watch;
 use super::{Explainer, Reason};
 use crate::base::Callback;
 use crate::base::Callback::*;
@@ -50,6 +51,14 @@ impl Explainer<'_> {
             return None;
         };
         Some(self.reason(key, cause, remedy))
+    }
+
+    /// A shot that is only a ray looks like a hit. This is left out once the callback is known to work.
+    pub(super) fn why_query_is_unheard(&self, watch: &Watch, key: EntityKey) -> Option<Reason> {
+        let (name, frame) = watch.last_query.as_ref().filter(|_| watch.times_fired == 0)?;
+        let cause = format!("Physics.{name} found {} in frame {frame}, but a query makes no contact.", self.path(key));
+        let remedy = "If that was meant to be the hit, call the entity's script from the code that made the query.";
+        Some(Reason { frame: Some(*frame), ..self.reason(key, cause, remedy) })
     }
 
     fn why_missed(&self, key: EntityKey, miss: &NearMiss) -> Vec<Reason> {

@@ -43,6 +43,8 @@ pub(in crate::engine) struct Watch {
     pub(super) blocked: Option<Obstacle>,
     pub(super) loads: JointLoads,
     pub(super) rule: RuleNotes,
+    /// The name of the latest query that found the entity, and its frame.
+    pub(super) last_query: Option<(String, u32)>,
 }
 
 impl Watch {
@@ -64,6 +66,7 @@ impl Watch {
             blocked: None,
             loads: JointLoads::default(),
             rule: RuleNotes::default(),
+            last_query: None,
         }
     }
 
@@ -156,6 +159,16 @@ impl Watch {
     pub fn note_joints(&mut self, game: &Explainer, broken: &[JointBreak]) {
         if let Some(key) = self.entity.living(game.world) {
             self.loads.note_step(game, key, broken);
+        }
+    }
+
+    /// A script's query has found these entities.
+    pub fn note_query(&mut self, game: &Explainer, name: &str, mut found: impl Iterator<Item = EntityKey>) {
+        if self.question.callback.is_contact()
+            && let Some(key) = self.entity.living(game.world)
+            && found.any(|it| it == key)
+        {
+            self.last_query = Some((name.to_owned(), game.clock.frame));
         }
     }
 

@@ -196,6 +196,7 @@ fn nearest(c: &Call, cast: Cast, filter: &Filter) -> Outcome {
 }
 
 fn note_cast(c: &Call, cast: Cast, hits: &[RayHit]) {
+    c.witness(|watch, game| watch.note_query(game, c.name, hits.iter().map(|hit| hit.entity)));
     c.log.queries.borrow_mut().note(c.clock().step, || QueryRecord::Cast {
         cast,
         hits: hits.iter().map(|hit| [hit.point, hit.normal]).collect(),
@@ -204,6 +205,7 @@ fn note_cast(c: &Call, cast: Cast, hits: &[RayHit]) {
 
 fn overlap(c: &Call, center: Vec3, volume: Volume, filter: &Filter) -> Outcome {
     let found = c.systems.physics.borrow_mut().overlap(&c.world(), center, volume, filter);
+    c.witness(|watch, game| watch.note_query(game, c.name, found.iter().copied()));
     c.log.queries.borrow_mut().note(c.clock().step, || {
         let hits = c.systems.physics.borrow_mut().overlap_points(&c.world(), center, volume, filter);
         QueryRecord::Overlap { center, volume, hits }
