@@ -75,7 +75,7 @@ fn a_motor_keeps_its_speed_and_its_target_under_load_up_to_its_force() {
         local boom, crane = hung({ kind = hinge(Z), anchor = -X, motor = { kind = "Target", target = 30, maxForce = 1e4 } }, { mass = 5 })
         local _, _, payload = hung({ connected = boom }, { mass = 30 }, boom.transform.position + X)
         task.wait(4)
-        near(crane.angle, 30, 150 / RATE) near(payload.velocity, O, 0.1)
+        near(crane.angle, 30, 150 / RATE) near(payload.velocity, O, 6 / RATE)
         near(arm.angle, 80, 1) near(slow.angle, 4, 0.1) near(lift.position, 2, 0.1) near(servo.angle, 40, 0.5)
         near(weak.position, -0.81 * 8, 0.3) near(strong.position, 4 - 0.5 / 1.19, 0.1)
         assert(servoBody.isSleeping)

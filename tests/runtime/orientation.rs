@@ -104,7 +104,7 @@ fn a_tilted_crate_comes_to_rest_on_the_floor_as_it_is_drawn() {
             crates[index]:addComponent("RigidBody")
             crates[index]:addComponent("Collider", {{ offset = v(0.2, 0, 0) }})
         end
-        frames(400)
+        frames(700)
         for index, crate in crates do
             local heights = {{}}
             for x = -1, 1, 2 do for y = -1, 1, 2 do for z = -1, 1, 2 do

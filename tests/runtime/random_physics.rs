@@ -40,6 +40,36 @@ fn random_games_play_to_their_end() {
 }
 
 #[test]
+fn vast_casts_and_tiny_or_vast_bodies_neither_panic_nor_stall() {
+    let body = r#"
+        math.randomseed(1)
+        local function any() return v(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) end
+        for _, kind in { "Box", "Capsule", "Cylinder", "Convex", "Mesh" } do
+            make("Rock", any(), "Mesh", { shape = "Capsule" }, "Collider", { shape = { kind = kind } })
+        end
+        for _, size in { 1e4, 1e9, 1e30 } do
+            local hit = Physics.boxCast(v(0, 9, 0), v(size, 1, size), v(0, -1, 0))
+            assert(hit and hit.distance > 6 or size > 1e4)
+            Physics.boxCast(any() * size, vector.abs(any()) * size, any(), { rotation = any() * 360 })
+            Physics.boxCast(any(), v(1, size, 1), any(), { rotation = any() * 360 })
+        end
+        local pole = make("Pole", v(0, 3, 0), "RigidBody", { velocity = v(0, -1e5, 0), angularVelocity = any() * 900 }, "Collider", { shape = { kind = "Sphere" } })
+        pole.transform.scale = v(1e5, 1, 2)
+        for _ = 1, 2 do
+            local speck = make("Speck", v(0, 50, 0), "Mesh", { shape = "Sphere" }, "Collider", { shape = { kind = "Mesh" } }, "RigidBody", {})
+            speck.transform.scale /= 1000
+            spy(speck, "CollisionEnter")
+        end
+        frames(5)
+        same(heard(), "")
+    "#;
+    let folder = Folder::luau(body);
+    let mut played = folder.start();
+    played.frames(10).problems.retain(|it| it.code != Code::InvalidPhysics);
+    assert_eq!(played.said(), "done");
+}
+
+#[test]
 fn a_body_whose_motion_overflows_is_stopped_and_can_still_be_jointed() {
     let body = r#"
         local speck = make("Speck", O, "RigidBody", { mass = 0.0001 }, "Collider", {})

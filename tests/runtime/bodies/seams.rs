@@ -118,6 +118,26 @@ fn bodies_cross_a_mesh_s_inner_edges_as_they_do_one_box() {
 }
 
 #[test]
+fn a_puck_that_spans_many_triangles_never_loses_its_support() {
+    let body = r#"
+        local all = {}
+        for lane = 0, 11 do
+            make("Grid", v(0, 0, lane * 5), "Model", { source = "grid.glb" }, "Collider", { shape = { kind = "Mesh" }, friction = 0.05 })
+            local shape = { kind = "Cylinder", radius = 0.4, height = 0.3 }
+            local _, rigid = body(v(0.8, 0.15, lane * 5.01 + 0.13), {}, { shape = shape, friction = 0.05 })
+            table.insert(all, rigid)
+        end
+        task.wait(0.2)
+        for lane, rigid in all do rigid.velocity = v(1.5 + lane % 4 / 2, 0, 0) end
+        for _ = 1, 90 do
+            frames(1)
+            for lane, rigid in all do expect(`puck {lane}`, rigid.velocity.y, 0, 0.05) end
+        end
+    "#;
+    play(&sweep(60, body).with("grid.glb", grid()), &[DT]);
+}
+
+#[test]
 fn seams_are_smooth_at_other_step_rates() {
     for rate in [30, 120] {
         race(rate, r#"local speeds, slopes, floors = { 7 }, { 0 }, { boxes = tiles("Box", 0.5) }"#);

@@ -45,6 +45,9 @@ fn a_closed_mesh_trigger_is_solid_inside() {
         task.wait(0.5)
         for _, it in all do same(`{it.what}: {it.log}`, `{it.what}: in `) end
         same(#Physics.overlapSphere(v(0, 2, 0), 0.1, { triggers = true }), 1)
+        same(Physics.raycast(v(0, 2, 0), v(0, 1, 0), { triggers = true }), nil)
+        block(v(0, 50, 0), v(8, 8, 8), { shape = { kind = "Mesh" }, trigger = true })
+        same(#Physics.overlapBox(v(0, 50, 0), vector.one, { triggers = true }), 1)
         task.wait(0.5)
         for _, it in all do same(`{it.what}: {it.log}`, `{it.what}: in out `) end
     "#,

@@ -1,7 +1,8 @@
 //! Builds rapier's colliders from components, and keeps them in place.
 
 use super::Physics;
-use super::shapes::{build_shape, is_same_stretch, shape_stretch};
+use super::bodies::key_of;
+use super::shapes::{ROUNDING, build_shape, is_near_stretch, shape_stretch};
 use crate::assets::MeshSource;
 use crate::base::Error;
 use crate::components::{CharacterController, Collider, Component, FrictionCombine, RigidBody, Shape};
@@ -12,6 +13,10 @@ use rapier3d::prelude::{
     InteractionGroups, InteractionTestMode, Pose, RigidBodyHandle, SharedShape,
 };
 use slotmap::{Key, KeyData};
+
+/// A dynamic body under an uneven scale changes shape as it turns. Following each tremor would shake it for ever, so
+/// its colliders may be out by this fraction.
+const WARP_TOLERANCE: f32 = 0.003;
 
 /// All that a rapier collider is made from. If any of it changes, the collider is made again.
 #[derive(PartialEq)]
@@ -123,9 +128,12 @@ impl Physics {
         let mut now = Vec::new();
         for (spec, pose) in self.collider_specs(world, key) {
             let stretch = shape_stretch(world, spec.component);
-            let fits = |it: &BuiltCollider| it.spec == spec && is_same_stretch(it.stretch, stretch);
+            let body = spec.body.map(|handle| &self.sim.bodies[handle]);
+            let warps = body.is_some_and(|body| body.is_dynamic() && world.is_under_uneven_scale(key_of(body)));
+            let tolerance = if warps { WARP_TOLERANCE } else { ROUNDING };
+            let fits = |it: &BuiltCollider| it.spec == spec && is_near_stretch(it.stretch, stretch, tolerance);
             match old.iter().position(|it| fits(it) && self.sim.colliders.contains(it.handle)) {
-                Some(index) => now.push(self.reposition(old.swap_remove(index), pose)),
+                Some(index) => now.push(self.reposition(old.swap_remove(index), pose, warps)),
                 None => now.extend(self.insert(world, spec, stretch, pose)),
             }
         }
@@ -152,9 +160,10 @@ impl Physics {
         Some((self.sim.colliders.get(built.handle)?.shared_shape().clone(), built.stretch))
     }
 
-    fn reposition(&mut self, built: BuiltCollider, pose: Pose) -> BuiltCollider {
-        if built.pose.translation.abs_diff_eq(pose.translation, 1e-5)
-            && built.pose.rotation.abs_diff_eq(pose.rotation, 1e-6)
+    fn reposition(&mut self, built: BuiltCollider, pose: Pose, warps: bool) -> BuiltCollider {
+        let slack = if warps { WARP_TOLERANCE } else { 0.0 };
+        if built.pose.translation.abs_diff_eq(pose.translation, 1e-5 + slack * pose.translation.length())
+            && built.pose.rotation.abs_diff_eq(pose.rotation, 1e-6 + slack / 2.0)
         {
             return built;
         }

@@ -8,9 +8,27 @@ use rapier3d::parry::query::{
     QueryDispatcher, ShapeCastHit, ShapeCastOptions, ShapeDistance, ShapeIntersection, Unsupported,
     details::NormalConstraints,
 };
-use rapier3d::prelude::{ContactData, ContactManifold, ContactManifoldData, NarrowPhase, Pose, Shape};
+use rapier3d::prelude::{BoundingVolume, ContactData, ContactManifold, ContactManifoldData, NarrowPhase, Pose, Shape};
 
 pub(super) type Parry<'a> = dyn PersistentQueryDispatcher<ContactManifoldData, ContactData> + 'a;
+
+/// Two meshes make no contact while more pairs of their triangles than this are near each other.
+const MAX_TRIANGLE_PAIRS: usize = 10_000;
+
+/// Whether two meshes would take too long to collide, as when both are scaled down to nothing in one place.
+fn are_tangled(pos12: &Pose, g1: &dyn Shape, g2: &dyn Shape, prediction: f32) -> bool {
+    let (Some(first), Some(second)) = (g1.as_trimesh(), g2.as_trimesh()) else { return false };
+    let shared = first.local_aabb().transform_by(&pos12.inverse()).loosened(prediction);
+    let mut pairs = 0;
+    for index in second.bvh().intersect_aabb(&shared) {
+        let bounds = second.triangle(index).local_aabb().transform_by(pos12).loosened(prediction);
+        pairs += first.bvh().intersect_aabb(&bounds).count();
+        if pairs > MAX_TRIANGLE_PAIRS {
+            return true;
+        }
+    }
+    false
+}
 
 pub(super) struct Dispatcher {
     /// Kept for its dispatcher. Naming parry's own would compile all of its generic code into this crate again.
@@ -45,6 +63,9 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Result<(), Unsupported> {
+        // Putting them far apart makes parry drop its contacts, and keep its own records straight.
+        let apart = Pose::from_translation(Vec3::splat(1e8));
+        let pos12 = if are_tangled(pos12, g1, g2, prediction) { &apart } else { pos12 };
         self.parry().contact_manifolds(pos12, g1, g2, prediction, manifolds, workspace)?;
         if manifolds.iter().any(|it| !it.points.is_empty()) {
             seams::smooth(&mut self.shapes.lock(), self.parry(), pos12, [g1, g2], prediction, manifolds);

@@ -14,12 +14,14 @@ use rustc_hash::FxHashSet;
 
 /// rapier sweeps a body that moves half its thickness in a step. This leaves room for it to gain speed.
 const SWEPT_FRACTION: f32 = 0.35;
+/// The greatest distance in a step, added to its own size, over which a body is swept. It is in metres.
+const MAX_SWEEP: f32 = 2000.0;
 /// A body that turns this many radians in one of the solver's substeps spins fast.
 pub(super) const FAST_TURN: f32 = 0.05;
 /// How much of a sliding body's outside may pass through an edge between two steps, in metres.
 const MAX_GRAZE: f32 = 0.05;
-/// A fast-rolling shape is pushed out of the ground for only part of each step, so it is pushed this much harder.
-const FIRMNESS: f32 = 4.0;
+/// A fast-rolling shape that is off the ground by less than this fraction of its rise still bears on it.
+const ROLLING_REACH: f32 = 0.25;
 
 fn rolls_fast(body: &RigidBody, shape: &dyn Shape, substep: f32) -> bool {
     body.is_dynamic()
@@ -60,6 +62,11 @@ fn only_grazes(body: &RigidBody, collider: &Collider, other: &Collider) -> Optio
     Some(hit.is_none() && !query::intersection_test(&to, &*core, other.position(), other.shape()).ok()?.intersecting)
 }
 
+/// Rounding would keep rapier's sweep from ever closing in on an impact. Against a mesh, it then tries for many seconds.
+fn is_too_vast_to_sweep(body: &RigidBody) -> bool {
+    body.next_position().translation.distance(body.translation()) + body.mass_properties().max_extent() > MAX_SWEEP
+}
+
 pub(super) struct Hooks {
     shapes: SharedShapes,
     dt: f32,
@@ -79,9 +86,10 @@ impl Hooks {
     fn hold_up(&self, body: &RigidBody, contact: &mut SolverContact, normal: Vec3, side: Side) {
         let on_body = if side == Side::First { contact.anchor1 } else { contact.anchor2 };
         let turn = body.angvel() * self.substep;
-        let rise = turn.cross(turn.cross(on_body - body.center_of_mass())).dot(normal * -side.sign());
-        if contact.dist <= 0.0 && rise > 0.0 {
-            contact.dist = contact.dist * FIRMNESS - rise / (2.0 + turn.length_squared() / 2.0);
+        let inward = turn.cross(turn.cross(on_body - body.center_of_mass()));
+        let rise = inward.dot(normal * -side.sign()) / (2.0 + turn.length_squared() / 2.0);
+        if rise > 0.0 && contact.dist <= rise * ROLLING_REACH {
+            contact.dist -= rise;
             // Friction acts midway between the anchors, and that must stay on the rim.
             contact.anchor1 = on_body - normal * contact.dist / 2.0;
             contact.anchor2 = on_body + normal * contact.dist / 2.0;
@@ -115,6 +123,9 @@ impl PhysicsHooks for Hooks {
         {
             let collider = &pair.colliders[pair.collider1];
             let other = &pair.colliders[pair.collider2];
+            if is_too_vast_to_sweep(body) {
+                return None;
+            }
             let shapes = self.shapes.lock();
             let is_sliding = shapes.planes.contains_key(&address(collider.shape()));
             let is_still = pair.rigid_body2.is_none_or(|handle| !pair.bodies[handle].is_moving());
@@ -168,7 +179,7 @@ impl Physics {
         let mut hooks = ActiveHooks::empty();
         hooks.set(
             ActiveHooks::FILTER_CONTACT_PAIRS,
-            body.is_dynamic() && reach > shape.ccd_thickness() * SWEPT_FRACTION,
+            body.is_dynamic() && (reach > shape.ccd_thickness() * SWEPT_FRACTION || is_too_vast_to_sweep(body)),
         );
         hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_turntable || rolls_fast(body, shape, self.substep()));
         hooks

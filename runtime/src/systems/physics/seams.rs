@@ -13,6 +13,8 @@ use rapier3d::prelude::{BoundingVolume, ContactManifold, Pose, Shape, SupportMap
 const FLUSH: f32 = 0.005;
 /// Normals that differ by less than this many radians are the same.
 const SAME_NORMAL: f32 = 0.002;
+/// parry's normal for a cylinder or a hull that barely touches may be out by this many radians.
+const NOISE: f32 = 0.03;
 /// Leaning a normal by this many radians picks one end of the face or the edge that it belongs to.
 const LEAN: f32 = 0.02;
 
@@ -50,6 +52,17 @@ impl<'a> Patch<'a> {
             (manifold.local_n1, deepest.local_p2, manifold.subshape2)
         };
         Some(Self { plane: Plane { normal: -normal, point: pose * point, gap: deepest.dist }, surface, pose, triangle })
+    }
+
+    /// Takes the normal of the touched triangle, if the contact's is only a noisy copy of it.
+    fn square_up(&mut self) {
+        if let Some(face) = self.surface.as_trimesh().and_then(|mesh| mesh.triangle(self.triangle).normal()) {
+            let face = self.pose.rotation * face;
+            let facing = face * face.dot(self.plane.normal).signum();
+            if facing.distance(self.plane.normal) < NOISE {
+                self.plane.normal = facing;
+            }
+        }
     }
 
     fn farthest_point(&self, direction: Vec3) -> Option<Vec3> {
@@ -105,6 +118,9 @@ fn planes_around(
     // A surface that is this far inside the mover is not one that it lies against.
     let deepest = -mover.shape.ccd_thickness();
     patches.retain(|it| it.plane.gap > deepest);
+    if matches!(mover.shape.as_typed_shape(), TypedShape::Cylinder(_) | TypedShape::ConvexPolyhedron(_)) {
+        patches.iter_mut().for_each(Patch::square_up);
+    }
     patches.sort_by(|a, b| a.plane.gap.total_cmp(&b.plane.gap));
     let flush = flush_for(&*mover.shape);
     let mut planes: Vec<Plane> = Vec::new();
@@ -176,6 +192,10 @@ pub(super) fn smooth(
             && let Some(cover) = planes.iter().find(|plane| patch.is_buried_under(plane, flush))
         {
             turn(manifold, mover, &mover_pose, cover.normal, is_surface_first);
+            // rapier keeps only the outermost four of a mesh's contacts, so those must be ones that bear a load.
+            if surface.as_trimesh().is_some() {
+                manifold.points.retain(|contact| contact.dist <= cover.gap.max(0.0));
+            }
         }
     }
 }

@@ -6,11 +6,14 @@ use crate::base::{Code, Error, Result};
 use crate::components::{Collider, Component, Primitive, Shape};
 use crate::world::{ComponentKey, World};
 use glam::{Affine3A, Mat3, Vec3};
-use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Cylinder};
+use rapier3d::parry::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder};
+use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{SharedShape, TriMeshFlags};
 
 const MIN_SIZE: f32 = 1e-4;
 const MAX_SIZE: f32 = 1e6;
+/// Stretches that differ by less than this fraction differ only by rounding.
+pub(super) const ROUNDING: f32 = 1e-4;
 /// How many sides a round shape has when it becomes a polyhedron.
 const SIDES: u32 = 20;
 
@@ -55,7 +58,12 @@ pub(super) fn shape_stretch(world: &World, component: ComponentKey) -> Mat3 {
 
 /// Whether two stretches differ by no more than rounding, so that one shape serves for both.
 pub(super) fn is_same_stretch(a: Mat3, b: Mat3) -> bool {
-    (0..3).all(|axis| a.col(axis).abs_diff_eq(b.col(axis), b.col(axis).abs().max_element() * 1e-4))
+    is_near_stretch(a, b, ROUNDING)
+}
+
+/// Whether two stretches differ by no more than this fraction.
+pub(super) fn is_near_stretch(a: Mat3, b: Mat3, tolerance: f32) -> bool {
+    (0..3).all(|axis| a.col(axis).abs_diff_eq(b.col(axis), b.col(axis).abs().max_element() * tolerance))
 }
 
 fn stretched((mut points, mut triangles): Triangles, stretch: Mat3) -> Result<Triangles> {
@@ -102,9 +110,30 @@ fn as_box(shape: Shape, mesh: &MeshSource) -> Option<Vec3> {
     }
 }
 
+/// Each face's outward normal, and its triangles.
+pub(super) fn faces_of(hull: &ConvexPolyhedron) -> impl Iterator<Item = (Vec3, impl Iterator<Item = [Vec3; 3]>)> {
+    hull.faces().iter().map(move |face| {
+        let indices = &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
+        let corner = move |index: u32| hull.points()[indices[index as usize] as usize];
+        (face.normal, (2..face.num_vertices_or_edges).map(move |index| [0, index - 1, index].map(corner)))
+    })
+}
+
 fn polyhedron(convex: Triangles, stretch: Mat3) -> Result<SharedShape> {
     let (points, triangles) = stretched(convex, stretch)?;
     SharedShape::convex_mesh(points, &triangles).ok_or_else(unusable)
+}
+
+/// parry takes a wide, thin set of points for a flat one, so the hull is found with the set scaled to about a cube.
+fn hull(points: &[Vec3]) -> Option<SharedShape> {
+    let [least, greatest] = bounds_of(points.iter().copied())?;
+    let size = greatest - least;
+    // Scaling by a power of two rounds nothing.
+    let power_of_two = |length: f32| f32::from_bits(length.to_bits() & f32::INFINITY.to_bits());
+    let scale = size.max(Vec3::splat(size.max_element() * 1e-5)).map(power_of_two);
+    let even: Vec<Vec3> = points.iter().map(|&point| point / scale).collect();
+    let (corners, triangles) = try_convex_hull(&even).ok()?;
+    SharedShape::convex_mesh(corners.into_iter().map(|corner| corner * scale).collect(), &triangles)
 }
 
 fn cuboid(size: Vec3, stretch: Mat3) -> Result<SharedShape> {
@@ -147,7 +176,7 @@ pub(super) fn build_shape(
         (shape, Some(mesh)) => {
             let (points, triangles) = stretched(assets.collision_mesh(mesh), stretch)?;
             match shape {
-                Shape::Convex => SharedShape::convex_hull(&points).ok_or_else(unusable),
+                Shape::Convex => hull(&points).ok_or_else(unusable),
                 _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
                     .map_err(|_| unusable()),
             }

@@ -1,6 +1,7 @@
 //! The colliders near a character, cut into convex pieces. They are gathered once, and then swept against many times.
 
 use super::convex::{Capsule, Convex, Frame, SLOP, Separation};
+use crate::systems::physics::shapes::faces_of;
 use glam::{DMat3, DVec3, Vec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{ConvexPolyhedron, Shape, TypedShape};
@@ -204,17 +205,12 @@ impl<'a> Surroundings<'a> {
         let center = frame.local(self.center).as_vec3();
         let count = self.pieces.len();
         let mut nearest = (f32::MIN, Vec3::Y);
-        for face in hull.faces() {
-            let indices = &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
-            let corner = |index: u32| hull.points()[indices[index as usize] as usize];
-            let a = corner(0);
-            let height = face.normal.dot(center - a);
-            if height > nearest.0 {
-                nearest = (height, face.normal);
-            }
-            for index in 2..face.num_vertices_or_edges {
-                let b = corner(index - 1);
-                let c = corner(index);
+        for (outward, triangles) in faces_of(hull) {
+            for [a, b, c] in triangles {
+                let height = outward.dot(center - a);
+                if height > nearest.0 {
+                    nearest = (height, outward);
+                }
                 if a.min(b).min(c).cmple(maxs).all() && a.max(b).max(c).cmpge(mins).all() {
                     self.add_triangle([a, b, c], frame, source);
                 }

@@ -6,16 +6,17 @@
 use super::rays::{self, PARALLEL};
 use super::{Cast, Impact, Target, Volume};
 use crate::systems::physics::inside;
+use crate::systems::physics::shapes::faces_of;
 use glam::{Mat3, Quat, Vec3};
-use rapier3d::parry::query;
-use rapier3d::parry::shape::{ConvexPolyhedron, Cuboid, TypedShape};
-use rapier3d::prelude::{Pose, Shape};
+use rapier3d::parry::query::{self, RayCast};
+use rapier3d::parry::shape::{ConvexPolyhedron, Cuboid, Triangle, TypedShape};
+use rapier3d::prelude::{Aabb, Pose, Ray, Shape};
 use smallvec::{SmallVec, smallvec};
 
 /// A volume that closes on a surface by less than this for each metre slides along it.
 const SLIDING: f32 = 1e-4;
-/// A hull with more corners than this has too many axes to try.
-const MAX_CORNERS: usize = 16;
+/// parry's contacts overflow, and then panic, when a volume reaches further than this many metres from a part.
+const MAX_CONTACT_RANGE: f32 = 1e8;
 
 /// Where a cast first meets a collider, unless the collider contains its origin.
 pub(super) fn impact(cast: &Cast, target: &Target, is_trigger: bool) -> Option<Impact> {
@@ -62,11 +63,26 @@ fn on_part(cast: &Cast, part: &dyn Shape, slack: f32) -> Option<Impact> {
         None => rays::impact(cast, part, slack),
         Some(Volume::Sphere { radius }) if radius < slack * 4.0 => rays::impact(cast, part, slack),
         Some(Volume::Sphere { radius }) => sweep_sphere(cast, radius, part, slack),
+        Some(Volume::Box { .. }) if let Some(hull) = part.as_convex_polyhedron() => on_faces(cast, hull, slack),
         Some(Volume::Box { size, rotation }) if let Some(directions) = Directions::of(part) => {
             sweep_box(cast, (size / 2.0).max(Vec3::splat(slack)), rotation, part, &directions, slack)
         }
         Some(volume) => sweep_any(cast, volume, part, slack),
     }
+}
+
+/// Sweeps against the triangles of those of a hull's faces that face the cast.
+fn on_faces(cast: &Cast, hull: &ConvexPolyhedron, slack: f32) -> Option<Impact> {
+    let reach = cast.reach() + slack;
+    let ray = Ray::new(cast.origin, cast.direction);
+    let is_near = |triangle: &Triangle| {
+        let Aabb { mins, maxs } = triangle.local_aabb();
+        Aabb::new(mins - reach, maxs + reach).intersects_local_ray(&ray, cast.length)
+    };
+    let facing = faces_of(hull).filter(|(normal, _)| normal.dot(cast.direction) < 0.0);
+    let triangles = facing.flat_map(|(_, triangles)| triangles).map(|[a, b, c]| Triangle::new(a, b, c));
+    let impacts = triangles.filter(is_near).filter_map(|triangle| on_part(cast, &triangle, slack));
+    impacts.min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 
 /// The nearest point of a part, the direction from there to the volume, and the gap between them.
@@ -107,6 +123,9 @@ fn sweep_sphere(cast: &Cast, radius: f32, part: &dyn Shape, slack: f32) -> Optio
 
 fn sweep_any(cast: &Cast, volume: Volume, part: &dyn Shape, slack: f32) -> Option<Impact> {
     let (shape, pose) = volume.placed_at(cast.origin);
+    if cast.origin.length() + cast.reach().length() > MAX_CONTACT_RANGE {
+        return None;
+    }
     // The normal between two shapes that almost touch is mostly rounding.
     advance(cast, 1e-3 + slack * 4.0, slack, |center| {
         let pose = Pose::from_parts(center, pose.rotation);
@@ -129,21 +148,9 @@ impl Directions {
                 normals: smallvec![it.scaled_normal().normalize_or_zero()],
                 edges: [it.b - it.a, it.c - it.b, it.a - it.c].map(Vec3::normalize_or_zero).into(),
             },
-            TypedShape::ConvexPolyhedron(it) if it.points().len() <= MAX_CORNERS => {
-                Self { normals: corner_normals(it).collect(), edges: it.edges().iter().map(|edge| edge.dir).collect() }
-            }
             _ => return None,
         })
     }
-}
-
-/// The normal of each pair of edges that meet. parry's own faces leave out those that are nearly flat with another.
-fn corner_normals(hull: &ConvexPolyhedron) -> impl Iterator<Item = Vec3> {
-    hull.edges().iter().enumerate().flat_map(|(index, edge)| {
-        let meeting =
-            hull.edges()[..index].iter().filter(|other| other.vertices.iter().any(|it| edge.vertices.contains(it)));
-        meeting.map(|other| edge.dir.cross(other.dir))
-    })
 }
 
 /// Two polyhedra meet when their shadows have come to overlap on every axis that could separate them.
@@ -196,7 +203,8 @@ fn sweep_box(
 /// A point at which a box touches a part. Where they meet face to face, it is the one nearest to the box's centre.
 fn touching_point(part: &dyn Shape, half: Vec3, pose: Pose, normal: Vec3) -> Vec3 {
     let nearest = part.project_local_point(pose.translation, true).point;
-    if pose.inverse_transform_point(nearest).abs().cmple(half + 1e-3).all() {
+    let is_vast = pose.translation.length() + half.length() > MAX_CONTACT_RANGE;
+    if is_vast || pose.inverse_transform_point(nearest).abs().cmple(half + 1e-3).all() {
         return nearest;
     }
     // Nearest points are most exact between shapes that are a little apart.
