@@ -193,6 +193,16 @@ impl Backend for Pluggable {
 }
 
 #[test]
+fn one_shots_out_of_earshot_stop_none_that_is_heard() {
+    let update = "if frame == 1 then Sound.play('flat.wav') end
+        for _ = 1, 40 do Sound.play('flat.wav', { position = vector.create(900, 0, 0) }) end
+        if frame == 8 then Sound.play('flat.wav', { volume = 0.2 }) end";
+    let folder = game("", update);
+    let mut listener = Listener::of(folder.start());
+    assert_eq!([listener.level(7)[0], listener.level(7)[0]], [50, 60]);
+}
+
+#[test]
 fn a_device_is_opened_when_it_is_plugged_in_and_again_after_it_was_unplugged() {
     let mut played = game(r#"AudioSource(source: "flat.wav", looping: true)"#, "").start();
     let mut speakers = Speakers::<Pluggable>::default();

@@ -10,7 +10,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Starting more one-shots than this stops the oldest.
+/// Starting more one-shots than this stops the least audible of the others.
 const MAX_ONE_SHOTS: usize = 64;
 /// Below 1, so that no sound is heard in one ear alone.
 const MAX_PAN: f32 = 0.8;
@@ -66,6 +66,19 @@ impl AudioSource {
         let time = self.time + seconds * self.pitch;
         self.playing = self.looping || time < file.length();
         self.time = if self.playing { time % file.length() } else { 0.0 };
+    }
+}
+
+/// The camera that is drawn last.
+fn listener(world: &World) -> Option<View> {
+    View::of_camera(world, *world.cameras().last()?)
+}
+
+/// Where a sound at `position` is, as the listener has it.
+fn offset_from(listener: Option<View>, fields: &AudioSource, position: Vec3) -> Vec3 {
+    match listener {
+        Some(listener) if fields.positional => listener.rotation.inverse() * (position - listener.position),
+        _ => Vec3::ZERO,
     }
 }
 
@@ -126,9 +139,15 @@ impl Sounds {
     }
 
     /// Plays a file once. With a `position` in the world, the sound comes from there.
-    pub fn play_one_shot(&mut self, fields: AudioSource, position: Option<Vec3>, runs_when_paused: bool) {
+    pub fn play_one_shot(
+        &mut self,
+        world: &World,
+        fields: AudioSource,
+        position: Option<Vec3>,
+        runs_when_paused: bool,
+    ) {
         if self.one_shots.len() == MAX_ONE_SHOTS {
-            self.one_shots.remove(0);
+            self.stop_least_audible_one_shot(world);
         }
         self.last_voice += 1;
         self.one_shots.push(OneShot {
@@ -137,6 +156,22 @@ impl Sounds {
             position: position.unwrap_or_default(),
             runs_when_paused,
         });
+    }
+
+    /// Of those that are equally quiet, the oldest stops.
+    fn stop_least_audible_one_shot(&mut self, world: &World) {
+        let listener = listener(world);
+        let gain = |shot: &OneShot| self.gain(&shot.fields, offset_from(listener, &shot.fields, shot.position));
+        if let Some((index, _)) = self.one_shots.iter().map(gain).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)) {
+            self.one_shots.remove(index);
+        }
+    }
+
+    /// The volume of a sound that is `offset` from the listener.
+    fn gain(&self, fields: &AudioSource, offset: Vec3) -> f32 {
+        let falloff = (1.0 - offset.length() / fields.range as f32).max(0.0);
+        let bus_volume = if fields.bus == MASTER_BUS { 1.0 } else { self.bus_volume(&fields.bus) };
+        (fields.volume * self.bus_volume(MASTER_BUS) * bus_volume) as f32 * falloff * falloff
     }
 
     pub fn bus_volume(&self, bus: &str) -> f64 {
@@ -149,16 +184,11 @@ impl Sounds {
 
     /// What can be heard from the camera that is drawn last.
     pub fn voices(&self, world: &World, assets: &Assets, tick: &Tick) -> Vec<Voice> {
-        let listener = world.cameras().last().and_then(|&key| View::of_camera(world, key));
+        let listener = listener(world);
         let voice = |id, fields: &AudioSource, position: Vec3| {
             let file = sound_file(assets, &fields.source).filter(|file| fields.time < file.length())?;
-            let offset = match listener {
-                Some(listener) if fields.positional => listener.rotation.inverse() * (position - listener.position),
-                _ => Vec3::ZERO,
-            };
-            let falloff = (1.0 - offset.length() / fields.range as f32).max(0.0);
-            let bus_volume = if fields.bus == MASTER_BUS { 1.0 } else { self.bus_volume(&fields.bus) };
-            let gain = (fields.volume * self.bus_volume(MASTER_BUS) * bus_volume) as f32 * falloff * falloff;
+            let offset = offset_from(listener, fields, position);
+            let gain = self.gain(fields, offset);
             let pan = offset.x / offset.length().max(1.0) * MAX_PAN;
             let pan = if pan.is_finite() { pan } else { 0.0 };
             Some(Voice { id, file, time: fields.time, looping: fields.looping, pitch: fields.pitch, gain, pan })

@@ -204,7 +204,7 @@ impl Engine {
         self.assets.sound(&fields.source).map_err(|problem| Error::coded(problem.code, problem.message))?;
         let position = if is_positional { Some(self.poses(run, &ActionTarget::This)?[0].0) } else { None };
         let runs_when_paused = run.runs_when_paused(&self.world());
-        self.systems.sounds.borrow_mut().play_one_shot(fields, position, runs_when_paused);
+        self.systems.sounds.borrow_mut().play_one_shot(&self.world(), fields, position, runs_when_paused);
         Ok(())
     }
 

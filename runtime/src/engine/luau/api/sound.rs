@@ -72,5 +72,5 @@ fn play(c: &Call) -> Outcome {
     let world = c.world();
     let caller = c.lifecycle.running_script().and_then(|script| world.component(script));
     let runs_when_paused = caller.is_some_and(|script| world.runs_when_paused(script.entity));
-    nothing(c.systems.sounds.borrow_mut().play_one_shot(fields, position, runs_when_paused))
+    nothing(c.systems.sounds.borrow_mut().play_one_shot(&world, fields, position, runs_when_paused))
 }
