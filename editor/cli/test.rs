@@ -5,6 +5,7 @@ use super::{report, say};
 use crate::project::root_of;
 use cuelight_runtime::base::{Code, Problem};
 use cuelight_runtime::files::{Project, write_atomically};
+use cuelight_runtime::player::{OutputKind, protected_file};
 use cuelight_runtime::replay::EXTENSION;
 use cuelight_runtime::testing::{self, Outcome, SUFFIX, TestCase};
 use std::io;
@@ -23,6 +24,12 @@ pub(super) struct Finished {
 
 /// Runs the tests whose file or name holds `filter`, and returns whether they all passed.
 pub(super) fn run_tests(project: &Arc<Project>, filter: &str, junit: Option<&Path>) -> Result<bool, Problem> {
+    if let Some(path) = junit
+        && let Some(victim) = protected_file(path, project.files.root(), OutputKind::Report)
+    {
+        let message = format!("--junit would write over {victim}; give --junit another file");
+        return Err(Problem::error(Code::InvalidArgument, path.display(), message));
+    }
     let lowercase_filter = filter.replace('\\', "/").to_lowercase();
     let mut finished = Vec::new();
     for (file, tests) in testing::find(project) {

@@ -25,6 +25,18 @@ fn an_input_is_never_an_output() {
 }
 
 #[test]
+fn only_a_recording_replaces_a_recording() {
+    let folder = game();
+    folder.cuelight(&format!("{RUN} --record run.rec")).succeeds();
+    let before = std::fs::read(folder.beside("run.rec")).unwrap();
+    for output in ["--trace", "--stats", "--screenshot", "--save"] {
+        folder.cuelight(&format!("{RUN} {output} run.rec")).fails_with(&[output, "write over a recording"]);
+    }
+    folder.cuelight("test game --junit run.rec").fails_with(&["--junit would write over a recording"]);
+    assert_eq!(std::fs::read(folder.beside("run.rec")).unwrap(), before);
+}
+
+#[test]
 fn no_two_outputs_share_a_file() {
     let folder = game();
     for (index, first) in OUTPUTS.iter().enumerate() {
@@ -58,6 +70,7 @@ fn the_projects_own_files_are_not_written_over() {
     let folder = game().with("wood.png", png(&[[9; 4]]));
     for file in ["project.ron", MAIN, "hero.luau", "wood.png"] {
         let before = std::fs::read(folder.root().join(file)).unwrap();
+        folder.cuelight(&format!("test game --junit game/{file}")).fails_with(&[file, "part of the project"]);
         for output in OUTPUTS {
             if (output, file) != ("--screenshot", "wood.png") {
                 folder.cuelight(&format!("{RUN} {output} game/{file}")).fails_with(&[file]);

@@ -99,7 +99,7 @@ fn a_trace_never_replaces_a_recording_or_a_file_of_the_project() {
     step_to(&mut work, 1);
     work.save_run(RunFormat::Recording, folder.beside("tape"));
     settle(&mut work);
-    for (file, cause) in [("../tape", "it holds a recording"), (MAIN, "one of the project's own files")] {
+    for (file, cause) in [("../tape", "write over a recording"), (MAIN, "part of the project")] {
         let before = folder.read_bytes(file);
         work.save_run(RunFormat::Trace, folder.root().join(file));
         settle(&mut work);

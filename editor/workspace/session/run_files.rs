@@ -7,10 +7,10 @@ use crate::play::log::Log;
 use crate::play::log::export::{write_chrome_trace, write_trace};
 use crate::project::{Catalog, root_of};
 use crate::workspace::Notices;
-use cuelight_runtime::base::{Code, Problem, ProjectPath};
+use cuelight_runtime::base::{Code, Problem};
 use cuelight_runtime::files::{Files, write_atomically_with};
+use cuelight_runtime::player::{OutputKind, protected_file};
 use cuelight_runtime::replay::Recording;
-use cuelight_runtime::schema::AssetKind;
 use std::io;
 use std::path::PathBuf;
 
@@ -39,18 +39,14 @@ struct WriteRun {
 impl WriteRun {
     /// A slip in the path must not cost a file of the project, a recording, or the output of another write.
     fn check_target(&self) -> io::Result<()> {
-        let Ok(existing) = self.path.canonicalize() else { return Ok(()) };
-        let in_project = ProjectPath::of_file(&self.project_root, &existing);
-        let obstacle = if !self.may_replace {
-            "another file has been written there meanwhile"
-        } else if in_project.is_some_and(|path| AssetKind::of(&path).is_some()) {
-            "it is one of the project's own files"
-        } else if !matches!(self.data, RunData::Recording(_)) && Recording::open(&existing).is_ok() {
-            "it holds a recording"
-        } else {
-            return Ok(());
-        };
-        Err(io::Error::other(obstacle))
+        if self.path.exists() && !self.may_replace {
+            return Err(io::Error::other("another file has been written there meanwhile"));
+        }
+        let kind = if matches!(self.data, RunData::Recording(_)) { OutputKind::Recording } else { OutputKind::Report };
+        match protected_file(&self.path, Some(&self.project_root), kind) {
+            Some(victim) => Err(io::Error::other(format!("that would write over {victim}"))),
+            None => Ok(()),
+        }
     }
 }
 

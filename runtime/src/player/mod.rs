@@ -13,6 +13,7 @@ mod session;
 #[cfg(feature = "cli")]
 pub use cli::Player;
 pub use options::Options;
+pub use outputs::{OutputKind, protected_file};
 pub use session::Session;
 
 use crate::base::{Code, Problem};

@@ -3,11 +3,32 @@
 use super::Options;
 use crate::base::{Code, Problem, ProjectPath};
 use crate::engine::{SaveSlot, Setup};
+use crate::replay::Recording;
 use crate::schema::AssetKind;
 use std::path::{Component, Path, PathBuf};
 
 /// The number of links that Linux follows in one path.
 const MAX_LINKS: u32 = 40;
+
+/// What is being written, which may replace another of its kind.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputKind {
+    Recording,
+    /// A trace, statistics or test results.
+    Report,
+    Asset(AssetKind),
+}
+
+/// Names what is at `path`, if a slip in typing an output's path must not cost it.
+pub fn protected_file(path: &Path, project_root: Option<&Path>, kind: OutputKind) -> Option<String> {
+    let existing = path.canonicalize().ok()?;
+    if let Some(file) = project_root.and_then(|root| ProjectPath::of_file(root, &existing))
+        && AssetKind::of(&file).is_some_and(|found| OutputKind::Asset(found) != kind)
+    {
+        return Some(format!("`{file}`, which is part of the project"));
+    }
+    (kind != OutputKind::Recording && Recording::is_in(&existing)).then(|| "a recording".into())
+}
 
 /// Call it before any file is opened for writing.
 pub(super) fn check(options: &Options, setup: &Setup) -> Result<(), Problem> {
@@ -15,17 +36,17 @@ pub(super) fn check(options: &Options, setup: &Setup) -> Result<(), Problem> {
         SaveSlot::File(path) if options.save.is_none() => ("the saved game", Some(path.clone())),
         _ => ("--save", options.save.clone()),
     };
-    // Each has the kind of project file that it may replace. A game never writes a saved game that it could not read.
     let outputs = [
-        (save_name, &save, Some(AssetKind::Scene)),
-        ("--record", &options.record, None),
-        ("--trace", &options.trace, None),
-        ("--stats", &options.stats, None),
-        ("--screenshot", &options.screenshot, Some(AssetKind::Picture)),
+        // A game never writes a saved game that it could not read.
+        (save_name, &save, OutputKind::Asset(AssetKind::Scene)),
+        ("--record", &options.record, OutputKind::Recording),
+        ("--trace", &options.trace, OutputKind::Report),
+        ("--stats", &options.stats, OutputKind::Report),
+        ("--screenshot", &options.screenshot, OutputKind::Asset(AssetKind::Picture)),
     ];
     let program = std::env::current_exe().ok();
     let mut taken = vec![("--replay", &options.replay), ("--input", &options.input), ("this program", &program)];
-    for (flag, given, own_kind) in outputs {
+    for (flag, given, kind) in outputs {
         let Some(path) = given else { continue };
         let refuse = |reason: String| {
             let message = format!("{flag} would write over {reason}; give {flag} another file");
@@ -36,12 +57,8 @@ pub(super) fn check(options: &Options, setup: &Setup) -> Result<(), Problem> {
                 return refuse(format!("the file of {name}"));
             }
         }
-        if let Some(root) = setup.project.files.root()
-            && let Ok(existing) = path.canonicalize()
-            && let Some(file) = ProjectPath::of_file(root, &existing)
-            && AssetKind::of(&file).is_some_and(|kind| Some(kind) != own_kind)
-        {
-            return refuse(format!("`{file}`, which is part of the project"));
+        if let Some(victim) = protected_file(path, setup.project.files.root(), kind) {
+            return refuse(victim);
         }
         taken.push((flag, given));
     }

@@ -9,7 +9,8 @@ use crate::systems::input::Event;
 use crate::trace::Checksum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 pub const EXTENSION: &str = "cuerec";
@@ -290,6 +291,12 @@ impl Recording {
             writer.frame(frame)?;
         }
         writer.finish()
+    }
+
+    /// Whether a file begins as a recording does. A pipe is not opened, since that would wait.
+    pub fn is_in(path: &Path) -> bool {
+        let mut start = [0; MAGIC.len()];
+        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MAGIC
     }
 
     /// All that is readable in the file, and what is wrong with the rest.
