@@ -50,6 +50,18 @@ fn a_wave_that_was_written_to_a_pipe_is_whole_and_one_that_was_cut_short_is_dama
 }
 
 #[test]
+fn an_mp3_or_a_flac_that_was_written_to_a_pipe_is_whole() {
+    // Noise and then silence, three seconds in all, so that the rate of its start misleads about its length.
+    let length = load(include_bytes!("../../data/sounds/piped.mp3")).unwrap().length();
+    assert!((3.0..3.3).contains(&length), "{length}");
+    let flac_promising = |samples: u32| [&TONES[0][..22], &samples.to_be_bytes(), &TONES[0][26..]].concat();
+    for placeholder in [0, 0x3fff_f800] {
+        assert!(frames(&flac_promising(placeholder)) == frames(TONES[0]), "{placeholder}");
+    }
+    assert_has(&load(&flac_promising(8000)).unwrap_err().message, "damaged");
+}
+
+#[test]
 fn surround_is_mixed_down_by_side_and_does_not_clip() {
     let one_at_a_time: Vec<i16> = (0..36).map(|index| if index % 7 == 0 { 16384 } else { 0 }).collect();
     let percent = frames(&wave(6, &one_at_a_time, None)).into_iter().map(|frame| frame.map(|it| (it * 200.0) as u8));

@@ -2,11 +2,12 @@
 
 use super::{REMEDY, damaged, downmix, unsupported};
 use crate::base::{Error, Result, refuse};
+use std::io::{Cursor, ErrorKind};
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 /// An hour and a half at 48 kHz. Silence compresses so well that the file's size is no limit.
 const MAX_FRAMES: usize = 1 << 28;
@@ -21,6 +22,8 @@ pub(super) struct Samples {
 struct Track {
     id: u32,
     rate: u32,
+    /// Whether the header holds a placeholder for the length, as one that was written to a pipe may.
+    is_open_ended: bool,
     decoder: Box<dyn AudioDecoder>,
 }
 
@@ -33,11 +36,15 @@ fn open_track(reader: &dyn FormatReader) -> Result<Track> {
     let Some(CodecParameters::Audio(parameters)) = &track.codec_params else { return Err(unsupported()) };
     let decoder =
         symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(explain)?;
-    Ok(Track { id: track.id, rate: parameters.sample_rate.unwrap_or(0), decoder })
+    let is_open_ended = track.num_frames.is_some_and(|frames| frames > MAX_FRAMES as u64);
+    Ok(Track { id: track.id, rate: parameters.sample_rate.unwrap_or(0), is_open_ended, decoder })
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Samples> {
-    let stream = MediaSourceStream::new(Box::new(std::io::Cursor::new(bytes)), Default::default());
+    // If it can seek in an MP3 that does not give its length, Symphonia guesses one and cuts the sound off there.
+    let source: Box<dyn MediaSource> =
+        if bytes.starts_with(b"OggS") { Box::new(Cursor::new(bytes)) } else { Box::new(ReadOnlySource::new(bytes)) };
+    let stream = MediaSourceStream::new(source, Default::default());
     let probe = symphonia::default::get_probe();
     let mut reader =
         probe.probe(&Default::default(), stream, Default::default(), Default::default()).map_err(explain)?;
@@ -53,6 +60,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Samples> {
             }
             Ok(Some(_)) => {}
             Ok(None) => break,
+            Err(Fault::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && track.is_open_ended => break,
             // Ogg files can be joined end to end.
             Err(Fault::ResetRequired) => track = open_track(&*reader)?,
             Err(fault) => return Err(explain(fault)),
