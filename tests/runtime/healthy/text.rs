@@ -64,3 +64,14 @@ fn lines_may_end_in_any_way() {
         assert_has(&check(&folder.project())[0].to_string(), ":3:15: warning: `Meshh` is not a component");
     }
 }
+
+#[test]
+fn a_nul_in_a_script_is_named_unless_nothing_follows_it() {
+    let folder = Folder::with_script("-- a note\0");
+    assert_has(
+        &check(&folder.project())[0].to_string(),
+        "hero.luau:2: this script does not compile: here is an invisible",
+    );
+    folder.write("hero.luau", "return {}\n\0\0\n");
+    assert_eq!(check(&folder.project()), []);
+}

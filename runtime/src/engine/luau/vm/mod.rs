@@ -219,6 +219,11 @@ impl Vm {
 
     /// Compiles a file's top level into a function that has globals of its own.
     pub(super) fn compile(&self, path: &str, text: &str) -> mlua::Result<Function> {
+        // Luau takes a NUL for the end of the text, and would drop the rest without a word.
+        if let Some((before, _)) = text.trim_end_matches(['\0', ' ', '\r', '\n']).split_once('\0') {
+            let message = format!(":{}: here is an invisible character (U+0000)", before.split('\n').count());
+            return Err(mlua::Error::SyntaxError { message, incomplete_input: false });
+        }
         // Luau would otherwise read `Time.frame` once, and skip our replacements for its built-in functions.
         let compiler = Compiler::new()
             .set_mutable_globals(api::mutable_globals())
