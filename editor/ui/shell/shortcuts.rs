@@ -51,14 +51,11 @@ impl Shortcuts {
             || egui::Popup::is_any_open(ctx)
             || panels.game.input.has_keyboard()
             || ctx.input(|input| input.pointer.any_down());
-        for binding in &self.bindings {
-            let is_available = binding.is_global || !is_keyboard_taken;
-            if is_available && ctx.input_mut(|input| input.consume_shortcut(&binding.shortcut)) {
-                if is_typing {
-                    self.awaiting_keys.push(binding.command.clone());
-                } else {
-                    queue.push(binding.command.clone());
-                }
+        for command in self.take_pressed(ctx, is_keyboard_taken) {
+            if is_typing {
+                self.awaiting_keys.push(command);
+            } else {
+                queue.push(command);
             }
         }
         if !is_keyboard_taken {
@@ -67,6 +64,28 @@ impl Shortcuts {
         if !self.awaiting_keys.is_empty() || !self.awaiting_commit.is_empty() {
             ctx.request_repaint();
         }
+    }
+
+    /// A slow frame may have several presses. They keep their order, so that Ctrl+Z and then Ctrl+S saves what is left.
+    fn take_pressed(&self, ctx: &egui::Context, is_keyboard_taken: bool) -> Vec<Command> {
+        let mut commands = Vec::new();
+        let mut take = |event: &Event| {
+            let Event::Key { key, modifiers, pressed: true, repeat, .. } = *event else { return false };
+            let Some(binding) = self.bindings.iter().find(|Binding { shortcut, is_global, .. }| {
+                (*is_global || !is_keyboard_taken)
+                    && shortcut.logical_key == key
+                    && modifiers.matches_logically(shortcut.modifiers)
+            }) else {
+                return false;
+            };
+            // A key that is held must not pile up commands behind a slow one.
+            if !repeat || commands.is_empty() {
+                commands.push(binding.command.clone());
+            }
+            true
+        };
+        ctx.input_mut(|input| input.events.retain(|event| !take(event)));
+        commands
     }
 
     /// Once the keys before a waiting command have arrived, has the focused box commit its text.

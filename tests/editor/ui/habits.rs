@@ -40,6 +40,21 @@ fn a_shortcut_shows_in_its_own_frame_but_waits_for_other_input_in_that_frame() {
 }
 
 #[test]
+fn shortcuts_in_one_slow_frame_all_count_and_keep_their_order() {
+    let folder = Folder::with_scene(r#"(name: "A")"#);
+    let mut app = App::open(&folder);
+    for key in [Key::A, Key::D, Key::D, Key::D, Key::Z, Key::S] {
+        for pressed in [true, false] {
+            let event = Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: CTRL };
+            app.harness.input_mut().events.push(event);
+        }
+    }
+    app.settle();
+    assert_eq!(app.paths(), ["A", "A 2", "A 3"]);
+    assert_eq!(folder.read(crate::support::MAIN).matches("name:").count(), 3);
+}
+
+#[test]
 fn the_palette_finds_commands_and_the_history_goes_to_any_step() {
     let folder = Folder::with_scene("");
     let mut app = App::open(&folder);
