@@ -22,6 +22,19 @@ pub fn milliseconds(work: impl FnOnce()) -> f64 {
     began.elapsed().as_secs_f64() * 1e3
 }
 
+/// The time that this thread spends on the processor, to which other programs add little.
+pub fn cpu_milliseconds(work: impl FnOnce()) -> f64 {
+    let nanoseconds = || -> f64 {
+        // Linux brings the figure up to date when a thread yields.
+        std::thread::yield_now();
+        let figures = std::fs::read_to_string("/proc/thread-self/schedstat").expect("CPU time is measured on Linux");
+        figures.split(' ').next().unwrap().parse().unwrap()
+    };
+    let began = nanoseconds();
+    work();
+    (nanoseconds() - began) / 1e6
+}
+
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

@@ -1,6 +1,6 @@
 //! Work that is done many times over, where a search in each would make the cost grow with the square.
 
-use crate::common::{Scores, milliseconds};
+use crate::common::{Scores, cpu_milliseconds};
 use cuelight_runtime::engine::{FrameInput, Game, Output, Setup};
 use cuelight_runtime::files::Project;
 use std::path::Path;
@@ -81,11 +81,11 @@ impl Work {
         write(root, "driver.luau", format!("{PRELUDE} {script}"));
     }
 
-    /// Does the work once, and returns its milliseconds.
+    /// Does the work once, and returns its milliseconds of CPU time.
     fn time(&self, root: &Path, count: usize) -> f64 {
         let project = Arc::new(Project::open(root).unwrap());
         if matches!(self, Self::MissingPictures) {
-            return milliseconds(|| {
+            return cpu_milliseconds(|| {
                 let problems = cuelight_runtime::check::check(&project);
                 assert_eq!(problems.iter().filter(|it| it.message.contains("`pictures/p")).count(), count);
             });
@@ -93,8 +93,8 @@ impl Work {
         // The large size's load would hide a square in a short piece of play, so only one of the two is timed.
         let times_load = !matches!(self, Self::Play { .. });
         let game = Game::new(Setup::new(project)).unwrap();
-        let load = milliseconds(|| game.load().unwrap());
-        let play = milliseconds(|| {
+        let load = cpu_milliseconds(|| game.load().unwrap());
+        let play = cpu_milliseconds(|| {
             while !game.wants_to_end() && !game.had_error() {
                 game.step(&FrameInput::lasting(1.0 / 60.0));
             }

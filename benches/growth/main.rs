@@ -16,6 +16,8 @@ use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 const ROUNDS: usize = 7;
+/// Bulk work is measured in CPU time, which varies less.
+const BULK_ROUNDS: usize = 3;
 /// The allocator takes and returns megabytes at a time, which could pass for a leak or hide one. With these settings,
 /// the memory that is resident is the memory in use.
 const EXACT_MEMORY: [(&str, &str); 2] = [("MIMALLOC_PURGE_DELAY", "0"), ("MIMALLOC_ALLOW_THP", "0")];
@@ -124,7 +126,7 @@ fn bulk_work(scores: &mut Scores, filter: &str) {
     assert!(!chosen.is_empty(), "no row has `{filter}` in its name");
     println!("From a number to ten times as many");
     for row in chosen {
-        row.measure(scores, ROUNDS);
+        row.measure(scores, BULK_ROUNDS);
     }
 }
 
