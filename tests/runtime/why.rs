@@ -88,8 +88,9 @@ fn the_entity_was_destroyed() {
 
 #[test]
 fn the_entity_was_destroyed_before_too_many_others_to_say_when() {
-    let boss = "function S:onStart() Scene.findByName('Coin'):destroy() for _ = 1, 9000 do Scene.create('Dust'):destroy() end end";
-    answers(with_boss(COIN, boss), "Coin onUpdate", &["Coin has been destroyed."]);
+    let boss = "function S:onStart() Scene.findByName('Coin'):destroy() Scene.findByName('Dust'):destroy() end";
+    let entities = format!(r#"{COIN} (name: "Dust", children: [{}]),"#, "(active: true),".repeat(9000));
+    answers(with_boss(&entities, boss), "Coin onUpdate", &["Coin has been destroyed."]);
 }
 
 #[test]

@@ -5,6 +5,8 @@ use super::*;
 fn play(folder: Folder) -> (Process, Desktop) {
     let desktop = Desktop::new(folder);
     let editor = desktop.open(&mut desktop.cuelight("game"));
+    // Drawing in software is most of the cost, so the window is made small.
+    desktop.xdotool("getactivewindow windowsize --sync %1 900 560");
     desktop.xdotool("key F5");
     (editor, desktop)
 }

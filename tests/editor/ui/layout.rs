@@ -19,6 +19,7 @@ enum Saved {
     Timeline,
     Console,
     Problems,
+    Tests,
     Breakpoints,
     Profile,
     Retired,
@@ -29,7 +30,7 @@ enum Saved {
 
 use Saved::*;
 
-const BOTTOM: [Saved; 6] = [Assets, Timeline, Console, Problems, Breakpoints, Profile];
+const BOTTOM: [Saved; 7] = [Assets, Timeline, Console, Problems, Tests, Breakpoints, Profile];
 
 /// A layout unlike the default: `left` is at the left edge, and the Hierarchy shares its group with the Inspector.
 fn custom(left: &[Saved], lower: &[Saved]) -> DockState<Saved> {
@@ -80,7 +81,7 @@ fn panels_whose_whole_region_is_missing_get_a_group_on_that_side() {
 
 #[test]
 fn an_unknown_or_repeated_tab_is_all_that_a_saved_layout_loses() {
-    let lower = [Assets, Retired, Timeline, Console, Problems, Console, Breakpoints, Profile];
+    let lower = [Assets, Retired, Timeline, Console, Problems, Console, Tests, Breakpoints, Profile];
     assert_eq!(groups(&reopened(&custom(&[History], &lower))), groups(&custom(&[History], &BOTTOM)));
 
     let lower = [&BOTTOM[..], &[History]].concat();
