@@ -23,6 +23,8 @@ type Lookup = unsafe extern "C" fn(usize, *const c_char) -> usize;
 type Function = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize) -> i32;
 
 const RTLD_NOW: i32 = 2;
+const DEVICE_LOST: i32 = -4;
+static QUEUE_WAIT_IDLE: AtomicUsize = AtomicUsize::new(0);
 
 /// Notes a call, and returns the result that has been asked for, if any.
 fn requested_result(function: &str) -> Option<i32> {
@@ -44,6 +46,10 @@ macro_rules! watch {
                 let Some(result) = requested_result($function) else { return real() };
                 if matches!(result, $after) {
                     real();
+                    // A device that is lost has stopped, so what it was working on may be freed.
+                    if result == DEVICE_LOST {
+                        transmute::<usize, Function>(QUEUE_WAIT_IDLE.load(SeqCst))(a, 0, 0, 0, 0, 0);
+                    }
                 }
                 result
             }
@@ -55,7 +61,6 @@ macro_rules! watch {
 
 unsafe fn stand_in(name: *const c_char, real: usize) -> usize {
     const SUBOPTIMAL: i32 = 1_000_001_003;
-    const DEVICE_LOST: i32 = -4;
     static DEVICE_LOOKUP: AtomicUsize = AtomicUsize::new(0);
     unsafe extern "C" fn device_lookup(device: usize, name: *const c_char) -> usize {
         stand_in(name, transmute::<usize, Lookup>(DEVICE_LOOKUP.load(SeqCst))(device, name))
@@ -68,6 +73,9 @@ unsafe fn stand_in(name: *const c_char, real: usize) -> usize {
     if name == c"vkGetDeviceProcAddr" {
         DEVICE_LOOKUP.store(real, SeqCst);
         return device_lookup as Lookup as usize;
+    }
+    if name == c"vkQueueWaitIdle" {
+        QUEUE_WAIT_IDLE.store(real, SeqCst);
     }
     watch!(name, real, "vkAcquireNextImageKHR", SUBOPTIMAL);
     watch!(name, real, "vkQueueSubmit", DEVICE_LOST);

@@ -24,6 +24,8 @@ impl Desktop {
         let mut rustc = Command::new("rustc");
         rustc.args(["--edition=2024", "--crate-type=cdylib", "tests/data/faulty_vulkan.rs", "-o"]);
         rustc.arg(folder.join("libvulkan.so.1")).env("REAL_VULKAN", String::from_utf8(real).unwrap().trim());
+        // When the GPU is opened again, this must still be the library of that name, and not the real one.
+        rustc.arg("-Clink-arg=-Wl,-soname,libvulkan.so.1,-z,nodelete");
         assert!(rustc.current_dir(env!("CARGO_MANIFEST_DIR")).status().unwrap().success());
         let mut command = self.cuelight(line);
         command.env("LD_LIBRARY_PATH", &folder).env("FAULTY_VULKAN", &folder).env("WGPU_BACKEND", "vulkan");

@@ -162,6 +162,11 @@ impl ApplicationHandler<UserEvent> for Host<'_> {
     }
 
     fn exiting(&mut self, events: &ActiveEventLoop) {
-        self.eframe.exiting(events);
+        // wgpu panics when it drops a surface whose picture a lost GPU could not show.
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.eframe.exiting(events)))
+            && self.hosted.loss().is_none()
+        {
+            resume_unwind(panic);
+        }
     }
 }

@@ -5,6 +5,7 @@ use crate::base::Result;
 use crate::engine::Engine;
 use crate::files::Settings;
 use glam::UVec2;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
@@ -19,6 +20,15 @@ pub(super) struct WindowSurface {
     target: RenderTarget,
     instance: wgpu::Instance,
     window: Arc<Window>,
+}
+
+/// A surface keeps a picture that a lost GPU can neither show nor discard, and wgpu panics when it drops such a surface.
+/// It lets go of the picture only if that is dropped while unwinding, so this unwinds, which prints nothing.
+fn abandon(frame: wgpu::SurfaceTexture) {
+    _ = catch_unwind(AssertUnwindSafe(move || {
+        let _dropped = frame;
+        resume_unwind(Box::new(()))
+    }));
 }
 
 impl WindowSurface {
@@ -64,7 +74,11 @@ impl WindowSurface {
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
             self.renderer.draw_on(&frame.texture, &mut self.target, &game.draw_list());
-            gpu.queue.present(frame);
+            if gpu.faults.loss().is_some() {
+                abandon(frame);
+            } else {
+                gpu.queue.present(frame);
+            }
         }
         gpu.check()?;
         Ok(is_shown)

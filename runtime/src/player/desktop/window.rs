@@ -10,6 +10,7 @@ use crate::player::log::print_error;
 use crate::systems::input::Event;
 use crate::systems::window::WindowState;
 use glam::{UVec2, Vec2};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
@@ -106,7 +107,8 @@ impl GameWindow {
         match self.draw(game, size) {
             Err(loss) if self.gpu().is_none() && !self.losses.note_loss() => {
                 print_error(Problem::warning(loss.code(), PLACE, format!("{loss}. The game goes on")));
-                self.surface = None;
+                // wgpu may panic as it drops the surface of a lost GPU.
+                _ = catch_unwind(AssertUnwindSafe(|| self.surface = None));
                 Ok(false)
             }
             outcome => outcome.map_err(|error| Problem::in_file(PLACE, &error)),
