@@ -12,12 +12,13 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 pub(super) struct WindowSurface {
+    /// It is dropped before the surface, since the queue of a lost GPU holds on to the surface's last picture.
+    renderer: Renderer,
+    target: RenderTarget,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before the next frame.
     is_outdated: bool,
-    renderer: Renderer,
-    target: RenderTarget,
     instance: wgpu::Instance,
     window: Arc<Window>,
 }

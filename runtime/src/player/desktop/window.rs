@@ -107,12 +107,16 @@ impl GameWindow {
         match self.draw(game, size) {
             Err(loss) if self.gpu().is_none() && !self.losses.note_loss() => {
                 print_error(Problem::warning(loss.code(), PLACE, format!("{loss}. The game goes on")));
-                // wgpu may panic as it drops the surface of a lost GPU.
-                _ = catch_unwind(AssertUnwindSafe(|| self.surface = None));
+                self.close_surface();
                 Ok(false)
             }
             outcome => outcome.map_err(|error| Problem::in_file(PLACE, &error)),
         }
+    }
+
+    fn close_surface(&mut self) {
+        // wgpu may panic as it drops the surface of a lost GPU.
+        _ = catch_unwind(AssertUnwindSafe(|| drop(self.surface.take())));
     }
 
     fn draw(&mut self, game: &Engine, size: UVec2) -> Result<bool, Error> {
@@ -164,5 +168,11 @@ impl GameWindow {
             self.is_typing = is_typing;
             self.window.set_ime_allowed(is_typing);
         }
+    }
+}
+
+impl Drop for GameWindow {
+    fn drop(&mut self) {
+        self.close_surface();
     }
 }
