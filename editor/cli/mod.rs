@@ -48,6 +48,9 @@ enum Command {
         /// Start from a copy of this sample
         #[arg(long, value_name = "NAME", value_parser = clap::builder::PossibleValuesParser::new(templates::SAMPLES.iter().map(|it| it.0)))]
         sample: Option<String>,
+        /// Start with a player and a camera of this kind [default: empty]
+        #[arg(long, value_name = "KIND", conflicts_with = "sample", value_parser = templates::STARTING_POINTS.map(|it| it.name))]
+        start: Option<String>,
     },
     /// Play a project
     Run {
@@ -155,8 +158,8 @@ pub fn main() -> ExitCode {
 /// Returns the exit status.
 fn perform(command: Command) -> Result<u8, Problem> {
     let has_succeeded = match command {
-        Command::New { dir, sample } => {
-            templates::create(&dir, sample.as_deref())?;
+        Command::New { dir, sample, start } => {
+            templates::create(&dir, sample.or(start).as_deref())?;
             say(dir.display());
             true
         }

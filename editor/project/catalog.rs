@@ -6,6 +6,7 @@ use cuelight_runtime::check::{scene_files, script_files};
 use cuelight_runtime::components::Script;
 use cuelight_runtime::engine::luau::ClassInfo;
 use cuelight_runtime::engine::{Game, Setup};
+use cuelight_runtime::files::stock::{STOCK, StockScript};
 use cuelight_runtime::files::{PROJECT_FILE, Project};
 use cuelight_runtime::schema::{AssetKind, Field, Value, lookup};
 use cuelight_runtime::testing::{self, TestFile};
@@ -21,6 +22,8 @@ pub struct Catalog {
     pub missing: Vec<ProjectPath>,
     pub scenes: Vec<ProjectPath>,
     pub scripts: BTreeMap<ProjectPath, Arc<ClassInfo>>,
+    /// The stock behaviours, which are no files of the project.
+    stock: BTreeMap<ProjectPath, Arc<ClassInfo>>,
     pub tests: Vec<TestFile>,
 }
 
@@ -34,7 +37,12 @@ impl Catalog {
     /// Runs each script's top level, in a game that never starts.
     pub fn read(project: &Arc<Project>) -> Self {
         let mut scripts = BTreeMap::new();
+        let mut stock = BTreeMap::new();
         if let Ok(game) = Game::new(Setup::new(project.clone())) {
+            for path in STOCK.iter().filter(|script| script.title.is_some()).map(StockScript::path) {
+                let class = game.describe_script(&path);
+                stock.insert(path, Arc::new(class));
+            }
             for path in script_files(project) {
                 let class = game.describe_script(&path);
                 scripts.insert(path, Arc::new(class));
@@ -44,9 +52,11 @@ impl Catalog {
         // Other texts with a dot in them may not be paths at all. A `.bin` file holds a model's data.
         let is_asset = |path: &ProjectPath| AssetKind::of(path).is_some() || has_extension(path, &["bin"]);
         let named = references::index(&project.files).into_keys();
-        let missing = named.filter(|path| is_asset(path) && files.binary_search(path).is_err()).collect();
+        let missing = named
+            .filter(|path| is_asset(path) && files.binary_search(path).is_err() && !stock.contains_key(path))
+            .collect();
         let folders = list_folders(root_of(&project.files));
-        Self { files, folders, missing, scenes: scene_files(project), scripts, tests: testing::find(project) }
+        Self { files, folders, missing, scenes: scene_files(project), scripts, stock, tests: testing::find(project) }
     }
 
     /// What a Luau script declares. A Rust script is known only to the game's own program.
@@ -54,7 +64,12 @@ impl Catalog {
         if !script.native.is_empty() {
             return None;
         }
-        Some(self.scripts.get(&ProjectPath::new(&script.source).ok()?)?)
+        Some(self.class_at(&ProjectPath::new(&script.source).ok()?)?)
+    }
+
+    /// What one of the project's scripts, or a stock behaviour, declares.
+    pub fn class_at(&self, path: &ProjectPath) -> Option<&Arc<ClassInfo>> {
+        self.scripts.get(path).or_else(|| self.stock.get(path))
     }
 
     pub fn property(&self, script: &Script, name: &str) -> Option<&Field> {

@@ -1,26 +1,59 @@
-//! New projects: the template, or a copy of a sample.
+//! New projects: a starting point, or a copy of a sample.
 
 use cuelight_runtime::base::{Code, Problem, Source};
 use cuelight_runtime::engine::luau::reference;
-use cuelight_runtime::files::{PROJECT_FILE, Settings};
+use cuelight_runtime::files::{Files, PROJECT_FILE, Project, Settings};
 use cuelight_runtime::scene::{read_scene, write_scene};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/template");
+static STARTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starts");
 static PROJECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/projects");
+
+/// What a new project can begin with, besides a sample.
+pub struct StartingPoint {
+    /// Its name on the command line, and that of its folder in `assets/starts`.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub about: &'static str,
+}
+
+/// The first is the template, which a project gets if it asks for no other.
+pub const STARTING_POINTS: [StartingPoint; 4] = [
+    StartingPoint { name: "empty", title: "Empty", about: "A camera, a sun, a floor and a turning cube." },
+    StartingPoint {
+        name: "third-person",
+        title: "Third person",
+        about: "A player that runs and jumps, an orbiting camera, coins and a moving platform.",
+    },
+    StartingPoint {
+        name: "first-person",
+        title: "First person",
+        about: "A player that looks with the mouse, runs and jumps, coins and a moving platform.",
+    },
+    StartingPoint {
+        name: "top-down",
+        title: "Top down",
+        about: "A player that is seen from above, a following camera, coins and a patrolling hazard.",
+    },
+];
 
 /// The name and the description of each sample.
 pub const SAMPLES: &[(&str, &str)] = &[
     ("coin-run", "A whole game: two levels, an animated hero, menus, music and a best time."),
+    ("vault", "A whole game with no script: a menu, a fly-in, a key, a door, a platform and an ending."),
     ("hello", "A cube turned by a script, and a ball that falls through a trigger."),
     ("callback-order", "A small tree that prints the order in which it enters, is ready and exits."),
     ("playground", "A character, coins, a lift, and boxes to push and drag."),
     ("find-the-bug", "Five planted faults to track down with the timeline."),
 ];
 
+/// The folder of `STARTS` that has the files which all its starting points share.
+const COMMON: &str = "common";
 const TYPES_FILE: &str = "cuelight.d.luau";
 const LSP_SETTINGS: &str = r#"{
     "luau-lsp.platform.type": "standard",
@@ -45,7 +78,8 @@ fn collect(folder: &Dir, base: &Path, files: &mut NewFiles) {
     }
 }
 
-pub fn create(folder: &Path, sample: Option<&str>) -> Result<(), Problem> {
+/// `name` is that of a sample or of a starting point.
+pub fn create(folder: &Path, name: Option<&str>) -> Result<(), Problem> {
     let failed = |code, message: &str| Problem::error(code, folder.display(), message);
     // A fresh clone has a `.git` and nothing else.
     if std::fs::read_dir(folder).is_ok_and(|entries| entries.flatten().any(|entry| entry.file_name() != ".git")) {
@@ -55,12 +89,19 @@ pub fn create(folder: &Path, sample: Option<&str>) -> Result<(), Problem> {
         (TYPES_FILE.into(), reference::type_definitions().into()),
         (".vscode/settings.json".into(), LSP_SETTINGS.into()),
     ]);
-    match sample {
-        Some(name) => {
-            let unknown = || failed(Code::InvalidArgument, &format!("there is no sample `{name}`"));
-            collect(PROJECTS.get_dir(name).ok_or_else(unknown)?, Path::new(name), &mut files);
+    let name = name.unwrap_or(STARTING_POINTS[0].name);
+    if name == STARTING_POINTS[0].name {
+        collect(&TEMPLATE, Path::new(""), &mut files);
+        personalise(folder, Settings::default(), &mut files)?;
+    } else if let Some(start) = STARTS.get_dir(name) {
+        for part in STARTS.get_dir(COMMON).into_iter().chain([start]) {
+            collect(part, part.path(), &mut files);
         }
-        None => add_template(folder, &mut files)?,
+        let pack = files.iter().map(|(path, bytes)| (path.to_string_lossy().into_owned(), bytes.clone())).collect();
+        personalise(folder, Project::load(Files::Packed(Arc::new(pack)))?.settings, &mut files)?;
+    } else {
+        let unknown = || failed(Code::InvalidArgument, &format!("there is no sample `{name}`"));
+        collect(PROJECTS.get_dir(name).ok_or_else(unknown)?, Path::new(name), &mut files);
     }
     write_all(folder, &files).map_err(|error| {
         failed(
@@ -71,9 +112,7 @@ pub fn create(folder: &Path, sample: Option<&str>) -> Result<(), Problem> {
 }
 
 /// The project is named after its folder, and its main scene gets ids of its own.
-fn add_template(folder: &Path, files: &mut NewFiles) -> Result<(), Problem> {
-    collect(&TEMPLATE, Path::new(""), files);
-    let mut settings = Settings::default();
+fn personalise(folder: &Path, mut settings: Settings, files: &mut NewFiles) -> Result<(), Problem> {
     if let Ok(folder) = std::path::absolute(folder)
         && let Some(name) = folder.file_name()
     {

@@ -10,6 +10,7 @@ mod notices;
 mod saving;
 mod script_help;
 mod session;
+mod stock;
 mod tabs;
 mod testing;
 mod undo;

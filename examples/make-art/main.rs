@@ -1,4 +1,4 @@
-//! Makes the models, the picture and the sounds of the sample `coin-run`: `cargo run --example make-art`.
+//! Makes the models, the picture and the sounds of the samples `coin-run` and `vault`: `cargo run --example make-art`.
 
 mod glb;
 mod models;
@@ -7,6 +7,10 @@ mod sounds;
 
 use cuelight_runtime::glam::Vec2;
 use std::path::Path;
+
+/// What `vault` shares with `coin-run`.
+const VAULT_FILES: [&str; 6] =
+    ["models/hero.glb", "models/coin.glb", "sounds/coin.wav", "sounds/fall.wav", "sounds/goal.wav", "sounds/jump.wav"];
 
 fn coin_icon() -> image::RgbaImage {
     image::RgbaImage::from_fn(96, 96, |x, y| {
@@ -34,6 +38,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     for (name, samples) in sounds::all() {
         std::fs::write(root.join(format!("sounds/{name}.wav")), sounds::wave(&samples))?;
+    }
+    for file in VAULT_FILES {
+        std::fs::copy(root.join(file), root.join("../vault").join(file))?;
     }
     Ok(coin_icon().save(root.join("textures/coin.png"))?)
 }

@@ -116,6 +116,7 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Sound", _) => "'Master', 0.5",
         ("Entity" | "Game", "getVariable" | "setVariable") => "'coins', 1",
         (_, "sendEvent") => "'opened'",
+        ("Path", _) => "1, 2, 3",
         ("Save", _) => "'key', 1",
         ("Property", "choice") => "{ 'Easy' }",
         ("Property", "list") => "1",

@@ -47,7 +47,7 @@ pub(super) const CAMERA: Preset = Preset { name: "Camera", components: || plain(
 pub(super) const SUN: Preset = Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) };
 
 /// The index in [`PRESETS`] at which each of the menu's groups begins.
-pub const PRESET_GROUPS: [usize; 5] = [0, 1, 7, 12, 17];
+pub const PRESET_GROUPS: [usize; 5] = [0, 1, 7, 12, 18];
 
 pub static PRESETS: &[Preset] = &[
     Preset { name: "Empty", components: Vec::new },
@@ -70,6 +70,7 @@ pub static PRESETS: &[Preset] = &[
     Preset { name: "Sound", components: || plain("AudioSource") },
     Preset { name: "Sprite", components: || plain("Sprite") },
     Preset { name: "Label", components: || plain("Label3D") },
+    Preset { name: "Path", components: || plain("Path") },
     Preset { name: "Panel", components: || sized("Panel", 360.0, 240.0) },
     Preset { name: "Layout", components: || plain("Layout Rect") },
     Preset { name: "Scroll", components: || sized("Scroll Layout", 320.0, 200.0) },

@@ -39,7 +39,7 @@ impl Scene {
                 problem: problem.clone(),
             });
         }
-        for finding in validator.check_entity(self.world(), key, &|path| catalog.scripts.get(path).cloned()) {
+        for finding in validator.check_entity(self.world(), key, &|path| catalog.class_at(path).cloned()) {
             found.push(EntityProblem {
                 is_elsewhere: AssetKind::of(&finding.problem.file) != Some(AssetKind::Scene),
                 missing_file: finding.missing_file,

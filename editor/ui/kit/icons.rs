@@ -3,6 +3,7 @@
 use super::theme;
 use crate::play::console::Level;
 use cuelight_runtime::components::{Component, LightKind, Primitive};
+use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::Color32;
@@ -31,6 +32,7 @@ pub fn of_component(component: &Component) -> Icon {
         Component::Collider(_) => Icon::SquareDashed,
         Component::CharacterController(_) => Icon::PersonStanding,
         Component::Joint(_) => Icon::Link,
+        Component::Script(script) if StockScript::at(&script.source).is_some() => Icon::Puzzle,
         Component::Script(_) => Icon::FileCode,
         Component::Actions(_) => Icon::Zap,
         Component::Variables(_) => Icon::Variable,
@@ -38,6 +40,7 @@ pub fn of_component(component: &Component) -> Icon {
         Component::Label3D(_) => Icon::CaseSensitive,
         Component::Particles(_) => Icon::Sparkles,
         Component::Line(_) => Icon::Spline,
+        Component::Path(_) => Icon::Route,
         Component::Trail(_) => Icon::Wind,
         Component::AudioSource(_) => Icon::Volume2,
         Component::Rect(_) => Icon::Frame,

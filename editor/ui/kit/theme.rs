@@ -34,6 +34,7 @@ pub const OUTLINE: Color32 = rgb(0xffa630);
 pub const COLLIDER: Color32 = rgb(0x6fe3a1);
 pub const TRIGGER: Color32 = rgb(0x5ad1e6);
 pub const JOINT: Color32 = rgb(0xe58cff);
+pub const PATH: Color32 = rgb(0xffd166);
 pub const MOTOR: Color32 = WARNING;
 pub const QUERY_HIT: Color32 = rgb(0xffe14d);
 pub const QUERY_MISS: Color32 = rgb(0x9db4d6);

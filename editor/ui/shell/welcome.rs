@@ -10,7 +10,7 @@ use eframe::egui::{self, Align2, Rect, Response, RichText, Sense, Ui, UiBuilder,
 use lucide_icons::Icon;
 use std::path::PathBuf;
 
-const SAMPLE_ICONS: [Icon; 5] = [Icon::Coins, Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug];
+const SAMPLE_ICONS: [Icon; 6] = [Icon::Coins, Icon::KeyRound, Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug];
 
 pub(super) enum WelcomeChoice {
     Command(AppCommand),
@@ -23,8 +23,8 @@ pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: Option<&Problem>) -> 
     let centred = |ui: &mut Ui| {
         let all = ui.max_rect();
         let width = (all.width() - 40.0).min(560.0);
-        let corner = pos2(all.center().x - width / 2.0, all.top() + ((all.height() - 640.0) / 2.5).max(24.0));
-        let builder = UiBuilder::new().max_rect(Rect::from_min_size(corner, vec2(width, 600.0)));
+        let corner = pos2(all.center().x - width / 2.0, all.top() + ((all.height() - 696.0) / 2.5).max(24.0));
+        let builder = UiBuilder::new().max_rect(Rect::from_min_size(corner, vec2(width, 656.0)));
         ui.scope_builder(builder, |ui| column(ui, recent, error)).inner
     };
     let scrolling = |ui: &mut Ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, centred).inner;

@@ -7,6 +7,7 @@ mod declare;
 mod entity;
 mod lines;
 mod particles;
+mod path;
 mod physics;
 mod rendering;
 mod script;
@@ -18,6 +19,7 @@ pub use audio::*;
 pub use entity::*;
 pub use lines::*;
 pub use particles::*;
+pub use path::*;
 pub use physics::*;
 pub use rendering::*;
 pub use script::*;
@@ -35,7 +37,7 @@ component_enum! {
     RigidBody, Collider, CharacterController, Joint,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,
     Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,
-    Actions, Variables, Script,
+    Path, Actions, Variables, Script,
 }
 
 /// How the world and the systems find the components of one kind.

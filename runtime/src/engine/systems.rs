@@ -10,6 +10,7 @@ use crate::systems::animation::Animation;
 use crate::systems::debug::DebugShapes;
 use crate::systems::input::Input;
 use crate::systems::particles::Emitters;
+use crate::systems::paths::Curves;
 use crate::systems::physics::{Contacts, Physics};
 use crate::systems::pointer::{Pointer, PointerRay};
 use crate::systems::save::{SaveSlot, SavedGame};
@@ -33,6 +34,7 @@ pub(super) struct Systems {
     pub tweens: RefCell<Tweens<ScriptTween>>,
     pub field_tweens: RefCell<Tweens<FieldTween>>,
     pub particles: RefCell<Emitters>,
+    pub curves: RefCell<Curves>,
     pub sounds: RefCell<Sounds>,
     pub ui: RefCell<Ui>,
     pub save: RefCell<SavedGame>,
@@ -54,6 +56,7 @@ impl Systems {
             tweens: RefCell::default(),
             field_tweens: RefCell::default(),
             particles: RefCell::default(),
+            curves: RefCell::default(),
             sounds: RefCell::default(),
             ui: RefCell::new(Ui::new(assets.clone(), settings.window.size())),
             save: RefCell::new(SavedGame::new(save)),

@@ -6,6 +6,7 @@ pub mod pack;
 mod project;
 pub mod ron;
 mod settings;
+pub mod stock;
 mod store;
 pub mod tables;
 #[cfg(feature = "watch")]

@@ -2,7 +2,8 @@
 
 use super::PROJECT_FILE;
 use super::listing::Listing;
-use crate::base::{Code, Error, ProjectPath, Result, compose_accents, look_the_same, refuse};
+use super::stock::{STOCK, STOCK_FOLDER, StockScript};
+use crate::base::{Code, Error, ProjectPath, Result, compose_accents, look_the_same, refuse, suggest};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -138,6 +139,9 @@ impl Files {
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let path = ProjectPath::new(path)?;
+        if let Some(stock) = StockScript::at(&path) {
+            return Ok(stock.text.into());
+        }
         match self {
             Self::Folder(folder) => self.read_from_disk(&folder.root, &path),
             Self::Packed(pack) => pack.contents.get(path.as_str()).cloned().ok_or_else(|| self.missing(&path)),
@@ -190,6 +194,9 @@ impl Files {
     /// A file's length in bytes, found without reading it.
     pub fn size(&self, path: &str) -> Option<u64> {
         let path = ProjectPath::new(path).ok()?;
+        if let Some(stock) = StockScript::at(&path) {
+            return Some(stock.text.len() as u64);
+        }
         match self {
             Self::Folder(folder) => Some(path.on_disk(&folder.root).metadata().ok()?.len()),
             Self::Packed(pack) => Some(pack.contents.get(path.as_str())?.len() as u64),
@@ -244,6 +251,10 @@ impl Files {
     }
 
     fn missing(&self, path: &ProjectPath) -> Error {
+        if path.is_within(STOCK_FOLDER) {
+            let remedy = suggest(path.file_name(), STOCK.iter().filter(|it| it.title.is_some()).map(|it| it.file));
+            return Error::coded(Code::MissingFile, format!("there is no stock behaviour `{path}`; {remedy}"));
+        }
         let remedy = match self.likeliest_for(path) {
             Some(other) if look_the_same(&other, path) => {
                 "one looks the same but encodes its letters in another way, so type both names afresh".to_owned()

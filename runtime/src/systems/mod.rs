@@ -5,6 +5,7 @@ pub mod camera;
 pub mod debug;
 pub mod input;
 pub mod particles;
+pub mod paths;
 pub mod physics;
 pub mod pointer;
 pub mod save;

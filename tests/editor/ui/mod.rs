@@ -1,6 +1,7 @@
 //! The editor, through its widgets.
 
 mod assets;
+mod behaviours;
 mod debugging;
 mod end_to_end;
 mod form;

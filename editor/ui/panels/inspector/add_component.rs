@@ -7,6 +7,7 @@ use crate::ui::kit::widgets::Look;
 use crate::ui::kit::{icons, picker, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::components::{COMPONENTS, Component, Model, Script};
+use cuelight_runtime::files::stock::{STOCK, StockScript};
 use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::schema::Id;
 use eframe::egui::Ui;
@@ -15,6 +16,7 @@ use lucide_icons::Icon;
 enum Addition {
     NewScript,
     Component(Box<Component>),
+    Stock(&'static StockScript),
 }
 
 pub(super) fn button(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
@@ -26,6 +28,10 @@ pub(super) fn button(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         Some(Addition::Component(component)) => {
             let ids: Vec<Id> = selected_ids(work).collect();
             queue.edit(move |document| document.add_component(&ids, &component));
+        }
+        Some(Addition::Stock(stock)) => {
+            let ids: Vec<Id> = selected_ids(work).collect();
+            queue.later(move |work| work.actions().add_stock(stock, &ids));
         }
         None => {}
     }
@@ -43,6 +49,9 @@ fn choices(work: &Workspace) -> impl Iterator<Item = Choice<Addition>> {
         Component::Script(_) | Component::ModelPart(_) => None,
         component => Some(choice(component, info.name)),
     });
+    let stock = STOCK.iter().filter_map(|stock| {
+        Some(Choice::new(Addition::Stock(stock), stock.title?).icon(Icon::Puzzle).remark("Behaviour"))
+    });
     let scripts = work.catalog().scripts.keys().map(|path| {
         let script = Component::Script(Script { source: path.clone().into(), ..Script::default() });
         let folder = path.strip_suffix(path.file_name()).unwrap_or_default();
@@ -52,5 +61,5 @@ fn choices(work: &Workspace) -> impl Iterator<Item = Choice<Addition>> {
     let models = model_files.map(|path| {
         choice(Component::Model(Model { source: path.clone().into(), ..Model::default() }), path.file_name())
     });
-    [new_script].into_iter().chain(built_in).chain(scripts).chain(models)
+    [new_script].into_iter().chain(built_in).chain(stock).chain(scripts).chain(models)
 }

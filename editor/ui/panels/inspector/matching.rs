@@ -3,6 +3,7 @@
 use crate::play::log::short_place;
 use crate::workspace::Workspace;
 use cuelight_runtime::components::Component;
+use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::{EntityKey, World};
 
@@ -58,8 +59,11 @@ pub(super) fn shared_components<'a>(world: &'a World, entities: &[EntityKey]) ->
 }
 
 impl SharedComponent<'_> {
-    /// A script's file name, or else the component's kind.
+    /// A stock behaviour's title, a script's file name, or else the component's kind.
     pub fn title(&self) -> &str {
+        if let Some(title) = StockScript::at(self.signature.script).and_then(|stock| stock.title) {
+            return title;
+        }
         match short_place(self.signature.script) {
             "" => self.signature.kind,
             name => name,

@@ -8,6 +8,7 @@ mod matching;
 mod material;
 mod rules;
 mod script;
+mod stock;
 
 use crate::documents::scene::FieldRef;
 use crate::ui::commands::{Queue, Tab, WindowCommand};

@@ -8,6 +8,7 @@ use crate::ui::kit::picker::{Choice, picker};
 use crate::ui::kit::widgets::{Look, from_left};
 use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::components::{ComponentType, Script};
+use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::{Field, Kind, Value};
 use eframe::egui::{Ui, vec2};
 use lucide_icons::Icon;
@@ -15,7 +16,9 @@ use lucide_icons::Icon;
 pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent) {
     let scripts: Vec<&Script> = component.members.iter().filter_map(|member| Script::of(member.data)).collect();
     let primary = scripts[0];
-    if primary.native.is_empty() {
+    if let Some(stock) = StockScript::at(primary.label()) {
+        super::stock::header(ui, inspector, component, stock);
+    } else if primary.native.is_empty() {
         file_row(ui, inspector, component, &primary.source);
     }
     if inspector.work.mirror().is_some() {

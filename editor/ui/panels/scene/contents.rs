@@ -207,7 +207,7 @@ impl Contents {
         };
         let has = |test: fn(&Component) -> bool| entity.components().iter().any(|&key| test(&world[key].data));
         let has_icon = has(|data| matches!(data, Camera(_) | Light(_)))
-            || has(|data| matches!(data, AudioSource(_) | Particles(_)))
+            || has(|data| matches!(data, AudioSource(_) | Particles(_) | Component::Path(_)))
                 && !has(|data| matches!(data, Model(_) | Mesh(_)));
         if has_icon {
             self.with_icons.insert(key);

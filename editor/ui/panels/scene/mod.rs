@@ -10,6 +10,7 @@ mod gizmo_drag;
 mod joints;
 mod manipulator;
 mod overlay;
+mod paths;
 mod queries;
 mod selecting;
 mod toolbar;
@@ -59,6 +60,7 @@ pub struct SceneView {
     camera_preview: Viewport,
     manipulator: Manipulator,
     selector: Selector,
+    paths: paths::PathEditor,
     asset_drop: AssetDrop,
 }
 
@@ -171,8 +173,11 @@ impl SceneView {
 
         let scope = &Scope { work, contents: &self.contents, options: &self.options, projector, response };
         decorations::paint(ui, scope, self.preview_time.is_some());
-        self.manipulator.ui(ui, scope, queue, self.tool, self.selector.is_box_selecting());
-        if !self.manipulator.is_dragging() {
+        let is_adding_points = self.paths.ui(ui, scope, queue);
+        if !is_adding_points {
+            self.manipulator.ui(ui, scope, queue, self.tool, self.selector.is_box_selecting());
+        }
+        if !is_adding_points && !self.manipulator.is_dragging() {
             self.selector.ui(ui, scope, queue);
         }
         self.asset_drop.ui(ui, scope, queue);

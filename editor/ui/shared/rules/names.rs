@@ -87,7 +87,10 @@ impl RuleEditor<'_> {
                 let actions = self.work.project().settings.actions.keys().cloned();
                 return actions.chain(Control::all().map(|control| control.name().to_owned())).collect();
             }
-            "group" => names.extend(world.all().flat_map(|key| world[key].groups()).cloned()),
+            // A stock player joins this group as it wakes.
+            "group" => {
+                names.extend(world.all().flat_map(|key| world[key].groups()).cloned().chain(["player".to_owned()]))
+            }
             "name" => names.extend(world.all().map(|key| world[key].name.to_string())),
             "clip" => {
                 let model = entity.and_then(|entity| model_of(world, self.work.assets(), entity));

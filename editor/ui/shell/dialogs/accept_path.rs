@@ -21,8 +21,12 @@ impl Editor {
                 self.save_user_settings();
             }
             _ if path.as_os_str().is_empty() => return Err("Type a path first.".into()),
-            (Purpose::NewProject { sample }, _) => {
-                templates::create(&path, sample)?;
+            (Purpose::NewProject { start }, _) => {
+                templates::create(&path, Some(templates::STARTING_POINTS[start].name))?;
+                self.request_close(ctx, CloseRequest::Project { then_open: Some(path) });
+            }
+            (Purpose::OpenSample(name), _) => {
+                templates::create(&path, Some(name))?;
                 self.request_close(ctx, CloseRequest::Project { then_open: Some(path) });
             }
             (Purpose::OpenProject, _) => {

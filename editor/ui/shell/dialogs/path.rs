@@ -4,12 +4,15 @@ use super::purpose::{Browse, Purpose};
 use crate::base::fresh_project_folder;
 use crate::base::tasks::{Ended, Progress, Task, Tasks};
 use crate::project::export::Platform;
+use crate::project::templates::STARTING_POINTS;
 use crate::ui::kit::modal::Modal;
 use crate::ui::kit::widgets::Look;
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::replay::EXTENSION;
-use eframe::egui::{self, Key, Response, Ui, vec2};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Align2, Key, Response, Sense, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -36,7 +39,7 @@ impl PathDialog {
 
     pub fn new_project(sample: Option<&'static str>) -> Self {
         let folder = fresh_project_folder(sample.unwrap_or("my-game"));
-        Self::new(Purpose::NewProject { sample }, folder.display().to_string())
+        Self::new(sample.map_or(Purpose::NewProject { start: 0 }, Purpose::OpenSample), folder.display().to_string())
     }
 
     /// Suggests the project's own path followed by `suffix`. That is beside the project, because everything inside it
@@ -81,6 +84,9 @@ impl PathDialog {
             if let Purpose::Export(platform) = &mut self.purpose {
                 ui.horizontal(|ui| platform_buttons(ui, platform));
             }
+            if let Purpose::NewProject { start } = &mut self.purpose {
+                starting_points(ui, start);
+            }
             if let Some(error) = &self.error {
                 ui.colored_label(theme::ERROR, error);
             }
@@ -115,6 +121,41 @@ impl PathDialog {
         }
         0..self.text.len()
     }
+}
+
+fn starting_points(ui: &mut Ui, chosen: &mut usize) {
+    let icons = [Icon::Box, Icon::PersonStanding, Icon::Eye, Icon::Map];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        let size = vec2((ui.available_width() - 18.0) / 4.0, 64.0);
+        for (index, (start, icon)) in STARTING_POINTS.iter().zip(icons).enumerate() {
+            let tile = ui.allocate_response(size, Sense::click());
+            let is_chosen = *chosen == index;
+            tile.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, is_chosen, start.title));
+            let at_rest = if widgets::is_highlighted(&tile) { theme::PRESSED } else { theme::HOVER };
+            let (fill, color) = if is_chosen { (theme::SELECTED, theme::STRONG) } else { (at_rest, theme::TEXT) };
+            let painter = ui.painter();
+            painter.rect_filled(tile.rect, theme::RADIUS, fill);
+            painter.text(
+                tile.rect.center() - vec2(0.0, 9.0),
+                Align2::CENTER_CENTER,
+                icon.unicode(),
+                theme::icons(22.0),
+                color,
+            );
+            painter.text(
+                tile.rect.center() + vec2(0.0, 17.0),
+                Align2::CENTER_CENTER,
+                start.title,
+                theme::body(),
+                color,
+            );
+            if tile.clicked() {
+                *chosen = index;
+            }
+        }
+    });
+    widgets::subdued(ui, STARTING_POINTS[*chosen].about);
 }
 
 fn platform_buttons(ui: &mut Ui, chosen: &mut Platform) {

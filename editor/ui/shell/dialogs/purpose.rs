@@ -5,8 +5,10 @@ use crate::project::export::Platform;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     NewProject {
-        sample: Option<&'static str>,
+        /// The index of the chosen starting point.
+        start: usize,
     },
+    OpenSample(&'static str),
     OpenProject,
     NewScene,
     NewScript {
@@ -46,13 +48,10 @@ impl Purpose {
         let wording =
             |title, explanation, field_label, accept_label| Wording { title, explanation, field_label, accept_label };
         match self {
-            Self::NewProject { sample: None } => wording(
-                "New project",
-                "It starts with a camera, a sun, a floor and a turning cube.",
-                "Folder",
-                "Create",
-            ),
-            Self::NewProject { sample: Some(_) } => {
+            Self::NewProject { .. } => {
+                wording("New project", "Choose a folder, and what to start with.", "Folder", "Create")
+            }
+            Self::OpenSample(_) => {
                 wording("Open a sample", "You get a copy of your own, in a new folder.", "Folder", "Create")
             }
             Self::OpenProject => {
@@ -122,7 +121,9 @@ impl Purpose {
     /// The buttons that open a native file dialog, from right to left. A path inside the project has none.
     pub fn browse_buttons(self) -> &'static [(&'static str, Browse)] {
         match self {
-            Self::NewProject { .. } | Self::OpenProject | Self::Export(_) => &[("Browse…", Browse::Folder)],
+            Self::NewProject { .. } | Self::OpenSample(_) | Self::OpenProject | Self::Export(_) => {
+                &[("Browse…", Browse::Folder)]
+            }
             Self::Import => &[("Folder…", Browse::Folder), ("File…", Browse::File)],
             Self::OpenRecording => &[("Browse…", Browse::Recording)],
             Self::SaveRecording | Self::SaveTrace | Self::SaveChromeTrace => &[("Browse…", Browse::SaveAs)],

@@ -9,6 +9,7 @@ use crate::ui::commands::{FileCommand, Tab};
 use crate::ui::panels::scene::place_asset;
 use crate::ui::shell::dialogs::{DeleteDialog, Dialog, Purpose};
 use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::AssetKind;
 
 const DEFAULT_SCRIPT_NAME: &str = "new script";
@@ -69,6 +70,10 @@ fn open_source(project: &mut ProjectContext, path: &str, line: Option<u32>) {
         Ok(path) => path,
         Err(error) => return work.notices_mut().refuse(error),
     };
+    if StockScript::at(&path).is_some() {
+        let remedy = "to read or change it, select its entity and choose Copy to project";
+        return work.notices_mut().refuse(format!("{path} is built in; {remedy}"));
+    }
     if work.catalog().scenes.contains(&path) {
         if FileCommand::OpenScene(path.to_string()).is_enabled(work) {
             open_scene(project, &path);

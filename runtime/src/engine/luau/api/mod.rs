@@ -17,6 +17,7 @@ mod install;
 mod joint;
 mod math;
 mod particles;
+mod path;
 mod physics;
 mod property;
 mod queries;
@@ -61,6 +62,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &sound::AUDIO_SOURCE,
     &particles::PARTICLES,
     &particles::TRAIL,
+    &path::PATH,
     &ui::RECT,
     &ui::BUTTON,
     &ui::CHECKBOX,

@@ -19,6 +19,9 @@ pub(super) static SCENE: Section = Section {
         field("children", "{ Entity }", "The top-level entities, autoloads first.", |c| {
             c.give_entities(c.world().top_level())
         }),
+        field("camera", "Camera?", "The camera that is drawn last, over any others, or nil if there is none.", |c| {
+            c.give(c.world().cameras().pop().map(Handle::Component))
+        }),
         field(
             "paused",
             "boolean",
