@@ -5,38 +5,22 @@ use super::file_changes::FileChange;
 use crate::project::naming::first_usable;
 use crate::project::root_of;
 use cuelight_runtime::base::{Problem, ProjectPath};
-use cuelight_runtime::components::{Camera, CharacterController, Collider, Component, Path, Script, Variable};
+use cuelight_runtime::components::Variable;
 use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::Id;
 
 /// The variable that a Pickup adds to, unless it is told another.
 const PICKUP_VARIABLE: &str = "coins";
 
-/// The component that a stock behaviour cannot do without, if there is one.
-fn companion_of(stock: &StockScript) -> Option<Component> {
-    Some(match stock.file.trim_end_matches(".luau") {
-        "third-person-player" | "first-person-player" | "top-down-player" => {
-            Component::CharacterController(CharacterController::default())
-        }
-        "follow-camera" | "orbit-camera" => Component::Camera(Camera::default()),
-        "follow-path" => Component::Path(Path::default()),
-        "pickup" | "checkpoint" | "damage" => Component::Collider(Collider { trigger: true, ..Collider::default() }),
-        _ => return None,
-    })
-}
-
 impl ProjectActions<'_> {
-    /// Adds a stock behaviour to entities, each with the component that it needs.
+    /// Adds a stock behaviour to entities, and to the project the variable that it needs.
     pub fn add_stock(&mut self, stock: &StockScript, owners: &[Id]) {
-        let label = format!("Add {}", stock.title.unwrap_or(stock.file));
         let mut settings = self.changer.documents.project().settings.clone();
         if stock.file == "pickup.luau" && settings.variables.iter().all(|it| it.name != PICKUP_VARIABLE) {
             settings.variables.push(Variable { name: PICKUP_VARIABLE.to_owned(), ..Variable::default() });
             self.change_settings(settings);
         }
-        let script = Component::Script(Script { source: stock.path().into(), ..Script::default() });
-        let scene = self.changer.documents.scene_mut();
-        if let Err(error) = scene.add_with_companion(&label, owners, &script, companion_of(stock).as_ref()) {
+        if let Err(error) = self.changer.documents.scene_mut().add_behaviour(owners, stock) {
             self.changer.notices.refuse(error);
         }
     }

@@ -255,3 +255,65 @@ fn vault_has_no_script_but_its_tests_which_play_it_to_the_end_and_it_exports() {
     Ran::of(&mut folder.command(&game, "--headless --input in --frames 420 --trace trace")).succeeds();
     assert_has(&folder.read_beside("trace"), "rule 1 was entered by Player, but `keys` was 0, and it needs 1");
 }
+
+#[test]
+fn a_model_that_is_turned_around_stays_turned_in_a_prefab_and_while_it_is_animated() {
+    let figure = |turn| {
+        format!(
+            r#"(id: "top", name: "Figure", components: [Model(id: "m", source: "m.glb", turn_around: {turn}),
+        Animator(clip: "linear", playing: false)])"#
+        )
+    };
+    let body = r#"
+        local plain, turned, instance = Scene.spawn("plain.ron"), Scene.spawn("turned.ron"), Scene.spawn("instance.ron")
+        local late = Scene.spawn("plain.ron")
+        late:getComponent("Model").turnAround = true
+        local function check(figure, sign)
+            local arm, wanted = figure:findByName("Arm").transform, plain:findByName("Arm").transform
+            near(arm.worldPosition, wanted.worldPosition * v(sign, 1, sign))
+            near(arm.forward, wanted.forward * v(sign, 1, sign))
+        end
+        for _, figure in { turned, instance, late } do check(figure, -1) end
+        for _, figure in { plain, turned, instance, late } do figure:getComponent("Animator"):play("linear") end
+        frames(15)
+        near(plain:findByName("Arm").transform.position.x, 1)
+        for _, figure in { turned, instance, late } do check(figure, -1) end
+        late:getComponent("Model").turnAround = false
+        check(late, 1)"#;
+    let instance =
+        r#"(prefab: "plain.ron", overrides: [(target: [], component: "m", field: "turn_around", value: true)])"#;
+    let folder = Folder::luau(body).with("m.glb", crate::support::gltf::Gltf::animated().glb());
+    folder
+        .with("plain.ron", scene(&figure(false)))
+        .with("turned.ron", scene(&figure(true)))
+        .with("instance.ron", scene(instance))
+        .passes();
+}
+
+#[test]
+fn a_collider_that_is_made_from_a_turned_model_is_turned_too() {
+    let flag = |x, turn| {
+        entity(
+            "Flag",
+            [x, 0.0, 0.0],
+            &format!(r#"Model(source: "models/flag.glb", turn_around: {turn}), Collider(shape: Convex),"#),
+        )
+    };
+    let code = "function S:onStart() local function reach(x, way) return Physics.boxCast(vector.create(x + way * 8, 0, 0), vector.create(1, 20, 20), vector.create(-way, 0, 0)).distance end
+        print(math.abs(reach(0, 1) - reach(0, -1)) > 0.2, math.abs(reach(0, 1) - reach(50, -1)) < 0.01) end";
+    let entities = flag(0.0, false) + &flag(50.0, true) + &crate::support::scripted("Ruler", "ruler.luau");
+    let folder = Folder::sample("coin-run")
+        .with("project.ron", PROJECT)
+        .with(MAIN, scene(&entities))
+        .with("ruler.luau", crate::support::script(code));
+    assert_eq!(folder.start().frames(1).said().split_whitespace().collect::<Vec<_>>(), ["true", "true"]);
+}
+
+#[test]
+fn every_stock_script_passes_the_type_check_as_a_copy_in_a_project() {
+    let folder = Folder::with_scene("");
+    for script in STOCK {
+        folder.write(script.file, script.text);
+    }
+    assert_eq!(folder.cuelight("check game").err, "");
+}

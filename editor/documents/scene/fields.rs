@@ -84,7 +84,7 @@ impl Scene {
         })
     }
 
-    fn set_component_field(
+    pub(super) fn set_component_field(
         &self,
         changed: &mut EntityEdits,
         edit: &FieldEdit,
@@ -115,7 +115,7 @@ impl Scene {
     }
 
     /// A new component, with a collider or a character controller sized to the entity's mesh or model.
-    fn fitted(&self, component: &Component, key: EntityKey) -> Component {
+    pub(super) fn fitted(&self, component: &Component, key: EntityKey) -> Component {
         let Some(source) = self.world().mesh_source(key) else { return component.clone() };
         let bounds = || bounds_of(self.assets().collision_mesh(&source).0);
         match (component, &source) {
@@ -182,36 +182,6 @@ impl SceneDocument {
             }
         }
         self.commit_edits(action, changed.into_edits())
-    }
-
-    /// Adds a component, and before it a fitted `companion` to each entity that has none of that kind. They undo as one.
-    pub fn add_with_companion(
-        &mut self,
-        label: &str,
-        addresses: &[Id],
-        component: &Component,
-        companion: Option<&Component>,
-    ) -> Result {
-        let mut changed = EntityEdits::new(self);
-        for address in addresses {
-            let key = self.key_of(address)?;
-            let mut added = Vec::new();
-            if let Some(companion) = companion
-                && self.world().components_named(key, companion.kind()).is_err()
-            {
-                let mut fitted = self.fitted(companion, key);
-                if let (Component::Collider(fitted), Component::Collider(wanted)) = (&mut fitted, companion) {
-                    fitted.trigger = wanted.trigger;
-                }
-                added.push(component_def(&fitted));
-            }
-            added.push(component_def(component));
-            match changed.of(address)? {
-                (def, "") => def.components.extend(added),
-                (def, target) => addition_to(def, target).components.extend(added),
-            }
-        }
-        self.commit_edits(Action::new(label), changed.into_edits())
     }
 
     /// Each component is given as its entity and its id, since one of an unknown kind has no index in the preview.

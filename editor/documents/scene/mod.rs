@@ -1,5 +1,6 @@
 //! A scene or a prefab, open for editing.
 
+mod behaviours;
 mod change;
 mod copying;
 mod entity_edits;

@@ -82,6 +82,9 @@ impl Primitive {
     }
 }
 
+/// Half a circle about Y, as a scale.
+const HALF_TURN: Vec3 = Vec3::new(-1.0, 1.0, -1.0);
+
 /// What a Convex or Mesh collider takes its triangles from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MeshSource {
@@ -90,6 +93,8 @@ pub enum MeshSource {
     Model {
         path: String,
         node: Option<String>,
+        /// Whether the whole model is turned half a circle about Y.
+        is_turned: bool,
     },
 }
 
@@ -97,8 +102,14 @@ impl Assets {
     /// Points and triangles for a collider. A missing model gives a cube, like its placeholder.
     pub fn collision_mesh(&self, source: &MeshSource) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         let shape = match source {
-            MeshSource::Model { path, node } if !self.model(path).is_missing => {
-                return self.model(path).collision_mesh(node.as_deref());
+            MeshSource::Model { path, node, is_turned } if !self.model(path).is_missing => {
+                let (mut points, triangles) = self.model(path).collision_mesh(node.as_deref());
+                if *is_turned {
+                    for point in &mut points {
+                        *point *= HALF_TURN;
+                    }
+                }
+                return (points, triangles);
             }
             MeshSource::Model { .. } => Primitive::Cube.shape(),
             MeshSource::Primitive(primitive) => primitive.shape(),
@@ -113,8 +124,9 @@ impl Assets {
             [center - half, center + half]
         };
         match source {
-            MeshSource::Model { path, node } if !self.model(path).is_missing => {
+            MeshSource::Model { path, node, is_turned } if !self.model(path).is_missing => {
                 let model = self.model(path);
+                let matrix = if *is_turned { matrix * Affine3A::from_scale(HALF_TURN) } else { matrix };
                 if let Some(name) = node {
                     return bounds_of(model.rest_shapes(model.node(name)?).iter().flat_map(|it| corners(it, matrix)));
                 }

@@ -5,7 +5,7 @@ use super::{Scripts, Validator};
 use crate::base::{Code, Error, ProjectPath, Result, nearest, refuse};
 use crate::components::{
     Action, ActionTarget, Actions, CharacterController, Collider, Component, EntityProps, RigidBody, Rule, Variable,
-    When,
+    Variables, When,
 };
 use crate::engine::check_chosen;
 use crate::schema::{Field, Value};
@@ -37,6 +37,11 @@ fn is_placeholder(value: &Value) -> bool {
     value.as_text().is_some_and(|text| text.starts_with('{') && text.ends_with('}'))
 }
 
+/// A prefab may count on a variable that only the scene it is placed in has.
+fn may_be_prefab(world: &World) -> bool {
+    world.top_level().nth(1).is_none()
+}
+
 /// Checks the parts of one rule.
 struct RuleChecker<'a> {
     validator: &'a Validator,
@@ -47,6 +52,19 @@ struct RuleChecker<'a> {
 }
 
 impl Validator {
+    /// Refuses a name that neither the game nor any entity has a variable of.
+    pub(super) fn check_known_variable(&self, world: &World, name: &str) -> Result {
+        let of_entities =
+            || world.all().flat_map(|key| world.components_of::<Variables>(key)).flat_map(|(_, it)| &it.variables);
+        let names =
+            || self.project.settings.variables.iter().chain(of_entities()).map(|variable| variable.name.as_str());
+        if names().any(|known| known == name) || may_be_prefab(world) {
+            Ok(())
+        } else {
+            unknown_variable(name, names())
+        }
+    }
+
     pub(super) fn check_rules(&self, found: &mut Findings, actions: &Actions, scripts: Scripts) {
         let world = found.world;
         for (index, rule) in actions.rules.iter().enumerate() {
@@ -96,9 +114,7 @@ impl RuleChecker<'_> {
             return Ok(Some(variable));
         }
         let names = || seen().map(|variable| variable.name.as_str());
-        // A prefab may count on a variable of whatever it is placed under.
-        let may_be_prefab = self.world.top_level().nth(1).is_none();
-        if may_be_prefab && !name.is_empty() && nearest(name, names()).is_none() {
+        if may_be_prefab(self.world) && !name.is_empty() && nearest(name, names()).is_none() {
             return Ok(None);
         }
         unknown_variable(name, names())

@@ -6,6 +6,7 @@ use crate::base::ProjectPath;
 use crate::components::Script;
 use crate::engine::luau::{check_property, check_source, empty_script, property_problem};
 use crate::engine::native::unregistered;
+use crate::files::stock::StockScript;
 use crate::world::Part;
 
 impl Validator {
@@ -36,6 +37,11 @@ impl Validator {
             return found.add(failure.clone());
         }
         self.check_contact_callbacks(found, &path, class.callbacks);
+        if let Some(name) = StockScript::variable_of(script, &class.properties)
+            && let Err(error) = self.check_known_variable(found.world, &name)
+        {
+            found.warning(Part::Property("variable"), &error);
+        }
         for (name, value) in &script.properties {
             if let Err(error) = check_property(&path, &class.properties, name, value) {
                 found.add(property_problem(found.world, found.component, name, &error));

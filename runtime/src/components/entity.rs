@@ -22,3 +22,11 @@ record! {
         scale: Vec3 = Vec3::ONE;
     }
 }
+
+impl EntityProps {
+    /// Swings the entity half a circle about its parent's Y axis.
+    pub fn turn_around(&mut self) {
+        self.position = Vec3::new(-self.position.x, self.position.y, -self.position.z);
+        self.rotation.y += if self.rotation.y > 0.0 { -180.0 } else { 180.0 };
+    }
+}

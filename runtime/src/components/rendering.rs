@@ -24,6 +24,8 @@ component! {
         material: AssetPath<asset::Material> = AssetPath::NONE;
         /// Multiplies the model's colours.
         tint: Color = Color::WHITE;
+        /// Turns the model half a circle about Y. Most glTF figures face +Z, and so walk backwards without this.
+        turn_around: bool = false;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
     }

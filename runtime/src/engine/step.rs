@@ -67,8 +67,11 @@ impl Engine {
         self.start_scripts();
 
         self.begin_step(Step::Input);
-        let unconsumed = input::deliver(self, &[&self.take_test_input(), &frame.events[..]].concat());
-        self.tell_rules_of_input();
+        let events = [&self.take_test_input(), &frame.events[..]].concat();
+        let unconsumed = input::deliver(self, &events);
+        if !events.is_empty() {
+            self.tell_rules_of_input();
+        }
 
         self.run_physics();
 

@@ -1,6 +1,8 @@
 //! The scripts that ship inside the runtime. Every project can read them, as files in a folder that is not on its disk.
 
 use crate::base::ProjectPath;
+use crate::components::Script;
+use crate::schema::{Field, lookup};
 
 pub const STOCK_FOLDER: &str = "@cuelight";
 
@@ -44,6 +46,14 @@ impl StockScript {
     pub fn at(path: &str) -> Option<&'static Self> {
         let file = path.strip_prefix(STOCK_FOLDER)?.strip_prefix('/')?;
         STOCK.iter().find(|script| script.file == file)
+    }
+
+    /// The variable that a stock behaviour writes to, if it has one. `declared` are its properties.
+    pub fn variable_of(script: &Script, declared: &[Field]) -> Option<String> {
+        Self::at(&script.source)?;
+        let default = &declared.iter().find(|field| field.name == "variable")?.default;
+        let name = lookup(&script.properties, "variable").unwrap_or(default).as_text()?;
+        (!name.is_empty()).then(|| name.to_owned())
     }
 
     pub fn path(&self) -> ProjectPath {

@@ -67,6 +67,7 @@ struct ExpandedModel {
     base: Id,
     /// The indices of its nodes' entities.
     nodes: std::ops::Range<usize>,
+    is_turned: bool,
 }
 
 fn too_many_entities() -> Error {
@@ -136,7 +137,9 @@ impl Expansion<'_> {
     pub fn expand_model(&mut self, owner: usize, base: Option<&Id>) -> Result {
         let model = self.out.entities[owner].components.iter().find_map(|it| Model::of(&it.data));
         let source = model.map(|model| model.source.to_string());
+        let is_turned = model.is_some_and(|model| model.turn_around);
         if source.as_ref() == self.models.get(&owner).map(|it| &it.source) {
+            self.turn_model(owner, is_turned);
             return Ok(());
         }
         let mut base = base.cloned();
@@ -166,8 +169,17 @@ impl Expansion<'_> {
         if model.is_missing {
             self.missing_models.insert(base.clone());
         }
-        self.models.insert(owner, ExpandedModel { source, base, nodes });
+        self.models.insert(owner, ExpandedModel { source, base, nodes, is_turned: false });
+        self.turn_model(owner, is_turned);
         Ok(())
+    }
+
+    fn turn_model(&mut self, owner: usize, is_turned: bool) {
+        let Some(model) = self.models.get_mut(&owner).filter(|model| model.is_turned != is_turned) else { return };
+        model.is_turned = is_turned;
+        for node in self.out.entities[model.nodes.clone()].iter_mut().filter(|node| node.parent == Some(owner)) {
+            node.props.turn_around();
+        }
     }
 
     pub fn is_node_of_missing_model(&self, address: &str) -> bool {

@@ -14,6 +14,7 @@ mod sibling_index;
 mod targets;
 mod transform;
 mod tree;
+mod turning;
 mod variables;
 
 pub use attached::Attached;

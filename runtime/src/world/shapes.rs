@@ -12,11 +12,13 @@ impl World {
         components.find_map(|component| match &component.data {
             Component::Mesh(mesh) => Some(MeshSource::Primitive(mesh.shape)),
             Component::Model(model) if !model.source.is_empty() => {
-                Some(MeshSource::Model { path: model.source.to_string(), node: None })
+                Some(MeshSource::Model { path: model.source.to_string(), node: None, is_turned: model.turn_around })
             }
-            Component::ModelPart(part) => {
-                Some(MeshSource::Model { path: part.source.to_string(), node: Some(part.node.clone()) })
-            }
+            Component::ModelPart(part) => Some(MeshSource::Model {
+                path: part.source.to_string(),
+                node: Some(part.node.clone()),
+                is_turned: false,
+            }),
             _ => None,
         })
     }

@@ -175,7 +175,7 @@ impl World {
         }
     }
 
-    pub(crate) fn set_local(&mut self, key: EntityKey, position: Vec3, rotation: Quat, scale: Vec3) {
+    pub(super) fn set_placement(&mut self, key: EntityKey, position: Vec3, rotation: Quat, scale: Vec3) {
         self.set_position(key, position);
         self.set_scale(key, scale);
         // Rounding alone should not cost an entity the angles that it was given.

@@ -197,7 +197,7 @@ impl World {
         self.link(key, parent, None);
         self.refresh_subtree(key);
         if let Some((scale, rotation, position)) = placement {
-            self.set_local(key, position, rotation, scale);
+            self.set_placement(key, position, rotation, scale);
         }
         self.invalidate(key);
     }

@@ -1,13 +1,13 @@
 //! Paths in the Scene view, stock behaviours in the Inspector, and starting points.
 
 use super::*;
-use crate::support::assert_has;
+use crate::support::{assert_has, press};
 use cuelight_runtime::components::Path;
 
 fn level() -> Folder {
     Folder::with_scene(
         r#"(id: "floor", name: "Floor", position: (0, 0.5, 0), scale: (12, 1, 12), components: [Mesh(id: "m")]),
-        (id: "lift", name: "Lift", position: (1, 1, 0), scale: (2, 1, 1), components: [Mesh(id: "m", shape: Sphere)])"#,
+        (id: "lift", name: "Lift", position: (1, 1.5, 0), scale: (2, 1, 1), components: [Mesh(id: "m", shape: Sphere)])"#,
     )
 }
 
@@ -36,20 +36,20 @@ fn a_paths_points_are_clicked_onto_surfaces_dragged_inserted_and_removed_and_eac
         app.click_at(app.on_screen(place.into()), PointerButton::Primary);
     }
     app.key(Key::Escape);
-    assert_points(&app, &[[1.0, 1.0, 0.0], [-3.0, 1.0, 0.0], [-3.0, 1.0, 4.0]]);
+    assert_points(&app, &[[1.0, 1.5, 0.0], [-3.0, 1.5, 0.0], [-3.0, 1.5, 4.0]]);
     assert_eq!(app.selected(), ["Lift"]);
 
-    app.drag(app.rect(None, "Path point 3").center(), app.on_screen(Vec3::new(2.0, 1.0, 4.0)));
+    app.drag(app.rect(None, "Path point 3").center(), app.on_screen(Vec3::new(2.0, 1.5, 4.0)));
     let top = app.on_screen(Vec3::new(2.0, 3.0, 4.0));
     app.holding(Modifiers::SHIFT, |app| app.drag(app.rect(None, "Path point 3").center(), top));
     app.click("Add a point after point 2");
     app.click_at(app.rect(None, "Path point 2").center(), PointerButton::Secondary);
-    assert_points(&app, &[[1.0, 1.0, 0.0], [-0.5, 2.0, 2.0], [2.0, 3.0, 4.0]]);
+    assert_points(&app, &[[1.0, 1.5, 0.0], [-0.5, 2.25, 2.0], [2.0, 3.0, 4.0]]);
     assert_eq!(app.steps() - steps, 6);
     for _ in 0..6 {
         app.chord(CTRL, Key::Z);
     }
-    assert_points(&app, &[[1.0, 1.0, 0.0]]);
+    assert_points(&app, &[[1.0, 1.5, 0.0]]);
 }
 
 #[test]
@@ -64,6 +64,14 @@ fn a_pickup_comes_with_its_trigger_and_its_variable() {
         assert_has(&written, part);
     }
     assert_has(&folder.read("project.ron"), r#"(name: "coins")"#);
+
+    app.menu("Add", "Add cube");
+    app.choose("Add component", "Pickup");
+    assert_eq!(app.text().matches("trigger: true").count(), 2);
+    app.fill("Pickup Variable", "keys");
+    app.wait_for_text("there is no variable keys");
+    app.click("Make keys a game variable");
+    assert_has(&folder.read("project.ron"), r#"(name: "keys")"#);
 }
 
 #[test]
@@ -78,7 +86,7 @@ fn copy_to_project_keeps_the_properties_and_overwrites_nothing() {
     assert_eq!(app.value("third-person-player.luau Turn speed"), "90");
     assert_eq!(folder.read("scripts/walker.luau"), "return 'mine'");
     app.play_past(5);
-    assert!(app.console_lines().is_empty() && app.props("Lift").position.y < 1.0, "{:?}", app.console_lines());
+    assert!(app.console_lines().is_empty() && app.props("Lift").position.y < 1.5, "{:?}", app.console_lines());
 }
 
 #[test]
@@ -91,4 +99,53 @@ fn new_project_offers_starting_points() {
     app.click_on(Role::RadioButton, "First person");
     app.click_on(Role::Button, "Create");
     assert!(app.paths().contains(&"Player/Head".to_owned()));
+}
+
+/// Adds an entity from the Add menu, and names and places it.
+fn add(app: &mut App, item: &str, name: &str, position: [&str; 3]) {
+    app.menu("Add", item);
+    app.click_on(Role::TextInput, "Name");
+    app.type_over(name);
+    app.key(Key::Enter);
+    fill_vector(app, "Position", position);
+}
+
+fn fill_vector(app: &mut App, label: &str, numbers: [&str; 3]) {
+    for (axis, number) in ["X", "Y", "Z"].into_iter().zip(numbers) {
+        app.fill(&format!("{label} {axis}"), number);
+    }
+}
+
+#[test]
+fn the_key_and_the_door_of_the_first_level_are_made_as_the_manual_says() {
+    let folder = Folder::sample("third-person");
+    let mut app = App::open(&folder);
+    app.harness.set_size(eframe::egui::vec2(1440.0, 1400.0));
+    add(&mut app, "Add sphere", "Key", ["-7", "1", "5"]);
+    app.choose("Add component", "Pickup");
+    app.fill("Pickup Variable", "keys");
+    app.click("Make keys a game variable");
+    add(&mut app, "Add cube", "Door", ["0", "1.5", "-8"]);
+    fill_vector(&mut app, "Scale", ["20", "3", "0.5"]);
+    app.choose("Add component", "Actions");
+    app.choose("Add rule", "Collision");
+    app.choose("Choose Rule 1 When Group", "player");
+    app.click("Rule 1 Add condition");
+    app.choose("Choose Rule 1 Condition 1 Variable", "keys");
+    app.choose("Rule 1 Add action", "Tween field");
+    app.choose("Rule 1 Action 1 Field", "Position");
+    app.fill("Rule 1 Action 1 Value Y", "-1.6");
+    app.chord(CTRL, Key::S);
+
+    let door_after = |keys: &[(&str, usize)]| {
+        let mut played = folder.start();
+        for &(key, frames) in keys {
+            played.send(&[press(key, true)]).frames(frames).send(&[press(key, false)]);
+        }
+        assert_eq!(played.frames(70).said(), "");
+        let world = played.game.world();
+        world.world_position(world.find_path("Door").unwrap()).y
+    };
+    assert_eq!(door_after(&[("KeyW", 170)]), 1.5);
+    assert_eq!(door_after(&[("KeyA", 84), ("KeyD", 84), ("KeyW", 170)]), -1.6);
 }

@@ -30,6 +30,7 @@ fn each_other_obstacle_has_its_answer() {
         (door("when: Timer(seconds: 0.3, repeats: true), once: true"), "it runs only once, and ran in frame 18"),
         (door("when: Timer(seconds: 3)"), "Its timer has 2.00 s to go"),
         (door("when: TriggerEntered()").replace("trigger: true", ""), "is no trigger, and Player bumped it"),
+        (door("when: Collision()"), "Untick Trigger on it, or have the rule wait for Trigger entered instead"),
         (door("when: Timer()").replace("Actions(", "Actions(enabled: false, "), "The Actions on Door is disabled"),
         (door("when: Timer()") + &starting("Menu", "", "Pause"), "The scene is paused"),
         (door(r#"when: Event(event: "open")"#) + &sender, "`open` has never been sent, but `opne` has"),

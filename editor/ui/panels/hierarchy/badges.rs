@@ -1,11 +1,12 @@
-//! The icons at the right of a row: its scripts, its warnings, and the switches that hide and lock it.
+//! The icons at the right of a row: its scripts, its rules, its warnings, and the switches that hide and lock it.
 
 use crate::documents::scene::SceneDocument;
 use crate::ui::commands::Queue;
+use crate::ui::kit::format::count;
 use crate::ui::kit::widgets::{Look, paint_icon};
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
-use cuelight_runtime::components::Script;
+use cuelight_runtime::components::{Actions, Script};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::accesskit::Role;
@@ -22,6 +23,10 @@ pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue, key: Entity
     let scripts: Vec<&str> = world.components_of::<Script>(key).map(|(_, script)| script.label()).collect();
     if !scripts.is_empty() && ui.max_rect().width() > 90.0 {
         badge(ui, Icon::FileCode, theme::SUBDUED, &format!("Runs {}", scripts.join(", ")));
+    }
+    let rules: usize = world.components_of::<Actions>(key).map(|(_, actions)| actions.rules.len()).sum();
+    if rules > 0 && ui.max_rect().width() > 110.0 {
+        badge(ui, Icon::Zap, theme::SUBDUED, &format!("{name} has {}", count(rules as u64, "rule")));
     }
     if work.mirror().is_none() {
         let warnings: Vec<String> = work.index().problems_of(document, key).iter().map(ToString::to_string).collect();

@@ -25,6 +25,7 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
         live_fields(ui, inspector, component, primary);
     } else {
         properties(ui, inspector, component, &scripts);
+        super::stock::footer(ui, inspector, primary);
     }
 }
 

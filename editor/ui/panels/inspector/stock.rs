@@ -4,6 +4,8 @@ use super::Inspector;
 use super::matching::SharedComponent;
 use crate::ui::kit::theme::{PADDING, ROW};
 use crate::ui::kit::widgets::{self, Look, from_left};
+use crate::ui::shared::rules::RuleEditor;
+use cuelight_runtime::components::{ActionTarget, Script};
 use cuelight_runtime::files::stock::StockScript;
 use eframe::egui::{Ui, vec2};
 use lucide_icons::Icon;
@@ -28,5 +30,16 @@ pub(super) fn header(ui: &mut Ui, inspector: &mut Inspector, component: &SharedC
             Ok(path) => work.notices_mut().tell(format!("Copied to {path}")),
             Err(problem) => work.notices_mut().report(&problem),
         });
+    }
+}
+
+/// Offers to make the variable that a stock behaviour names, if nothing has it.
+pub(super) fn footer(ui: &mut Ui, inspector: &mut Inspector, script: &Script) {
+    let work = inspector.work;
+    if let Some(name) =
+        work.catalog().class_of(script).and_then(|class| StockScript::variable_of(script, &class.properties))
+    {
+        let mut editor = RuleEditor { work, queue: inspector.queue, this: inspector.primary, has_other: false };
+        editor.offer_variable(ui, &ActionTarget::Other, &name);
     }
 }

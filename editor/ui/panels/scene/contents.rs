@@ -58,7 +58,9 @@ impl Presentation for Posed<'_> {
         if !self.poses.is_empty()
             && let Some(parent) = self.world.parent(key)
         {
-            let local = self.poses.get(&key).map_or_else(|| self.world.transform(key).matrix(), NodePose::matrix);
+            let posed =
+                |pose: &NodePose| Affine3A::from_quat(self.world.turn_of(key).unwrap_or_default()) * pose.matrix();
+            let local = self.poses.get(&key).map_or_else(|| self.world.transform(key).matrix(), posed);
             return self.matrix(parent) * local;
         }
         self.world.matrix(key)

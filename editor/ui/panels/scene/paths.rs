@@ -1,5 +1,6 @@
 //! Draws paths, and lets the points of the selected one be added, dragged and removed.
 
+use super::contents::bounds;
 use super::{Scope, is_within_selection};
 use crate::base::FieldEdit;
 use crate::documents::scene::round_noise;
@@ -220,7 +221,11 @@ fn add_by_click(ui: &Ui, painter: &Painter, scope: &Scope, queue: &mut Queue, se
     let Some(pointer) = scope.response.hover_pos() else { return };
     let is_other = |key| !is_within_selection(scope.work, key);
     let Some(surface) = scope.contents.surface_at(&scope.projector, pointer, is_other) else { return };
-    let place = snapped(ui, scope, surface).with_y(surface.y);
+    // A thing that follows its own path should stand on the surface, and not sink into it.
+    let world = scope.work.world();
+    let depth = |key| Some(world.world_position(key).y - bounds(scope.work, &[key], false)?[0].y);
+    let lift = world.by_id(selected.entity).and_then(depth).unwrap_or(0.0).max(0.0);
+    let place = snapped(ui, scope, surface).with_y(surface.y + lift);
     ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     if let Some(last) = selected.path.points.len().checked_sub(1) {
         let lines = vec![vec![selected.place_of(last), place]];

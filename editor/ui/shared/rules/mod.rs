@@ -17,11 +17,13 @@ use cuelight_runtime::components::{Action, Condition, Rule, When};
 use cuelight_runtime::schema::{FieldType, Kind, Value, Variant};
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Rect, Sense, Ui, vec2};
+use eframe::egui::{Frame, Margin, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 /// The width of the word that begins a rule's main rows.
 const LEAD_WIDTH: f32 = 48.0;
+/// Rows are not indented to less than this.
+const MIN_ROW_WIDTH: f32 = 290.0;
 
 /// What rules are edited with. Its methods change the data that they are given.
 pub struct RuleEditor<'a> {
@@ -74,6 +76,12 @@ fn lead_row(ui: &mut Ui, word: &str) -> (Rect, Rect) {
     let (lead, rest) = row.with_min_x(row.left() + PADDING).split_left_right_at_x(row.left() + PADDING + LEAD_WIDTH);
     paint_text(ui, lead, word, theme::bold(12.0), theme::MARK_RULE);
     (row, rest.with_max_x((row.right() - 26.0).max(rest.left() + 30.0)).shrink2(vec2(0.0, 2.0)))
+}
+
+/// Lines rows up under the widget of their lead row, if the panel is wide enough.
+fn indented(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    let left = (ui.available_width() - MIN_ROW_WIDTH).clamp(0.0, LEAD_WIDTH) as i8;
+    Frame::new().inner_margin(Margin { left, ..Margin::ZERO }).show(ui, rows);
 }
 
 fn variants_of<T: FieldType>() -> &'static [Variant] {
@@ -187,7 +195,7 @@ impl RuleEditor<'_> {
         let Value::Variant(variant, values) = typed.to_value() else { return };
         let Ok(declared) = Variant::find(variants_of::<T>(), &variant) else { return };
         let mut values = values.unwrap_or_default();
-        self.variant_rows(ui, name, declared, &mut values);
+        indented(ui, |ui| self.variant_rows(ui, name, declared, &mut values));
         let mut edited = Value::Variant(variant, Some(values.clone()));
         // Another variant takes over the fields that it shares, so that Activate becomes Destroy of the same entity.
         if let Some(mut other) = chosen.map(|chosen| chosen.to_value()) {

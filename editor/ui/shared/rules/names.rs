@@ -164,12 +164,16 @@ impl RuleEditor<'_> {
         }
         if *target != ActionTarget::This {
             self.target_rows(ui, owner, "Of", "The entity from which the variable is looked for", target);
-        } else if !variable.is_empty() && self.work.is_editing() && self.find_variable(target, variable).is_none() {
-            self.offer_variable(ui, variable);
+        } else {
+            self.offer_variable(ui, target, variable);
         }
     }
 
-    fn offer_variable(&mut self, ui: &mut Ui, name: &str) {
+    /// A button that makes a variable, unless the target sees one of that name.
+    pub fn offer_variable(&mut self, ui: &mut Ui, target: &ActionTarget, name: &str) {
+        if name.is_empty() || !self.work.is_editing() || self.find_variable(target, name).is_some() {
+            return;
+        }
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW));
         let row = &mut from_left(ui, row.shrink2(vec2(PADDING, 1.0)));
         if widgets::button(row, Some(Icon::Plus), &format!("Make {name} a game variable"), Look::Link).clicked() {

@@ -89,6 +89,10 @@ impl Engine {
         let old = self.world.borrow_mut().change(key, |component| std::mem::replace(&mut component.data, data));
         self.load_assets_of(key, Some(&old));
         match &old {
+            Component::Model(_) if name == "turn_around" => {
+                let entity = self.world()[key].entity;
+                self.world.borrow_mut().turn_model_around(entity);
+            }
             Component::Actions(_) => self.follow_rules(key),
             Component::Variables(old) => self.follow_variables(key, old),
             _ => {}
@@ -231,6 +235,9 @@ impl Engine {
             && !self.world().is_destroyed(entity)
         {
             let nodes = self.build(&Blueprint::of_model(&self.assets.model(&source), &source), entity, false);
+            if Model::of(&self.world()[key].data).is_some_and(|model| model.turn_around) {
+                self.world.borrow_mut().turn_model_around(entity);
+            }
             self.bring_to_life(&nodes, &[entity]);
         }
     }

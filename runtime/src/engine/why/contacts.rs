@@ -5,7 +5,7 @@ use super::unmet::still_touching;
 use super::{Explainer, Reason, Watch};
 use crate::base::Callback;
 use crate::base::Callback::*;
-use crate::components::{CharacterController, Collider};
+use crate::components::{Actions, CharacterController, Collider};
 use crate::systems::physics::{body_of, receiver_of};
 use crate::world::EntityKey;
 
@@ -16,7 +16,7 @@ pub(super) struct PlacedCollider {
 }
 
 /// The word that ends the name of a contact's callback.
-pub(super) fn phase_of(callback: Callback) -> &'static str {
+fn phase_of(callback: Callback) -> &'static str {
     match callback {
         CollisionEnter | TriggerEnter => "Enter",
         CollisionStay | TriggerStay => "Stay",
@@ -25,6 +25,17 @@ pub(super) fn phase_of(callback: Callback) -> &'static str {
 }
 
 impl Explainer<'_> {
+    /// How an entity would hear of a trigger in place of a collision, or the reverse.
+    pub(super) fn other_kind(&self, key: EntityKey, callback: Callback) -> String {
+        let has_rule = self.world.components_of::<Actions>(key).any(|(_, it)| it.callbacks().contains(callback));
+        match (has_rule, callback.is_collision()) {
+            (true, true) => "have the rule wait for Trigger entered".to_owned(),
+            (true, false) => "have the rule wait for Collision".to_owned(),
+            (false, true) => format!("define onTrigger{}", phase_of(callback)),
+            (false, false) => format!("define onCollision{}", phase_of(callback)),
+        }
+    }
+
     pub(super) fn colliders_under(&self, top: EntityKey) -> Vec<PlacedCollider> {
         let world = self.world;
         let on = |key| {
@@ -87,7 +98,6 @@ impl Explainer<'_> {
         let mut reasons = Vec::new();
         let only_triggers =
             |colliders: &[PlacedCollider]| !colliders.is_empty() && colliders.iter().all(|it| it.fields.trigger);
-        let phase = phase_of(callback);
         for colliders in [ours, theirs] {
             if callback.is_collision() && only_triggers(colliders) {
                 let on = colliders[0].entity;
@@ -95,7 +105,7 @@ impl Explainer<'_> {
                 reasons.push(self.reason(
                     on,
                     cause,
-                    format!("Untick Trigger on it, or define onTrigger{phase} instead."),
+                    format!("Untick Trigger on it, or {} instead.", self.other_kind(key, callback)),
                 ));
             }
         }
@@ -114,7 +124,7 @@ impl Explainer<'_> {
         let mut candidates: Vec<_> =
             pairs.clone().filter(|(a, b)| (a.fields.trigger || b.fields.trigger) != callback.is_collision()).collect();
         if candidates.is_empty() && !callback.is_collision() {
-            let remedy = format!("Tick Trigger on one of them, or define onCollision{phase} instead.");
+            let remedy = format!("Tick Trigger on one of them, or {} instead.", self.other_kind(key, callback));
             reasons.push(self.reason(
                 key,
                 format!("The colliders of {both} are solids; neither is a trigger."),

@@ -1,6 +1,5 @@
 //! Reasons why a contact's callback did not come, found in what the entity met instead.
 
-use super::contacts::phase_of;
 use super::meetings::{Meeting, Meetings, NearMiss};
 use super::watch::Watch;
 use super::{Explainer, Reason};
@@ -110,13 +109,7 @@ impl Explainer<'_> {
         if !others.is_empty() {
             cause += &format!(" It met {} in the same way.", others.join(", "));
         }
-        let instead = if callback.is_collision() { "Trigger" } else { "Collision" };
-        self.reason_about(
-            key,
-            meeting,
-            cause,
-            format!("{remedy}, or define on{instead}{} instead.", phase_of(callback)),
-        )
+        self.reason_about(key, meeting, cause, format!("{remedy}, or {} instead.", self.other_kind(key, callback)))
     }
 
     /// The entity has had such contacts, but none began, lasted or ended in this frame.

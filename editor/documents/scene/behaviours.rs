@@ -1,0 +1,64 @@
+//! Adding a stock behaviour, with what it needs.
+
+use super::SceneDocument;
+use super::entity_edits::EntityEdits;
+use super::fields::component_def;
+use super::tree::addition_to;
+use crate::base::FieldEdit;
+use crate::documents::Action;
+use crate::project::Catalog;
+use cuelight_runtime::base::Result;
+use cuelight_runtime::components::{Camera, CharacterController, Collider, Component, ComponentType, Path, Script};
+use cuelight_runtime::files::stock::StockScript;
+use cuelight_runtime::schema::{Id, Value};
+
+/// The component that a stock behaviour cannot do without, if there is one.
+fn companion_of(name: &str) -> Option<Component> {
+    Some(match name {
+        "third-person-player" | "first-person-player" | "top-down-player" => {
+            Component::CharacterController(CharacterController::default())
+        }
+        "follow-camera" | "orbit-camera" => Component::Camera(Camera::default()),
+        "follow-path" => Component::Path(Path::default()),
+        "pickup" | "checkpoint" | "damage" => Component::Collider(Collider::default()),
+        _ => return None,
+    })
+}
+
+impl SceneDocument {
+    /// An entity that lacks the behaviour's companion gets one, fitted to its mesh or model. It all undoes as one.
+    pub fn add_behaviour(&mut self, addresses: &[Id], stock: &StockScript) -> Result {
+        let script = Component::Script(Script { source: stock.path().into(), ..Script::default() });
+        let companion = companion_of(script.name());
+        let mut changed = EntityEdits::new(self);
+        for address in addresses {
+            let key = self.key_of(address)?;
+            let world = self.world();
+            let mut added = Vec::new();
+            if let Some(companion) = &companion
+                && world.components_named(key, companion.kind()).is_err()
+            {
+                let mut fitted = self.fitted(companion, key);
+                if let Component::Collider(collider) = &mut fitted {
+                    collider.trigger = true;
+                }
+                added.push(component_def(&fitted));
+            }
+            // These are walked into, so a solid shape from the Add menu becomes their trigger.
+            if matches!(script.name(), "pickup" | "checkpoint")
+                && world.components_of::<Collider>(key).all(|(_, collider)| !collider.trigger)
+                && let Some(index) =
+                    world[key].components().iter().position(|&it| Collider::of(&world[it].data).is_some())
+            {
+                let edit = FieldEdit::new(address, Some(index), "trigger", Value::Bool(true));
+                self.set_component_field(&mut changed, &edit, index, edit.value.clone(), &Catalog::default())?;
+            }
+            added.push(component_def(&script));
+            match changed.of(address)? {
+                (def, "") => def.components.extend(added),
+                (def, target) => addition_to(def, target).components.extend(added),
+            }
+        }
+        self.commit_edits(Action::new(format!("Add {}", stock.title.unwrap_or(stock.file))), changed.into_edits())
+    }
+}
