@@ -3,6 +3,7 @@
 mod catalog;
 pub mod export;
 pub mod import;
+pub mod model_colliders;
 pub mod naming;
 pub mod references;
 pub mod relocation;

@@ -5,13 +5,13 @@ use super::file_changes::{FileChange, FileChanger};
 use super::undo::ProjectHistory;
 use crate::base::disk::with_line_ends_of;
 use crate::base::{FieldEdit, topmost};
-use crate::documents::scene::FieldRef;
+use crate::documents::scene::{FieldRef, SceneDocument};
 use crate::documents::{AnyDocument, Direction, script};
 use crate::project::naming::{extension_of, free_path, split_name};
 use crate::project::{Catalog, root_of};
 use cuelight_runtime::assets::Material;
 use cuelight_runtime::base::{Code, Error, Problem, ProjectPath, Result};
-use cuelight_runtime::components::{Component, Script};
+use cuelight_runtime::components::{Block, Component, Script};
 use cuelight_runtime::files::{PROJECT_FILE, Settings};
 use cuelight_runtime::schema::{AssetKind, Id, Value};
 
@@ -152,8 +152,8 @@ impl ProjectActions<'_> {
             return;
         };
         let mut material = Material::default();
-        if let Component::Mesh(mesh) = &first.data {
-            material.color = mesh.color;
+        if let Some(Value::Color(color)) = first.data.record().get("color") {
+            material.color = color;
         }
         let name = &scene.world()[first.entity].name;
         let path = free_path(self.changer.documents.files(), "materials", name, AssetKind::Material);
@@ -166,6 +166,30 @@ impl ProjectActions<'_> {
         });
         if let Err(problem) = made {
             self.changer.notices.report(&problem);
+        }
+    }
+
+    /// Gives the selection the stock material that shows metres. Its file is made if the project lacks it.
+    pub fn use_grid_material(&mut self) {
+        const LABEL: &str = "Use the grid material";
+        let FileChanger { documents, notices, .. } = &mut self.changer;
+        let scene = documents.scene();
+        let path = ProjectPath::new("materials/grid.material.ron").unwrap_or_default();
+        let selected = scene.selection().ids().iter().filter_map(|id| scene.world().by_id(id));
+        let edit = |(id, index)| FieldEdit::new(&id, Some(index), "material", Value::Text(path.to_string()));
+        let edits: Vec<FieldEdit> = selected.filter_map(|key| scene.material_holder(key)).map(edit).collect();
+        let apply = |scene: &mut SceneDocument| scene.set_fields(LABEL, &edits, &Catalog::default());
+        if edits.is_empty() {
+            notices.refuse("nothing in the selection has a material; select a mesh, a block or a model");
+        } else if documents.files().size(&path).is_none() {
+            let material =
+                Material { color: Block::default().color, roughness: 0.9, grid: true, ..Material::default() };
+            let change = FileChange::create(&path, material.to_ron(""));
+            if let Err(problem) = self.history.commit_with_scene(&mut self.changer, LABEL, change, apply) {
+                self.changer.notices.report(&problem);
+            }
+        } else if let Err(error) = apply(documents.scene_mut()) {
+            notices.refuse(error);
         }
     }
 

@@ -2,12 +2,14 @@
 
 use super::notices::count_files;
 use super::{Notices, OpenDocuments, ProjectIndex};
+use crate::base::disk::with_line_ends_of;
 use crate::documents::{DiskFile, DiskState};
 use crate::project::references::{self, Fate, Moves, rewrite_text};
 use crate::project::relocation::{Relocation, moves_of};
 use crate::project::rewrites::Rewrites;
-use crate::project::root_of;
+use crate::project::{model_colliders, root_of};
 use cuelight_runtime::base::{Code, Error, Problem, ProjectPath};
+use cuelight_runtime::files::PROJECT_FILE;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
@@ -226,6 +228,9 @@ impl FileChanger<'_> {
         let mut changed = vec![from.clone(), to.clone()];
         changed.extend(rewritten.into_iter().filter(|path| !moves.contains_key(path)));
         self.follow(&moves, changed, |_| true);
+        if let Err(problem) = self.move_model_colliders(from, to) {
+            self.notices.report(&problem);
+        }
         for problem in &mut suspect_paths {
             if let Some(moved) = moves.get(problem.file.as_str()) {
                 problem.file = moved.to_string();
@@ -233,6 +238,14 @@ impl FileChanger<'_> {
         }
         self.notices.set_suspect_paths(suspect_paths);
         Ok(moves)
+    }
+
+    /// This setting may name folders, which the rewriting of paths does not follow.
+    fn move_model_colliders(&mut self, from: &ProjectPath, to: &ProjectPath) -> Result<(), Problem> {
+        let project = self.documents.project().clone();
+        let Some(settings) = model_colliders::after_move(&project.settings, from, to) else { return Ok(()) };
+        let text = with_line_ends_of(project.text(), project.with_settings(&settings)?.text().into());
+        self.write(&ProjectPath::new(PROJECT_FILE).unwrap_or_default(), Some(project.text().into()), text)
     }
 
     /// Gives the users that were changed. One that names `from` more often than it did is left alone, since there is

@@ -6,6 +6,7 @@ mod exporting;
 mod file_changes;
 mod importing;
 mod index;
+mod inspection;
 mod notices;
 mod saving;
 mod script_help;
@@ -29,7 +30,7 @@ pub use testing::{TestResult, TestRunner};
 use crate::analysis::Analyser;
 use crate::base::tasks::Tasks;
 use crate::base::{EditorWorld, FieldEdit, Home, Selection};
-use crate::documents::scene::{Destination, SceneDocument, owner_of};
+use crate::documents::scene::{Destination, Placeable, SceneDocument, StartPlace, owner_of};
 use crate::documents::script::{check_scripts, unsaved_sources};
 use crate::documents::{Action, AnyDocument, Direction};
 use crate::play::history::Mirror;
@@ -44,10 +45,12 @@ use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
 use cuelight_runtime::components::{Component, Script};
 use cuelight_runtime::files::Project;
+use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{AssetKind, Id, Value};
 use cuelight_runtime::testing::{SUFFIX, TestCase, test_from_recording};
 use cuelight_runtime::world::World;
 use file_changes::FileChanger;
+use inspection::Inspection;
 use session::run_files;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -59,6 +62,7 @@ pub struct Workspace {
     documents: OpenDocuments,
     history: ProjectHistory,
     index: ProjectIndex,
+    inspection: Inspection,
     exporter: Exporter,
     tests: TestRunner,
     script_help: ScriptHelp,
@@ -90,6 +94,7 @@ impl Workspace {
             documents,
             history: ProjectHistory::default(),
             index,
+            inspection: Inspection::default(),
             exporter: Exporter::new(tasks),
             tests: TestRunner::new(tasks),
             script_help: ScriptHelp::new(tasks),
@@ -243,7 +248,7 @@ impl Workspace {
     /// Takes up what has happened elsewhere. Returns how soon to call this again, if nothing else wakes the editor.
     /// `is_dragging` keeps a drag one step, and holds back work that waits for its end.
     pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
-        let Self { session, documents, history, index, exporter, tests, script_help, notices, tasks } = self;
+        let Self { session, documents, history, index, exporter, tests, script_help, notices, tasks, .. } = self;
         notices.report_all(&tasks.poll());
         notices.report_all(documents.take_recovery_failure().as_slice());
         index.take_results();
@@ -269,6 +274,11 @@ impl Workspace {
         script_help.take_results();
         session.reload(&project.files, index.take_changed());
         session.tick(documents.scene(), index.catalog(), is_dragging, notices);
+        if let Some(left) = session.take_left_scene()
+            && documents.scenes().get(&left).is_some()
+        {
+            documents.open_scene(&left, notices);
+        }
         documents.write_recovery_if_due()
     }
 
@@ -308,6 +318,12 @@ impl Workspace {
         was_dragging
     }
 
+    /// Adds a model or a prefab to the current scene. A model comes with the collider that the project gives it.
+    pub fn place(&mut self, path: &ProjectPath, destination: &Destination, position: Vec3) {
+        let asset = Placeable::new(path, &self.project().settings);
+        self.edit(|scene| scene.place(asset, destination, position));
+    }
+
     /// Puts a model or a prefab under an entity, a script on it, or a material on whatever draws it.
     pub fn use_asset_on(&mut self, path: &ProjectPath, id: &Id) {
         let world = self.scene().world();
@@ -315,7 +331,7 @@ impl Workspace {
         match AssetKind::of(path) {
             Some(AssetKind::Model | AssetKind::Scene) => {
                 let position = world.world_position(key);
-                self.edit(|scene| scene.place(path, &Destination::Under(Some(id.clone())), position));
+                self.place(path, &Destination::Under(Some(id.clone())), position);
             }
             Some(AssetKind::Script) => {
                 let owner = Id::from(owner_of(id));
@@ -358,7 +374,15 @@ impl Workspace {
     }
 
     pub fn play(&mut self) {
-        self.session.play(&mut self.documents, &mut self.notices);
+        self.session.play(None, &mut self.documents, &mut self.notices);
+    }
+
+    pub fn play_from(&mut self, place: StartPlace) {
+        self.session.play(Some(place), &mut self.documents, &mut self.notices);
+    }
+
+    pub fn play_main_scene(&mut self) {
+        self.session.play_main_scene(&mut self.documents, &mut self.notices);
     }
 
     /// With no game, this starts one and pauses it after its first step.

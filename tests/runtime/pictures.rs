@@ -207,3 +207,20 @@ fn a_missing_model_is_a_pink_cube() {
     let [red, green, blue] = at(&picture(&night(r#"(components: [Model(source: "gone.glb")])"#), 1), 0.05, 0.05);
     assert!(red > 100 && red == blue && green < 50);
 }
+
+#[test]
+fn the_grid_has_a_line_at_each_metre_however_the_surface_is_sized() {
+    const LIGHT: &str = "(components: [Light(shadows: false, intensity: 0.7)]),";
+    for (entity, left) in [
+        ("(position: (0, -1.5, 0), components: [Block(size: (3, 3, 1))])", -1.5),
+        ("(position: (0.25, -1.5, 0), scale: (3.5, 3, 1), components: [Block()])", -1.5),
+        (r#"(scale: (3.5, 3, 1), components: [Mesh(material: "grid.material.ron")])"#, -1.75),
+    ] {
+        let folder = night(&format!("{LIGHT}{entity}")).with("grid.material.ron", "Material(version: 1, grid: true)");
+        let picture = picture(&folder, 1);
+        let brightness = |metres: f32| f32::from(at(&picture, left + metres, 0.12)[1]);
+        for line in [1.0, 2.0] {
+            assert!(brightness(line) < brightness(line + 0.12).min(brightness(line + 0.5)) - 5.0, "{entity} at {line}");
+        }
+    }
+}

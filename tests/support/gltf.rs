@@ -1,5 +1,7 @@
 //! Small glTF files for tests.
 
+use cuelight_runtime::components::Primitive;
+use cuelight_runtime::glam::Vec3;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
@@ -31,6 +33,27 @@ impl Gltf {
         it.json["accessors"][0]["max"] = json!([0.5, 0.5, 0]);
         it.json["meshes"] = json!([{"primitives": [{"attributes": {"POSITION": positions}, "mode": 5}]}]);
         it.attribute("TEXCOORD_0", "VEC2", &[0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0]);
+        it
+    }
+
+    /// A node for each name, with a mesh of boxes that are given by their least and greatest corners.
+    pub fn boxes(nodes: &[(&str, &[[[f32; 3]; 2]])]) -> Self {
+        let scenes = json!([{"nodes": (0..nodes.len()).collect::<Vec<_>>()}]);
+        let mut it = Self { json: json!({"asset": {"version": "2.0"}, "scenes": scenes}), data: Vec::new() };
+        let cube = Primitive::Cube.shape();
+        for (name, boxes) in nodes {
+            let mut points = Vec::new();
+            for [least, greatest] in boxes.iter().map(|corners| corners.map(Vec3::from)) {
+                let corners = (0..cube.triangles.len()).flat_map(|triangle| cube.corners_of(triangle));
+                points.extend(corners.map(|corner| Vec3::select(corner.cmplt(Vec3::ZERO), least, greatest)));
+            }
+            let positions = it.floats("VEC3", &points.iter().flat_map(Vec3::to_array).collect::<Vec<_>>());
+            let [least, greatest] = cuelight_runtime::assets::shape::bounds_of(points).unwrap();
+            it.json["accessors"][positions]["min"] = json!(least.to_array());
+            it.json["accessors"][positions]["max"] = json!(greatest.to_array());
+            let mesh = it.add("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}}]}));
+            it.add("nodes", json!({"name": name, "mesh": mesh}));
+        }
         it
     }
 

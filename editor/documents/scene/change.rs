@@ -1,5 +1,6 @@
 //! One undoable change to a scene: a batch of edits to its tree.
 
+use super::copying::LatestCopies;
 use super::{Edit, Scene};
 use crate::base::Selection;
 use cuelight_runtime::base::Result;
@@ -7,14 +8,16 @@ use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::World;
 use rustc_hash::FxHashSet;
 
-/// Past this many changes to the tree's shape at once, building the preview afresh is quicker than following each.
-const MAX_FOLLOWED: usize = 32;
+/// The preview follows this many changes to the tree's shape one by one, and one more for each so many entities. Past
+/// that, building it afresh is quicker.
+const ALWAYS_FOLLOWED: usize = 32;
+const ENTITIES_PER_FOLLOWED: usize = 16;
 
 pub struct SceneChange {
     /// The edits are applied last to first, so that the inverse of a later change can be appended.
     pub(super) edits: Vec<Edit>,
-    /// The selection to bring back, if this undoes or redoes a step.
-    selection: Option<Selection>,
+    /// What to bring back if this undoes or redoes a step: the selection, and the row that Duplicate was laying out.
+    selection: Option<(Selection, LatestCopies)>,
     /// The entities whose earlier state `edits` already holds. It is worked out when another change first joins.
     restored: Option<FxHashSet<Id>>,
 }
@@ -29,7 +32,7 @@ impl SceneChange {
     /// Applies all the edits or none, and gives the inverse.
     pub(super) fn apply_to(self, scene: &mut Scene) -> Result<Self> {
         let reshapings = self.edits.iter().filter(|edit| !matches!(edit, Edit::Replace(..))).count();
-        let mut preview_follows = reshapings <= MAX_FOLLOWED;
+        let mut preview_follows = reshapings <= ALWAYS_FOLLOWED + scene.tree.entity_count() / ENTITIES_PER_FOLLOWED;
         let mut inverses = Vec::new();
         for edit in self.edits.into_iter().rev() {
             match scene.tree.apply(edit) {
@@ -47,9 +50,10 @@ impl SceneChange {
             scene.preview.rebuild(&scene.tree);
         }
         scene.preview.shown.finish_changes();
-        let old_selection = scene.selection.clone();
-        if let Some(selection) = self.selection {
+        let old_selection = (scene.selection.clone(), scene.latest_copies.clone());
+        if let Some((selection, latest_copies)) = self.selection {
             scene.selection = selection;
+            scene.latest_copies = latest_copies;
         }
         Ok(Self { edits: inverses, selection: Some(old_selection), restored: None })
     }

@@ -9,6 +9,9 @@ use cuelight_runtime::scene::{EntityDef, SceneDef, is_scene, new_id, read_scene,
 use cuelight_runtime::schema::{Id, Value, lookup, store};
 use rustc_hash::FxHashMap;
 
+/// The entities that Duplicate made last.
+pub(super) type LatestCopies = std::sync::Arc<[Duplicate]>;
+
 /// An entity that Duplicate has made.
 pub(super) struct Duplicate {
     id: Id,
@@ -40,7 +43,7 @@ impl Scene {
     }
 
     /// Renames the copies whose names are taken under the parents that they are going to.
-    fn make_names_unique(&self, copies: &mut [EntityDef], slots: &[Slot]) {
+    pub(super) fn make_names_unique(&self, copies: &mut [EntityDef], slots: &[Slot]) {
         let mut by_parent: FxHashMap<&Id, Vec<&mut EntityDef>> = FxHashMap::default();
         for (entity, slot) in copies.iter_mut().zip(slots) {
             // An instance with no name of its own keeps following its prefab's.
@@ -71,7 +74,7 @@ impl SceneDocument {
         let mut copies = self.tree.scene_of(originals.iter().map(|(id, _)| id), Vec::new());
         let positions: Vec<Vec3> = originals.iter().map(|&(_, key)| world.transform(key).position()).collect();
         if originals.iter().map(|(id, _)| id).eq(self.latest_copies.iter().map(|copy| &copy.id)) {
-            for ((entity, &position), latest) in copies.entities.iter_mut().zip(&positions).zip(&self.latest_copies) {
+            for ((entity, &position), latest) in copies.entities.iter_mut().zip(&positions).zip(&*self.latest_copies) {
                 let next = round_noise(position * 2.0 - latest.original_position);
                 if position != latest.original_position && next.is_finite() {
                     store(&mut entity.fields, "position", Some(Value::Vector(next)));

@@ -40,7 +40,12 @@ pub(super) fn collider_for(shape: Primitive) -> Collider {
     Collider { shape, offset, ..Collider::default() }
 }
 
-fn box_around([least, greatest]: [Vec3; 2]) -> Collider {
+/// The collider that follows a block's shape and size.
+pub(super) fn exact_collider() -> Collider {
+    Collider { shape: Shape::Mesh, ..Collider::default() }
+}
+
+pub(super) fn box_around([least, greatest]: [Vec3; 2]) -> Collider {
     let size = round_noise(greatest - least).max(Vec3::splat(0.01));
     Collider { shape: Shape::Box { size }, offset: round_noise((least + greatest) / 2.0), ..Collider::default() }
 }
@@ -120,6 +125,7 @@ impl Scene {
         let bounds = || bounds_of(self.assets().collision_mesh(&source).0);
         match (component, &source) {
             (Component::Collider(_), &MeshSource::Primitive(shape)) => Component::Collider(collider_for(shape)),
+            (Component::Collider(_), MeshSource::Block(_)) => Component::Collider(exact_collider()),
             (Component::Collider(_), _) => Component::Collider(bounds().map(box_around).unwrap_or_default()),
             (Component::CharacterController(controller), MeshSource::Model { .. }) if let Some(bounds) = bounds() => {
                 Component::CharacterController(controller_around(bounds, controller))

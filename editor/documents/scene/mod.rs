@@ -7,18 +7,24 @@ mod entity_edits;
 mod fields;
 mod overrides;
 mod paths;
+mod placeable;
+mod placing;
 mod prefabs;
 mod presets;
 mod preview;
 mod problems;
+mod start;
 mod structure;
 mod tree;
 mod unpacking;
 
 pub use change::SceneChange;
 pub use overrides::{Difference, DifferenceRow, FieldRef, OverrideState};
-pub use presets::{PRESET_GROUPS, PRESETS, Preset};
+pub use placeable::{Placeable, source_of};
+pub use placing::{Placement, rounded_angles};
+pub use presets::{PRESET_GROUPS, PRESETS, Preset, block_name};
 pub use problems::EntityProblem;
+pub use start::StartPlace;
 pub use structure::{Destination, round_noise};
 pub use tree::{Edit, Slot, Tree, owner_of};
 
@@ -41,8 +47,7 @@ pub struct Scene {
     selection: Selection,
     hidden: FxHashSet<Id>,
     locked: FxHashSet<Id>,
-    /// The entities that Duplicate made last.
-    latest_copies: Vec<copying::Duplicate>,
+    latest_copies: copying::LatestCopies,
 }
 
 impl Scene {
@@ -53,7 +58,7 @@ impl Scene {
             selection: Selection::default(),
             hidden: FxHashSet::default(),
             locked: FxHashSet::default(),
-            latest_copies: Vec::new(),
+            latest_copies: Default::default(),
         }
     }
 

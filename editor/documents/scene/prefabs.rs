@@ -1,18 +1,15 @@
-//! Placing prefabs and models, and making a prefab of an entity.
+//! Reading a prefab, and making one of an entity.
 
 use super::entity_edits::{EntityEdits, redirect_references};
-use super::fields::component_def;
 use super::tree::{GONE, owner_of, with_owner};
-use super::{Destination, Edit, Scene, SceneDocument};
+use super::{Edit, Scene, SceneDocument};
 use crate::base::{FieldEdit, Selection};
 use crate::documents::Action;
 use crate::project::Catalog;
-use crate::project::naming::title_of;
 use cuelight_runtime::base::{Code, EntityKey, Error, Problem, ProjectPath, Result};
-use cuelight_runtime::components::{Component, Model};
-use cuelight_runtime::glam::Vec3;
-use cuelight_runtime::scene::{EntityDef, Instance, SceneDef, new_id, write_scene};
-use cuelight_runtime::schema::{AssetKind, EntityRef, Id, Value, store};
+use cuelight_runtime::components::Component;
+use cuelight_runtime::scene::{EntityDef, Instance, Library, SceneDef, new_id, write_scene};
+use cuelight_runtime::schema::{EntityRef, Id, Value, store};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -57,25 +54,25 @@ impl AddressMap {
     }
 }
 
-fn instance_of(prefab: &ProjectPath) -> Option<Box<Instance>> {
+pub(super) fn instance_of(prefab: &ProjectPath) -> Option<Box<Instance>> {
     Some(Box::new(Instance { prefab: prefab.to_string(), ..Instance::default() }))
 }
 
-impl Scene {
-    pub(super) fn read_prefab(&mut self, path: &str) -> Result<Arc<SceneDef>> {
-        let scene = self.preview.library.scene(path).map_err(|error| {
-            let problem = error.into_problem(|error| Problem::in_file(path, error));
-            Error::coded(problem.code, problem.to_string())
-        })?;
-        match scene.entities.len() {
-            1 => Ok(scene),
-            count => Err(Error::coded(
-                Code::InvalidPrefab,
-                format!("`{path}` has {count} top-level entities, and a prefab has one; put them under one parent"),
-            )),
-        }
+pub(super) fn read_prefab(library: &mut Library, path: &str) -> Result<Arc<SceneDef>> {
+    let scene = library.scene(path).map_err(|error| {
+        let problem = error.into_problem(|error| Problem::in_file(path, error));
+        Error::coded(problem.code, problem.to_string())
+    })?;
+    match scene.entities.len() {
+        1 => Ok(scene),
+        count => Err(Error::coded(
+            Code::InvalidPrefab,
+            format!("`{path}` has {count} top-level entities, and a prefab has one; put them under one parent"),
+        )),
     }
+}
 
+impl Scene {
     /// Refuses an entity that would make this scene contain itself.
     pub(super) fn check_cycles(&mut self, def: &EntityDef) -> Result {
         let problems = match self.preview.library.expand_entity(def, &self.tree.source) {
@@ -134,26 +131,6 @@ impl Scene {
 }
 
 impl SceneDocument {
-    /// Adds an instance of a prefab, or an entity with a model. `position` is in world space.
-    pub fn place(&mut self, path: &ProjectPath, destination: &Destination, position: Vec3) -> Result {
-        let mut def = EntityDef::default();
-        let name = match AssetKind::of(path) {
-            Some(AssetKind::Model) => {
-                let model = Model { source: path.clone().into(), ..Model::default() };
-                def.components.push(component_def(&Component::Model(model)));
-                title_of(path)
-            }
-            Some(AssetKind::Scene) => {
-                def.instance = instance_of(path);
-                self.content.check_cycles(&def)?;
-                self.content.read_prefab(path)?.entities[0].name()
-            }
-            _ => return Err(format!("`{path}` is not a model or a prefab; drop it on an entity").into()),
-        };
-        self.insert_new(def, &name, destination, position)?;
-        Ok(())
-    }
-
     /// Turns the entity that a prefab was planned from into an instance. The prefab's file must have been written.
     pub fn replace_with_instance(&mut self, new: &NewPrefab) -> Result {
         self.replace_subtree("Make prefab", new.instance.clone(), &|address| new.addresses.in_scene(address))?;

@@ -1,9 +1,10 @@
 //! What the Add menu offers.
 
-use super::fields::collider_for;
+use super::fields::{collider_for, exact_collider};
 use cuelight_runtime::components::{
-    Collider, Component, ComponentInfo, Dropdown, Light, LightKind, Mesh, Primitive, Rect,
+    Block, BlockShape, Collider, Component, ComponentInfo, Dropdown, Light, LightKind, Mesh, Primitive, Rect,
 };
+use cuelight_runtime::glam::Vec3;
 
 #[derive(Debug)]
 pub struct Preset {
@@ -20,6 +21,24 @@ impl Preset {
 
 fn solid(shape: Primitive) -> Vec<Component> {
     vec![Component::Mesh(Mesh { shape, ..Mesh::default() }), Component::Collider(collider_for(shape))]
+}
+
+pub(super) fn solid_block(block: Block) -> Vec<Component> {
+    vec![Component::Block(block), Component::Collider(exact_collider())]
+}
+
+fn block(shape: BlockShape, size: [f32; 3]) -> Vec<Component> {
+    solid_block(Block { shape, size: Vec3::from(size), ..Block::default() })
+}
+
+pub const fn block_name(shape: BlockShape) -> &'static str {
+    match shape {
+        BlockShape::Box => "Block",
+        BlockShape::Wedge => "Wedge",
+        BlockShape::Stairs { .. } => "Stairs",
+        BlockShape::Cone => "Cone",
+        BlockShape::Wall { .. } => "Wall",
+    }
 }
 
 fn light(kind: LightKind, intensity: f64) -> Vec<Component> {
@@ -47,7 +66,7 @@ pub(super) const CAMERA: Preset = Preset { name: "Camera", components: || plain(
 pub(super) const SUN: Preset = Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) };
 
 /// The index in [`PRESETS`] at which each of the menu's groups begins.
-pub const PRESET_GROUPS: [usize; 5] = [0, 1, 7, 12, 18];
+pub const PRESET_GROUPS: [usize; 6] = [0, 1, 7, 12, 17, 23];
 
 pub static PRESETS: &[Preset] = &[
     Preset { name: "Empty", components: Vec::new },
@@ -60,6 +79,11 @@ pub static PRESETS: &[Preset] = &[
         name: "Trigger",
         components: || vec![Component::Collider(Collider { trigger: true, ..Collider::default() })],
     },
+    Preset { name: "Block", components: || block(BlockShape::Box, [2.0, 1.0, 2.0]) },
+    Preset { name: "Wedge", components: || block(BlockShape::Wedge, [2.0, 1.0, 2.0]) },
+    Preset { name: "Stairs", components: || block(BlockShape::STAIRS, [2.0, 2.0, 3.0]) },
+    Preset { name: "Cone", components: || block(BlockShape::Cone, [1.0, 2.0, 1.0]) },
+    Preset { name: "Wall", components: || block(BlockShape::WALL, [4.0, 3.0, 0.25]) },
     CAMERA,
     SUN,
     Preset { name: "Point light", components: || light(LightKind::Point, 4.0) },

@@ -2,14 +2,14 @@
 
 use super::entity_edits::EntityEdits;
 use super::fields::component_def;
-use super::presets::{CAMERA, SUN};
+use super::presets::{CAMERA, SUN, block_name, solid_block};
 use super::{Edit, Preset, Scene, SceneDocument, Slot};
 use crate::base::{Selection, topmost};
 use crate::documents::{Action, AnyDocument, History};
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::math::{euler_to_quat, quat_to_euler};
 use cuelight_runtime::base::{EntityKey, ProjectPath, Result};
-use cuelight_runtime::components::{Component, LightKind};
+use cuelight_runtime::components::{Block, Component, LightKind};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::scene::{EntityDef, Removal, new_id};
 use cuelight_runtime::schema::{Id, Value, store};
@@ -30,7 +30,7 @@ pub fn round_noise(vector: Vec3) -> Vec3 {
 }
 
 /// "Cube 2" gives "Cube" and 2. A name with no number is the first of its kind.
-fn split_number(name: &str) -> (&str, u64) {
+pub(super) fn split_number(name: &str) -> (&str, u64) {
     let numbered = name.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?.into())));
     numbered.unwrap_or((name, 1))
 }
@@ -91,7 +91,7 @@ impl Scene {
     }
 
     /// The edits that move entities to a slot and keep their place in the world.
-    fn move_edits(&self, addresses: &[Id], mut slot: Slot) -> Result<Vec<Edit>> {
+    pub(super) fn move_edits(&self, addresses: &[Id], mut slot: Slot) -> Result<Vec<Edit>> {
         let world = self.world();
         let moved = self.movable(addresses)?;
         let is_moved: FxHashSet<&Id> = moved.iter().map(|(id, _)| id).collect();
@@ -143,6 +143,15 @@ impl SceneDocument {
         self.insert_new(EntityDef { fields, components, ..EntityDef::default() }, preset.name, destination, position)
     }
 
+    /// Adds a block with its collider at the top level. `yaw` is in degrees.
+    pub fn create_block(&mut self, block: Block, position: Vec3, yaw: f32) -> Result<Id> {
+        let name = block_name(block.shape);
+        let fields = vec![("rotation".into(), Value::Vector(Vec3::Y * yaw + 0.0))];
+        let components = solid_block(block).iter().map(component_def).collect();
+        let def = EntityDef { fields, components, ..EntityDef::default() };
+        self.insert_new(def, name, &Destination::Under(None), position)
+    }
+
     /// Adds an entity and selects it. It is renamed if a sibling has its name.
     pub(super) fn insert_new(
         &mut self,
@@ -188,8 +197,9 @@ impl SceneDocument {
     /// Moves entities in the tree. They stay where they are in the world.
     pub fn reparent(&mut self, addresses: &[Id], destination: &Destination) -> Result {
         let edits = self.move_edits(addresses, self.slot(destination)?)?;
-        self.content.latest_copies.clear();
-        self.commit_edits("Move in hierarchy", edits)
+        self.commit_edits("Move in hierarchy", edits)?;
+        self.content.latest_copies = Default::default();
+        Ok(())
     }
 
     /// Puts entities under a new entity at their centre.

@@ -108,6 +108,10 @@ impl Tree {
         self.nodes.get(id).map(|node| &node.def)
     }
 
+    pub(super) fn entity_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub(super) fn defs_mut(&mut self) -> impl Iterator<Item = &mut EntityDef> {
         self.nodes.values_mut().map(|node| Arc::make_mut(&mut node.def))
     }

@@ -2,6 +2,7 @@
 
 use super::SceneDocument;
 use super::entity_edits::{own_component, redirect_references, remove_own_component, set_override, store_property};
+use super::prefabs::read_prefab;
 use super::tree::{addition_to, owner_of, target_of, with_owner};
 use cuelight_runtime::base::Result;
 use cuelight_runtime::components::{ComponentInfo, EntityProps};
@@ -14,7 +15,8 @@ impl SceneDocument {
     pub fn unpack(&mut self, id: &Id) -> Result {
         let instance = self.tree.assemble(id).filter(|def| def.prefab().is_some());
         let mut old = instance.ok_or("this is not the top of a prefab instance; select that")?;
-        let mut prefab = SceneDef::clone(&*self.content.read_prefab(old.prefab().unwrap_or_default())?);
+        let mut prefab =
+            SceneDef::clone(&*read_prefab(&mut self.content.preview.library, old.prefab().unwrap_or_default())?);
         prefab.add_missing_ids();
         let mut top = prefab.entities.remove(0);
         let new_ids = renew_ids(&mut top, id);

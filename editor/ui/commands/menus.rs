@@ -1,6 +1,9 @@
 //! The one list of commands. The menu bar shows it, and the shortcuts and the palette are made from it.
 
-use super::{AppCommand, Command, EditCommand, FileCommand, RunCommand, Side, Tab, Tool, ViewCommand, WindowCommand};
+use super::{
+    AppCommand, BuildCommand, Command, EditCommand, FileCommand, RunCommand, Side, Tab, Tool, ViewCommand,
+    WindowCommand,
+};
 use crate::documents::scene::{PRESET_GROUPS, PRESETS};
 
 /// The commands of a menu, which shows a separator between one group and the next.
@@ -52,12 +55,23 @@ fn edit_menu() -> Groups {
     ]
 }
 
+fn build_menu() -> Groups {
+    use BuildCommand::*;
+    vec![
+        Tool::BUILDING.into_iter().map(ViewCommand::UseTool).map(Command::from).collect(),
+        group![TurnLeft, TurnRight, PickPiece, ToggleErasing, RaiseGrid, LowerGrid],
+        group![DropToFloor, Replace, UseGridMaterial],
+        BuildCommand::alignments().map(Command::from).collect(),
+        (0..3).map(Distribute).map(Command::from).collect(),
+    ]
+}
+
 fn view_menu() -> Groups {
     use {ViewCommand::*, WindowCommand::*};
     vec![
         group![Palette],
-        Tool::ALL.into_iter().map(UseTool).map(Command::from).collect(),
-        [Focus, AlignWithView].into_iter().chain(Side::ALL.map(LookFrom)).map(Command::from).collect(),
+        Tool::TRANSFORMING.into_iter().map(UseTool).map(Command::from).collect(),
+        [Focus, Isolate, AlignWithView].into_iter().chain(Side::ALL.map(LookFrom)).map(Command::from).collect(),
         group![ScaleUp, ScaleDown, ResetScale],
         group![Fold, Maximize, ResetLayout],
     ]
@@ -66,7 +80,7 @@ fn view_menu() -> Groups {
 fn run_menu() -> Groups {
     use RunCommand::*;
     vec![
-        group![Play, Pause, Stop, ToggleRepeatable],
+        group![Play, PlayFromHere, PlayMainScene, Pause, Stop, ToggleRepeatable],
         RunCommand::STEPS.map(Command::from).into(),
         group![ResumeFromHere, ReplayWithChanges, BackToPresent],
         group![OpenRecording, SaveRecording, SaveTrace, SaveChromeTrace],
@@ -75,12 +89,13 @@ fn run_menu() -> Groups {
 }
 
 /// Each menu of the menu bar, with its title.
-pub fn menus() -> [(&'static str, Groups); 6] {
+pub fn menus() -> [(&'static str, Groups); 7] {
     [
         ("File", file_menu()),
         ("Edit", edit_menu()),
         ("Add", preset_groups(PresetKind::World, EditCommand::Add)),
         ("UI", preset_groups(PresetKind::Ui, EditCommand::Add)),
+        ("Build", build_menu()),
         ("View", view_menu()),
         ("Run", run_menu()),
     ]

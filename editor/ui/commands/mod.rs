@@ -4,6 +4,7 @@
 //! [`menus`] is the one list of them. The shell carries them out.
 
 mod app;
+mod build;
 mod buttons;
 mod edit;
 mod file;
@@ -16,6 +17,7 @@ mod view;
 mod window;
 
 pub use app::AppCommand;
+pub use build::{BuildCommand, Extreme};
 pub use edit::EditCommand;
 pub use file::FileCommand;
 pub(crate) use menus::group;
@@ -64,6 +66,7 @@ families! {
     Window(WindowCommand),
     File(FileCommand),
     Edit(EditCommand),
+    Build(BuildCommand),
     View(ViewCommand),
     Run(RunCommand),
 }

@@ -1,6 +1,6 @@
 //! Commands that play, step, rewind and record the game.
 
-use super::spec::{PLAIN, SHIFT, Spec};
+use super::spec::{CTRL, PLAIN, SHIFT, Spec};
 use crate::play::{PlayState, StepSize};
 use crate::workspace::Workspace;
 use eframe::egui::Key;
@@ -9,6 +9,9 @@ use lucide_icons::Icon;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunCommand {
     Play,
+    /// Plays the current scene with the player where the Scene view points.
+    PlayFromHere,
+    PlayMainScene,
     Pause,
     Stop,
     Step(StepSize),
@@ -31,6 +34,8 @@ impl RunCommand {
     pub fn spec(&self) -> Spec {
         match self {
             Self::Play => Spec::new("Play", Icon::Play).global_keys(&[(PLAIN, Key::F5)]),
+            Self::PlayFromHere => Spec::new("Play from here", Icon::MapPin).keys(&[(PLAIN, Key::F4)]),
+            Self::PlayMainScene => Spec::new("Play the main scene", Icon::Clapperboard).global_keys(&[(CTRL, Key::F5)]),
             Self::Pause => Spec::new("Pause", Icon::Pause).global_keys(&[(PLAIN, Key::F7)]),
             Self::Stop => Spec::new("Stop", Icon::Square).global_keys(&[(PLAIN, Key::F8), (SHIFT, Key::F5)]),
             Self::Step(StepSize::Frame) => {
@@ -60,6 +65,7 @@ impl RunCommand {
         let is_busy = run.is_some_and(|run| matches!(run.state(), PlayState::CatchingUp(_) | PlayState::Stopping));
         match self {
             Self::Play => !is_busy && run.is_none_or(|run| run.state() != PlayState::Running),
+            Self::PlayFromHere | Self::PlayMainScene => work.is_editing(),
             Self::Pause => !is_busy && work.is_playing(),
             Self::Stop => !work.is_editing(),
             Self::Step(_) => !is_busy,

@@ -2,7 +2,7 @@
 
 use super::theme;
 use crate::play::console::Level;
-use cuelight_runtime::components::{Component, LightKind, Primitive};
+use cuelight_runtime::components::{BlockShape, Component, LightKind, Primitive};
 use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::world::{EntityKey, World};
@@ -18,6 +18,7 @@ pub fn of_component(component: &Component) -> Icon {
             Primitive::Cylinder => Icon::Cylinder,
             Primitive::Capsule => Icon::Pill,
         },
+        Component::Block(block) => of_block(block.shape),
         Component::Model(_) => Icon::Shapes,
         Component::ModelPart(_) => Icon::Triangle,
         Component::Animator(_) => Icon::Film,
@@ -57,11 +58,21 @@ pub fn of_component(component: &Component) -> Icon {
     }
 }
 
+pub fn of_block(shape: BlockShape) -> Icon {
+    match shape {
+        BlockShape::Box => Icon::Cuboid,
+        BlockShape::Wedge => Icon::TriangleRight,
+        BlockShape::Stairs { .. } => Icon::ChartNoAxesColumnIncreasing,
+        BlockShape::Cone => Icon::Cone,
+        BlockShape::Wall { .. } => Icon::DoorOpen,
+    }
+}
+
 /// The icon of the component that says most about an entity: a camera before a mesh, and a mesh before a script.
 pub fn of_components<'a>(components: impl Iterator<Item = &'a Component>) -> Icon {
     let rank = |component: &&Component| match component {
         Component::Camera(_) | Component::Light(_) | Component::CharacterController(_) => 0,
-        Component::Mesh(_) | Component::Model(_) | Component::ModelPart(_) => 1,
+        Component::Mesh(_) | Component::Block(_) | Component::Model(_) | Component::ModelPart(_) => 1,
         Component::Rect(_) | Component::Script(_) | Component::Actions(_) | Component::Variables(_) => 4,
         Component::Collider(_) => 2,
         _ => 3,

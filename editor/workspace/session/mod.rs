@@ -10,7 +10,7 @@ pub use why_not::WhyNot;
 
 use super::{Notices, OpenDocuments};
 use crate::base::tasks::Tasks;
-use crate::documents::scene::SceneDocument;
+use crate::documents::scene::{SceneDocument, StartPlace};
 use crate::documents::{AnyDocument, DiskState};
 use crate::play::console::Level;
 use crate::play::{DebugSettings, Launch, LaunchMode, LiveEdits, PlayState, Run};
@@ -28,6 +28,10 @@ pub struct PlaySession {
     run: Option<Run>,
     debug_settings: DebugSettings,
     is_repeatable: bool,
+    /// Where the run was told to start, so that it starts there again when it is replayed with changes.
+    start_place: Option<StartPlace>,
+    /// The scene to show again once a run of the main scene is over.
+    left_scene: Option<ProjectPath>,
     why_not: WhyNot,
     pending_edits: PendingEdits,
     speakers: Speakers,
@@ -40,6 +44,8 @@ impl PlaySession {
             run: None,
             debug_settings: DebugSettings::default(),
             is_repeatable: false,
+            start_place: None,
+            left_scene: None,
             why_not: WhyNot::new(tasks),
             pending_edits: PendingEdits::default(),
             speakers: Speakers::default(),
@@ -141,7 +147,18 @@ impl PlaySession {
         let scene = documents.scene();
         let is_deleted = *scene.file().state() == DiskState::Deleted;
         // A hand-written file may lack the ids by which the panels know its entities.
-        let unsaved = (scene.is_modified() || is_deleted || scene.has_unsaved_ids()).then(|| scene.tree().clone());
+        let is_unsaved = scene.is_modified() || is_deleted || scene.has_unsaved_ids();
+        let unsaved = match self.start_place.map(|place| scene.tree_starting_at(place)) {
+            Some(Ok((tree, moved))) => {
+                notices.tell(format!("{moved} starts where you chose, for this run only"));
+                Some(tree)
+            }
+            Some(Err(error)) => {
+                notices.refuse(error);
+                is_unsaved.then(|| scene.tree().clone())
+            }
+            None => is_unsaved.then(|| scene.tree().clone()),
+        };
         let launch = Launch { project, mode, unsaved, assets: documents.assets().clone(), recovery_written };
         // The old game must have written its saved game before the new one reads it.
         self.run = None;
@@ -149,8 +166,26 @@ impl PlaySession {
         self.run.insert(Run::start(launch, edits, &self.debug_settings, &self.tasks))
     }
 
-    /// Plays the current scene.
-    pub(super) fn play(&mut self, documents: &mut OpenDocuments, notices: &mut Notices) {
+    /// Plays the project's main scene. It is the current one until the run is over.
+    pub(super) fn play_main_scene(&mut self, documents: &mut OpenDocuments, notices: &mut Notices) {
+        let left = documents.scene().path().clone();
+        let main = documents.project().settings.main_scene.clone();
+        documents.open_scene(&main, notices);
+        if ProjectPath::new(&main).is_ok_and(|main| main == *documents.scene().path()) {
+            self.play(None, documents, notices);
+            self.left_scene = self.run.as_ref().is_some_and(Run::is_live).then_some(left);
+        }
+    }
+
+    /// The scene to show again, once the main scene has stopped and its edits from Play are settled.
+    pub(super) fn take_left_scene(&mut self) -> Option<ProjectPath> {
+        let is_over = self.state() == PlayState::Ended && self.pending_edits.all().is_empty();
+        self.left_scene.take_if(|_| is_over)
+    }
+
+    /// Plays the current scene, from where it begins or from another place.
+    pub(super) fn play(&mut self, place: Option<StartPlace>, documents: &mut OpenDocuments, notices: &mut Notices) {
+        self.start_place = place;
         let scene = documents.scene();
         if let Some(problem) = scene.file().load_error() {
             return notices.report(problem);
@@ -212,6 +247,7 @@ impl PlaySession {
         documents: &mut OpenDocuments,
         notices: &mut Notices,
     ) {
+        self.start_place = None;
         documents.open_scene(&recording.start.scene, notices);
         self.launch(project, LaunchMode::Resume(recording), LiveEdits::default(), documents, notices);
     }

@@ -51,6 +51,8 @@ record! {
         double_sided: bool = false;
         /// Shows the colour as it is, whatever the lighting.
         unlit: bool = false;
+        /// Draws a grid of metres over the surface, however the mesh is scaled.
+        grid: bool = false;
     }
 }
 
@@ -67,6 +69,7 @@ pub struct Surface {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    pub has_grid: bool,
     pub faces_camera: bool,
     /// Colour, emission, metal and roughness, normals, occlusion. The first two are sRGB.
     pub maps: [Option<Map>; 5],
@@ -86,6 +89,7 @@ impl Surface {
             alpha: material.alpha,
             double_sided: material.double_sided,
             unlit: material.unlit,
+            has_grid: material.grid,
             faces_camera: false,
             maps: Default::default(),
         }
@@ -97,6 +101,15 @@ impl Surface {
             [Alpha::Opaque, Alpha::Blend].map(|alpha| Arc::new(Surface::of(&Material { alpha, ..Material::default() })))
         });
         &PLAIN[usize::from(is_transparent)]
+    }
+
+    /// White paint with a grid of metres, for a block to tint.
+    pub fn grid(is_transparent: bool) -> &'static Arc<Self> {
+        static GRID: LazyLock<[Arc<Surface>; 2]> = LazyLock::new(|| {
+            let material = |alpha| Material { alpha, grid: true, roughness: 0.9, ..Material::default() };
+            [Alpha::Opaque, Alpha::Blend].map(|alpha| Arc::new(Surface::of(&material(alpha))))
+        });
+        &GRID[usize::from(is_transparent)]
     }
 
     /// See-through white paint that ignores light, and casts no shadow.

@@ -1,6 +1,8 @@
 //! Models, materials, pictures, fonts and sounds. Each file is read once. One that is unusable gives a problem, and a
 //! placeholder where there can be one.
 
+mod blocks;
+pub(crate) mod box_tree;
 mod cache;
 mod cards;
 pub mod font;
@@ -14,6 +16,7 @@ pub mod shape;
 mod sound;
 pub mod texture;
 
+pub use blocks::BlockForm;
 pub use cache::Assets;
 pub use cards::Card;
 pub use gltf::links::relink;

@@ -1,5 +1,6 @@
 //! The triangles of the primitives, for drawing and for colliders that follow a mesh.
 
+use super::shape::{Shape, Vertex};
 use crate::components::Primitive;
 use glam::{Vec2, Vec3};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -67,6 +68,16 @@ impl Primitive {
 }
 
 impl Geometry {
+    pub fn into_shape(self) -> Shape {
+        let vertex = |(&[position, normal], &uv): (&[Vec3; 2], &Vec2)| Vertex {
+            position,
+            normal,
+            uvs: [uv; 2],
+            color: [1.0; 4],
+        };
+        Shape::new(self.vertices.iter().zip(&self.uvs).map(vertex).collect(), self.triangles.into())
+    }
+
     fn square(&mut self, normal: Vec3, distance: f32) {
         // Pictures stand upright on the sides.
         let u = Vec3::Y.cross(normal).normalize_or(Vec3::X);

@@ -1,10 +1,10 @@
 //! Triangles, as they are drawn and picked.
 
-use super::Assets;
+use super::box_tree::{BoxTree, padded_box};
+use super::{Assets, BlockForm};
 use crate::components::Primitive;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::Triangle;
 use std::sync::{Arc, LazyLock};
@@ -29,6 +29,7 @@ pub struct Shape {
     /// The least and greatest corners.
     pub bounds: [Vec3; 2],
     pub(crate) lacks_normals: bool,
+    tree: BoxTree,
 }
 
 /// The corners of a box around the points.
@@ -40,7 +41,7 @@ impl Shape {
     pub fn new(vertices: Vec<Vertex>, triangles: Arc<[[u32; 3]]>) -> Self {
         let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
         let lacks_normals = vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO);
-        Self { id: super::unique_id(), lacks_normals, vertices, triangles, bounds }
+        Self { id: super::unique_id(), lacks_normals, vertices, triangles, bounds, tree: BoxTree::default() }
     }
 
     /// The centre and the half extents of an axis-aligned box around the transformed shape.
@@ -49,35 +50,26 @@ impl Shape {
         (matrix.transform_point3((least + greatest) / 2.0), matrix.matrix3.abs() * ((greatest - least) / 2.0))
     }
 
-    /// The distance along a ray to the nearest triangle, in lengths of `direction`.
-    pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+    pub fn corners_of(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|index| self.vertices[index as usize].position)
+    }
+
+    /// The index of the nearest triangle along a ray, and how far away it is in lengths of `direction`.
+    pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<(usize, f32)> {
         let ray = Ray::new(origin, direction);
-        Aabb::new(self.bounds[0] - 1e-4, self.bounds[1] + 1e-4).cast_local_ray(&ray, f32::MAX, true)?;
-        let corners =
-            self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize].position));
-        corners
-            .filter_map(|[a, b, c]| Triangle::new(a, b, c).cast_local_ray(&ray, f32::MAX, false))
-            .min_by(f32::total_cmp)
+        padded_box(self.bounds).cast_local_ray(&ray, f32::MAX, true)?;
+        let box_of = |triangle| bounds_of(self.corners_of(triangle)).unwrap_or_default();
+        self.tree.cast(self.triangles.len(), box_of, &ray, |triangle| {
+            let [a, b, c] = self.corners_of(triangle);
+            Triangle::new(a, b, c).cast_local_ray(&ray, f32::MAX, false)
+        })
     }
 }
 
 impl Primitive {
     pub fn shape(self) -> &'static Arc<Shape> {
-        static SHAPES: LazyLock<[Arc<Shape>; Primitive::ALL.len()]> = LazyLock::new(|| {
-            Primitive::ALL.map(|primitive| {
-                let geometry = primitive.geometry();
-                let vertex = |(&[position, normal], &uv): (&[Vec3; 2], &Vec2)| Vertex {
-                    position,
-                    normal,
-                    uvs: [uv; 2],
-                    color: [1.0; 4],
-                };
-                Arc::new(Shape::new(
-                    geometry.vertices.iter().zip(&geometry.uvs).map(vertex).collect(),
-                    geometry.triangles.into(),
-                ))
-            })
-        });
+        static SHAPES: LazyLock<[Arc<Shape>; Primitive::ALL.len()]> =
+            LazyLock::new(|| Primitive::ALL.map(|primitive| Arc::new(primitive.geometry().into_shape())));
         &SHAPES[self as usize]
     }
 }
@@ -89,6 +81,7 @@ const HALF_TURN: Vec3 = Vec3::new(-1.0, 1.0, -1.0);
 #[derive(Clone, Debug, PartialEq)]
 pub enum MeshSource {
     Primitive(Primitive),
+    Block(BlockForm),
     /// One node of a model's file, or all of them.
     Model {
         path: String,
@@ -96,6 +89,13 @@ pub enum MeshSource {
         /// Whether the whole model is turned half a circle about Y.
         is_turned: bool,
     },
+}
+
+impl MeshSource {
+    /// Whether a Mesh collider of this is a solid hull, and not a hollow shell of triangles.
+    pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Block(form) if form.shape.is_convex())
+    }
 }
 
 impl Assets {
@@ -113,6 +113,7 @@ impl Assets {
             }
             MeshSource::Model { .. } => Primitive::Cube.shape(),
             MeshSource::Primitive(primitive) => primitive.shape(),
+            MeshSource::Block(form) => &Arc::new(form.to_shape()),
         };
         (shape.vertices.iter().map(|vertex| vertex.position).collect(), shape.triangles.to_vec())
     }
@@ -136,6 +137,7 @@ impl Assets {
             }
             MeshSource::Model { .. } => Some(corners(Primitive::Cube.shape(), matrix)),
             MeshSource::Primitive(primitive) => Some(corners(primitive.shape(), matrix)),
+            MeshSource::Block(form) => Some(corners(&form.to_shape(), matrix)),
         }
     }
 }

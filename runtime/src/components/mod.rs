@@ -3,6 +3,7 @@
 mod actions;
 mod animation;
 mod audio;
+mod blocks;
 mod declare;
 mod entity;
 mod lines;
@@ -16,6 +17,7 @@ mod ui;
 pub use actions::*;
 pub use animation::*;
 pub use audio::*;
+pub use blocks::*;
 pub use entity::*;
 pub use lines::*;
 pub use particles::*;
@@ -33,7 +35,7 @@ pub const DEFAULT_LAYER: &str = "Default";
 // In the order of Add component and of the reference. Every component takes the room of the largest kind, so a kind
 // that is much larger than the rest is `in Box`.
 component_enum! {
-    Mesh, Model, ModelPart, Animator, Camera, Environment, Light,
+    Mesh, Block, Model, ModelPart, Animator, Camera, Environment, Light,
     RigidBody, Collider, CharacterController, Joint,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,
     Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,

@@ -33,7 +33,7 @@ component! {
 
     /// A shape that collides with others. With no body on its entity or an ancestor, it is static.
     Collider: Physical {
-        /// The shape, which scales with the entity. Convex and Mesh take their form from the entity's Mesh or Model.
+        /// The shape, which scales with the entity. Convex and Mesh take their form from the entity's Mesh, Block or Model.
         shape: Shape = Shape::Box { size: Vec3::ONE };
         /// The shape's centre, in the entity's space.
         offset: Vec3 = Vec3::ZERO;

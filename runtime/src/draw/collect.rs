@@ -5,7 +5,7 @@ use super::tube::{TubePoint, tube};
 use super::{DrawList, Presentation, View};
 use crate::assets::{Assets, Card, Shape, Surface};
 use crate::base::math::pose_of;
-use crate::components::{Component, DEFAULT_LAYER, Line, Mesh, Model, ModelPart, Particles, Primitive, Trail};
+use crate::components::{Block, Component, DEFAULT_LAYER, Line, Mesh, Model, ModelPart, Particles, Primitive, Trail};
 use crate::schema::Color;
 use crate::systems::animation::entities_of;
 use crate::world::{ComponentKey, EntityKey, World};
@@ -56,6 +56,9 @@ impl DrawList {
                 }
             }
         }
+        for batch in &collector.batches {
+            collector.list.grow_bounds(batch.bounds);
+        }
         collector.list.cameras.sort_by(|a, b| a.order.total_cmp(&b.order));
         Self { batches: collector.batches.into_iter().map(Arc::new).collect(), ..collector.list }
     }
@@ -96,6 +99,7 @@ impl<'a, S: Presentation> Collector<'a, S> {
                 Some(surface) => self.add_primitive(key, *shape, &surface, layer, Color::WHITE),
                 None => self.add_primitive(key, *shape, Surface::plain(color.0[3] < 1.0), layer, *color),
             },
+            Component::Block(block) => self.add_block(key, block),
             Component::Model(model) if !model.source.is_empty() && self.assets.model(&model.source).is_missing => {
                 self.add_primitive(key, Primitive::Cube, Surface::placeholder(), &model.layer, Color::WHITE);
             }
@@ -200,6 +204,18 @@ impl<'a, S: Presentation> Collector<'a, S> {
         );
     }
 
+    fn add_block(&mut self, key: EntityKey, block: &'a Block) {
+        let (shape, to_entity) = &block.drawn_shape();
+        let matrix = self.presentation.matrix(key) * *to_entity;
+        let (surface, color) = &match self.surface_of(&block.material) {
+            Some(surface) => (surface, Color::WHITE),
+            None => (Surface::grid(block.color.0[3] < 1.0).clone(), block.color),
+        };
+        let tint = self.linear(*color);
+        let is_mirrored = matrix.matrix3.determinant() < 0.0;
+        self.add_mesh(key, MeshToAdd { shape, surface, layer: &block.layer, tint, matrix, is_mirrored });
+    }
+
     fn add_part(&mut self, key: EntityKey, part: &ModelPart) {
         let world = self.world;
         let file = self.assets.model(&part.source);
@@ -256,19 +272,12 @@ impl<'a, S: Presentation> Collector<'a, S> {
         if !(centre + half_extents).is_finite() {
             return;
         }
-        self.list.grow_bounds([centre - half_extents, centre + half_extents]);
         let batches = &mut self.batches;
         let index = *self.batch_of.entry((shape.id, surface.id, layer, is_mirrored)).or_insert_with(|| {
-            batches.push(Batch {
-                shape: shape.clone(),
-                surface: surface.clone(),
-                layer: layer.into(),
-                is_mirrored,
-                items: Vec::new(),
-            });
+            batches.push(Batch::new(shape, surface, layer, is_mirrored));
             batches.len() - 1
         });
         let instance = Instance { matrix: matrix.to_cols_array(), tint };
-        batches[index].items.push(MeshItem { instance, centre, half_extents, entity });
+        batches[index].push(MeshItem { instance, centre, half_extents, entity });
     }
 }

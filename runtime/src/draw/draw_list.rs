@@ -1,12 +1,13 @@
 //! What a scene looks like, as data.
 
 use super::View;
+use crate::assets::box_tree::BoxTree;
 use crate::assets::{Shape, Surface};
 use crate::components::{Environment, Light};
 use crate::systems::ui::{Interaction, Quad, Screen};
 use crate::world::EntityKey;
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use std::sync::Arc;
 
 /// What the GPU is given for each copy of a mesh.
@@ -38,6 +39,30 @@ pub(crate) struct Batch {
     /// Whether a negative scale has reversed the winding of the triangles.
     pub is_mirrored: bool,
     pub items: Vec<MeshItem>,
+    /// The least and greatest corners of a box around the items.
+    pub bounds: [Vec3; 2],
+    pub tree: BoxTree,
+}
+
+impl Batch {
+    pub fn new(shape: &Arc<Shape>, surface: &Arc<Surface>, layer: &str, is_mirrored: bool) -> Self {
+        Self {
+            shape: shape.clone(),
+            surface: surface.clone(),
+            layer: layer.into(),
+            is_mirrored,
+            items: Vec::new(),
+            bounds: [Vec3::MAX, Vec3::MIN],
+            tree: BoxTree::default(),
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: MeshItem) {
+        let [least, greatest] = item.bounds();
+        self.bounds = [self.bounds[0].min(least), self.bounds[1].max(greatest)];
+        self.items.push(item);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -105,19 +130,8 @@ impl DrawList {
         self.bounds = Some([old_least.min(least), old_greatest.max(greatest)]);
     }
 
-    /// The nearest mesh along a ray, and how far away it is.
-    pub fn pick(&self, origin: Vec3, direction: Vec3, may_hit: impl Fn(EntityKey) -> bool) -> Option<(EntityKey, f32)> {
-        let all = self.batches.iter().flat_map(|batch| batch.items.iter().map(move |item| (&batch.shape, item)));
-        let near = all.filter(|(_, it)| {
-            (it.centre - origin).cross(direction).length() <= it.half_extents.length() + 1e-3 && may_hit(it.entity)
-        });
-        let hits = near.filter_map(|(shape, item)| {
-            let inverse = Affine3A::from_cols_array(&item.instance.matrix).inverse();
-            if !inverse.is_finite() {
-                return None;
-            }
-            Some((item.entity, shape.cast(inverse.transform_point3(origin), inverse.transform_vector3(direction))?))
-        });
-        hits.min_by(|a, b| a.1.total_cmp(&b.1))
+    /// Leaves only what a camera with these layers sees.
+    pub fn keep_layers(&mut self, layers: &[String]) {
+        self.batches.retain(|batch| layers.is_empty() || layers.contains(&batch.layer));
     }
 }

@@ -34,8 +34,8 @@ pub struct Gatherer {
     dynamic: Vec<EntityKey>,
     /// The world's outline revision when `dynamic` was last put in tree order.
     sorted_at: Option<u64>,
-    /// How many entities were dynamic after the last rebuild.
-    dynamic_at_rebuild: usize,
+    /// How many entities were dynamic when the others last became static.
+    dynamic_at_rest: usize,
 }
 
 /// `None` if the entity has nothing to draw.
@@ -54,6 +54,7 @@ fn mobility_of(world: &World, assets: &Assets, key: EntityKey) -> Option<Mobilit
             Some(Mobility::Dynamic)
         }
         Component::Mesh(_)
+        | Component::Block(_)
         | Component::Model(_)
         | Component::ModelPart(_)
         | Component::Sprite(_)
@@ -93,40 +94,63 @@ impl Gatherer {
     fn follow_changes(&mut self, world: &World, assets: &Assets, presentation: &impl Presentation) {
         let revision = assets.revision();
         let has_same_assets = std::mem::replace(&mut self.assets_revision, revision) == revision;
-        // Many entities may have changed once, as when a scene opened, and never since. A rebuild makes them
-        // static again.
         if let Some(changed) = world.changes_since(&mut self.bookmark)
             && has_same_assets
-            && self.dynamic.len() <= self.dynamic_at_rebuild + changed.len() * 2 + 256
         {
+            // Many entities may have changed once, as when they were made, and never since.
+            if self.dynamic.len() > self.dynamic_at_rest + changed.len() * 2 + 256 {
+                let changed_once = std::mem::take(&mut self.dynamic);
+                self.settle(world, assets, presentation, changed_once.into_iter());
+            }
             for &key in changed {
                 self.make_dynamic(world, assets, key);
             }
         } else {
-            self.rebuild(world, assets, presentation);
+            self.chunk_of.clear();
+            self.chunks.clear();
+            self.dynamic.clear();
+            self.settle(world, assets, presentation, world.all());
         }
     }
 
-    fn rebuild(&mut self, world: &World, assets: &Assets, presentation: &impl Presentation) {
-        self.chunk_of.clear();
-        self.chunks.clear();
-        self.dynamic.clear();
-        for key in world.all() {
-            let Some(mobility) = mobility_of(world, assets, key) else { continue };
+    /// Puts each of some entities that are in no chunk into one, unless it is dynamic by nature.
+    fn settle(
+        &mut self,
+        world: &World,
+        assets: &Assets,
+        presentation: &impl Presentation,
+        keys: impl Iterator<Item = EntityKey>,
+    ) {
+        let mut filling = None;
+        for key in keys {
+            let Some(mobility) = mobility_of(world, assets, key) else {
+                self.chunk_of.remove(key);
+                continue;
+            };
             if mobility == Mobility::Dynamic || presentation.is_dynamic(key) {
                 self.chunk_of.insert(key, None);
                 self.dynamic.push(key);
                 continue;
             }
-            if self.chunks.last().is_none_or(|chunk| chunk.entities.len() == CHUNK_SIZE) {
-                self.chunks.push(StaticChunk::default());
+            let index = *filling.get_or_insert_with(|| self.chunk_with_room());
+            let chunk = &mut self.chunks[index];
+            chunk.list = None;
+            chunk.entities.push(key);
+            self.chunk_of.insert(key, Some(index as u32));
+            if chunk.entities.len() == CHUNK_SIZE {
+                filling = None;
             }
-            let last = self.chunks.len() - 1;
-            self.chunks[last].entities.push(key);
-            self.chunk_of.insert(key, Some(last as u32));
         }
-        self.dynamic_at_rebuild = self.dynamic.len();
+        self.dynamic_at_rest = self.dynamic.len();
         self.sorted_at = None;
+    }
+
+    /// A chunk that is nearly full is not worth collecting again.
+    fn chunk_with_room(&mut self) -> usize {
+        self.chunks.iter().position(|chunk| chunk.entities.len() <= CHUNK_SIZE / 2).unwrap_or_else(|| {
+            self.chunks.push(StaticChunk::default());
+            self.chunks.len() - 1
+        })
     }
 
     fn make_dynamic(&mut self, world: &World, assets: &Assets, key: EntityKey) {
@@ -170,6 +194,24 @@ mod tests {
             let second = gatherer.gather(&world, &assets, &world);
             assert!(Arc::ptr_eq(&first.batches[0], &second.batches[0]));
         }
+    }
+
+    #[test]
+    fn many_new_entities_become_static_without_disturbing_the_old() {
+        let assets = Assets::new(Files::Packed(Default::default()));
+        let mut world = World::default();
+        let mut gatherer = Gatherer::default();
+        let mut lists = Vec::new();
+        for count in [CHUNK_SIZE, 400, 0] {
+            for index in 0..count {
+                let props = EntityProps { position: Vec3::X * index as f32, ..EntityProps::default() };
+                let key = world.create(world.scene, None, &props);
+                world.attach(key, None, Component::Mesh(Mesh::default()), None);
+            }
+            lists.push(gatherer.gather(&world, &assets, &world));
+        }
+        assert!(gatherer.dynamic.is_empty() && Arc::ptr_eq(&lists[0].batches[0], &lists[2].batches[0]));
+        assert_eq!(describe(&lists[2]), describe(&DrawList::collect(&world, &assets, &world)));
     }
 
     #[test]

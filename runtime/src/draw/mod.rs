@@ -3,10 +3,14 @@
 mod collect;
 pub(crate) mod draw_list;
 mod gatherer;
+mod ghost;
+mod picking;
 mod presentation;
 mod tube;
 
 pub use crate::systems::camera::View;
 pub use draw_list::DrawList;
 pub use gatherer::Gatherer;
+pub use ghost::Ghost;
+pub use picking::Hit;
 pub use presentation::{Interpolated, Presentation, WithParticles};

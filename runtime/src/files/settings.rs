@@ -4,7 +4,7 @@ use super::PROJECT_FILE;
 use super::ron::write_record;
 use crate::base::{Error, Result, refuse, suggest};
 use crate::components::{Component, DEFAULT_LAYER, MASTER_BUS, Variable};
-use crate::schema::{AssetPath, NameList, Record, Value, asset, record};
+use crate::schema::{AssetPath, NameList, Record, Value, asset, record, variants};
 use glam::Vec3;
 use std::collections::BTreeMap;
 
@@ -41,6 +41,11 @@ record! {
     }
 }
 
+variants! {
+    /// The collider that the editor gives a model when it is placed.
+    ModelCollider { Off, Box, Convex, Mesh, }
+}
+
 record! {
     /// What `project.ron` holds.
     Settings {
@@ -66,6 +71,8 @@ record! {
         autoload: Vec<AssetPath<asset::Scene>> = Vec::new();
         /// Files and folders to leave out of the exported game, such as drafts or *.blend.
         exclude: Vec<String> = Vec::new();
+        /// For models, and folders of them, the collider that the editor adds to each one that is placed.
+        model_colliders: BTreeMap<String, ModelCollider> = BTreeMap::new();
     }
 }
 

@@ -86,7 +86,8 @@ impl World {
         let Attached { entity, data, .. } = &self.components[key];
         // Convex and mesh colliders take their form from the mesh.
         if data.is_physical()
-            || self.entities[*entity].physical && matches!(data, Component::Mesh(_) | Component::Model(_))
+            || self.entities[*entity].physical
+                && matches!(data, Component::Mesh(_) | Component::Block(_) | Component::Model(_))
         {
             self.physics_changes.rebuilt.push(*entity);
         }

@@ -11,6 +11,7 @@ impl World {
         let mut components = self[key].components().iter().map(|&it| &self[it]).filter(|it| !it.destroyed);
         components.find_map(|component| match &component.data {
             Component::Mesh(mesh) => Some(MeshSource::Primitive(mesh.shape)),
+            Component::Block(block) => Some(MeshSource::Block(block.form())),
             Component::Model(model) if !model.source.is_empty() => {
                 Some(MeshSource::Model { path: model.source.to_string(), node: None, is_turned: model.turn_around })
             }
@@ -29,6 +30,7 @@ impl World {
         for &component in self[key].components() {
             match &self[component].data {
                 Component::Mesh(mesh) => shapes.push(mesh.shape.shape().clone()),
+                Component::Block(block) => shapes.push(Arc::new(block.form().to_shape())),
                 Component::Model(model) if !model.source.is_empty() && assets.model(&model.source).is_missing => {
                     shapes.push(Primitive::Cube.shape().clone());
                 }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod behaviours;
+mod building;
 mod debugging;
 mod end_to_end;
 mod form;

@@ -1,6 +1,7 @@
 //! The character controller.
 
 mod basics;
+mod blocks;
 mod ground;
 mod riding;
 mod scripts;

@@ -66,7 +66,14 @@ pub fn linked_item(
     let first_line = text.lines().next().unwrap_or_default();
     let remark_room = (rect.width() - text_width(ui, first_line, theme::body()) - 12.0).max(rect.width() * 0.3);
     let split = rect.right() - text_width(ui, remark, theme::small()).min(remark_room) - 1.0;
-    paint_text(ui, rect.with_min_x(split), remark, theme::small(), theme::SUBDUED);
+    // One letter, as many a shortcut is, needs less room than `paint_text` asks for.
+    paint_text(
+        ui,
+        rect.with_min_x(split).with_max_x(rect.right().max(split + 10.0)),
+        remark,
+        theme::small(),
+        theme::SUBDUED,
+    );
     let color = if is_selected { theme::STRONG } else { theme::TEXT };
     paint_text(ui, rect.with_max_x(split - 6.0), text, theme::body(), color);
     LinkedItem { row, is_link_clicked }

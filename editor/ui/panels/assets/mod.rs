@@ -9,6 +9,7 @@ use crate::ui::kit::drag::{DraggedAsset, DraggedEntities};
 use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::widgets;
 use crate::ui::kit::widgets::{Look, from_left, from_right};
+use crate::ui::shared::model_collider::collider_menu;
 use crate::ui::shared::relink::relink_row;
 use crate::workspace::Workspace;
 use cuelight_runtime::base::ProjectPath;
@@ -117,6 +118,7 @@ impl AssetBrowser {
         });
         if background.clicked() {
             self.selected = None;
+            queue.later(|work| work.select_assets(Vec::new()));
         }
         self.grid(ui, work, queue, renderer);
         if DragAndDrop::has_payload_of_type::<DraggedEntities>(ui.ctx()) {
@@ -202,7 +204,8 @@ impl AssetBrowser {
                 for (column, &entry) in row.iter().enumerate() {
                     let corner = row_rect.min + vec2(6.0 + column as f32 * CELL.x, 4.0);
                     let rect = Rect::from_min_size(corner, CELL - vec2(4.0, 4.0));
-                    let tile = Tile { entry, rect, is_selected: self.is_selected(entry), has_focus: self.has_focus };
+                    let is_selected = self.is_selected(entry) || work.selected_assets().contains(entry.path);
+                    let tile = Tile { entry, rect, is_selected, has_focus: self.has_focus };
                     let response = tile.show(ui, work, &mut self.thumbnails, renderer.as_deref_mut());
                     self.handle_tile_input(ui, work, queue, &response, entry);
                 }
@@ -220,6 +223,11 @@ impl AssetBrowser {
         }
         if tile.clicked() || tile.secondary_clicked() {
             self.selected = Some(entry.path.clone());
+            let extends = ui.input(|input| input.modifiers.command);
+            let mut paths = if extends { work.selected_assets().to_vec() } else { Vec::new() };
+            paths.retain(|path| path != entry.path);
+            paths.push(entry.path.clone());
+            queue.later(|work| work.select_assets(paths));
         }
         if tile.drag_started() {
             // After a file is dropped into the scene, Delete must mean the new entity and not the file.
@@ -235,6 +243,9 @@ impl AssetBrowser {
         if entry.is_folder {
             drop_into_folder(ui, queue, tile, entry.path);
         }
-        tile.context_menu(|ui| queue.menu(ui, work, entry.context_menu()));
+        tile.context_menu(|ui| {
+            queue.menu(ui, work, entry.context_menu());
+            collider_menu(ui, work, queue, std::slice::from_ref(entry.path));
+        });
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn below_rows(ui: &Ui, work: &Workspace, queue: &mut Queue, space: Re
     if drag::is_released(ui)
         && let Some(asset) = DragAndDrop::payload::<DraggedAsset>(ui.ctx())
     {
-        queue.edit(move |document| document.place(&asset.0, &Destination::Under(None), Vec3::ZERO));
+        queue.later(move |work| work.place(&asset.0, &Destination::Under(None), Vec3::ZERO));
     }
 }
 

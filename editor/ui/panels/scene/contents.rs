@@ -1,18 +1,19 @@
 //! What the Scene view draws, brought up to date once for each change of the world.
 
 use super::{Projector, is_within, overlay};
-use crate::base::next_serial;
+use crate::base::{next_serial, topmost};
 use crate::workspace::Workspace;
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::assets::model::NodePose;
 use cuelight_runtime::assets::shape::bounds_of;
+use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::components::{Animator, Component, Particles};
 use cuelight_runtime::draw::{DrawList, Gatherer, Presentation};
 use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::systems::animation::{entities_of, model_of};
 use cuelight_runtime::systems::particles::{Emission, Emitters};
-use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
+use cuelight_runtime::world::{Bookmark, ComponentKey, Entity, EntityKey, World};
 use eframe::egui::Pos2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,14 +24,26 @@ pub(super) struct Contents {
     pub list: DrawList,
     /// The entities that are shown as icons, such as cameras and lights.
     pub with_icons: FxHashSet<EntityKey>,
+    /// The entities that draw nothing and have no such icon.
+    pub empties: FxHashSet<EntityKey>,
     /// The entities that take part in physics, each with whether it has a mesh.
     pub physical: FxHashMap<EntityKey, bool>,
+    isolation: Option<Box<Isolation>>,
     inputs: Inputs,
     gatherer: Gatherer,
     /// How far the world's journal of changes has been read.
     bookmark: Bookmark,
     posed: FxHashSet<EntityKey>,
     emissions: FxHashMap<ComponentKey, Emission>,
+}
+
+/// Kept while the view shows only what was selected.
+struct Isolation {
+    scene: ProjectPath,
+    /// All that was outside the selection. Newer entities are shown.
+    left_out: FxHashSet<Id>,
+    /// The contents from before, which then have only the changes since to catch up with.
+    whole: Contents,
 }
 
 /// What the contents were last made from.
@@ -47,10 +60,26 @@ struct Inputs {
 struct Posed<'a> {
     world: &'a World,
     hidden: &'a FxHashSet<Id>,
+    left_out: Option<&'a FxHashSet<Id>>,
     poses: FxHashMap<EntityKey, NodePose>,
     emissions: &'a FxHashMap<ComponentKey, Emission>,
     /// The particles of a running game.
     emitters: &'a Emitters,
+}
+
+impl Posed<'_> {
+    fn leaves_out(&self, key: EntityKey) -> bool {
+        self.left_out.is_some_and(|ids| ids.contains(&self.world[key].id))
+    }
+}
+
+/// Whether a component shows in the world.
+pub(super) fn draws(component: &Component) -> bool {
+    use Component::{Block, Label3D, Line, Mesh, Model, ModelPart, Particles, Sprite, Trail};
+    matches!(
+        component,
+        Mesh(_) | Block(_) | Model(_) | ModelPart(_) | Sprite(_) | Label3D(_) | Line(_) | Particles(_) | Trail(_)
+    )
 }
 
 impl Presentation for Posed<'_> {
@@ -67,7 +96,12 @@ impl Presentation for Posed<'_> {
     }
 
     fn shows(&self, key: EntityKey) -> bool {
-        !is_within(self.world, key, self.hidden)
+        // What is isolated is still lit by the rest.
+        let only_lights = || {
+            let mut components = self.world[key].components().iter().map(|&it| &self.world[it].data);
+            !components.any(draws)
+        };
+        !is_within(self.world, key, self.hidden) && (!self.leaves_out(key) || only_lights())
     }
 
     fn is_dynamic(&self, key: EntityKey) -> bool {
@@ -104,9 +138,19 @@ fn animated_poses(world: &World, assets: &Assets, preview_time: Option<f64>) -> 
 
 /// The least and the greatest corner of a box around some entities and all their descendants.
 pub(super) fn bounds(work: &Workspace, roots: &[EntityKey], with_colliders: bool) -> Option<[Vec3; 2]> {
+    bounds_in(work, roots, Affine3A::IDENTITY, with_colliders)
+}
+
+/// [`bounds`] in another space. `to_space` takes points of the world into it.
+pub(super) fn bounds_in(
+    work: &Workspace,
+    roots: &[EntityKey],
+    to_space: Affine3A,
+    with_colliders: bool,
+) -> Option<[Vec3; 2]> {
     let world = work.world();
     let extreme_points = |key: EntityKey| {
-        let matrix = world.matrix(key);
+        let matrix = to_space * world.matrix(key);
         let mut points = Vec::new();
         for shape in world.shapes_of(work.assets(), key) {
             let (centre, half_size) = shape.box_under(&matrix);
@@ -114,18 +158,40 @@ pub(super) fn bounds(work: &Workspace, roots: &[EntityKey], with_colliders: bool
         }
         if with_colliders {
             for wireframe in overlay::collider_wireframes(world, work.assets(), key) {
-                points.extend(wireframe.lines.iter().flatten().map(|&point| wireframe.matrix.transform_point3(point)));
+                let matrix = to_space * wireframe.matrix;
+                points.extend(wireframe.lines.iter().flatten().map(|&point| matrix.transform_point3(point)));
             }
-        }
-        if points.is_empty() {
-            points.push(matrix.translation.into());
         }
         points
     };
-    bounds_of(roots.iter().flat_map(|&root| world.subtree(root)).flat_map(extreme_points))
+    // An origin counts only where there is nothing else to go by.
+    let origins = |root| world.subtree(root).map(|key| to_space.transform_point3(world.world_position(key)));
+    let of_root = |&root| bounds_of(world.subtree(root).flat_map(extreme_points)).or_else(|| bounds_of(origins(root)));
+    bounds_of(roots.iter().filter_map(of_root).flatten())
 }
 
 impl Contents {
+    pub fn is_isolating(&self) -> bool {
+        self.isolation.is_some()
+    }
+
+    pub fn is_left_out(&self, id: &Id) -> bool {
+        self.isolation.as_ref().is_some_and(|isolation| isolation.left_out.contains(id))
+    }
+
+    pub fn toggle_isolation(&mut self, work: &Workspace) {
+        if let Some(isolation) = self.isolation.take() {
+            *self = isolation.whole;
+            return;
+        }
+        let world = work.world();
+        let roots = topmost(world, work.selection().ids());
+        let kept: FxHashSet<EntityKey> = roots.into_iter().flat_map(|root| world.subtree(root)).collect();
+        let left_out = world.all().filter(|key| !kept.contains(key)).map(|key| world[key].id.clone()).collect();
+        let whole = std::mem::take(self);
+        self.isolation = Some(Box::new(Isolation { scene: work.scene().path().clone(), left_out, whole }));
+    }
+
     /// The point under the pointer on a mesh that `may_hit` allows, or else on the ground if that is near enough.
     pub fn surface_at(
         &self,
@@ -143,6 +209,9 @@ impl Contents {
 
     /// `preview_time` is how many seconds the preview has been playing, if it is.
     pub fn refresh(&mut self, work: &Workspace, preview_time: Option<f64>) {
+        if self.isolation.as_ref().is_some_and(|isolation| isolation.scene != *work.scene().path()) {
+            self.toggle_isolation(work);
+        }
         let world = work.world();
         let hidden = work.scene().hidden();
         let revisions = [work.shown().revision(), work.assets().revision()];
@@ -157,7 +226,10 @@ impl Contents {
         } else {
             FxHashMap::default()
         };
-        let presentation = Posed { world, hidden, poses, emissions: &emissions, emitters: &work.shown().emitters };
+        let isolation = self.isolation.take();
+        let left_out = isolation.as_ref().map(|isolation| &isolation.left_out);
+        let presentation =
+            Posed { world, hidden, left_out, poses, emissions: &emissions, emitters: &work.shown().emitters };
         let posed = presentation.poses.keys().copied().collect();
         if !is_hidden_same || posed != self.posed {
             // The world's journal does not record these changes, so everything is gathered again.
@@ -175,12 +247,14 @@ impl Contents {
             }
         } else {
             self.with_icons.clear();
+            self.empties.clear();
             self.physical.clear();
             for key in world.all() {
                 self.classify(&presentation, key);
             }
         }
         self.emissions = emissions;
+        self.isolation = isolation;
     }
 
     /// Brings every emitter's particles up to a time of the preview.
@@ -200,21 +274,28 @@ impl Contents {
 
     /// Updates whether an entity, which may have been destroyed, has an icon and whether it is physical.
     fn classify(&mut self, presentation: &Posed, key: EntityKey) {
-        use Component::{AudioSource, Camera, Light, Mesh, Model, Particles};
+        use Component::{AudioSource, Block, Camera, Light, Mesh, Model, Particles};
         let world = presentation.world;
-        let Some(entity) = world.get(key).filter(|entity| entity.in_play() && presentation.shows(key)) else {
+        let is_shown = |entity: &&Entity| entity.in_play() && presentation.shows(key) && !presentation.leaves_out(key);
+        let Some(entity) = world.get(key).filter(is_shown) else {
             self.with_icons.remove(&key);
+            self.empties.remove(&key);
             self.physical.remove(&key);
             return;
         };
         let has = |test: fn(&Component) -> bool| entity.components().iter().any(|&key| test(&world[key].data));
         let has_icon = has(|data| matches!(data, Camera(_) | Light(_)))
             || has(|data| matches!(data, AudioSource(_) | Particles(_) | Component::Path(_)))
-                && !has(|data| matches!(data, Model(_) | Mesh(_)));
+                && !has(|data| matches!(data, Model(_) | Mesh(_) | Block(_)));
         if has_icon {
             self.with_icons.insert(key);
         } else {
             self.with_icons.remove(&key);
+        }
+        if !has_icon && key != world.scene && !has(|data| draws(data) || data.is_ui()) {
+            self.empties.insert(key);
+        } else {
+            self.empties.remove(&key);
         }
         if entity.is_physical() {
             self.physical.insert(key, world.mesh_source(key).is_some());

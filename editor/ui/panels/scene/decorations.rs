@@ -1,6 +1,6 @@
 //! Chooses which entities get an outline, collider lines, joints or an icon over the rendered picture.
 
-use super::overlay::Overlay;
+use super::contents::draws;
 use super::{Scope, joints, queries};
 use crate::ui::kit::{icons, theme};
 use crate::ui::shared::debug_shapes;
@@ -9,6 +9,8 @@ use eframe::egui::{Align2, Pos2, Ui};
 
 /// Each kind of decoration is drawn for at most this many entities.
 const MAX_DECORATED: usize = 200;
+/// Only this many empty entities are looked at for an icon, so that a scene of groups stays quick.
+const MAX_EMPTIES: usize = 10_000;
 pub(super) const ICON_RADIUS: f32 = 12.0;
 
 /// Outlines are left out during a preview, since they do not follow its poses.
@@ -16,9 +18,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
     let Scope { work, projector, .. } = *scope;
     let world = work.world();
     let painter = &ui.painter_at(projector.rect);
-    let window = &work.project().settings.window;
-    let game_aspect = window.width as f32 / window.height as f32;
-    let overlay = Overlay { painter, projector, world, assets: work.assets(), game_aspect };
+    let overlay = scope.overlay(painter);
 
     let is_near_view = |key: EntityKey| {
         projector.project(world.world_position(key)).is_some_and(|point| projector.rect.expand(300.0).contains(point))
@@ -39,6 +39,10 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
     let selected = work.selection().ids().iter().rev().filter_map(|id| world.by_id(id));
     let with_descendants = selected.flat_map(|root| world.subtree(root).map(move |key| (key, key == root)));
     for (key, is_root) in with_descendants.take(MAX_DECORATED) {
+        // One that has an icon gets these with its icon.
+        if is_root && !scope.contents.with_icons.contains(&key) {
+            overlay.reaches(key, true);
+        }
         overlay.colliders(key, if is_root { 0.9 } else { 0.4 });
         if !is_previewing {
             overlay.outline(key, theme::OUTLINE.gamma_multiply(if is_root { 1.0 } else { 0.6 }));
@@ -48,7 +52,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
 
     for (key, centre) in entity_icons(scope) {
         let is_selected = work.selection().contains(&world[key].id);
-        overlay.camera_and_light(key, is_selected);
+        overlay.reaches(key, is_selected);
         painter.circle_filled(centre, ICON_RADIUS, theme::OVERLAY);
         let color = if is_selected { theme::OUTLINE } else { theme::STRONG };
         painter.text(centre, Align2::CENTER_CENTER, icons::of_entity(world, key).unicode(), theme::icons(14.0), color);
@@ -77,6 +81,13 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
 pub(super) fn entity_icons(scope: &Scope) -> impl Iterator<Item = (EntityKey, Pos2)> {
     let world = scope.work.world();
     let with_centre = |&key: &EntityKey| Some((key, scope.projector.project(world.world_position(key))?));
-    let icons = scope.contents.with_icons.iter().filter_map(with_centre);
-    icons.filter(|(_, centre)| scope.projector.rect.expand(100.0).contains(*centre)).take(MAX_DECORATED)
+    let is_in_view = |(_, centre): &(EntityKey, Pos2)| scope.projector.rect.expand(100.0).contains(*centre);
+    // A group of things that can be seen needs no icon of its own.
+    let is_unseen = |&(key, _): &(EntityKey, Pos2)| {
+        let mut components = world.subtree(key).take(16).flat_map(|key| world[key].components());
+        !components.any(|&component| draws(&world[component].data) || world[component].data.is_ui())
+    };
+    let icons = scope.contents.with_icons.iter().filter_map(with_centre).filter(is_in_view);
+    let empties = scope.contents.empties.iter().take(MAX_EMPTIES).filter_map(with_centre).filter(is_in_view);
+    icons.take(MAX_DECORATED).chain(empties.filter(is_unseen).take(MAX_DECORATED))
 }

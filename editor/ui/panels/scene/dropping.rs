@@ -1,36 +1,35 @@
 //! Files that are dragged into the Scene view.
 
-use super::contents::bounds;
+use super::piece::{Piece, Pieces};
+use super::surfaces::{Landing, Spot};
 use super::{Scope, is_within_selection};
 use crate::base::FieldEdit;
 use crate::documents::Action;
 use crate::documents::AnyDocument;
-use crate::documents::scene::{Destination, round_noise};
+use crate::documents::scene::{Destination, Placeable, round_noise, rounded_angles};
 use crate::ui::commands::Queue;
 use crate::ui::kit::drag;
 use crate::ui::kit::drag::DraggedAsset;
 use crate::workspace::Workspace;
-use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::base::math::euler_to_quat;
 use cuelight_runtime::glam::Vec3;
-use cuelight_runtime::schema::AssetKind;
 use cuelight_runtime::schema::Value;
 use eframe::egui::Ui;
 
-/// Adds a model or a prefab so that it stands on `point`. Until that undo step is closed, further calls move it.
-pub fn place_asset(work: &mut Workspace, path: &ProjectPath, point: Vec3) {
+/// Adds a model or a prefab. Until that undo step is closed, further calls move it.
+pub(super) fn place_piece(work: &mut Workspace, piece: &Piece, landing: Landing) {
     if !work.scene().is_in_gesture() {
-        work.edit(|document| document.place(path, &Destination::Under(None), point));
+        work.place(&piece.asset.path, &Destination::Under(None), landing.position);
     }
-    let document = work.scene();
-    if document.is_in_gesture()
+    if work.scene().is_in_gesture()
         && let Some(id) = work.selection().primary()
-        && let Some(key) = document.world().by_id(id)
     {
-        let origin = document.world().world_position(key);
-        let depth_below_origin = bounds(work, &[key], false).map_or(0.0, |[min, _]| origin.y - min.y);
-        let position = round_noise(point + Vec3::Y * depth_below_origin.max(0.0));
-        let edit = FieldEdit::new(id, None, "position", Value::Vector(position));
-        work.set_fields(Action::continuing("Move"), vec![edit]);
+        let turned = |yaw: f32| rounded_angles(euler_to_quat(Vec3::Y * yaw) * euler_to_quat(piece.rotation));
+        let edits = vec![
+            FieldEdit::new(id, None, "position", Value::Vector(round_noise(landing.position))),
+            FieldEdit::new(id, None, "rotation", Value::Vector(landing.yaw.map_or(piece.rotation, turned))),
+        ];
+        work.set_fields(Action::continuing("Move"), edits);
     }
 }
 
@@ -41,26 +40,32 @@ pub(super) struct AssetDrop {
 }
 
 impl AssetDrop {
-    pub fn ui(&mut self, ui: &Ui, scope: &Scope, queue: &mut Queue) {
+    pub fn ui(&mut self, ui: &Ui, scope: &Scope, queue: &mut Queue, pieces: &mut Pieces) {
         let work = scope.work;
         let was_placing = std::mem::take(&mut self.is_placing);
         if work.is_editing()
             && let Some(asset) = scope.response.dnd_hover_payload::<DraggedAsset>()
             && let Some(pointer) = ui.ctx().pointer_latest_pos()
         {
-            let (origin, direction) = scope.projector.ray(pointer);
-            if matches!(AssetKind::of(&asset.0), Some(AssetKind::Model | AssetKind::Scene)) {
+            if Placeable::is_placeable(&asset.0) {
+                let piece = match pieces.get(work, &asset.0) {
+                    Ok(piece) => piece,
+                    Err(_) if !drag::is_released(ui) => return,
+                    Err(why) => return queue.later(|work| work.notices_mut().refuse(why)),
+                };
                 // Once placed, the new entity is the selection, and it must not land on itself.
                 let is_other = |key| !was_placing || !is_within_selection(work, key);
-                let surface = scope.contents.surface_at(&scope.projector, pointer, is_other);
-                let point = surface.unwrap_or(origin + direction * 10.0);
-                let step = scope.options.active_steps(ui).map_or(0.01, |steps| steps.grid);
+                let (origin, direction) = scope.projector.ray(pointer);
+                let spot = scope.surfaces().spot_at(pointer, is_other);
+                let spot = spot.unwrap_or(Spot { level: None, ..Spot::on_ground(origin + direction * 10.0) });
+                let step = scope.options.active_steps(ui).map(|steps| steps.grid);
+                let landing = spot.landing(&piece.footprint, step, scope.options.faces_out_of_walls);
                 self.is_placing = !drag::is_released(ui);
-                queue.later(move |work| place_asset(work, &asset.0, ((point / step).round() * step).with_y(point.y)));
+                queue.later(move |work| place_piece(work, &piece, landing));
             } else if drag::is_released(ui)
-                && let Some((key, _)) = scope.contents.list.pick(origin, direction, |_| true)
+                && let Some(hit) = scope.surfaces().hit_at(pointer, |_| true)
             {
-                let id = work.scene().world()[key].id.clone();
+                let id = work.scene().world()[hit.entity].id.clone();
                 queue.later(move |work| work.use_asset_on(&asset.0, &id));
             }
         } else if was_placing {

@@ -2,10 +2,10 @@
 
 use super::Projector;
 use super::gizmo::{GIZMO_SIZE, Gizmo, Handle};
+use super::surfaces::Landing;
 use crate::base::FieldEdit;
-use crate::documents::scene::round_noise;
+use crate::documents::scene::{round_noise, rounded_angles};
 use crate::ui::commands::Tool;
-use cuelight_runtime::base::math::quat_to_euler;
 use cuelight_runtime::glam::{Affine3A, Quat, Vec3};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::{EntityKey, World};
@@ -21,7 +21,7 @@ pub struct SnapSteps {
     pub scale: f32,
 }
 
-fn snap(value: f32, step: Option<f32>) -> f32 {
+pub(super) fn snap(value: f32, step: Option<f32>) -> f32 {
     step.map_or(value, |step| (value / step).round() * step)
 }
 
@@ -30,6 +30,7 @@ struct Start {
     id: Id,
     world_position: Vec3,
     world_rotation: Quat,
+    euler: Vec3,
     scale: Vec3,
     world_to_parent: Affine3A,
 }
@@ -49,25 +50,23 @@ pub(super) struct GizmoDrag {
     gizmo: Gizmo,
     entities: Vec<Start>,
     pressed_at: Pos2,
-    /// How far the gizmo is above the lowest point of what is dragged.
-    clearance: f32,
 }
 
 impl GizmoDrag {
-    /// `lowest` is the height of the lowest point of the entities.
-    pub fn new(gizmo: Gizmo, handle: Handle, pressed_at: Pos2, world: &World, keys: &[EntityKey], lowest: f32) -> Self {
+    pub fn new(gizmo: Gizmo, handle: Handle, pressed_at: Pos2, world: &World, keys: &[EntityKey]) -> Self {
         let start = |&key: &EntityKey| {
             let parent = world.parent(key).unwrap_or(world.scene);
             Start {
                 id: world[key].id.clone(),
                 world_position: world.world_position(key),
                 world_rotation: world.world_rotation(key),
+                euler: world.transform(key).euler(),
                 scale: world.transform(key).scale(),
                 world_to_parent: world.matrix(parent).inverse(),
             }
         };
         let entities = keys.iter().map(start).collect();
-        Self { handle, readout: String::new(), gizmo, entities, pressed_at, clearance: gizmo.origin.y - lowest }
+        Self { handle, readout: String::new(), gizmo, entities, pressed_at }
     }
 
     /// Where the pointer's ray meets the plane in which the handle is dragged.
@@ -90,11 +89,11 @@ impl GizmoDrag {
         projector: &Projector,
         pointer: Pos2,
         grid: Option<f32>,
-        surface: Option<Vec3>,
+        target: Option<Vec3>,
     ) -> Option<Vec3> {
         let Gizmo { origin, axes, is_local, .. } = self.gizmo;
-        if let Some(point) = surface {
-            return Some(Vec3::new(snap(point.x, grid), point.y + self.clearance, snap(point.z, grid)) - origin);
+        if let Some(target) = target {
+            return Some(target - origin);
         }
         let moved = self.on_plane(projector, pointer)? - self.on_plane(projector, self.pressed_at)?;
         let mut translation = Vec3::ZERO;
@@ -119,14 +118,14 @@ impl GizmoDrag {
         projector: &Projector,
         pointer: Pos2,
         steps: Option<SnapSteps>,
-        surface: Option<Vec3>,
+        target: Option<Vec3>,
     ) -> Option<Delta> {
         let Gizmo { tool, origin, axes, .. } = self.gizmo;
         let centre = projector.project(origin)?;
         let from = self.pressed_at - centre;
         let to = pointer - centre;
         if tool == Tool::Move {
-            let translation = self.translation(projector, pointer, steps.map(|steps| steps.grid), surface)?;
+            let translation = self.translation(projector, pointer, steps.map(|steps| steps.grid), target)?;
             self.readout = format!("{:.2} m", translation.length());
             return Some(Delta::Translation(translation));
         }
@@ -151,17 +150,17 @@ impl GizmoDrag {
     }
 
     /// The edits that bring the entities from where they are in `world` to where the pointer has taken them.
-    /// With a `surface` point, a move sets them down on it.
+    /// With a `landing`, a move puts the gizmo there, and turns the entities by its yaw.
     pub fn edits(
         &mut self,
         projector: &Projector,
         world: &World,
         pointer: Pos2,
         steps: Option<SnapSteps>,
-        surface: Option<Vec3>,
+        landing: Option<Landing>,
     ) -> Vec<FieldEdit> {
         let mut edits = Vec::new();
-        let Some(delta) = self.delta(projector, pointer, steps, surface) else { return edits };
+        let Some(delta) = self.delta(projector, pointer, steps, landing.map(|it| it.position)) else { return edits };
         let origin = self.gizmo.origin;
         for start in &self.entities {
             let Some(key) = world.by_id(&start.id) else { continue };
@@ -173,18 +172,22 @@ impl GizmoDrag {
             };
             let offset = start.world_position - origin;
             let local = |position| start.world_to_parent.transform_point3(position);
+            let parent = world.parent(key).unwrap_or(world.scene);
+            let turned = |by: Quat| rounded_angles(world.rotation_under(parent, by * start.world_rotation));
             match delta {
                 Delta::Translation(translation) => {
-                    set("position", current.position(), local(origin + offset + translation))
+                    set("position", current.position(), local(origin + offset + translation));
+                    if let Some(Landing { yaw, .. }) = landing {
+                        let angles = yaw.map_or(start.euler, |yaw| turned(Quat::from_rotation_y(yaw.to_radians())));
+                        set("rotation", current.euler(), angles);
+                    }
                 }
                 Delta::Rotation(rotation) => {
                     // Several entities swing around their common centre.
                     if self.entities.len() > 1 {
                         set("position", current.position(), local(origin + rotation * offset));
                     }
-                    let parent = world.parent(key).unwrap_or(world.scene);
-                    let angles = quat_to_euler(world.rotation_under(parent, rotation * start.world_rotation));
-                    set("rotation", current.euler(), angles.map(|angle| (angle * 100.0).round() / 100.0));
+                    set("rotation", current.euler(), turned(rotation));
                 }
                 Delta::Scale(factors) => set("scale", current.scale(), start.scale * factors),
             }

@@ -1,5 +1,7 @@
 //! The Scene view: a free camera on the document, or on the run that is shown.
 
+pub mod arrange;
+mod blockout;
 mod camera;
 mod contents;
 mod decorations;
@@ -7,20 +9,28 @@ mod dropping;
 mod fly_keys;
 mod gizmo;
 mod gizmo_drag;
+mod handles;
 mod joints;
 mod manipulator;
+mod measure;
 mod overlay;
+mod paint;
 mod paths;
+mod piece;
+mod press;
 mod queries;
+mod references;
 mod selecting;
+mod surfaces;
 mod toolbar;
+mod tools;
 
 pub use crate::ui::kit::projector::Projector;
-pub use dropping::place_asset;
+pub use paint::Mode as PaintMode;
 
 use crate::base::{FieldEdit, topmost};
 use crate::documents::AnyDocument;
-use crate::documents::scene::{Preset, round_noise};
+use crate::documents::scene::{Preset, StartPlace, round_noise};
 use crate::ui::commands::{Queue, Side, Tool};
 use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
 use crate::ui::kit::{theme, widgets};
@@ -34,15 +44,16 @@ use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
 use cuelight_runtime::world::{EntityKey, World};
-use dropping::AssetDrop;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Rect, Response, Sense, StrokeKind, Ui, vec2};
+use eframe::egui::{Painter, Pos2, Rect, Response, Sense, StrokeKind, Ui, vec2};
 use fly_keys::FlyKeys;
 use lucide_icons::Icon;
-use manipulator::Manipulator;
+use overlay::Overlay;
+use paint::Brush;
 use rustc_hash::{FxHashMap, FxHashSet};
-use selecting::Selector;
+use surfaces::{Spot, Surfaces};
 use toolbar::Options;
+use tools::Tools;
 
 #[derive(Default)]
 pub struct SceneView {
@@ -58,10 +69,9 @@ pub struct SceneView {
     contents: Contents,
     viewport: Viewport,
     camera_preview: Viewport,
-    manipulator: Manipulator,
-    selector: Selector,
-    paths: paths::PathEditor,
-    asset_drop: AssetDrop,
+    tools: Tools,
+    /// Where the pointer was when the view was last drawn, if it was over the view.
+    pointer: Option<Pos2>,
 }
 
 /// What the view's parts work from in one frame.
@@ -72,6 +82,24 @@ struct Scope<'a> {
     projector: Projector,
     /// The pointer's interaction with the view.
     response: &'a Response,
+}
+
+impl Scope<'_> {
+    fn surfaces(&self) -> Surfaces<'_> {
+        Surfaces { world: self.work.world(), list: &self.contents.list, projector: self.projector }
+    }
+
+    fn overlay<'a>(&'a self, painter: &'a Painter) -> Overlay<'a> {
+        let window = &self.work.project().settings.window;
+        let game_aspect = window.width as f32 / window.height as f32;
+        Overlay {
+            painter,
+            projector: self.projector,
+            world: self.work.world(),
+            assets: self.work.assets(),
+            game_aspect,
+        }
+    }
 }
 
 /// Whether an entity or any of its ancestors is one of `ids`.
@@ -100,6 +128,67 @@ impl SceneView {
 
     pub fn draw_list(&self) -> &DrawList {
         &self.contents.list
+    }
+
+    /// The draw list, brought up to date even if the view is behind another tab.
+    pub fn current_draw_list(&mut self, work: &Workspace) -> &DrawList {
+        self.contents.refresh(work, self.preview_time);
+        &self.contents.list
+    }
+
+    pub fn brush(&mut self) -> &mut Brush {
+        &mut self.tools.paint.brush
+    }
+
+    /// Makes the piece under the pointer the one that is painted with.
+    pub fn pick_piece(&mut self, work: &mut Workspace) {
+        self.contents.refresh(work, self.preview_time);
+        let picked = self.projector.zip(self.pointer).and_then(|(projector, pointer)| {
+            let surfaces = Surfaces { world: work.world(), list: &self.contents.list, projector };
+            self.tools.paint.pick(work, surfaces, &mut self.tools.pieces, pointer)
+        });
+        let Some(path) = picked else {
+            return work.notices_mut().tell("Point at a model or a prefab in the Scene view, and press the key");
+        };
+        work.select_assets(vec![path.clone()]);
+        work.index_mut().reveal(path);
+        self.tool = Tool::Paint;
+    }
+
+    pub fn toggle_isolation(&mut self, work: &mut Workspace) {
+        if self.contents.is_isolating() || work.selection().primary().is_some() {
+            self.contents.toggle_isolation(work);
+        } else {
+            work.notices_mut().tell("Select what to isolate first");
+        }
+    }
+
+    /// The floor under the pointer, or else in the middle of the view.
+    pub fn start_place(&mut self, work: &Workspace) -> StartPlace {
+        let eye = self.camera(work).pose();
+        let list = &self.contents.list;
+        let spot = self.projector.and_then(|projector| {
+            let surfaces = Surfaces { world: work.world(), list, projector };
+            surfaces.spot_at(self.pointer.unwrap_or(projector.rect.center()), |_| true)
+        });
+        let floor_under = |point| list.cast(point, Vec3::NEG_Y, |_| true).map_or(point, |hit| hit.point);
+        let ground = match spot {
+            Some(spot) if spot.is_on_wall() => floor_under(spot.point + spot.normal),
+            Some(spot) => spot.point,
+            None => floor_under(eye.0),
+        };
+        StartPlace { ground, eye }
+    }
+
+    /// Adds a model or a prefab so that it stands on what is in the middle of the view.
+    pub fn place_in_middle(&mut self, work: &mut Workspace, path: &ProjectPath) {
+        match self.tools.pieces.get(work, path) {
+            Ok(piece) => {
+                let spot = Spot { level: None, ..Spot::on_ground(self.centre_point()) };
+                dropping::place_piece(work, &piece, spot.landing(&piece.footprint, None, false));
+            }
+            Err(why) => work.notices_mut().refuse(why),
+        }
     }
 
     /// Frames the selection, or the whole scene if nothing is selected.
@@ -134,8 +223,8 @@ impl SceneView {
         let height = match (preset.components)().first() {
             Some(Component::Mesh(mesh)) => mesh.shape.half_extents().y.max(0.01),
             Some(Component::Light(_) | Component::Camera(_)) => 2.5,
+            Some(Component::Block(_)) | None => 0.0,
             Some(_) => 0.5,
-            None => 0.0,
         };
         self.centre_point() + Vec3::Y * height
     }
@@ -163,24 +252,28 @@ impl SceneView {
         camera.handle_input(ui, response, fly_direction);
         let projector = Projector { view: camera.view(), rect: response.rect };
         self.projector = Some(projector);
+        self.pointer = response.hover_pos();
         let params = RenderParams {
             revision: self.contents.revision,
             view: Some(projector.view),
             grid: self.options.shows_grid,
             msaa: work.project().settings.render.msaa,
         };
-        self.viewport.show(ui, renderer.as_deref_mut(), projector.rect, &self.contents.list, params);
-
         let scope = &Scope { work, contents: &self.contents, options: &self.options, projector, response };
+        // The scene itself cannot be added to while a run is shown.
+        let tool =
+            if matches!(self.tool, Tool::Paint | Tool::Block) && !work.is_editing() { Tool::Move } else { self.tool };
+        let pointer = self.tools.read_input(ui, scope, queue, tool);
+        let (list, revision) =
+            self.tools.paint.list_with_ghosts(scope).unwrap_or((&self.contents.list, params.revision));
+        self.viewport.show(ui, renderer.as_deref_mut(), projector.rect, list, RenderParams { revision, ..params });
+
         decorations::paint(ui, scope, self.preview_time.is_some());
-        let is_adding_points = self.paths.ui(ui, scope, queue);
-        if !is_adding_points {
-            self.manipulator.ui(ui, scope, queue, self.tool, self.selector.is_box_selecting());
+        references::paint(ui, scope);
+        self.tools.ui(ui, scope, queue, tool, pointer);
+        if self.contents.is_isolating() {
+            toolbar::isolation_banner(ui, queue, projector.rect);
         }
-        if !is_adding_points && !self.manipulator.is_dragging() {
-            self.selector.ui(ui, scope, queue);
-        }
-        self.asset_drop.ui(ui, scope, queue);
         self.preview_selected_camera(ui, work, renderer, projector.rect, params);
         if let Some(side) = toolbar::axis_indicator(ui, &projector) {
             self.look_from(work, side);
@@ -213,7 +306,9 @@ impl SceneView {
         let size = window_size * (view_rect.size() * 0.34 / window_size).min_elem();
         let rect = Rect::from_min_size(view_rect.max - size - vec2(10.0, 10.0), size);
         let params = RenderParams { view: Some(View::new(camera, world.matrix(key))), grid: false, ..params };
-        self.camera_preview.show(ui, renderer, rect, &self.contents.list, params);
+        let mut list = self.contents.list.clone();
+        list.keep_layers(&camera.layers);
+        self.camera_preview.show(ui, renderer, rect, &list, params);
         ui.painter().rect_stroke(rect, 0, (1.0, theme::PANEL), StrokeKind::Outside);
         let response = ui.interact(rect, ui.make_persistent_id("preview"), Sense::hover());
         widgets::name(&response, Role::Image, "Camera preview");

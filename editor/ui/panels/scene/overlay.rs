@@ -4,12 +4,13 @@ use super::Projector;
 use crate::ui::kit::theme;
 use crate::ui::kit::wireframe::{Lines, arc, cuboid, round, stroke};
 use cuelight_runtime::assets::shape::bounds_of;
-use cuelight_runtime::assets::{Assets, MeshSource};
+use cuelight_runtime::assets::{Assets, BlockForm, MeshSource};
 use cuelight_runtime::base::math::pose_of;
 use cuelight_runtime::components::{Camera, Collider, Component, LightKind, Primitive, Projection, Shape};
 use cuelight_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{self, Color32, Painter, Pos2};
+use rustc_hash::FxHashSet;
 use std::f32::consts::TAU;
 
 /// A mesh with more vertices than this is outlined as a box.
@@ -57,6 +58,7 @@ fn collider_lines(collider: &Collider, assets: &Assets, source: Option<MeshSourc
         (Shape::Sphere { radius }, _) => round(radius as f32, 0.0, true),
         (Shape::Capsule { radius, height }, _) => round(radius as f32, (height / 2.0 - radius).max(0.0) as f32, true),
         (Shape::Cylinder { radius, height }, _) => round(radius as f32, height as f32 / 2.0, false),
+        (Shape::Mesh, Some(MeshSource::Block(form))) => face_outlines(form),
         (_, Some(MeshSource::Primitive(Primitive::Sphere))) => round(0.5, 0.0, true),
         (_, Some(MeshSource::Primitive(shape @ (Primitive::Capsule | Primitive::Cylinder)))) => {
             round(0.5, 0.5, shape == Primitive::Capsule)
@@ -67,15 +69,28 @@ fn collider_lines(collider: &Collider, assets: &Assets, source: Option<MeshSourc
     }
 }
 
-fn frustum(camera: &Camera, aspect: f32) -> Lines {
+/// The edges of a block's faces, without those that only cut a face into triangles.
+pub fn face_outlines(form: BlockForm) -> Lines {
+    let shape = form.to_shape();
+    let edges: FxHashSet<[u32; 2]> = shape.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+    let outer = edges.iter().filter(|&&[a, b]| !edges.contains(&[b, a]));
+    outer.map(|edge| edge.map(|index| shape.vertices[index as usize].position).into()).collect()
+}
+
+/// How long a selected camera's frustum is drawn, so that its handles are clear of the gizmo.
+pub fn frustum_length(projector: &Projector, camera: Vec3) -> f32 {
+    (projector.metres_per_point(camera) * 130.0).max(1.0)
+}
+
+fn frustum(camera: &Camera, aspect: f32, length: f32) -> Lines {
     let aspect = aspect * (camera.viewport.width / camera.viewport.height.max(0.01)) as f32;
     if let Projection::Orthographic { height } = camera.projection {
         let half = Vec2::new(aspect, 1.0) * height as f32 / 2.0;
-        return box_between([(-half).extend(-1.0), half.extend(0.0)]);
+        return box_between([(-half).extend(-length), half.extend(0.0)]);
     }
     let spread = Vec2::new(aspect, 1.0) * ((camera.fov as f32).min(140.0).to_radians() / 2.0).tan();
     let rim = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
-        .map(|corner| (Vec2::from(corner) * spread).extend(-1.0));
+        .map(|corner| (Vec2::from(corner) * spread).extend(-1.0) * length);
     rim[..4].iter().map(|&corner| vec![Vec3::ZERO, corner]).chain([rim.into()]).collect()
 }
 
@@ -141,18 +156,34 @@ impl Overlay<'_> {
     }
 
     pub fn colliders(&self, key: EntityKey, opacity: f32) {
+        // A block's collider repeats each of its edges, and would hide its grid and its handles.
+        let is_block = matches!(self.world.mesh_source(key), Some(MeshSource::Block(_)));
+        let opacity = if is_block { opacity * 0.35 } else { opacity };
         for wireframe in collider_wireframes(self.world, self.assets, key) {
             let color = if wireframe.is_trigger { theme::TRIGGER } else { theme::COLLIDER };
             self.lines(wireframe.lines, wireframe.matrix, color.gamma_multiply(opacity));
         }
     }
 
-    /// Shows which way an entity's cameras and lights point, and for a selected light how far it reaches.
-    pub fn camera_and_light(&self, key: EntityKey, is_selected: bool) {
+    /// A ball in the space of an entity that has this rotation: its equator, and the ring that faces the view.
+    fn ball(&self, radius: f32, rotation: Quat) -> Lines {
+        let ring = |turn: Quat| arc(Vec3::ZERO, turn * Vec3::X * radius, turn * Vec3::Y * radius, TAU);
+        let facing = [self.projector.view.rotation, Quat::from_rotation_x(TAU / 4.0)];
+        facing.map(|turn| ring(rotation.inverse() * turn)).into()
+    }
+
+    /// Shows which way an entity's cameras and lights point, and if it is selected how far its lights and sounds reach.
+    pub fn reaches(&self, key: EntityKey, is_selected: bool) {
         let (_, rotation, position) = pose_of(self.world.matrix(key));
         for &component in self.world[key].components() {
             let (lines, color) = match &self.world[component].data {
-                Component::Camera(camera) => (frustum(camera, self.game_aspect), theme::STRONG),
+                Component::Camera(camera) => {
+                    let length = if is_selected { frustum_length(&self.projector, position) } else { 1.0 };
+                    (frustum(camera, self.game_aspect, length), theme::STRONG)
+                }
+                Component::AudioSource(sound) if is_selected && sound.positional => {
+                    (self.ball(sound.range as f32, rotation), theme::SOUND)
+                }
                 Component::Light(light) => match light.kind {
                     LightKind::Directional => (
                         vec![
@@ -161,7 +192,7 @@ impl Overlay<'_> {
                         ],
                         theme::WARNING,
                     ),
-                    LightKind::Point if is_selected => (round(light.range as f32, 0.0, true), theme::WARNING),
+                    LightKind::Point if is_selected => (self.ball(light.range as f32, rotation), theme::WARNING),
                     LightKind::Spot => {
                         (cone(if is_selected { light.range as f32 } else { 1.0 }, light.angle as f32), theme::WARNING)
                     }

@@ -50,7 +50,7 @@ impl Selector {
     }
 }
 
-fn is_unlocked(scope: &Scope, key: EntityKey) -> bool {
+pub(super) fn is_unlocked(scope: &Scope, key: EntityKey) -> bool {
     !is_within(scope.work.world(), key, scope.work.scene().locked())
 }
 
@@ -58,7 +58,8 @@ fn selection_after_box(scope: &Scope, rect: Rect, extends: bool) -> Selection {
     let world = scope.work.world();
     let is_inside = |&key: &EntityKey| {
         world[key].in_play()
-            && !world[key].components().is_empty()
+            && (!world[key].components().is_empty() || world.children(key).next().is_none())
+            && !scope.contents.is_left_out(&world[key].id)
             && !is_within(world, key, scope.work.scene().hidden())
             && is_unlocked(scope, key)
             && scope.projector.project(world.world_position(key)).is_some_and(|point| rect.contains(point))
@@ -79,7 +80,7 @@ fn entity_at(scope: &Scope, pointer: Pos2) -> Option<EntityKey> {
     Some(key)
 }
 
-fn select_by_click(scope: &Scope, queue: &mut Queue, pointer: Pos2, extends: bool) {
+pub(super) fn select_by_click(scope: &Scope, queue: &mut Queue, pointer: Pos2, extends: bool) {
     let selection = scope.work.selection();
     let Some(key) = entity_at(scope, pointer) else {
         if !extends {

@@ -9,14 +9,18 @@ use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use cuelight_runtime::glam::Vec3;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{self, Align2, Popup, PopupCloseBehavior, Rect, Sense, Ui, vec2};
+use eframe::egui::{
+    self, Align, Align2, Layout, Painter, Popup, PopupCloseBehavior, Pos2, Rect, Response, Sense, Ui, UiBuilder, vec2,
+};
 use lucide_icons::Icon;
+use std::ops::RangeInclusive;
 
 const CAMERA_HELP: &str = "Orbit: drag with the middle button, or with Alt held
 Pan: hold Shift while you orbit
 Fly: hold the right button and press W, A, S, D, Q or E (their places on a US keyboard)
 Zoom: turn the wheel
-Switch snapping on or off for one drag: hold Ctrl";
+Switch snapping on or off for one drag: hold Ctrl
+Move by a vertex: hold V and drag";
 
 /// The toolbar's settings, which are saved with the user's preferences.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -26,6 +30,9 @@ pub struct Options {
     pub is_local: bool,
     pub snaps: bool,
     pub snaps_to_surface: bool,
+    pub snaps_to_vertices: bool,
+    /// What is dropped on a wall turns to face out of it.
+    pub faces_out_of_walls: bool,
     pub steps: SnapSteps,
     pub shows_grid: bool,
     pub shows_colliders: bool,
@@ -39,6 +46,8 @@ impl Default for Options {
             is_local: false,
             snaps: false,
             snaps_to_surface: false,
+            snaps_to_vertices: false,
+            faces_out_of_walls: true,
             steps: SnapSteps { grid: 0.5, angle: 15.0, scale: 0.25 },
             shows_grid: true,
             shows_colliders: false,
@@ -71,7 +80,7 @@ pub(super) fn show(
 ) {
     let rect = widgets::toolbar(ui);
     let left = &mut from_left(ui, rect);
-    for tool in Tool::ALL {
+    for tool in Tool::TRANSFORMING.into_iter().chain(Tool::BUILDING) {
         queue.icon_button(left, work, ViewCommand::UseTool(tool), Look::Toggle(tool == current_tool));
     }
     widgets::divider(left);
@@ -82,18 +91,20 @@ pub(super) fn show(
     }
     widgets::divider(left);
     toggle(left, Icon::Magnet, "Snap to steps", &mut options.snaps);
-    let steps_button = icon_button(left, Icon::Ruler, "Snapping steps", Look::Plain);
+    let steps_button = icon_button(left, Icon::Settings2, "Snapping steps", Look::Plain);
     Popup::menu(&steps_button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| steps_form(ui, &mut options.steps));
+        .show(|ui| snapping_form(ui, options));
     toggle(
         left,
         Icon::ArrowDownToLine,
         "Snap to surfaces when dragging the centre handle",
         &mut options.snaps_to_surface,
     );
+    toggle(left, Icon::Waypoints, "Snap to vertices", &mut options.snaps_to_vertices);
     widgets::divider(left);
     queue.icon_button(left, work, ViewCommand::Focus, Look::Plain);
+    queue.icon_button(left, work, ViewCommand::Isolate, Look::Plain);
 
     let right = &mut from_right(ui, rect.with_min_x(left.cursor().left()));
     icon_button(right, Icon::Mouse, "Camera controls", Look::Plain).on_hover_text(CAMERA_HELP);
@@ -106,8 +117,8 @@ pub(super) fn show(
     });
 }
 
-fn steps_form(ui: &mut Ui, steps: &mut SnapSteps) {
-    let SnapSteps { grid, angle, scale } = steps;
+fn snapping_form(ui: &mut Ui, options: &mut Options) {
+    let SnapSteps { grid, angle, scale } = &mut options.steps;
     egui::Grid::new("steps").show(ui, |ui| {
         for (label, value, unit) in [("Grid step", grid, " m"), ("Angle step", angle, "°"), ("Scale step", scale, "")]
         {
@@ -117,6 +128,69 @@ fn steps_form(ui: &mut Ui, steps: &mut SnapSteps) {
             ui.end_row();
         }
     });
+    let faces_out = widgets::checkbox(ui, Some(options.faces_out_of_walls), "Face out of walls");
+    if faces_out.on_hover_text("What is dropped on a wall turns its back to it").clicked() {
+        options.faces_out_of_walls ^= true;
+    }
+}
+
+/// A number to drag or type, after a short caption. `label` is its whole name.
+pub(super) fn number_box(
+    ui: &mut Ui,
+    caption: &str,
+    label: &str,
+    value: &mut f32,
+    range: RangeInclusive<f32>,
+    unit: &str,
+) -> Response {
+    let drag = egui::DragValue::new(value).range(range).speed(0.02).max_decimals(3).suffix(unit);
+    // The caption and its box wrap together.
+    let size = vec2(widgets::text_width(ui, caption, theme::body()) + 64.0, theme::ROW);
+    let (_, rect) = ui.allocate_space(size);
+    let row = &mut from_right(ui, rect);
+    widgets::paint_text(row, rect.with_min_x(rect.left() + 3.0), caption, theme::body(), theme::SUBDUED);
+    row.add_sized([56.0, theme::CONTROL], drag.custom_parser(parse_number)).accessible_name(label).on_hover_text(label)
+}
+
+/// Controls that float over the view, and keep the pointer from it.
+fn floating(ui: &mut Ui, area: Rect, content: impl FnOnce(&mut Ui)) {
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Min)));
+    ui.scope_builder(UiBuilder::new().sense(Sense::CLICK | Sense::DRAG), |ui| {
+        let frame = egui::Frame::new().fill(theme::BAR).corner_radius(theme::RADIUS + 2).inner_margin(3);
+        frame.show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            ui.spacing_mut().interact_size.y = theme::ROW;
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().interact_size.y = theme::CONTROL;
+                content(ui);
+            });
+        });
+    });
+}
+
+/// The current tool's own controls, at the top left of the view and clear of the compass.
+pub(super) fn tool_options(ui: &mut Ui, view: Rect, content: impl FnOnce(&mut Ui)) {
+    floating(ui, view.shrink(8.0).with_max_x((view.right() - 92.0).max(view.left() + 140.0)), content);
+}
+
+pub(super) fn isolation_banner(ui: &mut Ui, queue: &mut Queue, view: Rect) {
+    floating(ui, view.shrink(8.0).with_min_y(view.bottom() - 66.0), |ui| {
+        if widgets::button(ui, Some(Icon::Spotlight), "Isolated. Show everything", Look::Link).clicked() {
+            queue.push(ViewCommand::Isolate);
+        }
+    });
+}
+
+/// A chip that screen readers find too.
+pub(super) fn named_chip(ui: &Ui, painter: &Painter, corner: Pos2, text: &str) {
+    widgets::chip(painter, corner, text);
+    let id = ui.make_persistent_id((text, corner.x.to_bits(), corner.y.to_bits()));
+    widgets::name(&ui.interact(Rect::from_min_size(corner, vec2(1.0, 1.0)), id, Sense::hover()), Role::Note, text);
+}
+
+/// A line at the foot of the view that says how to use the current tool.
+pub(super) fn hint(ui: &Ui, view: Rect, text: &str) {
+    named_chip(ui, &ui.painter_at(view), view.left_bottom() + vec2(8.0, -28.0), text);
 }
 
 /// Shows which way the world's axes point. Returns the side to look from if an axis was clicked.

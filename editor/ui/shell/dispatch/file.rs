@@ -6,7 +6,6 @@ use crate::documents::AnyDocument;
 use crate::project::export::Platform;
 use crate::project::naming::free_path;
 use crate::ui::commands::{FileCommand, Tab};
-use crate::ui::panels::scene::place_asset;
 use crate::ui::shell::dialogs::{DeleteDialog, Dialog, Purpose};
 use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::files::stock::StockScript;
@@ -43,7 +42,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
         }
         FileCommand::PlaceAsset(path) => {
             work.documents_mut().scene_mut().end_gesture();
-            place_asset(work, &path, project.panels.scene.centre_point());
+            project.panels.scene.place_in_middle(work, &path);
             project.layout.show(Tab::Scene);
         }
         FileCommand::CopyPath(path) => project.ctx.copy_text(path.into()),

@@ -1,6 +1,7 @@
 //! Carries commands out. Every match on a command here is exhaustive, so one without a handler does not compile.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod build;
 mod edit;
 mod file;
 mod run;
@@ -50,6 +51,7 @@ impl Editor {
             Command::Window(command) => self.perform_window(ctx, command),
             Command::File(command) => self.in_project(ctx, |project| file::perform(project, command)),
             Command::Edit(command) => self.in_project(ctx, |project| edit::perform(project, command)),
+            Command::Build(command) => self.in_project(ctx, |project| build::perform(project, command)),
             Command::View(command) => self.in_project(ctx, |project| view::perform(project, command)),
             Command::Run(command) => self.in_project(ctx, |project| run::perform(project, command)),
         }

@@ -14,6 +14,15 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
     let state = work.session().state();
     match command {
         RunCommand::Play => play(project, state),
+        RunCommand::PlayFromHere => {
+            let place = project.panels.scene.start_place(work);
+            work.play_from(place);
+            show_game(project, true);
+        }
+        RunCommand::PlayMainScene => {
+            work.play_main_scene();
+            show_game(project, true);
+        }
         RunCommand::Pause => {
             work.session_mut().steer(if state == PlayState::Paused { PlayState::Running } else { PlayState::Paused })
         }
@@ -55,6 +64,10 @@ fn play(project: &mut ProjectContext, state: PlayState) {
     } else {
         project.work.session_mut().steer(PlayState::Running);
     }
+    show_game(project, is_new_run);
+}
+
+fn show_game(project: &mut ProjectContext, is_new_run: bool) {
     if project.work.is_playing() {
         if is_new_run {
             project.layout.show(Tab::Game);

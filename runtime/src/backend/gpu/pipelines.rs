@@ -37,6 +37,7 @@ pub(super) struct MeshFeatures {
     lacks_normals: bool,
     is_unlit: bool,
     is_emissive: bool,
+    has_grid: bool,
 }
 
 impl MeshFeatures {
@@ -52,6 +53,7 @@ impl MeshFeatures {
             lacks_normals: shape.lacks_normals,
             is_unlit: surface.unlit,
             is_emissive: surface.emission != glam::Vec3::ZERO,
+            has_grid: surface.has_grid,
         }
     }
 }
@@ -146,6 +148,7 @@ impl Pipelines {
             ("DOUBLE_SIDED", features.is_double_sided),
             ("UNLIT", features.is_unlit),
             ("EMISSIVE", features.is_emissive),
+            ("METRE_GRID", features.has_grid),
             ("COLOR_MAP", features.has_color_map),
             ("OTHER_MAPS", features.has_other_maps),
             ("MASKED", features.is_masked),

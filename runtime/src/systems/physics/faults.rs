@@ -64,7 +64,8 @@ pub fn fault_of(world: &World, key: ComponentKey) -> Option<Error> {
             "This body has no Collider on it or under it, so it touches nothing; add one."
         }
         Component::Collider(Collider { shape: Shape::Mesh, trigger: false, .. })
-            if world.mesh_source(entity).is_some() && body_of(world, entity).is_some_and(is_dynamic) =>
+            if world.mesh_source(entity).is_some_and(|mesh| !mesh.is_solid())
+                && body_of(world, entity).is_some_and(is_dynamic) =>
         {
             "A Mesh collider is hollow, so a dynamic body with one sinks into things; use Convex."
         }

@@ -175,10 +175,11 @@ pub(super) fn build_shape(
         (shape, Some(mesh)) if let Some(size) = as_box(shape, mesh) => cuboid(size, stretch),
         (shape, Some(mesh)) => {
             let (points, triangles) = stretched(assets.collision_mesh(mesh), stretch)?;
-            match shape {
-                Shape::Convex => hull(&points).ok_or_else(unusable),
-                _ => SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
-                    .map_err(|_| unusable()),
+            if shape == Shape::Convex || mesh.is_solid() {
+                hull(&points).ok_or_else(unusable)
+            } else {
+                SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
+                    .map_err(|_| unusable())
             }
         }
     }

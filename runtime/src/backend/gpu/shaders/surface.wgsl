@@ -9,6 +9,7 @@ override LACKS_NORMALS = false;
 override DOUBLE_SIDED = false;
 override UNLIT = false;
 override EMISSIVE = false;
+override METRE_GRID = false;
 
 struct Material {
     color: vec4f,
@@ -50,6 +51,8 @@ struct Surface {
     @location(1) normal: vec3f,
     @location(2) uvs: vec4f,
     @location(3) color: vec4f,
+    // In metres along the mesh's own axes, from where a Cube has a corner.
+    @location(4) metres: vec3f,
 }
 
 fn transformed(in: Vertex, clip_from_world: mat4x4f) -> Surface {
@@ -60,8 +63,12 @@ fn transformed(in: Vertex, clip_from_world: mat4x4f) -> Surface {
     }
     let cofactors = mat3x3f(cross(in.y, in.z), cross(in.z, in.x), cross(in.x, in.y));
     let normal = cofactors * in.normal * select(1.0, -1.0, dot(cofactors[2], in.z) < 0.0);
+    var metres = vec3f(0.0);
+    if METRE_GRID {
+        metres = (in.position + 0.5) * vec3f(length(in.x), length(in.y), length(in.z));
+    }
     return Surface(clip_from_world * vec4f(world, 1.0), world, unit(normal), in.uvs,
-        in.color * in.tint * material.color);
+        in.color * in.tint * material.color, metres);
 }
 
 @vertex
@@ -126,9 +133,35 @@ fn fifth_power(x: f32) -> f32 {
     return x * x * x * x * x;
 }
 
+// How much of a pixel is covered by lines that are `spacing` apart. They fade out before they are too close to draw.
+fn grid_lines(place: vec2f, pixel: vec2f, spacing: f32, width: f32) -> f32 {
+    let away = abs(fract(place / spacing + 0.5) - 0.5) * spacing;
+    let drawn = max(vec2f(width), pixel);
+    let cover = saturate((drawn / 2.0 - away) / pixel + 0.5) * sqrt(width / drawn);
+    let faded = cover * saturate(2.0 - pixel / spacing * 6.0);
+    return max(faded.x, faded.y);
+}
+
+// Squares of a metre, ruled in quarters, on the two axes that lie most nearly in the surface.
+fn metre_grid(metres: vec3f) -> f32 {
+    // The weights settle which axes a slope of 45 degrees gets.
+    let facing = abs(cross(dpdx(metres), dpdy(metres))) * vec3f(1.0, 1.1, 1.05);
+    let is_level = facing.y >= max(facing.x, facing.z);
+    let faces_x = facing.x > facing.z;
+    let change = max(fwidth(metres), vec3f(1e-6));
+    let place = select(select(metres.xy, metres.zy, faces_x), metres.xz, is_level);
+    let pixel = select(select(change.xy, change.zy, faces_x), change.xz, is_level);
+    let wave = clamp((abs(fract(place / 2.0 - 0.25) - 0.5) - 0.25) * 4.0 / pixel, vec2f(-1.0), vec2f(1.0));
+    let squares = 0.93 + 0.07 * wave.x * wave.y;
+    return squares * (1.0 - max(0.6 * grid_lines(place, pixel, 1.0, 0.025), 0.25 * grid_lines(place, pixel, 0.25, 0.008)));
+}
+
 @fragment
 fn mesh_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let color = color_of(in);
+    var color = color_of(in);
+    if METRE_GRID {
+        color = vec4f(color.rgb * metre_grid(in.metres), color.a);
+    }
     let side = select(1.0, -1.0, DOUBLE_SIDED && !is_front);
     var smooth_normal = in.normal * side;
     if LACKS_NORMALS {
