@@ -51,6 +51,7 @@ impl Task for Import {
 fn usual_folder(name: &str) -> &'static str {
     match AssetKind::of(name) {
         Some(AssetKind::Model) => "models",
+        Some(AssetKind::Clip) => "clips",
         Some(AssetKind::Picture) => "textures",
         Some(AssetKind::Sound) => "sounds",
         Some(AssetKind::Font) => "fonts",

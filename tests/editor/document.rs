@@ -51,6 +51,7 @@ fn random_value(kind: &Kind, ids: &[Id], random: &mut Rng) -> Value {
         Kind::Color => Value::Color(Color::from_bytes([random.u8(..), random.u8(..), 7, 255])),
         Kind::Entity => Value::Entity(EntityRef::Address(random.choice(ids).unwrap().clone())),
         Kind::List(item) => Value::List(vec![random_value(item, ids, random)]),
+        Kind::Map(item) => Value::Map(vec![("name".into(), random_value(item, ids, random))]),
         Kind::Record(fields) => {
             Value::Record(fields.iter().map(|it| (it.name.clone(), random_value(&it.kind, ids, random))).collect())
         }

@@ -196,6 +196,7 @@ fn other_value(field: &Field) -> String {
             let item = Field { kind: (**item).clone(), default: item.blank(), ..field.clone() };
             format!("{{ {} }}", other_value(&item))
         }
+        Kind::Map(item) => format!("{{ name = {} }}", other_value(&Field { kind: (**item).clone(), ..field.clone() })),
         Kind::Record(fields) => format!("{{ {} }}", table_entries(fields)),
         Kind::Variant(variants) => {
             let Value::Variant(default, _) = &field.default else { panic!("{field:?}") };

@@ -7,6 +7,7 @@ mod assets;
 mod bodies;
 mod bulk;
 mod character;
+mod clips;
 mod curves;
 mod drift;
 mod errors;

@@ -221,6 +221,7 @@ impl Log {
                     format!("signal {} from {}", self.names.label(*name), short_place(self.names.label(*site)))
                 }
                 NoteKind::Rule { text, .. } | NoteKind::Action { text } => self.names.label(*text).to_owned(),
+                NoteKind::Clip(text) => text.clone(),
                 NoteKind::Reload(path) => format!("reloaded {path}"),
             },
         }

@@ -99,6 +99,7 @@ pub fn of_file(kind: Option<AssetKind>) -> Icon {
         AssetKind::Scene => Icon::Package,
         AssetKind::Model => Icon::Shapes,
         AssetKind::Material => Icon::Palette,
+        AssetKind::Clip => Icon::Film,
         AssetKind::Picture => Icon::Image,
         AssetKind::Script => Icon::FileCode,
         AssetKind::Sound => Icon::Music,

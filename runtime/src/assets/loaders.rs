@@ -1,6 +1,7 @@
 //! The table of loaders: how each kind of asset is read, and what can be wrong with it.
 
 use super::cache::Loader;
+use super::clip::ClipFile;
 use super::font::Font;
 use super::material::MaterialFile;
 use super::texture::Image;
@@ -49,6 +50,7 @@ macro_rules! loaders {
 loaders! {
     Model: model() -> Arc<ModelFile> = gltf::load, |model| model.problems.clone();
     Material: material() -> Arc<MaterialFile> = MaterialFile::load, |material| material.problems.clone();
+    Clip: clip() -> Arc<ClipFile> = ClipFile::load, |clip| Vec::from_iter(clip.problem.clone());
     Picture: image() -> Result<Arc<Image>, Problem> = Image::load, |image| Vec::from_iter(image.err());
     Sound: sound() -> Result<Arc<Sound>, Problem> = Sound::load, |sound| Vec::from_iter(sound.err());
     Font: font_file() -> Arc<Font> = Font::load, |font| Vec::from_iter(font.problem.clone());

@@ -1,10 +1,11 @@
-//! Models, materials, pictures, fonts and sounds. Each file is read once. One that is unusable gives a problem, and a
+//! Models, materials, clips, pictures, fonts and sounds. Each file is read once. One that is unusable gives a problem, and a
 //! placeholder where there can be one.
 
 mod blocks;
 pub(crate) mod box_tree;
 mod cache;
 mod cards;
+pub mod clip;
 pub mod font;
 mod gltf;
 mod loaders;

@@ -1,6 +1,7 @@
 //! Finds a project's problems without playing it. `cuelight check`, Export, the Problems panel and the badges all use
 //! the one [`Validator`].
 
+mod clips;
 mod contacts;
 mod literals;
 mod project;

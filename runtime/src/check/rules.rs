@@ -2,6 +2,7 @@
 
 use super::validator::Findings;
 use super::{Scripts, Validator};
+use crate::assets::clip::{ClipFile, EventKey};
 use crate::base::{Code, Error, ProjectPath, Result, nearest, refuse};
 use crate::components::{
     Action, ActionTarget, Actions, CharacterController, Collider, Component, EntityProps, RigidBody, Rule, Variable,
@@ -84,6 +85,37 @@ impl Validator {
                 {
                     found.bad_path(Part::Rule(index), path, &place(&part, error));
                 }
+            }
+        }
+    }
+
+    /// `event` is one of a clip's, with the entities that it names found in the world.
+    pub(super) fn check_event_key(
+        &self,
+        found: &mut Findings,
+        file: &ClipFile,
+        index: usize,
+        event: &EventKey,
+        scripts: Scripts,
+    ) {
+        let world = found.world;
+        let checker =
+            RuleChecker { validator: self, scripts, world, this: world[found.component].entity, has_other: false };
+        for (number, action) in (1..).zip(&event.actions) {
+            let problem = |error: Error| {
+                let message = format!("in action {number} of the event key at {} s, {error}", event.time);
+                file.event_error(index, &Error::coded(error.code(), message))
+            };
+            if let Err(error) = checker.check_action(action) {
+                found.add(problem(error).into_warning());
+            } else if let Action::Spawn { prefab: path, .. } | Action::ChangeScene { scene: path } = action
+                && let Some(error) = self.why_missing(path)
+            {
+                found.add(problem(error));
+            } else if let Action::PlaySound { sound, .. } = action
+                && let Some(error) = self.why_missing(sound)
+            {
+                found.add(problem(error));
             }
         }
     }

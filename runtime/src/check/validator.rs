@@ -9,7 +9,6 @@ use crate::engine::luau::ClassInfo;
 use crate::files::Project;
 use crate::scene::dangling_references;
 use crate::schema::{Kind, PathUse, Value};
-use crate::systems::animation::part_at_fault;
 use crate::systems::physics;
 use crate::world::{ComponentKey, EntityKey, Part, World};
 use rustc_hash::FxHashMap;
@@ -98,11 +97,7 @@ impl Validator {
                         found.warning(Part::Field("variables"), &error);
                     }
                 }
-                Component::Animator(animator) => {
-                    if let Some(error) = animator.fault(world, &self.assets, entity) {
-                        found.warning(part_at_fault(&error), &error);
-                    }
-                }
+                Component::Animator(animator) => self.check_animator(found, animator, scripts),
                 _ if data.is_physical() => self.check_physics(found),
                 _ => {}
             }

@@ -7,7 +7,7 @@ use super::why::{Explainer, Watch};
 use crate::base::Problem;
 use crate::trace::{Cause, Doer, Event, Label, Life, NOBODY, Note, NoteKind, Recorder, Verb};
 use crate::world::{ComponentKey, EntityKey, World};
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 
 pub(super) struct Log {
     /// Reach it through [`Engine::recorder`], which keeps its events in order.
@@ -15,6 +15,8 @@ pub(super) struct Log {
     pub reports: RefCell<Reports>,
     pub watch: RefCell<Option<Watch>>,
     pub queries: RefCell<QueryLog>,
+    /// The place in a clip that is acting, while one is.
+    clip_site: Cell<Option<Label>>,
 }
 
 impl Log {
@@ -24,6 +26,7 @@ impl Log {
             reports: RefCell::default(),
             watch: RefCell::default(),
             queries: RefCell::default(),
+            clip_site: Cell::default(),
         }
     }
 
@@ -87,9 +90,21 @@ impl Engine {
             return None;
         }
         let row = self.lifecycle.calls.running_row();
-        let site = if row.is_some() { NOBODY } else { self.site_label() };
+        let clip_site = self.log.clip_site.get().filter(|_| self.depth() == 0);
+        let site = if row.is_some() { NOBODY } else { clip_site.unwrap_or_else(|| self.site_label()) };
         let doer = Doer { site, call: self.responsible_call(), in_task: self.lifecycle.calls.is_in_task(), row };
         self.recorder().action(verb, subject, doer)
+    }
+
+    /// Does `work` for a clip, so that the log names `site` where it would name the line of a script.
+    pub(super) fn acting_from<T>(&self, site: impl FnOnce() -> String, work: impl FnOnce() -> T) -> T {
+        if self.log.is_tracing() {
+            let label = self.recorder().label(&site());
+            self.log.clip_site.set(Some(label));
+        }
+        let result = work();
+        self.log.clip_site.set(None);
+        result
     }
 
     pub(super) fn log_note(&self, script: Option<ComponentKey>, kind: NoteKind) {

@@ -1,6 +1,6 @@
 //! One frame, step by step.
 
-use super::dispatch::{cameras, contacts, input, joints, pointer};
+use super::dispatch::{cameras, clips, contacts, input, joints, pointer};
 use super::luau::run_tweens;
 use super::{Clock, Engine, Moment};
 use crate::base::{Callback, Problem};
@@ -84,7 +84,10 @@ impl Engine {
         self.run_timers();
         self.resume_rules();
 
-        self.watching_clips(|| self.run_system(&self.systems.animation, Some(Step::Animation)));
+        if !self.systems.animation.borrow().is_idle(&self.world()) {
+            self.ensure_step(Step::Animation);
+            clips::deliver(self);
+        }
         if !self.systems.tweens.borrow().is_idle() {
             self.ensure_step(Step::Animation);
             run_tweens(self);

@@ -1,10 +1,11 @@
-//! Finds and rewrites the paths by which scenes, materials and settings name other files.
+//! Finds and rewrites the paths by which scenes, materials, clips and settings name other files.
 //!
 //! The schema says which texts are paths. Where there is none, as in a script's properties, any text that looks like the
 //! path of a file is offered too. An entity in memory and the text of a file go through the same rules.
 
 use super::EntityDef;
 use crate::assets::Material;
+use crate::assets::clip::Clip;
 use crate::base::ProjectPath;
 use crate::components::{COMPONENTS, ComponentInfo, EntityProps};
 use crate::files::ron::outline::edit_strings;
@@ -36,6 +37,8 @@ pub fn rewrite_ron(path: &str, text: &str, rewrite: Rewrite) -> String {
             rewrite_settings(file, rewrite);
         } else if AssetKind::of(path) == Some(AssetKind::Material) {
             rewrite_value(&Material::kind(), file, rewrite);
+        } else if AssetKind::of(path) == Some(AssetKind::Clip) {
+            rewrite_clip(file, rewrite);
         } else {
             rewrite_written_scene(file, rewrite);
         }
@@ -48,6 +51,42 @@ fn rewrite_settings(settings: &mut Value, rewrite: Rewrite) {
     for (name, value) in fields {
         // A pattern that is one file's path follows that file, or the next export would ship it.
         rewrite_value(if name == "exclude" { &Kind::Any } else { schema.inner(name) }, value, rewrite);
+    }
+}
+
+/// A track names a script by its path, and its keys name files if its field does.
+fn rewrite_clip(clip: &mut Value, rewrite: Rewrite) {
+    let Value::Variant(_, Some(fields)) = clip else { return };
+    for (name, value) in fields {
+        match (&**name, value) {
+            ("tracks", Value::List(tracks)) => {
+                for track in tracks {
+                    rewrite_track(track, rewrite);
+                }
+            }
+            (name, value) => rewrite_value(Clip::kind().inner(name), value, rewrite),
+        }
+    }
+}
+
+fn rewrite_track(track: &mut Value, rewrite: Rewrite) {
+    let Value::Variant(_, Some(fields)) = track else { return };
+    let text = |name| lookup(fields, name).and_then(Value::as_text).unwrap_or_default();
+    let owner = match ComponentInfo::find(text("component")) {
+        Some(info) => Kind::Record((info.fields)()),
+        None if text("component").is_empty() => EntityProps::kind(),
+        None => Kind::Any,
+    };
+    let kind = text("field").split('.').fold(&owner, |kind, name| match kind {
+        Kind::List(item) => item,
+        other => other.inner(name),
+    });
+    for (name, value) in fields {
+        match (&**name, value) {
+            ("component", value) => rewrite_value(&Kind::Any, value, rewrite),
+            ("keys", keys) => rewrite_value(&Kind::Map(Box::new(kind.clone())), keys, rewrite),
+            _ => {}
+        }
     }
 }
 

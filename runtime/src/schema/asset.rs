@@ -42,6 +42,7 @@ asset_kinds! {
     Scene: ["ron"],
     Model: ["glb", "gltf"],
     Material: ["material.ron"],
+    Clip: ["clip.ron"],
     Picture: ["png", "jpg", "jpeg"],
     Script: ["luau"],
     Sound: ["wav", "ogg", "mp3", "flac"],

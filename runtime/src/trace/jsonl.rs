@@ -90,6 +90,7 @@ impl<W: Write> JsonlWriter<W> {
         let mut extra = String::new();
         let (kind, text) = match &note.kind {
             NoteKind::Print(text) => ("print", text.clone()),
+            NoteKind::Clip(text) => ("clip", text.clone()),
             NoteKind::Reload(path) => ("reload", path.clone()),
             &NoteKind::Signal { site, name } => {
                 if name != NOBODY {

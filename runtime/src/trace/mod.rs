@@ -226,6 +226,8 @@ pub enum NoteKind {
     Action {
         text: Label,
     },
+    /// A clip has started or ended, in words.
+    Clip(String),
 }
 
 /// Something that happened besides a callback.

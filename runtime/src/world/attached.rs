@@ -150,7 +150,15 @@ impl World {
 
     /// The indexed components that are in effect and pass a test, in tree order.
     fn indexed(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
-        let is_wanted = |key: &ComponentKey| test(&self[*key].data) && self.is_in_effect(*key);
+        self.in_tree_order(&|key| test(&self[*key].data) && self.is_in_effect(*key))
+    }
+
+    /// [`Self::keys_of`] with the disabled ones too. The list holds for as long as the outline's revision does.
+    pub fn keys_even_if_disabled<T: Indexed>(&self) -> Vec<ComponentKey> {
+        self.in_tree_order(&|key| T::of(&self[*key].data).is_some() && self[self[*key].entity].in_play)
+    }
+
+    fn in_tree_order(&self, is_wanted: &impl Fn(&ComponentKey) -> bool) -> Vec<ComponentKey> {
         let mut found: Vec<_> = self.indexed.iter().copied().filter(is_wanted).collect();
         found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity));
         for same_entity in found.chunk_by_mut(|&a, &b| self[a].entity == self[b].entity) {

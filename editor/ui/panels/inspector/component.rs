@@ -8,9 +8,9 @@ use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
 use crate::ui::shared::forms::project_form;
 use crate::workspace::Workspace;
-use cuelight_runtime::components::{Component, ComponentInfo};
+use cuelight_runtime::components::{Animator, Component, ComponentInfo};
 use cuelight_runtime::schema::{Field, Id, Kind, Value};
-use cuelight_runtime::systems::animation::model_of;
+use cuelight_runtime::systems::animation::Clips;
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
@@ -103,8 +103,9 @@ fn project_choices(work: &Workspace, entity: EntityKey, field: &Field) -> Option
     if field.name != "clip" {
         return None;
     }
-    let model = model_of(work.world(), work.assets(), entity)?;
-    Some(Kind::Choice(model.clips.iter().map(|clip| clip.name.clone()).collect()))
+    let (_, animator) = work.world().components_of::<Animator>(entity).next()?;
+    let clips = Clips::of(work.world(), work.assets(), entity, animator);
+    Some(Kind::Choice(clips.all().map(|clip| clip.name().to_owned()).collect()))
 }
 
 /// A heading for each component in the scene's file whose kind this release does not know, so that it can be removed.

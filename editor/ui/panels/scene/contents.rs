@@ -11,7 +11,7 @@ use cuelight_runtime::components::{Animator, Component, Particles};
 use cuelight_runtime::draw::{DrawList, Gatherer, Presentation};
 use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::systems::animation::{entities_of, model_of};
+use cuelight_runtime::systems::animation::{Clips, ModelPose, Playhead};
 use cuelight_runtime::systems::particles::{Emission, Emitters};
 use cuelight_runtime::world::{Bookmark, ComponentKey, Entity, EntityKey, World};
 use eframe::egui::Pos2;
@@ -123,15 +123,14 @@ fn animated_poses(world: &World, assets: &Assets, preview_time: Option<f64>) -> 
     let gives_pose = |animator: &Animator| preview_time.is_some() || animator.time > 0.0;
     for (key, animator) in world.every::<Animator>().into_iter().filter(|(_, animator)| gives_pose(animator)) {
         let owner = world[key].entity;
-        let Some(model) = model_of(world, assets, owner) else { continue };
-        let mut animator = Animator { playing: true, looping: true, ..animator.clone() };
-        if let Some(seconds) = preview_time
-            && let Some(clip) = model.clip(&animator.clip)
-        {
-            animator.advance(clip, seconds);
+        let Ok(Some(clip)) = Clips::of(world, assets, owner, animator).find(&animator.clip) else { continue };
+        let mut playhead = Playhead { playing: true, looping: true, ..Playhead::of(animator) };
+        if let Some(seconds) = preview_time {
+            playhead.advance(clip.length(), seconds);
         }
-        let parts = entities_of(world, owner, &model).into_iter();
-        poses.extend(parts.zip(animator.sample(&model)).filter_map(|(part, pose)| part.zip(pose)));
+        if let Some(pose) = ModelPose::of(&clip, playhead.time) {
+            poses.extend(pose.entities(world, owner).map(|(part, pose)| (part, pose.clone())));
+        }
     }
     poses
 }

@@ -91,7 +91,7 @@ fn color_of(log: &Log, what: SpanKind) -> Color32 {
             NoteKind::Print(_) => theme::MARK_PRINT,
             NoteKind::Problem(problem) if problem.is_error() => theme::ERROR,
             NoteKind::Problem(_) => theme::WARNING,
-            NoteKind::Signal { .. } => theme::MARK_SIGNAL,
+            NoteKind::Signal { .. } | NoteKind::Clip(_) => theme::MARK_SIGNAL,
             NoteKind::Rule { has_run: false, .. } => theme::MARK_RULE.lerp_to_gamma(theme::FAINT, 0.6),
             NoteKind::Rule { .. } | NoteKind::Action { .. } => theme::MARK_RULE,
             NoteKind::Reload(_) => theme::MARK_RELOAD,

@@ -1,6 +1,7 @@
 //! Turns what the systems have found into callbacks. The state is the systems' own; these functions only keep order.
 
 pub mod cameras;
+pub mod clips;
 pub mod contacts;
 pub mod input;
 pub mod joints;

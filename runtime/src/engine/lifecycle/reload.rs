@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::engine::luau::convert::to_lua;
 use crate::engine::luau::{ClassId, ClassLoader};
 use crate::engine::scripts::{Progress, Scripts};
-use crate::schema::lookup;
+use crate::schema::{AssetKind, lookup};
 use crate::trace::{NoteKind, Verb};
 use crate::world::{ComponentKey, EntityKey, World};
 
@@ -29,6 +29,13 @@ impl Engine {
     pub(crate) fn reload(&self, path: &str, text: &str) {
         self.project.files.remember(path, text);
         self.library.borrow_mut().invalidate(path);
+        if AssetKind::of(path) == Some(AssetKind::Clip) && !self.assets.invalidate(path).is_empty() {
+            self.log.reports.borrow_mut().forget_file(path);
+            self.log_note(None, NoteKind::Reload(path.to_owned()));
+            if let Some(problem) = &self.assets.clip(path).problem {
+                self.report(problem.clone().into_warning());
+            }
+        }
         let Some(class) = self.scripts.classes.borrow().find(path) else { return };
         let had_no_code = self.scripts.class(class).failure.is_some();
         self.log.reports.borrow_mut().forget_file(path);

@@ -4,9 +4,11 @@ use super::conditions::{quoted, why_unmet};
 use super::listeners::Topic;
 use super::running::Run;
 use crate::base::{Callback, Error, Result, refuse};
-use crate::components::{Actions, Animator, Button, ComponentType, Rule, When};
+use crate::components::{Actions, Button, ComponentType, Rule, When};
 use crate::engine::Engine;
 use crate::world::{ComponentKey, EntityKey, VariableKey, World};
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 /// Something that has happened, which rules may wait for.
 #[derive(Clone, Copy)]
@@ -117,31 +119,22 @@ impl Engine {
         }
     }
 
-    /// Does `animate`, and then sets off the rules that wait for the clips which that has ended.
-    pub(crate) fn watching_clips(&self, animate: impl FnOnce()) {
-        let mut playing = Vec::new();
+    /// Sets off the rules that wait for clips which have ended. `ended` has the names of each entity's.
+    pub(crate) fn tell_rules_of_clips(&self, ended: &FxHashMap<EntityKey, Vec<&str>>) {
         for owner in self.listeners_of(&[Topic::Clip]) {
             let world = self.world();
-            let first = playing.len();
+            let mut entities = IndexSet::new();
             for rule in Actions::of(&world[owner].data).map_or(&[][..], |actions| &actions.rules) {
                 let When::ClipEnded { target, .. } = &rule.when else { continue };
-                let entities = world.targets(target, world[owner].entity, None).unwrap_or_default();
-                for (key, animator) in entities.into_iter().flat_map(|entity| world.in_effect::<Animator>(entity)) {
-                    if animator.playing && !animator.looping && !playing[first..].contains(&(owner, key)) {
-                        playing.push((owner, key));
-                    }
+                let targets = world.targets(target, world[owner].entity, None).unwrap_or_default();
+                entities.extend(targets.into_iter().filter(|entity| ended.contains_key(entity)));
+            }
+            drop(world);
+            for entity in entities {
+                for clip in &ended[&entity] {
+                    self.set_off(owner, Happening::ClipEnd(entity, clip));
                 }
             }
-        }
-        animate();
-        let ended = |(owner, key): (ComponentKey, ComponentKey)| {
-            let world = self.world();
-            let animator = Animator::of(&world.component(key)?.data).filter(|animator| !animator.playing)?;
-            Some((owner, world[key].entity, animator.clip.to_string()))
-        };
-        // All are found first, since a rule may start the next clip.
-        for (owner, entity, clip) in playing.into_iter().filter_map(ended).collect::<Vec<_>>() {
-            self.set_off(owner, Happening::ClipEnd(entity, &clip));
         }
     }
 

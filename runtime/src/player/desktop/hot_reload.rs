@@ -17,7 +17,7 @@ pub(super) struct HotReload {
 
 /// Whether a file can change how the game looks. A `.bin` file is part of a glTF model.
 fn is_drawn(path: &ProjectPath) -> bool {
-    AssetKind::of(path).is_some_and(|kind| !matches!(kind, AssetKind::Scene | AssetKind::Script))
+    AssetKind::of(path).is_some_and(|kind| !matches!(kind, AssetKind::Scene | AssetKind::Script | AssetKind::Clip))
         || has_extension(path, &["bin"])
 }
 
@@ -28,8 +28,8 @@ impl HotReload {
         Some(Self { files: files.clone(), watcher, live_assets: None })
     }
 
-    /// Makes the game draw the assets that have changed, and returns the path and text of each changed script
-    /// and scene.
+    /// Makes the game draw the assets that have changed, and returns the path and text of each changed script,
+    /// scene and clip.
     pub fn poll(&mut self, game: &Engine) -> Vec<(String, String)> {
         let changed = self.watcher.changed();
         if let Some(assets) = &self.live_assets {

@@ -8,7 +8,7 @@ use crate::systems::ui::Ui;
 use crate::world::{EntityKey, World};
 use glam::Vec2;
 
-const fn signal_field(name: &'static str, about: &'static str) -> Member {
+pub(super) const fn signal_field(name: &'static str, about: &'static str) -> Member {
     field(name, "Signal", about, signal_of)
 }
 
