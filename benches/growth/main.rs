@@ -1,6 +1,6 @@
 //! How time and memory grow with the size of a scene, and with the length of a run.
 //!
-//! `--bulk` measures only the bulk work, and a word after it chooses rows by name.
+//! `--bulk` measures only the bulk work, and a word after it chooses rows by name. `--clips` measures only clips.
 
 mod bulk;
 #[path = "../common/mod.rs"]
@@ -120,6 +120,34 @@ fn sizes(scores: &mut Scores) {
 }
 
 /// Measures the rows whose names contain `filter`.
+/// Each entity rises and falls smoothly and turns, in a loop of two seconds: from a clip, and from a script.
+fn clips_beside_scripts(scores: &mut Scores) {
+    const CLIP: &str = r#"Clip(version: 1, tracks: [
+        (field: "position", relative: true, keys: [
+            (value: (0, 0, 0), ease: Smooth), (time: 1, value: (0, 1, 0), ease: Smooth), (time: 2, value: (0, 0, 0))]),
+        (field: "rotation", keys: [(value: (0, 0, 0)), (time: 2, value: (0, 360, 0))]),
+    ])"#;
+    const SCRIPT: &str = "local S = {}
+function S:onStart() self.time, self.start = 0, self.entity.transform.position end
+function S:onUpdate(dt)
+    local time = (self.time + dt) % 2
+    local share = 1 - math.abs(time - 1)
+    local transform = self.entity.transform
+    self.time = time
+    transform.position = self.start + vector.create(0, share * share * (3 - 2 * share), 0)
+    transform.rotation = vector.create(0, time * 180, 0)
+end
+return S";
+    let scripted = crowd(1000, "bob.luau");
+    let animated =
+        scripted.replace("Script(", "Animator(").replace(r#"source: "bob.luau""#, r#"clip_files: ["bob.clip.ron"]"#);
+    let benches =
+        [scripted, animated].map(|entities| Bench::open(&entities, &[("bob.luau", SCRIPT), ("bob.clip.ron", CLIP)]));
+    let [frame] = in_turns(benches, |bench| [headless(bench)[0]]);
+    println!("From 1,000 scripts to 1,000 clips that do the same");
+    report_growth(scores, "A frame", frame, 1.0);
+}
+
 fn bulk_work(scores: &mut Scores, filter: &str) {
     let chosen: Vec<_> =
         rows::ROWS.iter().filter(|row| row.name.to_lowercase().contains(&filter.to_lowercase())).collect();
@@ -186,6 +214,10 @@ fn main() -> ExitCode {
         return scores.finish();
     }
     let arguments: Vec<String> = std::env::args().filter(|it| it != "--bench").collect();
+    if arguments.iter().any(|it| it == "--clips") {
+        clips_beside_scripts(&mut scores);
+        return scores.finish();
+    }
     if let Some(at) = arguments.iter().position(|it| it == "--bulk") {
         bulk_work(&mut scores, arguments.get(at + 1).map_or("", String::as_str));
         return scores.finish();
@@ -193,6 +225,7 @@ fn main() -> ExitCode {
     // The allocator reads its settings only as a process starts, so the long runs get a process of their own.
     let long = Command::new(std::env::current_exe().unwrap()).arg("--long-runs").envs(EXACT_MEMORY).status().unwrap();
     sizes(&mut scores);
+    clips_beside_scripts(&mut scores);
     bulk_work(&mut scores, "");
     if long.success() { scores.finish() } else { ExitCode::FAILURE }
 }

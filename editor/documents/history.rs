@@ -16,7 +16,7 @@ pub enum Gesture {
     Gizmo,
     /// Dragging the value of the field with this name.
     Field(String),
-    /// Dragging any value of the settings or of a material.
+    /// Dragging any value of the settings, a material or a clip.
     AssetValue,
     /// Moving or resizing an element of the game's UI.
     UiElement,
@@ -52,6 +52,15 @@ impl Action {
     /// A later part of whatever began the open step. The label is used only if no step is open.
     pub fn continuing(label: impl Into<String>) -> Self {
         Self { label: label.into(), merge: Merge::Always }
+    }
+
+    /// The same action under another name.
+    pub fn labelled(self, label: &str) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    pub fn is_in(&self, gesture: &Gesture) -> bool {
+        matches!(&self.merge, Merge::WithSame(own) if own == gesture)
     }
 }
 

@@ -2,6 +2,7 @@
 //! implements only [`Content`].
 
 pub mod asset;
+pub mod clip;
 mod document;
 mod file;
 mod history;

@@ -3,13 +3,14 @@
 use super::{is_hidden, references, root_of};
 use cuelight_runtime::base::{ProjectPath, has_extension};
 use cuelight_runtime::check::{scene_files, script_files};
-use cuelight_runtime::components::Script;
+use cuelight_runtime::components::{ComponentType, Script};
 use cuelight_runtime::engine::luau::ClassInfo;
 use cuelight_runtime::engine::{Game, Setup};
 use cuelight_runtime::files::stock::{STOCK, StockScript};
 use cuelight_runtime::files::{PROJECT_FILE, Project};
 use cuelight_runtime::schema::{AssetKind, Field, Value, lookup};
 use cuelight_runtime::testing::{self, TestFile};
+use cuelight_runtime::world::{ComponentKey, World};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -81,6 +82,12 @@ impl Catalog {
         let stored = lookup(&script.properties, name).cloned();
         let Some(field) = self.property(script, name) else { return stored };
         Some(stored.and_then(|value| field.coerce(value).ok()).unwrap_or_else(|| field.default.clone()))
+    }
+
+    /// The property of a Script in a world, with the value that it has there as its default.
+    pub fn live_property(&self, world: &World, script: ComponentKey, name: &str) -> Option<Field> {
+        let script = Script::of(&world[script].data)?;
+        Some(Field { default: self.property_value(script, name)?, ..self.property(script, name)?.clone() })
     }
 
     /// Files that could stand for a missing one, the likeliest first.

@@ -6,10 +6,11 @@ use super::undo::ProjectHistory;
 use crate::base::disk::with_line_ends_of;
 use crate::base::{FieldEdit, topmost};
 use crate::documents::scene::{FieldRef, SceneDocument};
-use crate::documents::{AnyDocument, Direction, script};
+use crate::documents::{Action, AnyDocument, Direction, script};
 use crate::project::naming::{extension_of, free_path, split_name};
 use crate::project::{Catalog, root_of};
 use cuelight_runtime::assets::Material;
+use cuelight_runtime::assets::clip::Clip;
 use cuelight_runtime::base::{Code, Error, Problem, ProjectPath, Result};
 use cuelight_runtime::components::{Block, Component, Script};
 use cuelight_runtime::files::{PROJECT_FILE, Settings};
@@ -57,6 +58,12 @@ impl ProjectActions<'_> {
     /// The material changes at once, and is written when the pointer is released.
     pub fn change_material(&mut self, path: &ProjectPath, material: &Material) {
         let changed = self.changer.documents.open_material(path).set(material);
+        self.after_asset_edit(changed);
+    }
+
+    /// The clip changes at once, and is written when the pointer is released.
+    pub fn change_clip(&mut self, action: Action, path: &ProjectPath, clip: &Clip) {
+        let changed = self.changer.documents.open_clip(path).set(action, clip);
         self.after_asset_edit(changed);
     }
 
@@ -128,7 +135,7 @@ impl ProjectActions<'_> {
     /// Moves a file or a folder to the trash. Documents in it stay open only if they have unsaved changes.
     pub fn delete_asset(&mut self, path: &ProjectPath) {
         match self.changer.trash(path) {
-            Ok(()) => self.changer.documents.close_materials_in(path),
+            Ok(()) => self.changer.documents.close_assets_in(path),
             Err(problem) => self.changer.notices.report(&problem),
         }
     }
@@ -191,6 +198,17 @@ impl ProjectActions<'_> {
         } else if let Err(error) = apply(documents.scene_mut()) {
             notices.refuse(error);
         }
+    }
+
+    /// Makes an empty clip for an entity's Animator, and gives its path.
+    pub fn new_clip(&mut self, id: &Id) -> Option<ProjectPath> {
+        let world = self.changer.documents.scene().world();
+        let path = free_path(self.changer.documents.files(), "clips", &world[world.by_id(id)?].name, AssetKind::Clip);
+        let clip = Clip { name: split_name(&path).0.to_owned(), ..Clip::default() };
+        let change = FileChange::create(&path, clip.to_ron(""));
+        let made =
+            self.history.commit_with_scene(&mut self.changer, "New clip", change, |scene| scene.add_clip(id, &path));
+        made.inspect_err(|problem| self.changer.notices.report(problem)).ok().map(|()| path)
     }
 
     /// Makes a prefab of the selection, in `folder` or else in `prefabs`. Several entities are grouped first.

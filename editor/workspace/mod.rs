@@ -1,6 +1,7 @@
 //! An open project. The [`Workspace`] holds its parts, and hands each the others that it needs.
 
 mod actions;
+mod animating;
 mod documents;
 mod exporting;
 mod file_changes;
@@ -18,6 +19,7 @@ mod undo;
 mod usage;
 
 pub use actions::ProjectActions;
+pub use animating::{ClipEditor, ClipSession, KeyState, MotionPath, OpenClip};
 pub use documents::OpenDocuments;
 pub use exporting::{ExportStatus, Exporter};
 pub use index::ProjectIndex;
@@ -59,6 +61,7 @@ use undo::ProjectHistory;
 
 pub struct Workspace {
     session: PlaySession,
+    clips: ClipSession,
     documents: OpenDocuments,
     history: ProjectHistory,
     index: ProjectIndex,
@@ -91,6 +94,7 @@ impl Workspace {
         index.rescan(documents.project(), documents.assets(), Vec::new());
         Ok(Self {
             session: PlaySession::new(tasks),
+            clips: ClipSession::default(),
             documents,
             history: ProjectHistory::default(),
             index,
@@ -169,6 +173,7 @@ impl Workspace {
     /// The actions that change the project's files, Undo and Redo among them.
     pub fn actions(&mut self) -> ProjectActions<'_> {
         let is_run_shown = !self.is_editing();
+        self.documents.scene_mut().hide_pose();
         let changer =
             FileChanger { documents: &mut self.documents, index: &mut self.index, notices: &mut self.notices };
         ProjectActions { changer, history: &mut self.history, is_run_shown }
@@ -279,7 +284,9 @@ impl Workspace {
         {
             documents.open_scene(&left, notices);
         }
-        documents.write_recovery_if_due()
+        let wait = documents.write_recovery_if_due();
+        self.refresh_clip();
+        wait
     }
 
     /// Changes the current scene, and shows why not if it cannot be changed.
@@ -294,6 +301,8 @@ impl Workspace {
     /// Changes fields in whichever world is shown.
     pub fn set_fields(&mut self, action: impl Into<Action>, edits: Vec<FieldEdit>) {
         if self.is_editing() {
+            let action = action.into();
+            let Some(edits) = self.record(&action, edits) else { return };
             let edited = self.documents.scene_mut().set_fields(action, &edits, self.index.catalog());
             self.show_outcome(edited);
         } else if self.is_in_past() {
@@ -338,6 +347,10 @@ impl Workspace {
                 let script = Component::Script(Script { source: path.clone().into(), ..Script::default() });
                 self.edit(|scene| scene.add_component(std::slice::from_ref(&owner), &script));
                 self.select(Selection::of(&owner));
+            }
+            Some(AssetKind::Clip) => {
+                self.edit(|scene| scene.add_clip(id, path));
+                self.show_clip(id, path);
             }
             Some(AssetKind::Material) if let Some((id, index)) = self.scene().material_holder(key) => {
                 let edit = FieldEdit::new(&id, Some(index), "material", Value::Text(path.to_string()));

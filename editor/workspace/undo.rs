@@ -30,6 +30,8 @@ enum Holder {
 #[derive(Default)]
 pub(super) struct ProjectHistory {
     files: History<FileStep>,
+    /// The serials of the scenes' steps that only prepare for a step of a clip, and are taken together with that.
+    preludes: BTreeSet<u64>,
 }
 
 impl ProjectHistory {
@@ -67,6 +69,10 @@ impl ProjectHistory {
             self.push(changer.documents, label, after, FileStep { change, scene: Some(path) });
         }
         Ok(())
+    }
+
+    pub fn join_to_next_step(&mut self, serial: u64) {
+        self.preludes.insert(serial);
     }
 
     fn push(&mut self, documents: &mut OpenDocuments, label: &str, serial: u64, change: FileStep) {
@@ -158,7 +164,7 @@ impl ProjectHistory {
     /// Returns whether a step was taken. One that can no longer be taken is reported and dropped.
     pub fn take_step(&mut self, changer: &mut FileChanger, direction: Direction) -> bool {
         self.finish_asset_steps(changer);
-        let Some((_, holder)) = self.next(changer.documents, direction) else { return false };
+        let Some((&StepInfo { serial, .. }, holder)) = self.next(changer.documents, direction) else { return false };
         let taken = match holder {
             Holder::Scene => changer.documents.scene_mut().take_step(direction),
             Holder::Files(index) => self.take_file_step(changer, direction, index),
@@ -173,6 +179,13 @@ impl ProjectHistory {
         };
         if let Err(problem) = &taken {
             changer.notices.report(problem);
+        }
+        let earlier = match direction {
+            Direction::Undo => self.next(changer.documents, direction).map(|(step, _)| step.serial),
+            Direction::Redo => Some(serial),
+        };
+        if taken.is_ok() && earlier.is_some_and(|serial| self.preludes.contains(&serial)) {
+            self.take_step(changer, direction);
         }
         taken.is_ok()
     }

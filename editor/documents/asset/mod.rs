@@ -18,26 +18,26 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    fn new(from: &str, to: String) -> Self {
+    pub(super) fn new(from: &str, to: String) -> Self {
         Self { from: from.to_owned(), to }
     }
 
     /// A change to a text that the editor has written out, which takes on the old text's line ends.
-    fn edit(from: &str, to: String) -> Self {
+    pub(super) fn edit(from: &str, to: String) -> Self {
         Self::new(from, with_line_ends_of(from, to))
     }
 
     /// The text that replaces `current`.
-    fn new_text(&self, current: &str) -> Result<&str> {
+    pub(super) fn new_text(&self, current: &str) -> Result<&str> {
         if self.from == current { Ok(&self.to) } else { Err(changed_elsewhere()) }
     }
 
-    fn inverse(self) -> Self {
+    pub(super) fn inverse(self) -> Self {
         Self { from: self.to, to: self.from }
     }
 
     /// See [`super::Content::merge`].
-    fn merge(&mut self, later: Self) {
+    pub(super) fn merge(&mut self, later: Self) {
         self.from = later.from;
     }
 }

@@ -157,7 +157,10 @@ impl SceneDocument {
                 Some(index) => self.set_component_field(&mut changed, edit, index, new, catalog)?,
             }
         }
-        self.commit_edits(action, changed.into_edits())
+        let renames = edits.iter().filter(|edit| edit.component.is_none() && edit.field == "name");
+        let renamed: Vec<Id> = renames.map(|edit| edit.entity.clone()).collect();
+        let edits = changed.into_edits();
+        self.keeping_tracks(&renamed, |scene| scene.commit_edits(action, edits))
     }
 
     /// Gives Script components another file. Their properties stay, whether or not the new file declares them.

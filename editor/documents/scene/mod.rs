@@ -1,5 +1,6 @@
 //! A scene or a prefab, open for editing.
 
+mod animators;
 mod behaviours;
 mod change;
 mod copying;
@@ -18,6 +19,7 @@ mod structure;
 mod tree;
 mod unpacking;
 
+pub use animators::animator_of;
 pub use change::SceneChange;
 pub use overrides::{Difference, DifferenceRow, FieldRef, OverrideState};
 pub use placeable::{Placeable, source_of};
@@ -110,6 +112,7 @@ impl Content for Scene {
     const SAVING: Saving = Saving::OnRequest { noun: "scene" };
 
     fn apply(&mut self, change: SceneChange) -> Result<SceneChange> {
+        self.lift_pose();
         change.apply_to(self)
     }
 

@@ -1,5 +1,6 @@
 //! The world that a scene describes, kept up to date edit by edit.
 
+use super::animators::Covered;
 use super::tree::{Edit, Slot, Tree};
 use crate::base::{ComponentState, EditorWorld};
 use cuelight_runtime::assets::Assets;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 pub(super) struct Preview {
     pub shown: EditorWorld,
     pub library: Library,
+    pub covered: Covered,
     /// What went wrong in expanding each entity, such as a missing prefab or an override that has lost its target.
     pub problems: FxHashMap<Id, Vec<Problem>>,
     /// For each instance, the entities that its differences' targets lead to. A target that leads nowhere is left out.
@@ -75,6 +77,7 @@ impl Preview {
         Self {
             shown: EditorWorld::default(),
             library: Library::new(assets),
+            covered: Covered::default(),
             problems: Default::default(),
             parts: Default::default(),
             targets: Default::default(),
@@ -88,6 +91,7 @@ impl Preview {
 
     pub fn rebuild(&mut self, tree: &Tree) {
         self.shown = EditorWorld::default();
+        self.covered = Covered::default();
         self.problems.clear();
         self.parts.clear();
         self.targets.clear();

@@ -196,8 +196,10 @@ impl SceneDocument {
 
     /// Moves entities in the tree. They stay where they are in the world.
     pub fn reparent(&mut self, addresses: &[Id], destination: &Destination) -> Result {
-        let edits = self.move_edits(addresses, self.slot(destination)?)?;
-        self.commit_edits("Move in hierarchy", edits)?;
+        let slot = self.slot(destination)?;
+        let places = [addresses, std::slice::from_ref(&slot.parent)].concat();
+        let edits = self.move_edits(addresses, slot)?;
+        self.keeping_tracks(&places, |scene| scene.commit_edits("Move in hierarchy", edits))?;
         self.content.latest_copies = Default::default();
         Ok(())
     }
@@ -211,7 +213,9 @@ impl SceneDocument {
         let group =
             self.create(&Preset { name: "Group", components: Vec::new }, &Destination::Before(first.clone()), centre)?;
         let edits = self.move_edits(addresses, Slot { parent: group, before: None });
-        let grouped = edits.and_then(|edits| self.commit_edits(Action::continuing("Add Group"), edits));
+        let grouped = edits.and_then(|edits| {
+            self.keeping_tracks(addresses, |scene| scene.commit_edits(Action::continuing("Add Group"), edits))
+        });
         if grouped.is_err() {
             self.cancel_gesture();
         }

@@ -20,6 +20,7 @@ pub enum FileCommand {
     OpenSource(String, Option<u32>),
     OpenExternally(ProjectPath),
     PlaceAsset(ProjectPath),
+    OpenClip(ProjectPath),
     CopyPath(ProjectPath),
     MoveAsset(ProjectPath),
     DeleteAsset(ProjectPath),
@@ -39,6 +40,7 @@ impl FileCommand {
             Self::OpenSource(..) => Spec::new("Edit script", Icon::Pencil),
             Self::OpenExternally(_) => Spec::new("Open in another program", Icon::ExternalLink),
             Self::PlaceAsset(_) => Spec::new("Place in the scene", Icon::MapPin),
+            Self::OpenClip(_) => Spec::new("Edit clip", Icon::Film),
             Self::CopyPath(_) => Spec::new("Copy path", Icon::Copy),
             Self::MoveAsset(_) => Spec::new("Rename or move…", Icon::FolderInput),
             Self::DeleteAsset(_) => Spec::new("Delete…", Icon::Trash),
@@ -59,6 +61,7 @@ impl FileCommand {
             | Self::Import
             | Self::OpenSource(..)
             | Self::OpenExternally(_)
+            | Self::OpenClip(_)
             | Self::CopyPath(_)
             | Self::Save
             | Self::SaveAll

@@ -56,6 +56,7 @@ tabs! {
     Settings: Icon::Settings, Region::Right;
     Assets: Icon::FolderOpen, Region::Bottom;
     Timeline: Icon::ChartGantt, Region::Bottom;
+    Animation: Icon::Film, Region::Bottom;
     Console: Icon::Terminal, Region::Bottom;
     Problems: Icon::TriangleAlert, Region::Bottom;
     Tests: Icon::FlaskConical, Region::Bottom;

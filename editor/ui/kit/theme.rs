@@ -27,6 +27,8 @@ pub const ERROR: Color32 = rgb(0xff6b61);
 pub const PLAYING: Color32 = rgb(0x5fd38d);
 pub const PLAYING_BAR: Color32 = rgb(0x12241a);
 pub const PAST_BAR: Color32 = rgb(0x2b2410);
+pub const RECORDING: Color32 = rgb(0xb5322a);
+pub const RECORDING_BAR: Color32 = rgb(0x331412);
 pub const OVERLAY: Color32 = Color32::from_black_alpha(170);
 
 pub const AXES: [Color32; 3] = [rgb(0xf0625d), rgb(0x7fcf5a), rgb(0x4f9cf0)];
@@ -70,6 +72,12 @@ pub const TOOLBAR: f32 = 30.0;
 pub const PADDING: f32 = 10.0;
 pub const INDENT: f32 = 14.0;
 pub const RADIUS: u8 = 4;
+
+/// One of the game's colours, without its transparency.
+pub fn of_color(color: cuelight_runtime::schema::Color) -> Color32 {
+    let [red, green, blue, _] = color.to_bytes();
+    Color32::from_rgb(red, green, blue)
+}
 
 pub fn body() -> FontId {
     FontId::proportional(12.0)

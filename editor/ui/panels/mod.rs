@@ -1,5 +1,6 @@
 //! The panels, a folder for each. A panel reads the workspace and queues changes to it, and imports no other panel.
 
+pub mod animation;
 pub mod assets;
 pub mod breakpoints;
 pub mod console;

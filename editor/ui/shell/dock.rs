@@ -6,8 +6,8 @@ use crate::ui::commands::{Queue, Tab, WindowCommand};
 use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::panels::{
-    assets, breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, script, settings,
-    tests, timeline,
+    animation, assets, breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, script,
+    settings, tests, timeline,
 };
 use crate::workspace::Workspace;
 use eframe::egui::accesskit::Role;
@@ -22,6 +22,7 @@ pub struct Panels {
     pub scene: scene::SceneView,
     pub game: game::GameView,
     pub timeline: timeline::Timeline,
+    pub animation: animation::AnimationPanel,
     pub assets: assets::AssetBrowser,
     pub script: script::ScriptEditor,
     console: console::ConsolePanel,
@@ -66,6 +67,7 @@ impl TabViewer for Dock<'_> {
             Tab::Settings => settings::ui(ui, work, queue),
             Tab::Assets => panels.assets.ui(ui, work, queue, renderer),
             Tab::Timeline => panels.timeline.ui(ui, work, queue),
+            Tab::Animation => panels.animation.ui(ui, work, queue),
             Tab::Console => panels.console.ui(ui, work, queue),
             Tab::Problems => panels.problems.ui(ui, work, queue),
             Tab::Tests => panels.tests.ui(ui, work, queue),

@@ -109,6 +109,10 @@ fn read_clipboard_events(ctx: &egui::Context, queue: &mut Queue) {
             match event {
                 Event::Copy => queue.push(EditCommand::Copy),
                 Event::Cut => queue.push(EditCommand::Cut),
+                Event::Paste(text) if text.trim_start().starts_with("Clip(") => {
+                    let text = text.clone();
+                    queue.later(move |work| work.paste_keys(&text));
+                }
                 Event::Paste(text) => {
                     let text = text.clone();
                     queue.edit(move |document| document.paste(&text));

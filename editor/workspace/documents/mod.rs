@@ -7,6 +7,7 @@ use super::tabs::Tabs;
 use crate::base::Home;
 use crate::base::disk::Trash;
 use crate::documents::asset::{MaterialDocument, MaterialText, SettingsDocument};
+use crate::documents::clip::{ClipDocument, ClipText};
 use crate::documents::scene::{Scene, SceneDocument};
 use crate::documents::script::{ScriptDocument, ScriptText};
 use crate::documents::{AnyDocument, DiskFile, Recovery, RecoveryCopy};
@@ -26,23 +27,36 @@ struct Kinds {
     settings: SettingsDocument,
     /// The materials that have been edited.
     materials: Tabs<MaterialText>,
+    /// The clips that have been edited.
+    clips: Tabs<ClipText>,
 }
 
 impl Kinds {
     fn iter(&self) -> impl Iterator<Item = &dyn AnyDocument> {
         let settings: &dyn AnyDocument = &self.settings;
-        self.scenes.as_any().chain(self.scripts.as_any()).chain([settings]).chain(self.materials.as_any())
+        self.scenes
+            .as_any()
+            .chain(self.scripts.as_any())
+            .chain([settings])
+            .chain(self.materials.as_any())
+            .chain(self.clips.as_any())
     }
 
     fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyDocument> {
         let settings: &mut dyn AnyDocument = &mut self.settings;
-        self.scenes.as_any_mut().chain(self.scripts.as_any_mut()).chain([settings]).chain(self.materials.as_any_mut())
+        self.scenes
+            .as_any_mut()
+            .chain(self.scripts.as_any_mut())
+            .chain([settings])
+            .chain(self.materials.as_any_mut())
+            .chain(self.clips.as_any_mut())
     }
 
     fn close(&mut self, path: &str) {
         self.scenes.close(path);
         self.scripts.close(path);
         self.materials.close(path);
+        self.clips.close(path);
     }
 }
 
@@ -76,6 +90,7 @@ impl OpenDocuments {
                 scripts: Tabs::default(),
                 settings: SettingsDocument::of(project),
                 materials: Tabs::default(),
+                clips: Tabs::default(),
             },
         };
         documents.open_main_scene(notices);
@@ -140,8 +155,11 @@ impl OpenDocuments {
         self.open.scenes.current().expect("a scene is always open")
     }
 
+    /// Any pose of a clip is taken away first, so that no edit starts from it.
     pub fn scene_mut(&mut self) -> &mut SceneDocument {
-        self.open.scenes.current_mut().expect("a scene is always open")
+        let scene = self.open.scenes.current_mut().expect("a scene is always open");
+        scene.hide_pose();
+        scene
     }
 
     pub(super) fn scenes_mut(&mut self) -> &mut [SceneDocument] {
@@ -166,6 +184,10 @@ impl OpenDocuments {
 
     pub(super) fn open_material(&mut self, path: &ProjectPath) -> &mut MaterialDocument {
         self.open.materials.show(path, || MaterialDocument::open(&self.assets, path.clone()))
+    }
+
+    pub(super) fn open_clip(&mut self, path: &ProjectPath) -> &mut ClipDocument {
+        self.open.clips.show(path, || ClipDocument::open(&self.assets, path.clone()))
     }
 
     /// Shows a script, and opens it if it is not open.
@@ -215,11 +237,11 @@ impl OpenDocuments {
         }
     }
 
-    /// Gives up the steps of the materials in a place that the designer has deleted.
-    pub(super) fn close_materials_in(&mut self, place: &ProjectPath) {
-        let open = self.open.materials.all().iter().map(|material| material.path().clone());
+    /// Gives up the steps of the materials and the clips in a place that the designer has deleted.
+    pub(super) fn close_assets_in(&mut self, place: &ProjectPath) {
+        let open = self.open.materials.as_any().chain(self.open.clips.as_any()).map(|it| it.file().path().clone());
         for path in open.filter(|path| path.is_within(place)).collect::<Vec<_>>() {
-            self.open.materials.close(&path);
+            self.open.close(&path);
         }
     }
 

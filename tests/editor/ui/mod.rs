@@ -1,5 +1,6 @@
 //! The editor, through its widgets.
 
+mod animation;
 mod assets;
 mod behaviours;
 mod building;

@@ -1,6 +1,7 @@
 //! A row with the right widget for each kind of value. The Inspector and the project's settings are made of these.
 
 mod color;
+mod key;
 mod menu;
 mod nested;
 mod numbers;
@@ -8,6 +9,7 @@ mod references;
 mod slot;
 mod values;
 
+pub use key::key_button;
 pub use numbers::parse_number;
 
 use crate::base::PathStep;
@@ -15,6 +17,7 @@ use crate::documents::scene::OverrideState;
 use crate::ui::kit::theme::{CONTROL, INDENT, PADDING, ROW};
 use crate::ui::kit::widgets::{Look, from_left, paint_text};
 use crate::ui::kit::{theme, widgets};
+use crate::workspace::KeyState;
 use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::schema::{Field, Kind, Value};
 use cuelight_runtime::world::World;
@@ -34,6 +37,8 @@ pub enum FieldAction {
     /// Writes an override into its prefab.
     Apply,
     BreakOnChange,
+    /// Sets a key in the open clip, or deletes the one at the playhead.
+    ToggleKey,
     /// Plots the number that the path leads to on the timeline.
     Plot(Vec<PathStep>),
 }
@@ -51,6 +56,8 @@ pub struct Form<'a> {
     pub offers_breakpoints: bool,
     /// Whether a number's context menu can plot it.
     pub offers_plots: bool,
+    /// With a state, the field has a key button.
+    pub key_state: Option<KeyState>,
 }
 
 /// The small button at the end of a row.
@@ -75,7 +82,15 @@ pub fn labelled_row(ui: &mut Ui, label: &str, name: &str, depth: usize) -> (Resp
 impl<'a> Form<'a> {
     /// A form without prefab overrides, breakpoints or plots.
     pub fn new(world: &'a World, files: &'a [ProjectPath], owner: &'a str) -> Self {
-        Self { world, files, owner, override_state: OverrideState::Own, offers_breakpoints: false, offers_plots: false }
+        Self {
+            world,
+            files,
+            owner,
+            override_state: OverrideState::Own,
+            offers_breakpoints: false,
+            offers_plots: false,
+            key_state: None,
+        }
     }
 
     /// Shows a field. `values` holds its value on each thing that is edited, and must not be empty.
@@ -108,12 +123,19 @@ impl<'a> Form<'a> {
     ) -> Option<FieldAction> {
         let kind = if *kind == Kind::Any { &infer_kind(slot.value()) } else { kind };
         let (label, rect) = labelled_row(ui, &slot.label, &slot.name, slot.path.len());
+        // Every row makes room for a key button, so that the widgets stay in line.
+        let (key_rect, rect) =
+            rect.split_left_right_at_x(rect.left() + if self.key_state.is_some() { 16.0 } else { 0.0 });
+        let key_state = self.key_state.filter(|_| slot.path.is_empty());
         let tooltip = if tooltip.is_empty() { &slot.label } else { tooltip };
         let from_menu = self.context_menu(&label.on_hover_text(tooltip).on_disabled_hover_text(tooltip), slot);
         // The button's `Ui` is made even without a button. Otherwise the ids after it would shift when a Reset button
         // appears, which would end the drag that changed the value.
         let end = &mut from_left(ui, Rect::from_min_size(rect.right_top() + vec2(3.0, 0.0), vec2(CONTROL, CONTROL)));
         let mut from_button = None;
+        if key_state.is_some_and(|state| key_button(ui, key_rect, &slot.name, state)) {
+            from_button = Some(FieldAction::ToggleKey);
+        }
         if let Some(RowButton { icon, verb, action }) = button
             && widgets::icon_button(end, icon, &format!("{verb} {}", slot.name), Look::Plain).clicked()
         {

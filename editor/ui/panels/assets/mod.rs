@@ -55,6 +55,7 @@ impl Entry<'_> {
             _ if path == PROJECT_FILE => WindowCommand::Show(Tab::Settings).into(),
             Some(AssetKind::Scene) => FileCommand::OpenScene(path.into()).into(),
             Some(AssetKind::Script) => FileCommand::OpenSource(path.into(), None).into(),
+            Some(AssetKind::Clip) => FileCommand::OpenClip(path).into(),
             Some(AssetKind::Model) => FileCommand::PlaceAsset(path).into(),
             _ => FileCommand::OpenExternally(path).into(),
         }
@@ -65,7 +66,7 @@ impl Entry<'_> {
         let path = || self.path.clone();
         let mut uses = match self.kind {
             Some(AssetKind::Scene) => group![self.open_command(), PlaceAsset(path())],
-            Some(AssetKind::Script | AssetKind::Model) => group![self.open_command()],
+            Some(AssetKind::Script | AssetKind::Clip | AssetKind::Model) => group![self.open_command()],
             _ => Vec::new(),
         };
         uses.extend(group![OpenExternally(path()), CopyPath(path())]);

@@ -31,6 +31,7 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
             work.edit(|document| document.revert("Revert", &fields));
         }
         FieldAction::Apply => work.actions().apply_override(field_ref(primary, name)),
+        FieldAction::ToggleKey => work.toggle_key(&primary.entity, primary.component, name),
         FieldAction::BreakOnChange => break_on_change(work, primary, name),
         FieldAction::Plot(path) => plot(work, primary, name, path),
     }

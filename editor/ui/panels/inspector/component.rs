@@ -3,7 +3,7 @@
 use super::matching::{Member, SharedComponent};
 use super::{Inspector, material, script};
 use crate::ui::commands::Queue;
-use crate::ui::kit::form::FieldAction;
+use crate::ui::kit::form::{FieldAction, key_button};
 use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
 use crate::ui::shared::forms::project_form;
@@ -67,6 +67,12 @@ fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, 
     let work = inspector.work;
     let title = component.title();
     let mut section = widgets::section(ui, icons::of_component(component.members[0].data), title);
+    let beside = section.checkbox.max_rect();
+    if let Some(state) = inspector.key_state(Some(component), "enabled")
+        && key_button(ui, beside.with_max_x(beside.left() - 2.0), &format!("{title} enabled"), state)
+    {
+        inspector.queue_action(Some(component), enabled_field, FieldAction::ToggleKey);
+    }
     let enabled = common_value(component.members.iter().map(|member| member.data.is_enabled()));
     let checkbox = widgets::unlabelled_checkbox(&mut section.checkbox, enabled, &format!("{title} enabled"));
     if checkbox.on_hover_text("Whether this component is enabled").clicked() {

@@ -12,14 +12,14 @@ mod stock;
 
 use crate::documents::scene::FieldRef;
 use crate::ui::commands::{Queue, Tab, WindowCommand};
-use crate::ui::kit::form::{FieldAction, Form};
+use crate::ui::kit::form::{FieldAction, Form, key_button};
 use crate::ui::kit::format::grouped;
 use crate::ui::kit::theme::PADDING;
 use crate::ui::kit::widgets::{common_value, from_left};
 use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::project_form;
 use crate::ui::shared::relink::relink_row;
-use crate::workspace::Workspace;
+use crate::workspace::{KeyState, Workspace};
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::schema::{Field, Record, Value};
 use cuelight_runtime::world::{EntityKey, World};
@@ -96,6 +96,12 @@ impl Inspector<'_> {
         if checkbox.on_hover_text("Whether this entity, and all under it, takes part in the game").clicked() {
             self.set_entity_field("active", Value::Bool(active != Some(true)));
         }
+        if let Some(state) = self.key_state(None, "active") {
+            let (_, place) = row.allocate_space(vec2(12.0, theme::CONTROL));
+            if key_button(row, place, "Active", state) {
+                self.queue_action(None, &EntityProps::schema()[1], FieldAction::ToggleKey);
+            }
+        }
         let (name, hint) = match props {
             [only] => (&*only.name, String::new()),
             _ => ("", format!("{} entities", grouped(self.work.selection().ids().len() as u64))),
@@ -148,6 +154,7 @@ impl Inspector<'_> {
         let work = self.work;
         let mut form = Form {
             offers_breakpoints: true,
+            key_state: self.key_state(component, &field.name),
             offers_plots: work.mirror().is_some(),
             ..project_form(work, component.map_or("", SharedComponent::title))
         };
@@ -162,6 +169,14 @@ impl Inspector<'_> {
         if let Some(action) = form.field(ui, field, values, may_reset) {
             self.queue_action(component, field, action);
         }
+    }
+
+    /// `None` unless a clip is open that can animate the field.
+    fn key_state(&self, component: Option<&SharedComponent>, field: &str) -> Option<KeyState> {
+        let clips = self.work.clips();
+        let open = clips.open().filter(|_| self.work.is_editing())?;
+        let place = open.keyable(self.world, self.primary, component.map(SharedComponent::index_on_primary), field)?;
+        Some(open.key_state(&place, clips.time()))
     }
 
     fn queue_action(&mut self, component: Option<&SharedComponent>, field: &Field, action: FieldAction) {

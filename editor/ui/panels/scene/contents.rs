@@ -4,14 +4,16 @@ use super::{Projector, is_within, overlay};
 use crate::base::{next_serial, topmost};
 use crate::workspace::Workspace;
 use cuelight_runtime::assets::Assets;
+use cuelight_runtime::assets::clip::{ClipFile, Track};
 use cuelight_runtime::assets::model::NodePose;
 use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::base::ProjectPath;
-use cuelight_runtime::components::{Animator, Component, Particles};
+use cuelight_runtime::base::math::euler_to_quat;
+use cuelight_runtime::components::{Animator, Component, ModelPart, Particles};
 use cuelight_runtime::draw::{DrawList, Gatherer, Presentation};
 use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::systems::animation::{Clips, ModelPose, Playhead};
+use cuelight_runtime::systems::animation::{Binding, Clips, ModelPose, Playhead, Start, Transforms, find_target};
 use cuelight_runtime::systems::particles::{Emission, Emitters};
 use cuelight_runtime::world::{Bookmark, ComponentKey, Entity, EntityKey, World};
 use eframe::egui::Pos2;
@@ -118,7 +120,13 @@ impl Presentation for Posed<'_> {
 }
 
 /// The poses that Animators give to their models' parts. Outside a preview, only those whose time is set give any.
-fn animated_poses(world: &World, assets: &Assets, preview_time: Option<f64>) -> FxHashMap<EntityKey, NodePose> {
+/// `previewed` is the entity whose clip the Animation panel has posed in the world itself.
+fn animated_poses(
+    world: &World,
+    assets: &Assets,
+    preview_time: Option<f64>,
+    previewed: Option<EntityKey>,
+) -> FxHashMap<EntityKey, NodePose> {
     let mut poses = FxHashMap::default();
     let gives_pose = |animator: &Animator| preview_time.is_some() || animator.time > 0.0;
     for (key, animator) in world.every::<Animator>().into_iter().filter(|(_, animator)| gives_pose(animator)) {
@@ -131,8 +139,37 @@ fn animated_poses(world: &World, assets: &Assets, preview_time: Option<f64>) -> 
         if let Some(pose) = ModelPose::of(&clip, playhead.time) {
             poses.extend(pose.entities(world, owner).map(|(part, pose)| (part, pose.clone())));
         }
+        if let Some(file) = clip.file()
+            && preview_time.is_some()
+            && Some(owner) != previewed
+        {
+            poses.extend(keyed_poses(world, owner, animator, file, playhead.time));
+        }
     }
     poses
+}
+
+/// Where a clip's file puts the entities that it moves.
+fn keyed_poses(
+    world: &World,
+    owner: EntityKey,
+    animator: &Animator,
+    file: &ClipFile,
+    time: f64,
+) -> Vec<(EntityKey, NodePose)> {
+    let bind = |(index, track): (usize, &Track)| {
+        let entity = find_target(world, owner, animator, &track.target)?;
+        Some((index, Binding::find(world, entity, track, &|_, _, _| None).ok()?))
+    };
+    let own_fields = file.clip.tracks.iter().enumerate().filter(|(_, track)| track.component.is_empty());
+    let bindings: Vec<(usize, Binding)> = own_fields.filter_map(bind).collect();
+    let tracks = bindings.iter().map(|(index, binding)| (*index, binding));
+    let pose = |(entity, [position, angles, scale]): (EntityKey, [Vec3; 3])| {
+        let parts = world.components_of::<ModelPart>(entity);
+        let weights = parts.flat_map(|(_, part)| &part.weights).map(|&weight| weight as f32).collect();
+        (entity, NodePose { position, rotation: euler_to_quat(angles), scale, weights })
+    };
+    Transforms::at(world, file, tracks, time, &Start::of(world, owner)).0.into_iter().map(pose).collect()
 }
 
 /// The least and the greatest corner of a box around some entities and all their descendants.
@@ -221,7 +258,8 @@ impl Contents {
         let emissions = preview_time.map(|time| self.advance_emissions(world, time)).unwrap_or_default();
         // In a run, the world's own transforms are already animated.
         let poses = if work.mirror().is_none() {
-            animated_poses(world, work.assets(), preview_time)
+            let previewed = work.clips().open().filter(|_| work.clips().is_previewing()).map(|open| open.owner);
+            animated_poses(world, work.assets(), preview_time, previewed)
         } else {
             FxHashMap::default()
         };

@@ -3,6 +3,7 @@
 pub mod arrange;
 mod blockout;
 mod camera;
+mod clip_preview;
 mod contents;
 mod decorations;
 mod dropping;
@@ -270,6 +271,7 @@ impl SceneView {
 
         decorations::paint(ui, scope, self.preview_time.is_some());
         references::paint(ui, scope);
+        clip_preview::show(ui, scope, queue);
         self.tools.ui(ui, scope, queue, tool, pointer);
         if self.contents.is_isolating() {
             toolbar::isolation_banner(ui, queue, projector.rect);

@@ -1,8 +1,9 @@
 //! One frame: its steps from left to right, with each call under whatever made it.
 
-use super::ruler::{frame_header, zoom_gesture};
+use super::ruler::frame_header;
 use super::{Scope, color_of};
 use crate::play::log::{FrameReader, Span, SpanKind};
+use crate::ui::kit::drag::zoom_gesture;
 use crate::ui::kit::format::count;
 use crate::ui::kit::theme::ROW;
 use crate::ui::kit::widgets::paint_text;

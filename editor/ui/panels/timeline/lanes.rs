@@ -1,10 +1,11 @@
 //! The whole run: a lane for each entity, with its script's life as a bar and its rarer events as marks.
 
 use super::marks::{self, MARK_SPACING};
-use super::ruler::{self, Axis, zoom_gesture};
+use super::ruler::{self, Axis};
 use super::{Scope, life};
 use crate::play::history::Plot;
 use crate::play::log::{Lane, LaneRow, Log, MAX_MEMBERS_SHOWN, short_place};
+use crate::ui::kit::drag::zoom_gesture;
 use crate::ui::kit::format::{count, grouped};
 use crate::ui::kit::theme::ROW;
 use crate::ui::kit::widgets::{Look, paint_text};

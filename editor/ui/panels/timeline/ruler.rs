@@ -55,19 +55,6 @@ impl Axis {
     }
 }
 
-/// The zoom factor that a pinch, or with `uses_wheel` the wheel too, asks for over a widget.
-/// It comes with how far across the widget the pointer is, from 0 to 1.
-pub(super) fn zoom_gesture(ui: &Ui, response: &Response, uses_wheel: bool) -> Option<(f64, f64)> {
-    if !ui.rect_contains_pointer(response.rect) {
-        return None;
-    }
-    let pointer = ui.ctx().pointer_latest_pos()?;
-    let wheel = if uses_wheel { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
-    let factor = ui.input(|input| input.zoom_delta()) * (wheel * 0.006).exp();
-    let anchor = (pointer.x - response.rect.left()) / response.rect.width();
-    (factor != 1.0).then_some((factor.into(), anchor.into()))
-}
-
 /// Shows the ruler. Pressing or dragging on it rewinds the run.
 pub(super) fn show(ui: &Ui, scope: &mut Scope, rect: Rect, axis: Axis) -> Response {
     let run = scope.run;

@@ -1,13 +1,14 @@
 //! Names that are typed, or picked from those in use: variables, groups, inputs, events, clips and methods.
 
 use super::RuleEditor;
+use crate::documents::scene::animator_of;
 use crate::ui::kit::picker::{self, Choice};
 use crate::ui::kit::theme::{CONTROL, PADDING, ROW};
 use crate::ui::kit::widgets::{self, Look, from_left};
 use cuelight_runtime::base::Control;
 use cuelight_runtime::components::{Action, ActionTarget, Actions, Component, Script, Variable, When};
 use cuelight_runtime::schema::Value;
-use cuelight_runtime::systems::animation::model_of;
+use cuelight_runtime::systems::animation::Clips;
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{Rect, Ui, vec2};
 use lucide_icons::Icon;
@@ -93,8 +94,12 @@ impl RuleEditor<'_> {
             }
             "name" => names.extend(world.all().map(|key| world[key].name.to_string())),
             "clip" => {
-                let model = entity.and_then(|entity| model_of(world, self.work.assets(), entity));
-                names.extend(model.iter().flat_map(|model| &model.clips).map(|clip| clip.name.clone()));
+                if let Some(entity) = entity
+                    && let Some((_, animator)) = animator_of(world, entity)
+                {
+                    let clips = Clips::of(world, self.work.assets(), entity, animator);
+                    names.extend(clips.all().map(|clip| clip.name().to_owned()));
+                }
             }
             "event" => {
                 names = events_in(world);

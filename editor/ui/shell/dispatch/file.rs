@@ -45,6 +45,11 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
             project.panels.scene.place_in_middle(work, &path);
             project.layout.show(Tab::Scene);
         }
+        FileCommand::OpenClip(path) => {
+            if work.open_clip(&path) {
+                project.layout.show(Tab::Animation);
+            }
+        }
         FileCommand::CopyPath(path) => project.ctx.copy_text(path.into()),
         FileCommand::MoveAsset(path) => project.ask_for_path(Purpose::Move, path.into()),
         FileCommand::DeleteAsset(path) => *project.dialog = Some(Dialog::Delete(DeleteDialog::new(work, path))),

@@ -40,6 +40,11 @@ impl ProjectContext<'_> {
 
 impl Editor {
     pub(super) fn perform(&mut self, ctx: &egui::Context, command: Command) {
+        if let Some(work) = &mut self.workspace
+            && self.panels.animation.take_command(ctx, work, &command)
+        {
+            return;
+        }
         let command = self.redirect_to_assets(command);
         if let Some(work) = &mut self.workspace
             && !command.is_enabled(work)

@@ -162,6 +162,10 @@ pub(super) fn to_kind(kind: &Kind, value: &LuaValue) -> Result<Value> {
             Value::List(table.sequence_values().flatten().map(|value| to_kind(item, &value)).collect::<Result<_>>()?)
         }
         (Kind::Record(fields), LuaValue::Table(table)) => Value::Record(to_fields(fields, table, "").map_err(inside)?),
+        (Kind::Map(item), LuaValue::Table(table)) => {
+            let convert = |(name, value): (String, LuaValue)| Ok((name.into(), to_kind(item, &value)?));
+            Value::Map(named_entries(table)?.into_iter().map(convert).collect::<Result<_>>()?)
+        }
         (Kind::Table(fields), LuaValue::Table(table)) => {
             let convert = |(name, value): (String, LuaValue)| {
                 let value = to_field(Field::find(fields, &name)?, &value)?;
