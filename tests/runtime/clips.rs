@@ -1,7 +1,7 @@
 //! Clip files.
 
 use crate::support::gltf::Gltf;
-use crate::support::{DT, Folder, Played, assert_has, scene, script};
+use crate::support::{DT, Folder, Played, Ran, assert_has, scene, script};
 use cuelight_runtime::assets::clip::{Clip, Curve, Ease, Handles, Key};
 use cuelight_runtime::base::{ProjectPath, Source};
 use cuelight_runtime::engine::FrameInput;
@@ -298,6 +298,19 @@ fn check_refuses_a_clip_that_is_missing_or_too_new_or_names_a_missing_file() {
         .with("b/a.clip.ron", clip(""))
         .cuelight("check game")
         .fails_with(&["no file `gone.clip.ron`", "has version 2", "no file `lost.png`", "two clips are called `a`"]);
+}
+
+#[test]
+fn a_run_with_clips_replays_and_the_exported_game_plays_them_alike() {
+    let folder = with_chest(Folder::with_scene(r#"(prefab: "chest.ron", rotation: (0, 30, 0))"#));
+    folder.cuelight("run game --headless --frames 130 --record run.cuerec --trace played").succeeds();
+    folder.cuelight("run game --headless --replay run.cuerec").succeeds();
+    let game = folder.beside(folder.cuelight("export game --out out").succeeds().trim());
+    folder.replace("open.clip.ron", "(0.0, 0.0, 2.0)", "(0.0, 0.0, 3.0)");
+    folder.cuelight("run game --headless --replay run.cuerec").fails_with(&["entities are in other places"]);
+    Ran::of(&mut folder.command(&game, "--headless --frames 130 --trace exported")).succeeds();
+    assert_has(&folder.read_beside("exported"), "Chest's clip `open` ended");
+    assert_eq!(folder.read_beside("exported"), folder.read_beside("played"));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The Animation panel, Record and key buttons.
 
 use super::{App, CTRL};
-use crate::support::{Folder, MAIN, assert_has, script};
+use crate::support::{Folder, MAIN, assert_has, scene, script};
+use cuelight::base::Selection;
 use cuelight::documents::AnyDocument;
 use cuelight_runtime::assets::clip::{Clip, Ease, Track};
 use cuelight_runtime::base::Source;
@@ -264,6 +265,25 @@ fn renaming_moving_and_copying_keep_tracks_and_a_lost_one_can_be_given_an_entity
 }
 
 #[test]
+fn a_track_of_an_entity_inside_another_prefab_outlives_a_rename_there() {
+    let part = |name: &str| scene(&format!(r#"(id: "top", name: "Arm", children: [(id: "hand", name: {name:?})])"#));
+    let entities = format!(
+        r#"(id: "chest", name: "Chest", components: [Animator(id: "a", clip_files: [{CLIP:?}])], children: [(id: "arm", prefab: "arm.ron")])"#
+    );
+    let folder = Folder::with_scene(&entities).with("arm.ron", part("Hand")).with(CLIP, "Clip(version: 1)");
+    let mut app = opened(&folder);
+    app.change(|work| work.select(Selection::of(&"arm/hand".into())));
+    app.click_on(Role::Button, "Record");
+    app.fill("Position Y", "4");
+    app.chord(CTRL, Key::S);
+    folder.write("arm.ron", part("Claw"));
+    let mut played = folder.start();
+    assert_eq!(played.frames(1).said(), "");
+    let world = played.game.world();
+    assert_eq!(world.world_position(world.find_path("Chest/Arm/Claw").unwrap()).y, 4.0);
+}
+
+#[test]
 fn a_namesake_gets_a_track_of_its_own_in_one_step() {
     let (folder, mut app) = animated();
     app.select("Box");
@@ -291,8 +311,12 @@ fn an_event_key_is_given_actions() {
 #[test]
 fn a_clip_follows_its_file_and_a_broken_one_is_never_written_over() {
     let (folder, mut app) = animated();
+    app.select("Lid");
+    app.click_on(Role::Button, "Animate s.luau Stats");
     app.change(|work| work.actions().move_asset(&super::path("s.luau"), "lib/s.luau").unwrap());
+    assert_eq!(keys(&folder)[2..], ["Lid › lib/s.luau › stats.power: 0=1.0", "Lid › lib/s.luau › stats.range: 0=2.0"]);
     app.change(|work| work.actions().move_asset(&super::path(CLIP), "lid.clip.ron").unwrap());
+    app.change(|work| work.clips_mut().keys.clear());
     app.fill("Clip Length", "3");
     assert_has(&folder.read("lid.clip.ron"), "length: 3.0");
     folder.write("lid.clip.ron", "Clip(tracks: [");
