@@ -253,6 +253,7 @@ fn paint_legend(ui: &Ui, rect: Rect) {
         ("contact", theme::MARK_CONTACT, MARK),
         ("input", theme::MARK_INPUT, MARK),
         ("signal", theme::MARK_SIGNAL, MARK),
+        ("rule", theme::MARK_RULE, MARK),
         ("print", theme::MARK_PRINT, MARK),
         ("error", theme::ERROR, MARK),
         ("reload", theme::MARK_RELOAD, MARK),
