@@ -162,10 +162,11 @@ fn a_subclass_has_its_bases_properties_and_is_found_as_them() {
 fn a_csv_file_reads_the_same_however_it_was_saved() {
     let clean = "name,damage,boss,code\n\"Orc, big\",1.5,true,007\nÉlan,,false,12\n";
     let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [&[u8]; 5] = [
+    let variants: [&[u8]; 6] = [
         clean.as_bytes(),
         &utf16,
         "\u{feff}name,damage,boss,code,\r\n\"Orc, big\",1.5,TRUE,007,\r\n,,,,\r\nÉlan,,FALSE,12,".as_bytes(),
+        "sep=|\r\nname|damage|boss|code\r\nOrc, big|1.5|true|007\r\nÉlan||false|12".as_bytes(),
         "name;damage;boss;code\nOrc, big;1,5;true;007\nÉlan;;false;12\n".as_bytes(),
         "name\tdamage \tboss\tcode\n\nOrc, big\t 1.5\ttrue\t007\nÉlan\t\tfalse\t12\n".as_bytes(),
     ];

@@ -25,8 +25,12 @@ pub fn read_json(files: &Files, path: &str) -> Result<Value> {
 /// A list of objects, one for each row after the first.
 pub fn read_csv(files: &Files, path: &str) -> Result<Value> {
     let text = read(files, path)?;
-    let separator = separator_of(&text);
-    let rows = rows_of(&text, separator);
+    let (separator, table) = match text.strip_prefix("sep=") {
+        // Excel reads the separator from such a first line.
+        Some(rest) if rest.starts_with(|mark: char| mark.is_ascii()) => (rest.as_bytes()[0], &rest[1..]),
+        _ => (separator_of(&text), &*text),
+    };
+    let rows = rows_of(table, separator);
     let Some((names, rows)) = rows.split_first() else { return Ok(Value::Array(Vec::new())) };
     check_names(path, names, rows)?;
 
