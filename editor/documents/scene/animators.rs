@@ -38,7 +38,10 @@ impl Scene {
         let mut seen = FxHashSet::default();
         let mut targets = Vec::new();
         for owner in ids.iter().filter_map(|id| world.by_id(id)).flat_map(|key| world.lineage(key)) {
-            let Some((_, animator)) = animator_of(world, owner).filter(|_| seen.insert(owner)) else { continue };
+            let Some((_, animator)) = animator_of(world, owner) else { continue };
+            if !seen.insert(owner) {
+                continue;
+            }
             let files = Clips::of(world, self.assets(), owner, animator).files;
             for name in files.iter().flat_map(|file| file.clip.targets()) {
                 if let Some(entity) = find_target(world, owner, animator, &name) {

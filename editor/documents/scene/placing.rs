@@ -117,8 +117,8 @@ impl Scene {
         let scale = round_noise(own.scale * placement.scale / world.world_scale(parent));
         let value = |vector: Vec3| vector.is_finite().then_some(Value::Vector(vector));
         store(&mut def.fields, "position", value(round_noise(position)));
-        store(&mut def.fields, "rotation", value(rotation).filter(|_| rotation != own.rotation));
-        store(&mut def.fields, "scale", value(scale).filter(|_| scale != own.scale));
+        store(&mut def.fields, "rotation", if rotation == own.rotation { None } else { value(rotation) });
+        store(&mut def.fields, "scale", if scale == own.scale { None } else { value(scale) });
     }
 
     fn finish(&self, mut batch: Batch) -> Vec<Edit> {

@@ -78,7 +78,7 @@ impl OpenClip {
     /// A track's curve, unless its values are not blended. Text that looks like a colour is not.
     pub fn curve(&self, track: usize) -> Option<&Curve> {
         let is_held = self.bindings.get(track)?.as_ref().is_ok_and(|it| Form::of_kind(&it.kind).is_none());
-        self.file.curves[track].as_ref().filter(|_| !is_held)
+        if is_held { None } else { self.file.curves[track].as_ref() }
     }
 
     /// The tracks of one field and of its parts.

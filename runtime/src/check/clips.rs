@@ -79,8 +79,11 @@ fn bind(found: &Findings, animator: &Animator, track: &Track, scripts: Scripts) 
     let is_unknown = Cell::new(false);
     let properties = |world: &World, key: ComponentKey, name: &str| {
         let script = Script::of(&world[key].data)?;
-        let class =
-            ProjectPath::new(&script.source).ok().filter(|_| script.native.is_empty()).and_then(|it| scripts(&it));
+        let class = if script.native.is_empty() {
+            ProjectPath::new(&script.source).ok().and_then(|it| scripts(&it))
+        } else {
+            None
+        };
         is_unknown.set(class.as_ref().is_none_or(|class| class.failure.is_some() || class.unreadable.is_some()));
         let field = Field::find(&class?.properties, name).ok()?.clone();
         let stored = lookup(&script.properties, name).and_then(|value| field.coerce(value.clone()).ok());

@@ -185,7 +185,8 @@ impl RuleChecker<'_> {
     }
 
     fn check_collider(&self, wants_trigger: bool) -> Result {
-        let (world, this) = (self.world, self.this);
+        let world = self.world;
+        let this = self.this;
         // A body hears of its children's solids, and of the triggers that it walks into.
         if world.components_of::<RigidBody>(this).next().is_some()
             || world.components_of::<CharacterController>(this).next().is_some()

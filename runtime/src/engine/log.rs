@@ -90,7 +90,7 @@ impl Engine {
             return None;
         }
         let row = self.lifecycle.calls.running_row();
-        let clip_site = self.log.clip_site.get().filter(|_| self.depth() == 0);
+        let clip_site = if self.depth() == 0 { self.log.clip_site.get() } else { None };
         let site = if row.is_some() { NOBODY } else { clip_site.unwrap_or_else(|| self.site_label()) };
         let doer = Doer { site, call: self.responsible_call(), in_task: self.lifecycle.calls.is_in_task(), row };
         self.recorder().action(verb, subject, doer)

@@ -53,7 +53,8 @@ impl Recording {
                  replay it in that version"
             ));
         } else if self.start.build != this_build() {
-            let (recorded, current) = (&self.start.build, this_build());
+            let recorded = &self.start.build;
+            let current = this_build();
             causes.push(format!("that it was recorded by {recorded}, and this is {current}; use that build"));
         }
         if let Some(stop) = self.frames[..=frame].iter().position(|it| it.had_stop) {

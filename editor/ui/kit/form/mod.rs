@@ -126,7 +126,7 @@ impl<'a> Form<'a> {
         // Every row makes room for a key button, so that the widgets stay in line.
         let (key_rect, rect) =
             rect.split_left_right_at_x(rect.left() + if self.key_state.is_some() { 16.0 } else { 0.0 });
-        let key_state = self.key_state.filter(|_| slot.path.is_empty());
+        let key_state = if slot.path.is_empty() { self.key_state } else { None };
         let tooltip = if tooltip.is_empty() { &slot.label } else { tooltip };
         let from_menu = self.context_menu(&label.on_hover_text(tooltip).on_disabled_hover_text(tooltip), slot);
         // The button's `Ui` is made even without a button. Otherwise the ids after it would shift when a Reset button

@@ -284,10 +284,11 @@ impl Drag {
                 let earliest = self.keys.iter().map(|key| key.time()).fold(f64::INFINITY, f64::min);
                 let shift =
                     if keeps_time { 0.0 } else { (snap.apply(key.time() + elapsed) - key.time()).max(-earliest) };
-                let values = chart.values.filter(|_| !has_shift || is_upright);
+                let values = if !has_shift || is_upright { chart.values } else { None };
                 let rise = values.map_or(0.0, |values| values.value(pointer.y) - values.value(pressed.y));
                 if has_moved {
-                    self.move_keys(scope, key, shift, channel.filter(|_| rise != 0.0).map(|channel| (channel, rise)));
+                    let lift = if rise == 0.0 { None } else { channel.map(|channel| (channel, rise)) };
+                    self.move_keys(scope, key, shift, lift);
                 }
                 let raised = if values.is_some() { format!(", {rise:+.3}") } else { String::new() };
                 format!("{} s{raised}", seconds(key.time() + shift))

@@ -156,7 +156,8 @@ impl AnimationPanel {
 
     fn follow_focus(&mut self, ui: &Ui) {
         self.drawn_in_pass = ui.ctx().cumulative_pass_nr();
-        if let Some(pressed) = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()))
+        if ui.input(|input| input.pointer.any_pressed())
+            && let Some(pressed) = ui.input(|input| input.pointer.interact_pos())
             && ui.ctx().layer_id_at(pressed).is_none_or(|layer| layer.order == Order::Background)
         {
             self.is_focused = ui.max_rect().contains(pressed);
@@ -170,7 +171,10 @@ impl AnimationPanel {
 
     /// While the panel has the focus, the usual editing commands mean its keys. Returns whether this was one of them.
     pub fn take_command(&mut self, ctx: &egui::Context, work: &mut Workspace, command: &Command) -> bool {
-        let Some(open) = work.clips().open().filter(|_| self.has_keyboard(ctx)) else { return false };
+        if !self.has_keyboard(ctx) {
+            return false;
+        }
+        let Some(open) = work.clips().open() else { return false };
         match command {
             Command::Edit(EditCommand::Delete) => delete_keys(work),
             Command::Edit(EditCommand::Copy) => copy_keys(ctx, work),

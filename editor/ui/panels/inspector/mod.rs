@@ -174,7 +174,10 @@ impl Inspector<'_> {
     /// `None` unless a clip is open that can animate the field.
     fn key_state(&self, component: Option<&SharedComponent>, field: &str) -> Option<KeyState> {
         let clips = self.work.clips();
-        let open = clips.open().filter(|_| self.work.is_editing())?;
+        if !self.work.is_editing() {
+            return None;
+        }
+        let open = clips.open()?;
         let place = open.keyable(self.world, self.primary, component.map(SharedComponent::index_on_primary), field)?;
         Some(open.key_state(&place, clips.time()))
     }

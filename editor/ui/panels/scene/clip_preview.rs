@@ -14,7 +14,10 @@ const MAX_PATHS: usize = 12;
 pub(super) fn show(ui: &mut Ui, scope: &Scope, queue: &mut Queue) {
     let Scope { work, projector, .. } = *scope;
     let session = work.clips();
-    let Some(open) = session.open().filter(|_| session.is_previewing() && work.is_editing()) else { return };
+    if !session.is_previewing() || !work.is_editing() {
+        return;
+    }
+    let Some(open) = session.open() else { return };
     let world = work.world();
     let painter = &ui.painter_at(projector.rect);
 

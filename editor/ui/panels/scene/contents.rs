@@ -258,7 +258,8 @@ impl Contents {
         let emissions = preview_time.map(|time| self.advance_emissions(world, time)).unwrap_or_default();
         // In a run, the world's own transforms are already animated.
         let poses = if work.mirror().is_none() {
-            let previewed = work.clips().open().filter(|_| work.clips().is_previewing()).map(|open| open.owner);
+            let previewed =
+                if work.clips().is_previewing() { work.clips().open().map(|open| open.owner) } else { None };
             animated_poses(world, work.assets(), preview_time, previewed)
         } else {
             FxHashMap::default()

@@ -82,7 +82,7 @@ impl Manipulator {
             if is_wanted { scope.surfaces().vertex_at(pointer, |key| is_within_selection(work, key)) } else { None }
         };
         // While the key is held, the gizmo is in the way of no vertex.
-        let handle_at = |pointer| gizmo.handle_at(projector, pointer).filter(|_| !is_key_held);
+        let handle_at = |pointer| if is_key_held { None } else { gizmo.handle_at(projector, pointer) };
 
         // With Alt, a drag orbits the camera.
         if response.drag_started_by(PointerButton::Primary)
@@ -101,7 +101,7 @@ impl Manipulator {
                 self.drag = Some((drag, Sticking::Vertices));
             }
         }
-        let hovered = response.hover_pos().filter(|_| !is_box_selecting);
+        let hovered = if is_box_selecting { None } else { response.hover_pos() };
         let highlighted = self.drag.as_ref().map(|(drag, _)| drag.handle).or_else(|| hovered.and_then(handle_at));
         gizmo.paint(ui, projector, highlighted);
         if let Some((drag, sticking)) = &mut self.drag {

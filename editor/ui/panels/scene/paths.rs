@@ -61,8 +61,10 @@ impl Selected<'_> {
 fn selected<'a>(scope: &Scope<'a>) -> Option<Selected<'a>> {
     let world = scope.work.world();
     let entity = scope.work.selection().primary()?;
-    let key =
-        world.by_id(entity).filter(|_| !scope.work.is_in_past() && !scope.work.scene().locked().contains(entity))?;
+    if scope.work.is_in_past() || scope.work.scene().locked().contains(entity) {
+        return None;
+    }
+    let key = world.by_id(entity)?;
     let mut components = world[key].components().iter().enumerate();
     let (index, path) = components.find_map(|(index, &it)| Some((index, Path::of(&world[it].data)?)))?;
     path.enabled.then(|| Selected { entity, index, path, matrix: world.matrix(key) })

@@ -25,7 +25,8 @@ fn label_of(component: &str, field: &str) -> String {
 impl RuleEditor<'_> {
     /// The fields of a target. If its entity is not known before the game runs, they are those of every component.
     fn fields_of(&self, target: &ActionTarget) -> Vec<Offered> {
-        let (world, catalog) = (self.work.world(), self.work.catalog());
+        let world = self.work.world();
+        let catalog = self.work.catalog();
         let entity = self.entity_of(target);
         let mut fields = of_record("", &entity.map_or_else(EntityProps::default, |key| world.props(key)));
         let mut components: Vec<Component> = Vec::new();
@@ -82,7 +83,8 @@ impl RuleEditor<'_> {
 
     /// The value, with the widget that the chosen field has in the Inspector.
     pub(super) fn field_value_row(&self, ui: &mut Ui, owner: &str, row: &Field, values: &mut Fields) {
-        let (component, name) = (text_in(values, "component"), text_in(values, "field"));
+        let component = text_in(values, "component");
+        let name = text_in(values, "field");
         if name.is_empty() {
             return;
         }

@@ -49,7 +49,7 @@ fn topic_of(world: &World, owner: ComponentKey, when: &When) -> Option<Topic> {
         When::Event { event } => Topic::Event(event.clone()),
         When::VariableChanged { target, variable } => {
             let is_own = *target == ActionTarget::This;
-            let found = world.find_variable(Some(world[owner].entity), variable).filter(|_| is_own);
+            let found = if is_own { world.find_variable(Some(world[owner].entity), variable) } else { None };
             Topic::Variable(variable.clone(), found.map(|(key, _)| key.component))
         }
         _ => return None,

@@ -12,7 +12,8 @@ use crate::world::{ComponentKey, GAME_VARIABLES, VariableKey};
 impl Variable {
     /// A value in the form that the variable holds it, unless it is of another kind.
     pub fn accept(&self, value: Value) -> Result<Value> {
-        let (name, old) = (&self.name, &self.value);
+        let name = &self.name;
+        let old = &self.value;
         match (old, value) {
             (Value::Bool(_), value @ Value::Bool(_)) | (Value::Text(_), value @ Value::Text(_)) => Ok(value),
             (_, value) if let Some((_, number)) = old.as_number().zip(value.as_number()) => {

@@ -123,7 +123,9 @@ impl Explainer<'_> {
             (Some(_), None) if has_script => return Ok(None),
             (Some(asked), _) => asked,
         };
-        let (title, frame, times) = (&asked.title, self.clock.frame, times_in_words(notes.times_run));
+        let title = &asked.title;
+        let frame = self.clock.frame;
+        let times = times_in_words(notes.times_run);
         let fired = notes.times_run > 0 && notes.last_run == frame;
         let headline = match notes.times_run {
             0 => format!("{title} has not run by frame {frame}."),

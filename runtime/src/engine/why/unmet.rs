@@ -54,7 +54,10 @@ impl Explainer<'_> {
 
     /// A shot that is only a ray looks like a hit. This is left out once the callback is known to work.
     pub(super) fn why_query_is_unheard(&self, watch: &Watch, key: EntityKey) -> Option<Reason> {
-        let (name, frame) = watch.last_query.as_ref().filter(|_| watch.times_fired == 0)?;
+        if watch.times_fired > 0 {
+            return None;
+        }
+        let (name, frame) = watch.last_query.as_ref()?;
         let cause = format!("Physics.{name} found {} in frame {frame}, but a query makes no contact.", self.path(key));
         let remedy = "If that was meant to be the hit, call the entity's script from the code that made the query.";
         Some(Reason { frame: Some(*frame), ..self.reason(key, cause, remedy) })
@@ -76,7 +79,9 @@ impl Explainer<'_> {
         // A thing that lies on the floor waits for whatever moves, and a character for whatever it walks into.
         let mover = if is_character { None } else { wrong.iter().find(|meeting| meeting.has_body) };
         let meeting = mover.unwrap_or(&wrong[0]);
-        let (path, other, frame) = (self.path(key), &meeting.path, meeting.first_frame);
+        let path = self.path(key);
+        let other = &meeting.path;
+        let frame = meeting.first_frame;
         let has_trigger = self.has_own_collider(key, true);
         let (mut cause, remedy) = if callback.is_collision() && has_trigger {
             (

@@ -218,7 +218,7 @@ impl Binding {
             return Some(self.held(&track.keys.get(track.key_at(time))?.value, find));
         };
         let numbers = file.curves[index].as_ref()?.sample(time);
-        let relative = self.place.in_transform().filter(|_| track.relative);
+        let relative = if track.relative { self.place.in_transform() } else { None };
         Some(form.join(relative.map_or(numbers, |part| start.absolute(part, numbers)), &self.kind))
     }
 

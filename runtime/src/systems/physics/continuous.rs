@@ -41,7 +41,8 @@ fn time_of_impact(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> O
         compute_impact_geometry_on_penetration: false,
         ..ShapeCastOptions::with_max_time_of_impact(1.0)
     };
-    let (from_a, from_b) = (path_a.pose_of(a, 0.0), path_b.pose_of(b, 0.0));
+    let from_a = path_a.pose_of(a, 0.0);
+    let from_b = path_b.pose_of(b, 0.0);
     let hit = query::cast_shapes(&from_a, path_a.shift, a.shape(), &from_b, path_b.shift, b.shape(), options);
     Some(hit.ok()??.time_of_impact)
 }
@@ -66,7 +67,8 @@ impl Physics {
 
     /// Whether two colliders could have passed through each other without the step noticing.
     fn could_miss(&self, paths: &[Path], (a, first): Part, (b, second): Part) -> bool {
-        let (ours, theirs) = (&self.sim.colliders[a], &self.sim.colliders[b]);
+        let ours = &self.sim.colliders[a];
+        let theirs = &self.sim.colliders[b];
         let thickness = ours.shape().ccd_thickness().min(theirs.shape().ccd_thickness());
         first != second
             && paths[first].shift.distance(paths[second].shift) > (thickness * 0.5).max(0.01)
@@ -126,7 +128,8 @@ impl Physics {
 
         for (_, [a, b]) in hits {
             // An earlier hit may have stopped one of them.
-            let (first, second) = (paths[a.1], paths[b.1]);
+            let first = paths[a.1];
+            let second = paths[b.1];
             let Some(fraction) = impact(&paths, [a, b]) else { continue };
             if colliders[a.0].is_sensor() || colliders[b.0].is_sensor() {
                 if fraction > 0.0 && !first.is_stopped && !second.is_stopped {

@@ -117,7 +117,7 @@ impl Handles {
         if !view.dragged_by(PointerButton::Primary) {
             self.drag = None;
         }
-        let hovered = view.hover_pos().filter(|_| !view.dragged() && !view.drag_stopped()).and_then(dot_at);
+        let hovered = if view.dragged() || view.drag_stopped() { None } else { view.hover_pos().and_then(dot_at) };
         self.is_hovered = hovered.is_some();
         let painter = ui.painter_at(scope.projector.rect);
         for (index, Dot { handle, centre, home }) in dots.iter().enumerate() {

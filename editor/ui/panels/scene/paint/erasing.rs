@@ -63,7 +63,10 @@ impl EraseStroke {
     }
 
     fn take(&mut self, scope: &Scope, part: EntityKey, point: Vec3) {
-        let Some((key, _)) = placed_piece(scope.work, part).filter(|_| is_unlocked(scope, part)) else { return };
+        if !is_unlocked(scope, part) {
+            return;
+        }
+        let Some((key, _)) = placed_piece(scope.work, part) else { return };
         let form = *self.forms.entry(key).or_insert_with(|| Footprint::of_entity(scope.work, key).form());
         if self.first.get_or_insert((form, point)).0 == form {
             self.pieces.insert(scope.work.world()[key].id.clone());
