@@ -1,8 +1,10 @@
-//! Small files that are edited in a form, and written as soon as each step ends: the settings, and materials.
+//! Small files that are edited in a form, and written as soon as each step ends: settings, materials and clips.
 
+mod cached;
 mod material;
 mod settings;
 
+pub use cached::{CachedAsset, CachedText};
 pub use material::{MaterialDocument, MaterialText};
 pub use settings::{ProjectSettings, SettingsDocument};
 
