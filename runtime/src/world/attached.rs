@@ -4,6 +4,7 @@ use super::{ComponentKey, EntityKey, Origin, Part, REMEMBERED_DEAD, World};
 use crate::base::{Code, Error, Problem, Result};
 use crate::components::{Component, ComponentType, Indexed};
 use crate::schema::Id;
+use rustc_hash::FxHashSet;
 
 /// A component, as it is attached to an entity.
 pub struct Attached {
@@ -30,17 +31,30 @@ impl World {
         data: Component,
         origin: Option<Origin>,
     ) -> ComponentKey {
-        let is_indexed = data.is_indexed();
         self.entities[entity].physical |= data.is_physical();
         self.transforms[entity].has_dependents |= data.is_physical();
         let key = self.components.insert(Attached { entity, id, data, origin, destroyed: false });
         self.entities[entity].components.push(key);
-        if is_indexed {
-            self.indexed.insert(key);
-        }
+        self.index_component(key);
         self.outline_revision += 1;
         self.component_changed(key);
         key
+    }
+
+    fn index_component(&mut self, key: ComponentKey) {
+        let data = &self.components[key].data;
+        if data.is_indexed() {
+            self.indexed.entry(data.kind()).or_default().insert(key);
+        }
+    }
+
+    fn unindex_component(&mut self, key: ComponentKey, kind: &str) {
+        if let Some(of_kind) = self.indexed.get_mut(kind)
+            && of_kind.remove(&key)
+            && of_kind.is_empty()
+        {
+            self.indexed.remove(kind);
+        }
     }
 
     pub fn component(&self, key: ComponentKey) -> Option<&Attached> {
@@ -71,7 +85,12 @@ impl World {
 
     /// Changes a component, and lets physics know.
     pub fn change<T>(&mut self, key: ComponentKey, change: impl FnOnce(&mut Attached) -> T) -> T {
+        let kind = self.components[key].data.kind();
         let result = change(&mut self.components[key]);
+        if self.components[key].data.kind() != kind {
+            self.unindex_component(key, kind);
+            self.index_component(key);
+        }
         self.component_changed(key);
         result
     }
@@ -114,9 +133,7 @@ impl World {
         if self.entities.contains_key(component.entity) {
             self.note_component(component.entity, matches!(component.data, Component::Model(_)));
         }
-        if component.data.is_indexed() {
-            self.indexed.remove(&key);
-        }
+        self.unindex_component(key, component.data.kind());
         self.outline_revision += 1;
         Some(component.entity)
     }
@@ -148,18 +165,30 @@ impl World {
         self.components_of(key).filter(|(key, _)| self.is_in_effect(*key))
     }
 
-    /// The indexed components that are in effect and pass a test, in tree order.
+    /// The components of the indexed kinds that pass a test, in no order. A crowd of another kind costs nothing.
+    fn of_kinds(&self, test: impl Fn(&Component) -> bool) -> impl Iterator<Item = ComponentKey> {
+        let passes =
+            move |keys: &&FxHashSet<ComponentKey>| keys.iter().next().is_some_and(|&key| test(&self[key].data));
+        self.indexed.values().filter(passes).flatten().copied()
+    }
+
+    /// The components of those kinds that are in effect, in tree order.
     fn indexed(&self, test: impl Fn(&Component) -> bool) -> Vec<ComponentKey> {
-        self.in_tree_order(&|key| test(&self[*key].data) && self.is_in_effect(*key))
+        self.in_tree_order(&test, |key| self.is_in_effect(key))
     }
 
     /// [`Self::keys_of`] with the disabled ones too. The list holds for as long as the outline's revision does.
     pub fn keys_even_if_disabled<T: Indexed>(&self) -> Vec<ComponentKey> {
-        self.in_tree_order(&|key| T::of(&self[*key].data).is_some() && self[self[*key].entity].in_play)
+        self.in_tree_order(&|it: &Component| T::of(it).is_some(), |key| self[self[key].entity].in_play)
     }
 
-    fn in_tree_order(&self, is_wanted: &impl Fn(&ComponentKey) -> bool) -> Vec<ComponentKey> {
-        let mut found: Vec<_> = self.indexed.iter().copied().filter(is_wanted).collect();
+    fn in_tree_order(
+        &self,
+        test: &impl Fn(&Component) -> bool,
+        counts: impl Fn(ComponentKey) -> bool,
+    ) -> Vec<ComponentKey> {
+        let is_wanted = |&key: &ComponentKey| test(&self[key].data) && counts(key);
+        let mut found: Vec<_> = self.of_kinds(test).filter(|&key| counts(key)).collect();
         found.sort_by(|&a, &b| self.tree_order(self[a].entity, self[b].entity));
         for same_entity in found.chunk_by_mut(|&a, &b| self[a].entity == self[b].entity) {
             if same_entity.len() > 1 {
@@ -195,7 +224,7 @@ impl World {
 
     /// Whether any component of one kind is in effect.
     pub fn has_any<T: Indexed>(&self) -> bool {
-        self.indexed.iter().any(|&key| T::of(&self[key].data).is_some() && self.is_in_effect(key))
+        self.of_kinds(|it| T::of(it).is_some()).any(|key| self.is_in_effect(key))
     }
 
     /// The cameras that are in effect, in the order of drawing.

@@ -112,8 +112,8 @@ pub struct World {
     stale: Vec<EntityKey>,
     by_id: FxHashMap<Id, EntityKey>,
     groups: FxHashMap<String, FxHashSet<EntityKey>>,
-    /// The components whose kind is [`Indexed`](crate::components::Indexed).
-    indexed: FxHashSet<ComponentKey>,
+    /// The components whose kind is [`Indexed`](crate::components::Indexed), by kind. No set is empty.
+    indexed: FxHashMap<&'static str, FxHashSet<ComponentKey>>,
     /// Made for a parent of many when one of its children is first asked for by index.
     sibling_indices: RefCell<FxHashMap<EntityKey, sibling_index::SiblingIndex>>,
     /// Made when a search by name first takes long.
@@ -150,7 +150,7 @@ impl Default for World {
             stale: Vec::new(),
             by_id: FxHashMap::default(),
             groups: FxHashMap::default(),
-            indexed: FxHashSet::default(),
+            indexed: FxHashMap::default(),
             sibling_indices: RefCell::default(),
             names: OnceCell::new(),
 
