@@ -130,6 +130,21 @@ impl DrawList {
         self.bounds = Some([old_least.min(least), old_greatest.max(greatest)]);
     }
 
+    /// Leaves only the meshes of some entities. The lights stay.
+    pub fn keep_meshes_of(&mut self, is_kept: impl Fn(EntityKey) -> bool) {
+        self.bounds = None;
+        for whole in std::mem::take(&mut self.batches) {
+            let mut batch = Batch::new(&whole.shape, &whole.surface, &whole.layer, whole.is_mirrored);
+            for &item in whole.items.iter().filter(|item| is_kept(item.entity)) {
+                batch.push(item);
+            }
+            if !batch.items.is_empty() {
+                self.grow_bounds(batch.bounds);
+                self.batches.push(Arc::new(batch));
+            }
+        }
+    }
+
     /// Leaves only what a camera with these layers sees.
     pub fn keep_layers(&mut self, layers: &[String]) {
         self.batches.retain(|batch| layers.is_empty() || layers.contains(&batch.layer));

@@ -1,13 +1,13 @@
 //! What the Scene view draws, brought up to date once for each change of the world.
 
+use super::isolation::Isolation;
 use super::{Projector, is_within, overlay};
-use crate::base::{next_serial, topmost};
+use crate::base::next_serial;
 use crate::workspace::Workspace;
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::assets::clip::{ClipFile, Track};
 use cuelight_runtime::assets::model::NodePose;
 use cuelight_runtime::assets::shape::bounds_of;
-use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::base::math::euler_to_quat;
 use cuelight_runtime::components::{Animator, Component, ModelPart, Particles};
 use cuelight_runtime::draw::{DrawList, Gatherer, Presentation};
@@ -15,7 +15,7 @@ use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::systems::animation::{Binding, Clips, ModelPose, Playhead, Start, Transforms, find_target};
 use cuelight_runtime::systems::particles::{Emission, Emitters};
-use cuelight_runtime::world::{Bookmark, ComponentKey, Entity, EntityKey, World};
+use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
 use eframe::egui::Pos2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,22 +30,13 @@ pub(super) struct Contents {
     pub empties: FxHashSet<EntityKey>,
     /// The entities that take part in physics, each with whether it has a mesh.
     pub physical: FxHashMap<EntityKey, bool>,
-    isolation: Option<Box<Isolation>>,
+    pub isolation: Isolation,
     inputs: Inputs,
     gatherer: Gatherer,
     /// How far the world's journal of changes has been read.
     bookmark: Bookmark,
     posed: FxHashSet<EntityKey>,
     emissions: FxHashMap<ComponentKey, Emission>,
-}
-
-/// Kept while the view shows only what was selected.
-struct Isolation {
-    scene: ProjectPath,
-    /// All that was outside the selection. Newer entities are shown.
-    left_out: FxHashSet<Id>,
-    /// The contents from before, which then have only the changes since to catch up with.
-    whole: Contents,
 }
 
 /// What the contents were last made from.
@@ -62,17 +53,10 @@ struct Inputs {
 struct Posed<'a> {
     world: &'a World,
     hidden: &'a FxHashSet<Id>,
-    left_out: Option<&'a FxHashSet<Id>>,
     poses: FxHashMap<EntityKey, NodePose>,
     emissions: &'a FxHashMap<ComponentKey, Emission>,
     /// The particles of a running game.
     emitters: &'a Emitters,
-}
-
-impl Posed<'_> {
-    fn leaves_out(&self, key: EntityKey) -> bool {
-        self.left_out.is_some_and(|ids| ids.contains(&self.world[key].id))
-    }
 }
 
 /// Whether a component shows in the world.
@@ -98,12 +82,7 @@ impl Presentation for Posed<'_> {
     }
 
     fn shows(&self, key: EntityKey) -> bool {
-        // What is isolated is still lit by the rest.
-        let only_lights = || {
-            let mut components = self.world[key].components().iter().map(|&it| &self.world[it].data);
-            !components.any(draws)
-        };
-        !is_within(self.world, key, self.hidden) && (!self.leaves_out(key) || only_lights())
+        !is_within(self.world, key, self.hidden)
     }
 
     fn is_dynamic(&self, key: EntityKey) -> bool {
@@ -207,25 +186,10 @@ pub(super) fn bounds_in(
 }
 
 impl Contents {
-    pub fn is_isolating(&self) -> bool {
-        self.isolation.is_some()
-    }
-
-    pub fn is_left_out(&self, id: &Id) -> bool {
-        self.isolation.as_ref().is_some_and(|isolation| isolation.left_out.contains(id))
-    }
-
-    pub fn toggle_isolation(&mut self, work: &Workspace) {
-        if let Some(isolation) = self.isolation.take() {
-            *self = isolation.whole;
-            return;
-        }
-        let world = work.world();
-        let roots = topmost(world, work.selection().ids());
-        let kept: FxHashSet<EntityKey> = roots.into_iter().flat_map(|root| world.subtree(root)).collect();
-        let left_out = world.all().filter(|key| !kept.contains(key)).map(|key| world[key].id.clone()).collect();
-        let whole = std::mem::take(self);
-        self.isolation = Some(Box::new(Isolation { scene: work.scene().path().clone(), left_out, whole }));
+    pub fn toggle_isolation(&mut self, work: &Workspace, preview_time: Option<f64>) {
+        self.refresh(work, preview_time);
+        self.isolation.toggle(work);
+        self.inputs.revisions = Default::default();
     }
 
     /// The point under the pointer on a mesh that `may_hit` allows, or else on the ground if that is near enough.
@@ -245,9 +209,6 @@ impl Contents {
 
     /// `preview_time` is how many seconds the preview has been playing, if it is.
     pub fn refresh(&mut self, work: &Workspace, preview_time: Option<f64>) {
-        if self.isolation.as_ref().is_some_and(|isolation| isolation.scene != *work.scene().path()) {
-            self.toggle_isolation(work);
-        }
         let world = work.world();
         let hidden = work.scene().hidden();
         let revisions = [work.shown().revision(), work.assets().revision()];
@@ -264,10 +225,7 @@ impl Contents {
         } else {
             FxHashMap::default()
         };
-        let isolation = self.isolation.take();
-        let left_out = isolation.as_ref().map(|isolation| &isolation.left_out);
-        let presentation =
-            Posed { world, hidden, left_out, poses, emissions: &emissions, emitters: &work.shown().emitters };
+        let presentation = Posed { world, hidden, poses, emissions: &emissions, emitters: &work.shown().emitters };
         let posed = presentation.poses.keys().copied().collect();
         if !is_hidden_same || posed != self.posed {
             // The world's journal does not record these changes, so everything is gathered again.
@@ -279,7 +237,12 @@ impl Contents {
         self.revision = next_serial();
         self.list = self.gatherer.gather(world, work.assets(), &presentation);
         self.list.add_sun_if_unlit();
-        if let Some(changed) = world.changes_since(&mut self.bookmark) {
+        let changed = world.changes_since(&mut self.bookmark);
+        self.isolation.follow(work, changed);
+        if self.isolation.is_on() {
+            self.list.keep_meshes_of(|key| self.isolation.shows(key));
+        }
+        if let Some(changed) = changed {
             for &key in changed.iter() {
                 self.classify(&presentation, key);
             }
@@ -292,7 +255,6 @@ impl Contents {
             }
         }
         self.emissions = emissions;
-        self.isolation = isolation;
     }
 
     /// Brings every emitter's particles up to a time of the preview.
@@ -314,8 +276,7 @@ impl Contents {
     fn classify(&mut self, presentation: &Posed, key: EntityKey) {
         use Component::{AudioSource, Block, Camera, Light, Mesh, Model, Particles};
         let world = presentation.world;
-        let is_shown = |entity: &&Entity| entity.in_play() && presentation.shows(key) && !presentation.leaves_out(key);
-        let Some(entity) = world.get(key).filter(is_shown) else {
+        let Some(entity) = world.get(key).filter(|entity| entity.in_play() && presentation.shows(key)) else {
             self.with_icons.remove(&key);
             self.empties.remove(&key);
             self.physical.remove(&key);

@@ -27,7 +27,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
         joints::paint(&overlay, key, |index| work.mirror()?.rest_pose(key, index), opacity);
     };
     // A collider without a mesh is always shown, or its entity could not be seen at all.
-    let physical = scope.contents.physical.iter();
+    let physical = scope.contents.physical.iter().filter(|&(&key, _)| scope.contents.isolation.shows(key));
     let shown = physical.filter(|&(&key, has_mesh)| (scope.options.shows_colliders || !has_mesh) && is_near_view(key));
     for (&key, _) in shown.take(MAX_DECORATED) {
         overlay.colliders(key, 0.6);
@@ -81,7 +81,9 @@ pub(super) fn paint(ui: &Ui, scope: &Scope, is_previewing: bool) {
 pub(super) fn entity_icons(scope: &Scope) -> impl Iterator<Item = (EntityKey, Pos2)> {
     let world = scope.work.world();
     let with_centre = |&key: &EntityKey| Some((key, scope.projector.project(world.world_position(key))?));
-    let is_in_view = |(_, centre): &(EntityKey, Pos2)| scope.projector.rect.expand(100.0).contains(*centre);
+    let is_in_view = |&(key, centre): &(EntityKey, Pos2)| {
+        scope.projector.rect.expand(100.0).contains(centre) && scope.contents.isolation.shows(key)
+    };
     // A group of things that can be seen needs no icon of its own.
     let is_unseen = |&(key, _): &(EntityKey, Pos2)| {
         let mut components = world.subtree(key).take(16).flat_map(|key| world[key].components());

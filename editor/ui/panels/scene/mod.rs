@@ -11,6 +11,7 @@ mod fly_keys;
 mod gizmo;
 mod gizmo_drag;
 mod handles;
+mod isolation;
 mod joints;
 mod manipulator;
 mod measure;
@@ -157,8 +158,8 @@ impl SceneView {
     }
 
     pub fn toggle_isolation(&mut self, work: &mut Workspace) {
-        if self.contents.is_isolating() || work.selection().primary().is_some() {
-            self.contents.toggle_isolation(work);
+        if self.contents.isolation.is_on() || work.selection().primary().is_some() {
+            self.contents.toggle_isolation(work, self.preview_time);
         } else {
             work.notices_mut().tell("Select what to isolate first");
         }
@@ -273,7 +274,7 @@ impl SceneView {
         references::paint(ui, scope);
         clip_preview::show(ui, scope, queue);
         self.tools.ui(ui, scope, queue, tool, pointer);
-        if self.contents.is_isolating() {
+        if self.contents.isolation.is_on() {
             toolbar::isolation_banner(ui, queue, projector.rect);
         }
         self.preview_selected_camera(ui, work, renderer, projector.rect, params);

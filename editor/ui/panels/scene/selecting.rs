@@ -59,7 +59,7 @@ fn selection_after_box(scope: &Scope, rect: Rect, extends: bool) -> Selection {
     let is_inside = |&key: &EntityKey| {
         world[key].in_play()
             && (!world[key].components().is_empty() || world.children(key).next().is_none())
-            && !scope.contents.is_left_out(&world[key].id)
+            && scope.contents.isolation.shows(key)
             && !is_within(world, key, scope.work.scene().hidden())
             && is_unlocked(scope, key)
             && scope.projector.project(world.world_position(key)).is_some_and(|point| rect.contains(point))

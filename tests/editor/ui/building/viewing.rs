@@ -37,8 +37,13 @@ fn isolating_leaves_the_selection_and_what_is_added_after() {
     let tile = app.asset("kit/barrel.glb");
     app.drag(tile, app.on_screen(Vec3::ZERO));
     assert_eq!([3.0, 0.0].map(|x| is_seen(&mut app, x)), [false, true]);
+    // So many at once have the scene's preview built afresh.
+    let copies = scene(&piece("Copy", "barrel", "(1.5, 0, 0)").repeat(50));
+    app.send(Event::Paste(copies));
+    app.settle();
+    assert_eq!([3.0, 1.5, -3.0].map(|x| is_seen(&mut app, x)), [false, true, true]);
     app.click("Show everything");
-    assert!(is_seen(&mut app, 3.0) && app.steps() == 1);
+    assert!(is_seen(&mut app, 3.0) && app.steps() == 2);
 }
 
 #[test]
