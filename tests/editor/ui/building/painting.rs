@@ -62,12 +62,13 @@ fn walls_go_on_edges_facing_in_and_a_doorway_takes_a_walls_place() {
     ];
     assert_eq!(app.layout_of("Wall"), room);
     app.click("Paint singly");
-    app.drag_between(ground(-6.0, -7.7), ground(6.0, -7.7));
-    assert_eq!(app.all_named("Wall").len(), 10, "{:?}", app.layout_of("Wall"));
+    app.drag_between(ground(-15.0, 4.3), ground(-6.0, 4.3));
+    assert_eq!(app.all_named("Wall").len(), 9, "{:?}", app.layout_of("Wall"));
 
     app.select_asset("kit/doorway.glb");
-    app.click_point(ground(2.0, 3.5));
-    assert_eq!((app.layout_of("Doorway"), app.all_named("Wall").len()), (vec![[2.0, 4.0, 180.0]], 9));
+    // The click is high on the back of the wall, far from where its ray meets the floor.
+    app.click_point(vec3(2.0, 3.0, 4.5));
+    assert_eq!((app.layout_of("Doorway"), app.all_named("Wall").len()), (vec![[2.0, 4.0, 180.0]], 8));
     app.select_asset("kit/barrel.glb");
     assert!(app.value("Cell size").starts_with('4'));
     app.click("On corners");

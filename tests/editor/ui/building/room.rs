@@ -55,7 +55,7 @@ fn a_furnished_walkable_room_takes_under_sixty_clicks_drags_and_keys() {
     designer.clicks("Asset kit/wall.glb");
     designer.does(|app| app.drag_between(ground(-18.0, -18.0), ground(18.0, 18.0)));
     designer.clicks("Asset kit/doorway.glb");
-    designer.does(|app| app.click_point(ground(2.0, 19.5)));
+    designer.does(|app| app.click_point(vec3(2.0, 2.0, 20.5)));
 
     designer.does(|app| app.key(Key::C));
     designer.clicks("Draw stairs");

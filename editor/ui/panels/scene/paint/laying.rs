@@ -1,16 +1,17 @@
 //! A stroke that lays pieces on the grid.
 
 use super::brush::Mode;
-use super::grid::{Anchor, Layout, Slot};
+use super::grid::{Anchor, Grid, Layout, Slot};
 use super::{Laid, MAX_STROKE, Palette};
 use crate::ui::panels::scene::Scope;
 use crate::ui::panels::scene::contents::bounds;
-use crate::ui::panels::scene::piece::placed_piece;
+use crate::ui::panels::scene::piece::{Footprint, Form, placed_piece};
 use crate::ui::panels::scene::selecting::is_unlocked;
 use cuelight_runtime::assets::shape::bounds_of;
 use cuelight_runtime::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::world::EntityKey;
+use eframe::egui::Pos2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct GridStroke {
@@ -71,6 +72,25 @@ impl GridStroke {
         };
         self.slots.iter().map(lay).collect()
     }
+}
+
+/// The point on the grid that the pointer means. For walls, a wall under it stands for its own edge and the way that
+/// it faces, and not for the floor that it hides.
+pub(super) fn point_at(scope: &Scope, grid: &Grid, pointer: Pos2) -> Option<Vec3> {
+    let world = scope.work.world();
+    if grid.anchor == Anchor::Edges
+        && let Some(hit) = scope.surfaces().hit_at(pointer, |_| true)
+        && let Some((key, _)) = placed_piece(scope.work, hit.entity)
+        && (world.world_position(key).y - grid.height).abs() < grid.size * 0.01
+        && let footprint = Footprint::of_entity(scope.work, key)
+        && footprint.form() == Form::Wall
+    {
+        let own_front = if footprint.size().z > footprint.size().x { Vec3::NEG_X } else { Vec3::Z };
+        let front = world.world_rotation(key) * own_front;
+        let off_line = (hit.point - world.world_position(key)).dot(front);
+        return Some(hit.point + front * (grid.size * 0.01 - off_line));
+    }
+    scope.surfaces().on_level(pointer, grid.height)
 }
 
 /// For each new piece, the one in the scene that fills the same place, as a wall does where a doorway is painted.

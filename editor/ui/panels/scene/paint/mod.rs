@@ -162,11 +162,7 @@ impl Paint {
         Some(if mode == Mode::Scatter {
             Stroke::Scatter(ScatterStroke::new(scope, &self.palette, scatter, from))
         } else {
-            Stroke::Grid(GridStroke::new(
-                Layout { grid, footprint },
-                mode,
-                scope.surfaces().on_level(from, grid.height)?,
-            ))
+            Stroke::Grid(GridStroke::new(Layout { grid, footprint }, mode, laying::point_at(scope, &grid, from)?))
         })
     }
 
@@ -206,7 +202,7 @@ impl Paint {
     fn extend_to(&mut self, scope: &Scope, at: Pos2) {
         match &mut self.stroke {
             Some(Stroke::Grid(stroke)) => {
-                if let Some(point) = scope.surfaces().on_level(at, self.brush.grid.height) {
+                if let Some(point) = laying::point_at(scope, &self.brush.grid, at) {
                     stroke.extend_to(point);
                 }
             }
@@ -299,7 +295,7 @@ impl Paint {
 
     fn paint_grid(&self, scope: &Scope, overlay: &Overlay, pointer: Pos2) {
         let grid = &self.brush.grid;
-        let Some(point) = scope.surfaces().on_level(pointer, grid.height) else { return };
+        let Some(point) = laying::point_at(scope, grid, pointer) else { return };
         let centre = grid.in_cells(point);
         for (x, y) in (-GRID_REACH..=GRID_REACH).flat_map(|x| (-GRID_REACH..=GRID_REACH).map(move |y| (x, y))) {
             let corner = centre.round() + Vec2::new(x as f32, y as f32);
