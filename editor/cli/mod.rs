@@ -2,6 +2,7 @@
 
 mod diff;
 mod junit;
+mod merge;
 mod test;
 
 use crate::analysis::{self, Analyser, check_all};
@@ -76,6 +77,8 @@ enum Command {
     },
     /// Save every scene canonically
     Fmt { project: PathBuf },
+    /// Merge two branches' versions of a scene into OURS, field by field, as a merge driver for git
+    Merge(merge::Arguments),
     /// Write one executable that holds the player and the game
     Export {
         project: PathBuf,
@@ -179,6 +182,7 @@ fn perform(command: Command) -> Result<u8, Problem> {
             test::run_tests(&Arc::new(open_project(&project)?), &filter.unwrap_or_default(), junit.as_deref())?
         }
         Command::Fmt { project } => format_scenes(&open_project(&project)?),
+        Command::Merge(arguments) => merge::merge(&arguments)?,
         Command::Export { project, out, target, player } => {
             let player = match player {
                 Some(file) => Player::Custom(file),

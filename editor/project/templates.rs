@@ -62,6 +62,11 @@ const LSP_SETTINGS: &str = r#"{
 }
 "#;
 
+const GIT_ATTRIBUTES: &str = r#"# Merges scenes field by field, once this has been run in the clone:
+#   git config merge.cuelight.driver "cuelight merge %O %A %B --name %P"
+*.ron merge=cuelight
+"#;
+
 /// The bytes of a new project's files, by their paths in it.
 type NewFiles = BTreeMap<PathBuf, Vec<u8>>;
 
@@ -88,6 +93,7 @@ pub fn create(folder: &Path, name: Option<&str>) -> Result<(), Problem> {
     let mut files = NewFiles::from([
         (TYPES_FILE.into(), reference::type_definitions().into()),
         (".vscode/settings.json".into(), LSP_SETTINGS.into()),
+        (".gitattributes".into(), GIT_ATTRIBUTES.into()),
     ]);
     let name = name.unwrap_or(STARTING_POINTS[0].name);
     if name == STARTING_POINTS[0].name {

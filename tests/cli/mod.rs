@@ -4,4 +4,5 @@ mod analysis;
 mod commands;
 mod export;
 mod gameplay_tests;
+mod merge;
 mod outputs;

@@ -5,6 +5,7 @@ mod document;
 mod external;
 mod file_undo;
 mod kills;
+mod merge;
 mod mirror;
 mod models;
 mod prefabs;

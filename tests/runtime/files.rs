@@ -56,7 +56,7 @@ fn paths_may_have_spaces_and_chinese_and_one_in_the_wrong_case_names_the_right_o
 fn check_names_the_cause_and_the_remedy_without_playing() {
     let with = |components: &str| scene(&format!("(id: \"me\", components: [{components}])"));
     let cases = [
-        ("<<<<<<< HEAD\nScene()".into(), ":1:1: git left conflict markers here; keep one side"),
+        ("<<<<<<< HEAD\nScene()".into(), ":1:1: git left conflict markers here; keep what you need of both"),
         (String::new(), "the file is empty; restore it"),
         (scene("(position: [1, 2, 3])"), "`position` must be a vector of three numbers, such as (1.0, 2.0, 3.0)"),
         (scene(r#"(id: "a"), (id: "a")"#), "used twice, as after copy and paste; delete this one"),

@@ -6,6 +6,7 @@ mod change;
 mod copying;
 mod entity_edits;
 mod fields;
+mod merge;
 mod overrides;
 mod paths;
 mod placeable;
@@ -21,6 +22,7 @@ mod unpacking;
 
 pub use animators::animator_of;
 pub use change::SceneChange;
+pub use merge::{MergedScene, merge_scenes};
 pub use overrides::{Difference, DifferenceRow, FieldRef, OverrideState};
 pub use placeable::{Placeable, source_of};
 pub use placing::{Placement, rounded_angles};

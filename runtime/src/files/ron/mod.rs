@@ -13,6 +13,9 @@ pub(crate) use write::{write_record, write_values};
 /// The newest version of projects, scenes and saved games that this build reads, and the one that it writes.
 pub const VERSION: i64 = 1;
 
+/// Begins a conflict that `cuelight merge` has marked. The rest of the line names the entity and the field.
+pub const MERGE_MARKER: &str = "<<<<<<< ours: ";
+
 #[cfg(test)]
 mod tests {
     use super::*;

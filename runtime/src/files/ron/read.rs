@@ -1,7 +1,7 @@
 //! Reads RON values in one pass, led by their kinds.
 
 use super::untyped::read_untyped;
-use super::{VERSION, find_lookalike};
+use super::{MERGE_MARKER, VERSION, find_lookalike};
 use crate::base::{Code, Problem, Source, explain_lookalike};
 use crate::schema::{Field, Fields, Id, Kind, Name, Value, Variant};
 use ron::extensions::Extensions;
@@ -16,14 +16,30 @@ pub(super) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(1024)
 }
 
+/// Git's own markers go by lines, and may split a component, so keeping one side of them can lose work.
+fn find_conflict(source: &Source) -> Option<Problem> {
+    let text = source.text.as_str();
+    let (offset, _) =
+        text.match_indices("<<<<<<< ").find(|&(offset, _)| offset == 0 || text[..offset].ends_with('\n'))?;
+    let message = match text[offset..].strip_prefix(MERGE_MARKER).and_then(|rest| rest.lines().next()) {
+        Some(subject) => format!(
+            "both branches have changed `{subject}`; keep the line that you want, and delete the other and the markers"
+        ),
+        None if text.contains("entities:") => format!(
+            "git left conflict markers here, and keeping one side would lose the other's work; to merge by fields, \
+             put `*.ron merge=cuelight` in .gitattributes, run `git config merge.cuelight.driver \"cuelight merge %O \
+             %A %B --name %P\"`, and then in the project's folder `git checkout --merge -- \"{}\"`",
+            source.path
+        ),
+        None => "git left conflict markers here; keep what you need of both sides, and delete the markers".to_owned(),
+    };
+    Some(source.problem(Code::MergeConflict, offset, message))
+}
+
 pub(crate) fn read_file<'de, S: DeserializeSeed<'de>>(source: &'de Source, seed: S) -> Result<S::Value, Problem> {
     options().from_str_seed(&source.text, seed).map_err(|error| {
-        if let Some(offset) = source.text.find("<<<<<<< ") {
-            return source.problem(
-                Code::MergeConflict,
-                offset,
-                "git left conflict markers here; keep one side and delete the markers",
-            );
+        if let Some(problem) = find_conflict(source) {
+            return problem;
         }
         if source.text.trim().is_empty() {
             return source.problem(Code::Syntax, 0, "the file is empty; restore it from version control or a backup");
