@@ -8,9 +8,11 @@ use cuelight::documents::scene::{Destination, PRESETS, Placeable};
 use cuelight::documents::{Action, Gesture};
 use cuelight::ui::commands::Tool;
 use cuelight::ui::kit::drag::DraggedAsset;
+use cuelight::ui::kit::picker;
 use cuelight::ui::panels::scene::PaintMode;
 use cuelight::workspace::Workspace;
 use cuelight_runtime::base::ProjectPath;
+use cuelight_runtime::components::{Component, Light};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::{Id, Value};
 use eframe::egui::{DragAndDrop, Event, Key, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
@@ -20,6 +22,7 @@ const FRAME_MS: f64 = 16.7;
 const GESTURE_MS: f64 = 4.0;
 const TILE: &str =
     r#"Scene(version: 1, entities: [(id: "t", name: "Tile", components: [Block(id: "b", size: (1, 0.1, 1))])])"#;
+const MATERIALS: [(&str, &str); 2] = [("a.material.ron", "Material()"), ("b.material.ron", "Material()")];
 
 /// A different entity for each round, spread over the whole scene.
 fn id(round: usize) -> Id {
@@ -191,6 +194,30 @@ fn building(bench: &mut Bench) {
     bench.scores.report("Show everything again", median(showing), "ms", Some(FRAME_MS));
 }
 
+/// What the Inspector does, to an entity and with a file.
+fn inspector(bench: &mut Bench) {
+    let light = Component::Light(Light::default());
+    time(bench, "Paste a component", |work, round| work.edit(|it| it.paste_component(&[id(round)], &light)));
+    time(bench, "Move a component", |work, round| work.edit(|it| it.move_components(&[(id(round), 1)], -1)));
+    time(bench, "Search the entity picker, to the last entity", |work, _| {
+        assert_eq!(picker::entities_matching(work.world(), "cube 99999").count(), 1);
+    });
+    let text = PRESETS.iter().find(|preset| preset.name == "Text").unwrap();
+    time(bench, "Add a text", |work, _| work.edit(|it| it.create(text, &Destination::Under(None), Vec3::ZERO)));
+    let inspect = |round: usize| {
+        let time = milliseconds(|| {
+            bench.work().select_assets(vec![ProjectPath::new(MATERIALS[round % 2].0).unwrap()]);
+            bench.work().inspect_assets(true);
+            bench.frame();
+        });
+        assert!(bench.work().inspected_asset().is_some());
+        bench.settle();
+        time
+    };
+    let times = (0..21).map(inspect).collect();
+    bench.scores.report("Inspect a file", median(times), "ms", Some(FRAME_MS));
+}
+
 fn main() -> std::process::ExitCode {
     let cube = |n: usize| {
         format!(
@@ -199,10 +226,12 @@ fn main() -> std::process::ExitCode {
             n / 316
         )
     };
-    let mut bench = Bench::open(&(0..ENTITIES).map(cube).collect::<String>(), &[("tile.ron", TILE)]);
+    let mut bench =
+        Bench::open(&(0..ENTITIES).map(cube).collect::<String>(), &[("tile.ron", TILE), MATERIALS[0], MATERIALS[1]]);
     time(&mut bench, "Nothing", |_, _| ());
     gestures(&mut bench);
     building(&mut bench);
+    inspector(&mut bench);
     time(&mut bench, "Select one", |work, round| work.select(Selection::of(&id(round))));
     let set = |work: &mut Workspace, round, field, value| {
         work.set_fields(Action::in_gesture("Set", Gesture::Gizmo), vec![FieldEdit::new(&id(round), None, field, value)])

@@ -75,6 +75,11 @@ pub fn inner_value(value: &Value, step: &PathStep) -> Option<Value> {
     }
 }
 
+/// The part of `whole` at the end of `path`, if the path leads somewhere.
+pub fn part_of(whole: Value, path: &[PathStep]) -> Option<Value> {
+    path.iter().try_fold(whole, |value, step| inner_value(&value, step))
+}
+
 /// A copy of `whole` with `leaf` at the end of `path`, if the path leads somewhere.
 pub fn replaced(whole: &Value, path: &[PathStep], leaf: &Value) -> Option<Value> {
     let Some((first, rest)) = path.split_first() else { return Some(leaf.clone()) };

@@ -4,6 +4,7 @@ use super::disk::Trash;
 use cuelight_runtime::files::write_atomically;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const MAX_RECENT: usize = 8;
@@ -44,11 +45,13 @@ pub struct Preferences {
     pub ui_scale: f32,
     /// The command line of the editor for scripts. If it is empty, they open in the built-in editor.
     pub script_editor: String,
+    /// The shortcuts that the user has changed, such as "Ctrl+Shift+K", by their commands' labels.
+    pub shortcuts: BTreeMap<String, Vec<String>>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { recent: Vec::new(), ui_scale: 1.0, script_editor: String::new() }
+        Self { recent: Vec::new(), ui_scale: 1.0, script_editor: String::new(), shortcuts: BTreeMap::new() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What every other layer of the editor uses: background tasks, preferences, field edits and selections.
 
+mod describe;
 pub mod disk;
 mod editor_world;
 pub mod external;
@@ -8,8 +9,9 @@ mod home;
 mod selection;
 pub mod tasks;
 
+pub use describe::describe_value;
 pub use editor_world::{ComponentState, EditorWorld, topmost};
-pub use field_edit::{FieldEdit, PathStep, inner_value, number_of, replaced};
+pub use field_edit::{FieldEdit, PathStep, inner_value, number_of, part_of, replaced};
 pub use home::{Home, Preferences, fresh_project_folder};
 pub use selection::Selection;
 

@@ -10,6 +10,7 @@ use super::transport::{PlayState, Transport};
 use super::{Launch, LaunchMode, LiveEdits, Rerun, Tape, driver};
 use crate::base::tasks::Tasks;
 use crate::base::{FieldEdit, Selection, next_serial};
+use crate::documents::{Action, Direction};
 use cuelight_runtime::base::{Code, Problem};
 use cuelight_runtime::engine::FrameInput;
 use cuelight_runtime::systems::sound::Voice;
@@ -202,11 +203,24 @@ impl Run {
     }
 
     /// Changes fields of the running game.
-    pub fn edit(&mut self, edits: Vec<FieldEdit>) {
-        // A game that is busy with a frame makes the edit after that one.
-        let frame = self.frame() + u32::from(self.transport.is_waiting());
-        self.edits.record(&edits, self.history.present().world(), frame);
+    pub fn edit(&mut self, action: Action, edits: Vec<FieldEdit>) {
+        self.edits.record(action, &edits, self.history.present(), self.frame_of_next_edit());
         self.link.send(Command::Edit(edits));
+    }
+
+    /// Undoes or redoes an edit of the running game. To the game that is one more edit, so it replays like any other.
+    pub fn take_step(&mut self, direction: Direction) {
+        let edits = self.edits.take_step(direction, self.history.present().world(), self.frame_of_next_edit());
+        self.link.send(Command::Edit(edits));
+    }
+
+    /// A game that is busy with a frame makes an edit after that one.
+    fn frame_of_next_edit(&self) -> u32 {
+        self.frame() + u32::from(self.transport.is_waiting())
+    }
+
+    pub fn edits(&self) -> &LiveEdits {
+        &self.edits
     }
 
     fn carry_edits_over(&mut self, console: &mut Console) {
@@ -215,10 +229,10 @@ impl Run {
         if !carried.is_empty() {
             self.link.send(Command::Edit(carried));
         }
-        for waiting in self.edits.iter().filter(|edit| edit.frame.is_none()) {
+        for waiting in self.edits.in_effect().iter().filter(|edit| edit.frame.is_none()) {
             let message = format!(
                 "{} was not carried over, because frame {frame} does not have what it changes; Stop still lists it",
-                waiting.label()
+                waiting.place()
             );
             console.report(&Problem::warning(Code::Refused, "Timeline", message));
         }
@@ -254,6 +268,7 @@ impl Run {
         self.configure(settings, inspected);
         self.advance();
         if !is_dragging {
+            self.edits.end_gesture();
             self.playhead.seek_if_needed(&self.tape, inspected.primary().is_some());
         }
     }

@@ -11,7 +11,7 @@ use cuelight_runtime::files::{PROJECT_FILE, Project};
 use cuelight_runtime::schema::{AssetKind, Field, Value, lookup};
 use cuelight_runtime::testing::{self, TestFile};
 use cuelight_runtime::world::{ComponentKey, World};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,6 +21,8 @@ pub struct Catalog {
     pub folders: Vec<ProjectPath>,
     /// Files that others name, and that are not there.
     pub missing: Vec<ProjectPath>,
+    /// For each file that is named, the saved files that name it.
+    pub users: BTreeMap<ProjectPath, BTreeSet<ProjectPath>>,
     pub scenes: Vec<ProjectPath>,
     pub scripts: BTreeMap<ProjectPath, Arc<ClassInfo>>,
     /// The stock behaviours, which are no files of the project.
@@ -52,12 +54,20 @@ impl Catalog {
         let files = project.files.list();
         // Other texts with a dot in them may not be paths at all. A `.bin` file holds a model's data.
         let is_asset = |path: &ProjectPath| AssetKind::of(path).is_some() || has_extension(path, &["bin"]);
-        let named = references::index(&project.files).into_keys();
-        let missing = named
-            .filter(|path| is_asset(path) && files.binary_search(path).is_err() && !stock.contains_key(path))
-            .collect();
+        let users = references::index(&project.files);
+        let is_missing = |path: &&ProjectPath| files.binary_search(path).is_err() && !stock.contains_key(*path);
+        let missing = users.keys().filter(|path| is_asset(path)).filter(is_missing).cloned().collect();
         let folders = list_folders(root_of(&project.files));
-        Self { files, folders, missing, scenes: scene_files(project), scripts, stock, tests: testing::find(project) }
+        Self {
+            files,
+            folders,
+            missing,
+            users,
+            scenes: scene_files(project),
+            scripts,
+            stock,
+            tests: testing::find(project),
+        }
     }
 
     /// What a Luau script declares. A Rust script is known only to the game's own program.

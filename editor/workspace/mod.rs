@@ -206,6 +206,7 @@ impl Workspace {
 
     pub fn select(&mut self, selection: Selection) {
         self.documents.scene_mut().select(selection);
+        self.inspect_assets(false);
     }
 
     pub fn run(&self) -> Option<&Run> {
@@ -247,12 +248,33 @@ impl Workspace {
 
     /// The label of the step that Undo or Redo would take.
     pub fn next_step(&self, direction: Direction) -> Option<&str> {
-        self.history.next_label(&self.documents, direction)
+        match self.run() {
+            _ if self.is_editing() => self.history.next_label(&self.documents, direction),
+            Some(run) if !self.is_in_past() => run.edits().next_step(direction),
+            _ => None,
+        }
+    }
+
+    /// Undoes or redoes a step of the project's, or during Play an edit of the running game.
+    pub fn take_step(&mut self, direction: Direction) {
+        if self.is_editing() {
+            return match direction {
+                Direction::Undo => self.actions().undo(),
+                Direction::Redo => self.actions().redo(),
+            };
+        }
+        if self.next_step(direction).is_some()
+            && let Some(run) = self.session.run_mut()
+        {
+            run.take_step(direction);
+        }
     }
 
     /// Takes up what has happened elsewhere. Returns how soon to call this again, if nothing else wakes the editor.
     /// `is_dragging` keeps a drag one step, and holds back work that waits for its end.
     pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
+        self.refresh_inspection();
+        let inspected = self.inspected().clone();
         let Self { session, documents, history, index, exporter, tests, script_help, notices, tasks, .. } = self;
         notices.report_all(&tasks.poll());
         notices.report_all(documents.take_recovery_failure().as_slice());
@@ -278,7 +300,7 @@ impl Workspace {
         check_scripts(documents.scripts_mut(), &project, index.analyser(), tasks);
         script_help.take_results();
         session.reload(&project.files, index.take_changed());
-        session.tick(documents.scene(), index.catalog(), is_dragging, notices);
+        session.tick(documents.scene(), &inspected, index.catalog(), is_dragging, notices);
         if let Some(left) = session.take_left_scene()
             && documents.scenes().get(&left).is_some()
         {
@@ -308,7 +330,7 @@ impl Workspace {
         } else if self.is_in_past() {
             self.notices.refuse("an earlier frame cannot be edited; choose Resume from here");
         } else if let Some(run) = self.session.run_mut() {
-            run.edit(edits);
+            run.edit(action.into(), edits);
         }
     }
 

@@ -9,10 +9,17 @@ use std::collections::BTreeSet;
 impl OpenDocuments {
     /// The files outside a file or a folder that name something in it, counting unsaved edits.
     pub fn users_of(&self, place: &ProjectPath) -> BTreeSet<ProjectPath> {
+        self.users_of_any(std::slice::from_ref(place))
+    }
+
+    /// [`Self::users_of`] for several places at once.
+    pub fn users_of_any(&self, places: &[ProjectPath]) -> BTreeSet<ProjectPath> {
+        let is_within = |path: &ProjectPath| places.iter().any(|place| path.is_within(place));
         let index = references::index(self.files());
-        let saved = index.into_iter().filter(|(path, _)| path.is_within(place)).flat_map(|(_, users)| users);
-        let unsaved = self.scenes().all().iter().filter(|scene| scene.is_modified() && scene.count_uses(place) > 0);
-        saved.chain(unsaved.map(|scene| scene.path().clone())).filter(|user| !user.is_within(place)).collect()
+        let saved = index.into_iter().filter(|(path, _)| is_within(path)).flat_map(|(_, users)| users);
+        let unsaved = self.scenes().all().iter().filter(|scene| scene.is_modified());
+        let unsaved = unsaved.filter(|scene| !scene.tree().entities_naming(is_within).is_empty());
+        saved.chain(unsaved.map(|scene| scene.path().clone())).filter(|user| !is_within(user)).collect()
     }
 
     /// [`Self::users_of`], with the scripts that name the file, and the scenes in other tabs that Undo or Redo could

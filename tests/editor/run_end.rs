@@ -41,7 +41,7 @@ pub fn crashed(folder: &Folder) -> Workspace {
     step_to(&mut work, 4);
     is_armed.store(true, Relaxed);
     // An edit is answered from inside the frame that is paused.
-    work.session_mut().run_mut().unwrap().edit(Vec::new());
+    work.session_mut().run_mut().unwrap().edit("Set".into(), Vec::new());
     while work.is_playing() {
         std::thread::yield_now();
         work.tick(false);

@@ -2,6 +2,7 @@
 
 mod editor;
 mod gpu;
+mod placement;
 mod player;
 
 use crate::support::{Folder, script};

@@ -73,7 +73,10 @@ pub(super) fn set_override(
 }
 
 /// The lists of components that the scene itself, and not a prefab, gives to an entity.
-fn own_lists<'a>(def: &'a mut EntityDef, target: &'a str) -> impl Iterator<Item = &'a mut Vec<ComponentDef>> {
+pub(super) fn own_lists<'a>(
+    def: &'a mut EntityDef,
+    target: &'a str,
+) -> impl Iterator<Item = &'a mut Vec<ComponentDef>> {
     let added = def.instance.iter_mut().flat_map(|instance| &mut instance.added);
     let added = added.filter(move |it| *it.target == *target).map(|it| &mut it.components);
     added.chain(target.is_empty().then_some(&mut def.components))

@@ -8,7 +8,7 @@ use crate::documents::Action;
 use crate::project::Catalog;
 use cuelight_runtime::assets::{MeshSource, shape::bounds_of};
 use cuelight_runtime::base::{EntityKey, Result};
-use cuelight_runtime::components::{CharacterController, Collider, Component, Primitive, Shape};
+use cuelight_runtime::components::{CharacterController, Collider, Component, Primitive, Shape, Text};
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::scene::{ComponentDef, Removal, new_id};
 use cuelight_runtime::schema::{Field, Id, Record, Value, store};
@@ -79,7 +79,7 @@ impl Scene {
     }
 
     /// A script's property has the value that it will have in the game, which may be the script's default.
-    pub(super) fn value_of(&self, at: FieldRef, catalog: &Catalog) -> Result<Option<Value>> {
+    pub fn value_of(&self, at: FieldRef, catalog: &Catalog) -> Result<Option<Value>> {
         let Some(index) = at.component else {
             return Ok(self.world().props(self.key_of(at.entity)?).get(at.field));
         };
@@ -121,6 +121,9 @@ impl Scene {
 
     /// A new component, with a collider or a character controller sized to the entity's mesh or model.
     pub(super) fn fitted(&self, component: &Component, key: EntityKey) -> Component {
+        if *component == Component::Text(Text::default()) {
+            return Component::Text(self.readable_text(Some(key)));
+        }
         let Some(source) = self.world().mesh_source(key) else { return component.clone() };
         let bounds = || bounds_of(self.assets().collision_mesh(&source).0);
         match (component, &source) {

@@ -3,10 +3,12 @@
 mod animators;
 mod behaviours;
 mod change;
+mod components;
 mod copying;
 mod entity_edits;
 mod fields;
 mod merge;
+mod new_text;
 mod overrides;
 mod paths;
 mod placeable;
@@ -87,12 +89,12 @@ impl Scene {
         &self.selection
     }
 
-    /// The entities that the Scene view does not draw. They are not saved.
+    /// The entities that the Scene view does not draw. The scene's file does not have them.
     pub fn hidden(&self) -> &FxHashSet<Id> {
         &self.hidden
     }
 
-    /// The entities that the Scene view does not pick. They are not saved.
+    /// The entities that the Scene view does not pick. The scene's file does not have them.
     pub fn locked(&self) -> &FxHashSet<Id> {
         &self.locked
     }

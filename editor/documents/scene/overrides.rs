@@ -3,10 +3,10 @@
 use super::entity_edits::EntityEdits;
 use super::tree::{GONE, owner_of, target_of};
 use super::{Edit, Scene, SceneDocument};
-use crate::base::FieldEdit;
+use crate::base::{FieldEdit, describe_value};
 use crate::project::Catalog;
 use cuelight_runtime::base::{ProjectPath, Result};
-use cuelight_runtime::scene::{EntityDef, Override};
+use cuelight_runtime::scene::{EntityDef, Override, Removal};
 use cuelight_runtime::schema::{EntityRef, Id, Value, lookup, store};
 
 /// Where a field's value comes from.
@@ -127,24 +127,28 @@ impl Scene {
         let Some(instance) = self.tree.get(id).and_then(|def| def.instance.as_ref()) else { return Vec::new() };
         let row = |difference, target: &Id, component: Option<&Id>, what: &str| {
             let resolved = self.preview.targets.get(id).and_then(|targets| targets.get(target));
-            let name = resolved.map_or(&**target, |resolved| &resolved.name);
+            // A model's parts go by their names, but a prefab's by ids that mean nothing to the reader.
+            let unresolved = if instance.prefab.is_empty() { target } else { "A part of the prefab" };
+            let name = resolved.map_or(unresolved, |resolved| &resolved.name);
             let mut components = resolved.iter().flat_map(|resolved| &resolved.components);
-            let kind = components.find(|(id, _)| Some(id) == component).map(|&(_, kind)| kind);
-            let text = match kind {
-                Some(kind) => format!("{name} {kind}: {what}"),
+            let title = components.find(|(id, _)| Some(id) == component).map(|(_, title)| title);
+            let text = match title {
+                Some(title) => format!("{name} {title}: {what}"),
+                None if component.is_some() => format!("{name}, a component: {what}"),
                 None => format!("{name}: {what}"),
             };
-            // A removed component is missing from its target because the removal works.
-            let has_component = component.is_none() || kind.is_some() || matches!(difference, Difference::Removal(_));
+            let is_removed = |it: &Removal| it.target == *target && it.component.as_ref() == component;
+            let is_moot = matches!(difference, Difference::Override(_)) && instance.removed.iter().any(is_removed);
+            let has_component = component.is_none() || title.is_some() && !is_moot;
             DifferenceRow { difference, text, has_effect: resolved.is_some() && has_component }
         };
         let mut rows = Vec::new();
         for (index, Override { target, component, field, value, .. }) in instance.overrides.iter().enumerate() {
-            rows.push(row(Difference::Override(index), target, component.as_ref(), &format!("{field} = {value}")));
+            let what = format!("{field} = {}", describe_value(value, self.world()));
+            rows.push(row(Difference::Override(index), target, component.as_ref(), &what));
         }
         for (index, removal) in instance.removed.iter().enumerate() {
-            let what = if removal.component.is_some() { "a component removed" } else { "removed" };
-            rows.push(row(Difference::Removal(index), &removal.target, removal.component.as_ref(), what));
+            rows.push(row(Difference::Removal(index), &removal.target, removal.component.as_ref(), "removed"));
         }
         for (index, addition) in instance.added.iter().enumerate() {
             let row = row(Difference::Addition(index), &addition.target, None, "what was added to it");

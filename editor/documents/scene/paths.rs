@@ -7,6 +7,7 @@ use crate::project::references::Moves;
 use cuelight_runtime::base::{ProjectPath, Source};
 use cuelight_runtime::scene::EntityDef;
 use cuelight_runtime::scene::paths::{Rewrite, rewrite_entity, rewrite_ron};
+use cuelight_runtime::schema::Id;
 use std::sync::Arc;
 
 /// How often these entities and those under them name a file that is `place` or lies in it.
@@ -21,6 +22,24 @@ fn count_uses(entities: Vec<EntityDef>, place: &ProjectPath) -> usize {
         });
     }
     count
+}
+
+impl Tree {
+    /// The entities that name a file which passes `is_meant`, in tree order.
+    pub fn entities_naming(&self, is_meant: impl Fn(&ProjectPath) -> bool) -> Vec<Id> {
+        let mut found = Vec::new();
+        self.to_scene().for_each_entity(&mut |def| {
+            let mut is_named = false;
+            rewrite_entity(def, &mut |path| {
+                is_named |= is_meant(path);
+                None
+            });
+            if is_named {
+                found.extend(def.id.clone());
+            }
+        });
+        found
+    }
 }
 
 impl Scene {

@@ -27,8 +27,16 @@ pub(super) struct Preview {
 pub(super) struct ResolvedTarget {
     pub address: Id,
     pub name: String,
-    /// The id and the kind of each component.
-    pub components: Vec<(Id, &'static str)>,
+    /// The id and the title of each component, those that the instance removes included.
+    pub components: Vec<(Id, String)>,
+}
+
+/// A script's file name, or else the component's kind.
+fn title_of(component: &Component) -> String {
+    match component {
+        Component::Script(script) if !script.label().is_empty() => script.label().rsplit('/').take(1).collect(),
+        other => other.kind().to_owned(),
+    }
 }
 
 fn targets_of(id: &Id, instance: &Instance, blueprint: &Blueprint) -> FxHashMap<Id, ResolvedTarget> {
@@ -40,7 +48,8 @@ fn targets_of(id: &Id, instance: &Instance, blueprint: &Blueprint) -> FxHashMap<
         .chain(instance.removed.iter().map(|it| &it.target));
     let resolve = |target: &Id| {
         let planned = &blueprint.entities[*blueprint.addresses.get(format!("{id}/{target}").trim_end_matches('/'))?];
-        let components = planned.components.iter().filter_map(|it| Some((it.id.clone()?, it.data.kind()))).collect();
+        let components = planned.components.iter().chain(&planned.removed_components);
+        let components = components.filter_map(|it| Some((it.id.clone()?, title_of(&it.data)))).collect();
         Some((
             target.clone(),
             ResolvedTarget { address: planned.address.clone()?, name: planned.props.name.clone(), components },

@@ -132,7 +132,10 @@ impl SceneDocument {
 
     /// Adds an entity made from a preset. `position` is in world space.
     pub fn create(&mut self, preset: &Preset, destination: &Destination, position: Vec3) -> Result<Id> {
-        let components = (preset.components)();
+        let mut components = (preset.components)();
+        if let Some(Component::Text(text)) = components.first_mut() {
+            *text = self.readable_text(self.world().by_id(&self.slot(destination)?.parent));
+        }
         let rotation = match components.first() {
             Some(Component::Light(light)) if light.kind == LightKind::Spot => Vec3::X * -90.0,
             Some(Component::Light(light)) if light.kind == LightKind::Directional => Vec3::new(-50.0, 35.0, 0.0),

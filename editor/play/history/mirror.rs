@@ -3,7 +3,7 @@
 
 use crate::base::{ComponentState, EditorWorld};
 use cuelight_runtime::base::EntityKey;
-use cuelight_runtime::components::EntityProps;
+use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::glam::{Quat, Vec3};
 use cuelight_runtime::schema::{Field, Id, Record, Value};
 use cuelight_runtime::systems::debug::DebugShape;
@@ -170,6 +170,19 @@ impl Mirror {
 
     pub fn script_fields(&self, id: &str, index: usize) -> Option<&ScriptFields> {
         self.fields.get(&self.serial_of(id)?)?.get(&index)
+    }
+
+    /// The value of a field of an entity or of one of its components. A script's is known while it is inspected.
+    pub fn value_of(&self, id: &str, component: Option<usize>, field: &str) -> Option<Value> {
+        let world = self.world();
+        let key = world.by_id(id)?;
+        let Some(index) = component else { return world.props(key).get(field) };
+        match &world[*world[key].components().get(index)?].data {
+            Component::Script(_) if field != "enabled" => {
+                Some(self.script_fields(id, index)?.iter().find(|it| it.name == field)?.default.clone())
+            }
+            data => data.record().get(field),
+        }
     }
 
     pub fn apply(&mut self, delta: &Delta) {

@@ -1,6 +1,6 @@
 //! Commands that open or close things, which may first ask about unsaved changes, and the editor's own preferences.
 
-use super::spec::{CTRL, Spec};
+use super::spec::{CTRL, PLAIN, Spec};
 use crate::workspace::Workspace;
 use cuelight_runtime::base::ProjectPath;
 use eframe::egui::Key;
@@ -15,6 +15,8 @@ pub enum AppCommand {
     CloseScript(ProjectPath),
     /// Chooses the program in which scripts open.
     ChooseEditor,
+    /// Lists the shortcuts, and lets the user change them.
+    Shortcuts,
     Quit,
 }
 
@@ -27,6 +29,7 @@ impl AppCommand {
             Self::CloseScene(path) => Spec::new(format!("Close {path}"), Icon::X),
             Self::CloseScript(_) => Spec::new("Close this script", Icon::X),
             Self::ChooseEditor => Spec::new("Choose my editor…", Icon::SquareTerminal),
+            Self::Shortcuts => Spec::new("Keyboard shortcuts…", Icon::Keyboard).keys(&[(PLAIN, Key::F1)]),
             Self::Quit => Spec::new("Quit", Icon::LogOut).global_keys(&[(CTRL, Key::Q)]),
         }
     }
@@ -39,6 +42,7 @@ impl AppCommand {
             | Self::CloseProject
             | Self::CloseScript(_)
             | Self::ChooseEditor
+            | Self::Shortcuts
             | Self::Quit => true,
         }
     }

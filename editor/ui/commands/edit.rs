@@ -60,8 +60,8 @@ impl EditCommand {
     pub fn is_enabled(&self, work: &Workspace) -> bool {
         let selected = work.selection().primary();
         match self {
-            Self::Undo => work.is_editing() && work.next_step(Direction::Undo).is_some(),
-            Self::Redo => work.is_editing() && work.next_step(Direction::Redo).is_some(),
+            Self::Undo => work.next_step(Direction::Undo).is_some(),
+            Self::Redo => work.next_step(Direction::Redo).is_some(),
             Self::Cut
             | Self::Copy
             | Self::Duplicate

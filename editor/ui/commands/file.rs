@@ -55,7 +55,7 @@ impl FileCommand {
             Self::NewScene | Self::OpenScene(_) | Self::PlaceAsset(_) | Self::MoveAsset(_) | Self::DeleteAsset(_) => {
                 work.is_editing()
             }
-            Self::AttachNewScript => work.is_editing() && work.selection().primary().is_some(),
+            Self::AttachNewScript => work.is_editing() && work.inspected().primary().is_some(),
             Self::NewScript
             | Self::NewFolder
             | Self::Import

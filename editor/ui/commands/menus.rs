@@ -69,7 +69,7 @@ fn build_menu() -> Groups {
 fn view_menu() -> Groups {
     use {ViewCommand::*, WindowCommand::*};
     vec![
-        group![Palette],
+        group![Palette, AppCommand::Shortcuts],
         Tool::TRANSFORMING.into_iter().map(UseTool).map(Command::from).collect(),
         [Focus, Isolate, AlignWithView].into_iter().chain(Side::ALL.map(LookFrom)).map(Command::from).collect(),
         group![ScaleUp, ScaleDown, ResetScale],

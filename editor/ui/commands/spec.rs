@@ -1,5 +1,6 @@
 //! How a command is shown, and the keys that ask for it.
 
+use super::Keymap;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 use std::borrow::Cow;
@@ -32,12 +33,13 @@ impl Spec {
         Self { keys, is_global: true, ..self }
     }
 
-    pub fn shortcuts(&self) -> impl Iterator<Item = KeyboardShortcut> + use<> {
+    /// The shortcuts before the user has changed any.
+    pub fn usual_shortcuts(&self) -> impl Iterator<Item = KeyboardShortcut> + use<> {
         self.keys.iter().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key))
     }
 
     /// The shortcut as menus show it. It is empty if there is none.
     pub fn shortcut_text(&self, ctx: &egui::Context) -> String {
-        self.shortcuts().next().map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+        Keymap::installed(ctx).shortcuts(self).first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
     }
 }

@@ -1,7 +1,7 @@
 //! Forms on the open project.
 
 use crate::base::replaced;
-use crate::ui::kit::form::{FieldAction, Form};
+use crate::ui::kit::form::{Effect, FieldAction, Form};
 use crate::workspace::Workspace;
 use cuelight_runtime::schema::{Field, Record, Value};
 use eframe::egui::Ui;
@@ -16,6 +16,7 @@ pub fn edit_field(ui: &mut Ui, form: &Form, record: &mut dyn Record, field: &Fie
     let old = record.get(&field.name).unwrap_or(Value::None);
     // One click must not throw away a whole map, such as the input actions.
     let may_reset = !matches!(old, Value::Map(_));
+    let form = Form { effect: Effect::of(field, &[&*record], |record, name| record.get(name)), ..*form };
     let new = match form.field(ui, field, vec![old.clone()], may_reset) {
         Some(FieldAction::Set(path, part)) => replaced(&old, &path, &part),
         Some(FieldAction::Reset) => Some(field.default.clone()),

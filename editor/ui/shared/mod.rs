@@ -4,6 +4,7 @@ pub mod breakpoints;
 pub mod debug_shapes;
 pub mod forms;
 pub mod model_collider;
+pub mod preview;
 pub mod relink;
 pub mod rules;
 pub mod topic;

@@ -93,6 +93,9 @@ impl Editor {
         match request {
             CloseRequest::Scene(path) | CloseRequest::Script(path) => {
                 if let Some(work) = &mut self.workspace {
+                    if let Some(scene) = work.documents().scenes().get(&path) {
+                        self.memory.keep_marks(scene);
+                    }
                     work.close(&path);
                 }
             }

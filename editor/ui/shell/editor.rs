@@ -5,6 +5,7 @@ use super::dialogs::{Dialog, PathDialog};
 use super::dock::{Dock, Panels};
 use super::graphics::Graphics;
 use super::layout::Layout;
+use super::memory::ProjectMemory;
 use super::shortcuts::Shortcuts;
 use super::user_settings::UserSettings;
 use super::welcome::{self, WelcomeChoice};
@@ -12,7 +13,7 @@ use super::{bars, prompts, status_bar};
 use crate::analysis::Analyser;
 use crate::base::Home;
 use crate::base::tasks::Tasks;
-use crate::ui::commands::{Queue, Tab};
+use crate::ui::commands::{Keymap, Queue, Tab};
 use crate::ui::kit::theme;
 use crate::workspace::Workspace;
 use cuelight_runtime::base::Problem;
@@ -26,6 +27,7 @@ pub struct Editor {
     pub workspace: Option<Workspace>,
     pub panels: Panels,
     pub(super) layout: Layout,
+    pub(super) memory: ProjectMemory,
     pub(super) user: UserSettings,
     pub(super) dialog: Option<Dialog>,
     pub(super) closing: Closing,
@@ -35,7 +37,7 @@ pub struct Editor {
     /// All background work: the project's, and the native file dialog's.
     pub(super) tasks: Tasks,
     analyser: Analyser,
-    shortcuts: Shortcuts,
+    pub(super) shortcuts: Shortcuts,
     pub(super) graphics: Graphics,
     pub(super) title: String,
     was_playing: bool,
@@ -46,18 +48,20 @@ impl Editor {
         let ctx = &creation.egui_ctx;
         theme::install(ctx);
         let graphics = Graphics::new(creation);
+        let user = UserSettings::load(ctx, home);
         let mut editor = Self {
             workspace: None,
             panels: Panels::default(),
-            layout: Layout::load(&home),
-            user: UserSettings::load(ctx, home),
+            layout: Layout::load(&user.home),
+            memory: ProjectMemory::default(),
             dialog: None,
             closing: Closing::default(),
             queue: Queue::default(),
             open_error: None,
             tasks: Tasks::new(graphics.repainter()),
             analyser: Analyser::default(),
-            shortcuts: Shortcuts::new(),
+            shortcuts: Shortcuts::new(Keymap::parse(&user.preferences.shortcuts)),
+            user,
             graphics,
             title: String::new(),
             was_playing: false,
@@ -84,6 +88,7 @@ impl Editor {
         match Workspace::open(path, &self.user.home, &self.tasks) {
             Ok(mut work) => {
                 work.use_analyser(self.analyser.clone());
+                self.memory = ProjectMemory::restore(&self.user.home, &mut work, &mut self.panels);
                 self.user.preferences.remember(work.root());
                 self.workspace = Some(work);
                 self.layout.show(Tab::Scene);
@@ -93,17 +98,23 @@ impl Editor {
         }
     }
 
-    /// Saves the preferences, the layout and the Scene view's options.
+    /// Saves the preferences, the layout, the Scene view's options, and what is remembered of the project.
     pub(super) fn save_user_settings(&self) {
         self.user.save();
         self.layout.save(&self.user.home);
-        if self.workspace.is_some() {
+        if let Some(work) = &self.workspace {
             self.user.home.write(SCENE_VIEW_FILE, &self.panels.scene.options);
+            self.memory.save(&self.user.home, work, &self.panels);
         }
     }
 
     fn begin_frame(&mut self, ctx: &egui::Context) {
         self.resume_closing(ctx);
+        self.shortcuts.keymap().install(ctx);
+        // An editor that is killed has no chance to do this, and is usually in the background by then.
+        if ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(false))) {
+            self.save_user_settings();
+        }
         self.shortcuts.release_waiting(&mut self.queue);
         if self.dialog.is_none() {
             self.shortcuts.read(ctx, &self.panels, &mut self.queue);
@@ -140,9 +151,10 @@ impl Editor {
             self.layout.replace(Tab::Game, Tab::Scene);
         }
         self.was_playing = work.is_playing();
+        self.memory.restore_marks(work);
         self.panels.assets.begin_frame(ctx);
         if let Some(path) = work.index_mut().take_revealed() {
-            self.panels.assets.reveal(path);
+            self.panels.assets.reveal(work, path);
         }
         let dropped: Vec<PathBuf> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -158,7 +170,13 @@ impl Editor {
         bars::menu_bar(ui, work, queue);
         bars::scene_tabs(ui, work, queue);
         status_bar::show(ui, work, queue);
-        let mut dock = Dock { panels: &mut self.panels, work, queue, renderer: self.graphics.renderer.as_mut() };
+        let mut dock = Dock {
+            panels: &mut self.panels,
+            work,
+            queue,
+            renderer: self.graphics.renderer.as_mut(),
+            crowded: Vec::new(),
+        };
         egui::CentralPanel::no_frame().show(ui, |ui| dock.show(ui, &mut self.layout));
         prompts::show(ui.ctx(), work, &mut self.queue);
     }

@@ -1,5 +1,6 @@
 //! What the editor holds of its window and its GPU, and how it goes on when the GPU fails.
 
+use super::memory::Views;
 use super::{Editor, Panels};
 use crate::ui::kit::theme;
 use crate::ui::kit::viewport::SharedRenderer;
@@ -76,6 +77,7 @@ impl Editor {
         *self.graphics.context.lock() = ctx.clone();
         // The panels hold the old GPU's textures.
         let old_panels = std::mem::take::<Panels>(&mut self.panels);
+        Views::of(&old_panels).restore(&mut self.panels);
         self.panels.scene.take_viewpoints(old_panels.scene);
         self.graphics.renderer = creation.wgpu_render_state.clone().map(SharedRenderer::new);
         if let Some(renderer) = &mut self.graphics.renderer {

@@ -1,7 +1,8 @@
 //! Stands between the system's events and eframe. It gives a playing game its keys before egui can read them as
 //! shortcuts, and keeps the editor alive when eframe goes down with the GPU.
 
-use super::Editor;
+use super::{Editor, Placement};
+use crate::base::Home;
 use crate::ui::panels::game::GameInput;
 use cuelight_runtime::backend::mouse::MouseCapture;
 use cuelight_runtime::base::Error;
@@ -87,11 +88,22 @@ pub(super) struct Host<'a> {
     hosted: &'a Hosted,
     capture: MouseCapture,
     has_opened: bool,
+    /// Where the window is, once there is one.
+    placement: Option<Placement>,
+    /// The window was maximized when it was last closed. X11 cannot maximize one until it is shown.
+    wants_maximizing: bool,
 }
 
 impl<'a> Host<'a> {
     pub fn new(eframe: EframeWinitApplication<'a>, hosted: &'a Hosted) -> Self {
-        Self { eframe, hosted, capture: MouseCapture::default(), has_opened: false }
+        Self {
+            eframe,
+            hosted,
+            capture: MouseCapture::default(),
+            has_opened: false,
+            placement: None,
+            wants_maximizing: false,
+        }
     }
 
     pub fn has_opened(&self) -> bool {
@@ -118,7 +130,13 @@ impl<'a> Host<'a> {
 impl ApplicationHandler<UserEvent> for Host<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         self.forward(events, |eframe| eframe.resumed(events));
-        self.has_opened |= self.hosted.window().is_some();
+        if let Some(window) = self.hosted.window()
+            && !self.has_opened
+        {
+            self.has_opened = true;
+            let placement = self.placement.insert(Placement::restore(&Home::of_user(), &window));
+            self.wants_maximizing = placement.is_maximized;
+        }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
@@ -126,6 +144,14 @@ impl ApplicationHandler<UserEvent> for Host<'_> {
             // A window that has been replaced may still have events under way.
             if window.id() != id {
                 return;
+            }
+            if matches!(event, WindowEvent::Moved(_) | WindowEvent::Resized(_))
+                && let Some(placement) = &mut self.placement
+            {
+                placement.follow(&window);
+            }
+            if event == WindowEvent::Focused(true) && std::mem::take(&mut self.wants_maximizing) {
+                window.set_maximized(true);
             }
             if self.hosted.with_game_input(|input| input.intercept(&event, window.scale_factor())) == Some(true) {
                 return window.request_redraw();
@@ -167,6 +193,9 @@ impl ApplicationHandler<UserEvent> for Host<'_> {
             && self.hosted.loss().is_none()
         {
             resume_unwind(panic);
+        }
+        if let Some(placement) = &self.placement {
+            placement.save(&Home::of_user());
         }
     }
 }

@@ -8,7 +8,10 @@ mod dock;
 mod editor;
 mod graphics;
 mod host;
+mod keep_edits;
 mod layout;
+mod memory;
+mod placement;
 mod prompts;
 mod shortcuts;
 mod status_bar;
@@ -18,4 +21,5 @@ mod window;
 
 pub use dock::Panels;
 pub use editor::Editor;
+pub use placement::{Monitor, Placement};
 pub use window::open_window;

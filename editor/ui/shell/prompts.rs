@@ -28,7 +28,7 @@ pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
             ExportStatus::Failed(problems) => export_failed(ctx, queue, problems),
         }
     } else if !work.session().pending_edits().all().is_empty() {
-        live_edits(ctx, work, queue);
+        super::keep_edits::show(ctx, work, queue);
     } else if let Some(problem) = work.run().and_then(Run::crash) {
         crash(ctx, work, queue, problem);
     }
@@ -233,34 +233,5 @@ fn suspect_paths(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     }
     if answer.is_some() || clicked.is_some() {
         queue.later(|work| work.notices_mut().acknowledge_suspect_paths());
-    }
-}
-
-fn live_edits(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
-    let edits = work.session().pending_edits().all();
-    let modal = Modal::new("Keep your edits from Play?")
-        .button("Keep ticked", KeepAnswer::Keep)
-        .button("Discard all", KeepAnswer::Discard);
-    let answer = modal.show(ctx, |ui| {
-        widgets::subdued(ui, "These are your own changes. What the game itself changed is not listed.");
-        ui.spacing_mut().item_spacing.y = 4.0;
-        ScrollArea::vertical().max_height(300.0).show_rows(ui, theme::CONTROL, edits.len(), |ui, visible| {
-            for index in visible {
-                let live = &edits[index];
-                let label = match &live.edit {
-                    Ok(_) => live.label.clone(),
-                    Err(reason) => format!("{}  ({reason})", live.label),
-                };
-                let checkbox = |ui: &mut egui::Ui| widgets::checkbox(ui, Some(live.is_ticked), &label);
-                if ui.add_enabled_ui(live.edit.is_ok(), checkbox).inner.clicked() {
-                    queue.later(move |work| work.session_mut().pending_edits_mut().toggle(index));
-                }
-            }
-        });
-    });
-    match answer {
-        Some(KeepAnswer::Keep) => queue.later(Workspace::keep_ticked_edits),
-        Some(KeepAnswer::Discard) => queue.later(|work| work.session_mut().pending_edits_mut().discard()),
-        None => {}
     }
 }

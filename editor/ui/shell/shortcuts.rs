@@ -2,7 +2,7 @@
 
 use super::Panels;
 use crate::ui::commands;
-use crate::ui::commands::{Command, EditCommand, Queue};
+use crate::ui::commands::{Command, EditCommand, Keymap, Queue};
 use eframe::egui::{self, Event, KeyboardShortcut};
 
 struct Binding {
@@ -14,23 +14,32 @@ struct Binding {
 /// A shortcut that is pressed in a text box must act on the typed text. So its command waits twice: until the keys
 /// before it have reached the box, and for one more frame while the box commits its text.
 pub(super) struct Shortcuts {
+    keymap: Keymap,
     bindings: Vec<Binding>,
     awaiting_keys: Vec<Command>,
     awaiting_commit: Vec<Command>,
 }
 
 impl Shortcuts {
-    pub fn new() -> Self {
+    pub fn new(keymap: Keymap) -> Self {
         let mut bindings = Vec::new();
-        for command in commands::in_menus() {
+        for command in commands::bindable() {
             let spec = command.spec();
-            for shortcut in spec.shortcuts() {
-                bindings.push(Binding { shortcut, command: command.clone(), is_global: spec.is_global });
+            for shortcut in keymap.shortcuts(&spec) {
+                let is_global = spec.is_global && !can_be_typed(&shortcut);
+                bindings.push(Binding { shortcut, command: command.clone(), is_global });
             }
         }
-        // egui lets Ctrl+Z match Ctrl+Shift+Z, so those with Shift are tried first.
-        bindings.sort_by_key(|binding| !binding.shortcut.modifiers.shift);
-        Self { bindings, awaiting_keys: Vec::new(), awaiting_commit: Vec::new() }
+        // egui lets Ctrl+Z match Ctrl+Shift+Z, so those with more modifiers are tried first. Then come the user's own,
+        // which a later release may have given to something else.
+        bindings.sort_by_key(|Binding { shortcut, command, .. }| {
+            (!shortcut.modifiers.shift, !shortcut.modifiers.alt, !keymap.is_changed(&command.spec()))
+        });
+        Self { keymap, bindings, awaiting_keys: Vec::new(), awaiting_commit: Vec::new() }
+    }
+
+    pub fn keymap(&self) -> &Keymap {
+        &self.keymap
     }
 
     /// Queues the commands whose text box has had its frame to commit.
@@ -100,6 +109,12 @@ impl Shortcuts {
         }
         self.awaiting_commit.append(&mut self.awaiting_keys);
     }
+}
+
+/// Whether a text box needs these keys, which is so of all but function keys and those with Ctrl.
+fn can_be_typed(shortcut: &KeyboardShortcut) -> bool {
+    let is_function_key = shortcut.logical_key.name().strip_prefix('F').is_some_and(|rest| rest.parse::<u8>().is_ok());
+    !is_function_key && !shortcut.modifiers.command
 }
 
 /// The system reports Copy, Cut and Paste as events of their own, not as keys.

@@ -2,6 +2,7 @@
 
 use super::Editor;
 use super::host::{Host, Hosted};
+use super::placement::FIRST_SIZE;
 use crate::analysis::Analyser;
 use crate::base::Home;
 use cuelight_runtime::backend::gpu::{Gpu, LossHistory};
@@ -68,8 +69,7 @@ fn event_loop() -> Result<EventLoop<eframe::UserEvent>, Problem> {
 
 fn options() -> eframe::NativeOptions {
     let viewport = ViewportBuilder::default()
-        .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([900.0, 560.0])
+        .with_inner_size(FIRST_SIZE.map(|length| length as f32))
         .with_app_id("cuelight")
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     eframe::NativeOptions { viewport, ..Default::default() }

@@ -1,5 +1,6 @@
 //! The play session: starting and ending runs, and what lasts from one run to the next.
 
+mod audition;
 mod pending_edits;
 pub(super) mod run_files;
 mod why_not;
@@ -9,6 +10,7 @@ pub use run_files::RunFormat;
 pub use why_not::WhyNot;
 
 use super::{Notices, OpenDocuments};
+use crate::base::Selection;
 use crate::base::tasks::Tasks;
 use crate::documents::scene::{SceneDocument, StartPlace};
 use crate::documents::{AnyDocument, DiskState};
@@ -35,6 +37,7 @@ pub struct PlaySession {
     why_not: WhyNot,
     pending_edits: PendingEdits,
     speakers: Speakers,
+    audition: Option<audition::Audition>,
     tasks: Tasks,
 }
 
@@ -49,6 +52,7 @@ impl PlaySession {
             why_not: WhyNot::new(tasks),
             pending_edits: PendingEdits::default(),
             speakers: Speakers::default(),
+            audition: None,
             tasks: tasks.clone(),
         }
     }
@@ -261,18 +265,26 @@ impl PlaySession {
         }
     }
 
-    pub(super) fn tick(&mut self, scene: &SceneDocument, catalog: &Catalog, is_dragging: bool, notices: &mut Notices) {
+    pub(super) fn tick(
+        &mut self,
+        scene: &SceneDocument,
+        inspected: &Selection,
+        catalog: &Catalog,
+        is_dragging: bool,
+        notices: &mut Notices,
+    ) {
         if let Some(run) = &mut self.run {
             let was_live = run.is_live();
-            run.tick(&self.debug_settings, scene.selection(), is_dragging, notices.console_mut());
+            run.tick(&self.debug_settings, inspected, is_dragging, notices.console_mut());
             self.why_not.tick(run, is_dragging);
             if was_live && !run.is_live() {
-                self.pending_edits = PendingEdits::new(&run.take_edits(), scene.world(), catalog);
+                self.pending_edits = PendingEdits::new(&run.take_edits(), scene, catalog);
                 show_last_error(notices);
             }
         }
-        let voices = self.run.as_ref().map_or(&[][..], Run::audible_voices);
-        if let Some(warning) = self.speakers.follow(voices) {
+        let mut voices = self.run.as_ref().map_or(&[][..], Run::audible_voices).to_vec();
+        voices.extend(self.audition.as_ref().and_then(audition::Audition::voice));
+        if let Some(warning) = self.speakers.follow(&voices) {
             notices.console_mut().report(&warning);
         }
     }

@@ -1,7 +1,7 @@
 //! The edits from Play that Stop offers to make in the scene.
 
-use crate::base::FieldEdit;
-use crate::documents::scene::SceneDocument;
+use crate::base::{FieldEdit, describe_value, part_of};
+use crate::documents::scene::{FieldRef, SceneDocument};
 use crate::play::{LiveEdit, LiveEdits};
 use crate::project::Catalog;
 use cuelight_runtime::base::Result;
@@ -10,7 +10,11 @@ use cuelight_runtime::schema::EntityRef;
 use cuelight_runtime::world::World;
 
 pub struct PendingEdit {
-    pub label: String,
+    /// The entity and the field.
+    pub place: String,
+    /// The scene's value, which keeping the edit replaces. If the scene has none, this is what the game had.
+    pub old: String,
+    pub new: String,
     /// The same edit to the scene, or why there can be none.
     pub edit: Result<FieldEdit, &'static str>,
     pub is_ticked: bool,
@@ -20,12 +24,23 @@ pub struct PendingEdit {
 pub struct PendingEdits(Vec<PendingEdit>);
 
 impl PendingEdits {
-    pub(super) fn new(edits: &LiveEdits, scene: &World, catalog: &Catalog) -> Self {
-        let offer = |live: &LiveEdit| {
-            let edit = in_scene(live, scene, catalog);
-            PendingEdit { label: live.label(), is_ticked: edit.is_ok(), edit }
+    pub(super) fn new(edits: &LiveEdits, scene: &SceneDocument, catalog: &Catalog) -> Self {
+        let stored = |edit: &FieldEdit| {
+            let field = FieldRef { entity: &edit.entity, component: edit.component, field: &edit.field };
+            part_of(scene.value_of(field, catalog).ok()??, &edit.path)
         };
-        Self(edits.iter().map(offer).collect())
+        let offer = |live: &LiveEdit| {
+            let edit = in_scene(live, scene.world(), catalog);
+            let old = edit.as_ref().ok().and_then(stored).or_else(|| live.old.clone());
+            PendingEdit {
+                place: live.place(),
+                old: old.map_or("nothing".into(), |old| describe_value(&old, scene.world())),
+                new: describe_value(&live.edit.value, scene.world()),
+                is_ticked: edit.is_ok(),
+                edit,
+            }
+        };
+        Self(edits.in_effect().iter().map(offer).collect())
     }
 
     pub fn all(&self) -> &[PendingEdit] {

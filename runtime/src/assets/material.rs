@@ -28,21 +28,21 @@ record! {
         /// A picture of the surface's colour.
         color_map: AssetPath<asset::Picture> = AssetPath::NONE;
         /// How metallic the surface is: 0 for paint, wood and stone, and 1 for bare metal.
-        metallic: f64 = 0.0, range(0.0, 1.0);
+        metallic: f64 = 0.0, range(0.0, 1.0), only_without("unlit");
         /// How rough the surface is: 0 is a mirror, and 1 is chalk.
-        roughness: f64 = 0.6, range(0.0, 1.0);
+        roughness: f64 = 0.6, range(0.0, 1.0), only_without("unlit");
         /// A picture with roughness in its green channel, and metalness in its blue channel.
-        metallic_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        metallic_map: AssetPath<asset::Picture> = AssetPath::NONE, only_without("unlit");
         /// A normal map, which adds bumps. Its green channel points up, as in OpenGL and glTF.
-        normal_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        normal_map: AssetPath<asset::Picture> = AssetPath::NONE, only_without("unlit");
         /// A picture whose red channel says how much ambient light reaches each place.
-        occlusion_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        occlusion_map: AssetPath<asset::Picture> = AssetPath::NONE, only_without("unlit");
         /// The colour of the light that the surface gives off.
-        emission: Color = Color::from_bytes([0, 0, 0, 255]);
+        emission: Color = Color::from_bytes([0, 0, 0, 255]), only_without("unlit");
         /// Multiplies the emission. Above 1, the surface glows.
-        emission_strength: f64 = 1.0, range(0.0, 100.0);
+        emission_strength: f64 = 1.0, range(0.0, 100.0), only_without("unlit");
         /// A picture of where the surface gives off light.
-        emission_map: AssetPath<asset::Picture> = AssetPath::NONE;
+        emission_map: AssetPath<asset::Picture> = AssetPath::NONE, only_without("unlit");
         /// How many times the maps repeat across the surface.
         tiling: f64 = 1.0, at_least(0.001);
         /// What the colour's alpha does: nothing, cut holes, or blend with what is behind.

@@ -24,7 +24,7 @@ component! {
         /// Makes the sound come from the entity's position, as heard by the camera that is drawn last.
         positional: bool = false;
         /// The distance in metres at which a positional sound has faded away.
-        range: f64 = 30.0, at_least(0.01);
+        range: f64 = 30.0, at_least(0.01), only_with("positional");
         /// The position in the sound, in seconds.
         time: f64 = 0.0, at_least(0.0);
     }

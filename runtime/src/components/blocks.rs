@@ -12,7 +12,7 @@ component! {
         /// The whole width, height and depth, in metres.
         size: Vec3 = Vec3::ONE;
         /// The colour under the grid of metres, if it has no material. Below full alpha, it is see-through.
-        color: Color = Color::from_bytes([176, 182, 192, 255]);
+        color: Color = Color::from_bytes([176, 182, 192, 255]), only_without("material");
         /// A material file to draw it with, in place of the grid. Its pictures repeat once in each metre.
         material: AssetPath<asset::Material> = AssetPath::NONE;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.

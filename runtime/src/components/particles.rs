@@ -14,7 +14,7 @@ component! {
         /// How many particles are born at once when emitting starts.
         burst: u32 = 0, range(0.0, 10000.0);
         /// Seconds until the burst repeats. With 0, it never does.
-        burst_interval: f64 = 0.0, at_least(0.0);
+        burst_interval: f64 = 0.0, at_least(0.0), only_with("burst");
         /// Where particles start, and which way they go.
         shape: EmitterShape = EmitterShape::Cone { angle: 40.0, radius: 0.0 };
         /// How long a particle lives, in seconds.

@@ -10,9 +10,9 @@ component! {
         /// Physics moves a dynamic body. Scripts move a kinematic one, and it pushes what it meets. Made Kinematic, it stops.
         kind: BodyKind = BodyKind::Dynamic;
         /// The mass in kilograms, spread over the body's solid colliders.
-        mass: f64 = 1.0, at_least(0.0001);
+        mass: f64 = 1.0, at_least(0.0001), only_when("kind", &["Dynamic"]);
         /// Multiplies gravity for this body.
-        gravity_scale: f64 = 1.0;
+        gravity_scale: f64 = 1.0, only_when("kind", &["Dynamic"]);
         /// Slows the body's movement, as air does.
         linear_damping: f64 = 0.0, at_least(0.0);
         /// Slows the body's spinning.
@@ -40,11 +40,11 @@ component! {
         /// A trigger reports what overlaps it, and stops nothing.
         trigger: bool = false;
         /// How much the surface grips. 0 is ice against anything, and 1 is rubber.
-        friction: f64 = 0.5, at_least(0.0);
+        friction: f64 = 0.5, at_least(0.0), only_without("trigger");
         /// How the frictions of two surfaces are combined. If their rules differ, the later in this list is used.
-        friction_combine: FrictionCombine = FrictionCombine::Average;
+        friction_combine: FrictionCombine = FrictionCombine::Average, only_without("trigger");
         /// The fraction of speed that is kept in a bounce. The bouncier of two surfaces decides.
-        bounce: f64 = 0.0, range(0.0, 1.0);
+        bounce: f64 = 0.0, range(0.0, 1.0), only_without("trigger");
         /// The physics layer. The project's settings say which layers ignore each other.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
         /// Whether the pointer can hit this collider.
@@ -78,13 +78,13 @@ component! {
         /// The point where the joint is attached, in this entity's space.
         anchor: Vec3 = Vec3::ZERO;
         /// How far a Hinge may turn, or a Slider move, from where it stood when the joint was made.
-        limits: JointLimits = JointLimits::Free;
+        limits: JointLimits = JointLimits::Free, only_when("kind", &["Hinge", "Slider"]);
         /// Drives a Hinge or a Slider at a speed, or to a target.
-        motor: Motor = Motor::Off;
+        motor: Motor = Motor::Off, only_when("kind", &["Hinge", "Slider"]);
         /// The force in newtons above which the joint breaks, and is disabled. With 0, it never breaks.
         break_force: f64 = 0.0, at_least(0.0);
         /// Lets the two bodies collide with each other. Those of a Spring always do.
-        collide_connected: bool = false;
+        collide_connected: bool = false, only_when("kind", &["Fixed", "Hinge", "Slider", "Ball"]);
     }
 }
 

@@ -9,7 +9,7 @@ component! {
         /// The shape to draw. It is one metre across before scaling.
         shape: Primitive = Primitive::Cube;
         /// The colour of the surface, if it has no material. Below full alpha, it is see-through.
-        color: Color = Color::from_bytes([204, 204, 204, 255]);
+        color: Color = Color::from_bytes([204, 204, 204, 255]), only_without("material");
         /// A material file to draw the shape with. Other meshes may share it.
         material: AssetPath<asset::Material> = AssetPath::NONE;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
@@ -43,7 +43,7 @@ component! {
     /// Shows the game from here, looking along -Z. Several cameras are drawn by their `order`, each over the last.
     Camera: Indexed {
         /// The vertical field of view in degrees.
-        fov: f64 = 60.0, range(1.0, 179.0);
+        fov: f64 = 60.0, range(1.0, 179.0), only_when("projection", &["Perspective"]);
         /// Nothing closer than this many metres is drawn.
         near: f64 = 0.1, at_least(0.001);
         /// Nothing farther than this many metres is drawn.
@@ -71,7 +71,7 @@ component! {
         /// The density of the fog: the fraction of the view that it hides in each metre.
         fog: f64 = 0.0, range(0.0, 0.5);
         /// The colour that distant things fade to in fog.
-        fog_color: Color = Color::from_bytes([205, 222, 236, 255]);
+        fog_color: Color = Color::from_bytes([205, 222, 236, 255]), only_with("fog");
         /// Multiplies the brightness of the whole picture.
         exposure: f64 = 1.0, range(0.0, 8.0);
         /// The strength of the glow around anything brighter than sunlit white.
@@ -87,11 +87,11 @@ component! {
         /// The brightness. 1 lights a white surface fully; for a point or spot light, at one metre.
         intensity: f64 = 1.0, at_least(0.0);
         /// How far a point or spot light reaches, in metres.
-        range: f64 = 10.0, at_least(0.01);
+        range: f64 = 10.0, at_least(0.01), only_when("kind", &["Point", "Spot"]);
         /// The width of a spot light's cone in degrees.
-        angle: f64 = 45.0, range(1.0, 179.0);
+        angle: f64 = 45.0, range(1.0, 179.0), only_when("kind", &["Spot"]);
         /// Casts shadows. Only the first directional light that has this on does so.
-        shadows: bool = true;
+        shadows: bool = true, only_when("kind", &["Directional"]);
     }
 
     /// A picture in the world. It ignores light.

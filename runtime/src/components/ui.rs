@@ -138,9 +138,9 @@ component! {
     /// Shows as much of the UI under it as fits, and scrolls to the rest.
     Scroll: Ui {
         /// How far the contents are scrolled from the top, in pixels.
-        offset: f64 = 0.0, at_least(0.0);
+        offset: f64 = 0.0, at_least(0.0), only_when("direction", &["Vertical", "Both"]);
         /// How far the contents are scrolled from the left, in pixels.
-        offset_x: f64 = 0.0, at_least(0.0);
+        offset_x: f64 = 0.0, at_least(0.0), only_when("direction", &["Horizontal", "Both"]);
         /// Whether the contents scroll up and down, sideways, or both ways.
         direction: ScrollDirection = ScrollDirection::Vertical;
     }

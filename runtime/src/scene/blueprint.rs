@@ -28,6 +28,8 @@ pub struct Planned {
     pub address: Option<Id>,
     pub props: EntityProps,
     pub components: Vec<PlannedComponent>,
+    /// The components that an instance has removed, which the editor names.
+    pub removed_components: Vec<PlannedComponent>,
     /// Whether an instance has removed this entity, and so all that is under it.
     pub removed: bool,
 }

@@ -149,7 +149,8 @@ impl Expansion<'_> {
         let entity = &mut self.out.entities[index];
         match &removal.component {
             Some(id) => {
-                entity.components.remove(component_index(entity, id)?);
+                let removed = entity.components.remove(component_index(entity, id)?);
+                entity.removed_components.push(removed);
             }
             None if index == subject.top => refuse!("an instance cannot remove its own top entity"),
             None => entity.removed = true,

@@ -1,4 +1,4 @@
-use super::{Kind, Name, Value};
+use super::{Condition, Kind, Name, Value};
 use crate::base::{Code, Error, Result, suggest};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +9,8 @@ pub struct Field {
     pub tooltip: Name,
     /// The list in the project's settings that the field's text, or each text in its list, must come from.
     pub names_from: Option<NameList>,
+    /// The field has an effect only while all of these are met.
+    pub conditions: Vec<Condition>,
 }
 
 /// A list of names that a project's settings declare.
@@ -28,7 +30,7 @@ pub struct Variant {
 impl Field {
     /// A field with no tooltip.
     pub fn new(name: impl Into<Name>, kind: Kind, default: Value) -> Self {
-        Self { name: name.into(), kind, default, tooltip: Name::default(), names_from: None }
+        Self { name: name.into(), kind, default, tooltip: Name::default(), names_from: None, conditions: Vec::new() }
     }
 
     pub fn range(mut self, low: f64, high: f64) -> Self {

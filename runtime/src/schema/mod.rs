@@ -2,6 +2,7 @@
 
 pub mod asset;
 mod color;
+mod condition;
 mod field;
 mod field_type;
 mod kind;
@@ -11,6 +12,7 @@ mod value;
 
 pub use asset::{AssetKind, AssetPath};
 pub use color::Color;
+pub use condition::{Condition, Need};
 pub use field::{Field, NameList, Variant};
 pub use field_type::FieldType;
 pub use kind::Kind;

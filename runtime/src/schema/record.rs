@@ -31,6 +31,7 @@ macro_rules! describe_field {
             default: <$type as $crate::schema::FieldType>::to_value(&$default),
             tooltip: concat!($($tip),+).trim().into(),
             names_from: None,
+            conditions: Vec::new(),
         }$(.$refine($($argument),*))*
     };
 }

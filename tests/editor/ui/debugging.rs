@@ -80,8 +80,8 @@ fn live_edits_reach_nested_tables_and_the_ticked_ones_are_kept_as_one_step() {
         ("b".into(), "1".into(), original.clone())
     );
     app.key(Key::F8);
-    assert!(app.shows(r#"bag.deep.word = "b"  (not a property)"#) && !app.shows("position.x"));
-    app.click("scale.x = 4.0");
+    assert!(app.shows(r#"bag.deep.word: "a" → "b"  (not a property)"#) && !app.shows("position.x"));
+    app.click("scale.x: 1 → 4");
     app.click("Keep ticked");
     let kept = app.props("Level/Player");
     assert_eq!(

@@ -12,7 +12,7 @@ fn every_command_is_in_a_menu_and_no_shortcut_is_used_twice() {
         assert_eq!(app.texts(Role::MenuItem), groups.concat().iter().map(|it| it.spec().label).collect::<Vec<_>>());
         app.key(Key::Escape);
     }
-    let shortcuts: Vec<_> = commands::in_menus().flat_map(|it| it.spec().shortcuts()).collect();
+    let shortcuts: Vec<_> = commands::in_menus().flat_map(|it| it.spec().usual_shortcuts()).collect();
     assert!(shortcuts.iter().enumerate().all(|(index, it)| !shortcuts[..index].contains(it)));
 }
 

@@ -89,3 +89,15 @@ fn an_unknown_or_repeated_tab_is_all_that_a_saved_layout_loses() {
     saved.add_window(vec![Retired]);
     assert_eq!(groups(&reopened(&saved)), [lower, vec![Scene, Game, Script], vec![Inspector, Settings, Hierarchy]]);
 }
+
+#[test]
+fn in_the_smallest_window_tabs_and_fields_have_room() {
+    let folder = Folder::with_scene(r#"(name: "A")"#);
+    let mut app = App::open(&folder);
+    app.harness.set_size(eframe::egui::vec2(900.0, 560.0));
+    app.settle();
+    app.select("A");
+    assert!(app.rect(Role::Tab, "History tab").right() <= app.rect(Role::Tab, "Scene tab").left());
+    let field = app.rect(None, "Position X");
+    assert!(field.width() > 50.0 && field.top() >= app.rect(None, "Position label").bottom());
+}

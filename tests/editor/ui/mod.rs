@@ -1,9 +1,11 @@
 //! The editor, through its widgets.
 
 mod animation;
+mod asset_views;
 mod assets;
 mod behaviours;
 mod building;
+mod components;
 mod debugging;
 mod end_to_end;
 mod form;
@@ -14,6 +16,8 @@ mod habits;
 mod hierarchy;
 mod inspector;
 mod layout;
+mod live_edits;
+mod memory;
 mod prefabs;
 mod problems;
 mod rewind;

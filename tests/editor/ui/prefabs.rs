@@ -8,7 +8,7 @@ const LAMP: &str = "prefabs/lamp.ron";
 /// Two instances of a prefab that has just been made.
 fn with_two_lamps() -> (Folder, App) {
     let folder = Folder::with_scene(
-        r#"(name: "Lamp", position: (1, 0, 0), children: [(name: "Pole"), (name: "Bulb", components: [Light(range: 3)])])"#,
+        r#"(name: "Lamp", position: (1, 0, 0), children: [(name: "Pole"), (name: "Bulb", components: [Light(kind: Point, range: 3)])])"#,
     );
     let mut app = App::open(&folder);
     app.select("Lamp");

@@ -5,7 +5,7 @@ use super::*;
 use crate::support::assert_has;
 use cuelight::workspace::RunFormat;
 
-fn scrub(app: &mut App, frame: u32) {
+pub(super) fn scrub(app: &mut App, frame: u32) {
     let ruler = app.rect(Role::Canvas, "Playhead");
     let frames = app.run().log().frames.len() as f32;
     app.drag(ruler.center(), ruler.lerp_inside([((frame as f32 + 0.5) / frames + 0.012) / 1.024, 0.5]));
@@ -32,10 +32,13 @@ fn scrubbing_shows_destroyed_entities_script_fields_and_why_not_for_that_frame()
     assert_eq!(app.texts(Role::TreeItem), ["Level", "Player", "Coin", "Eye"]);
     assert_eq!((app.value("Position X"), app.value("player.luau Bag coins")), ("0.0333".into(), "0".into()));
     app.wait_for_text("fired 2 times, last in frame 2");
-    app.fill("Position X", "9");
-    app.wait_for_text("an earlier frame cannot be edited");
+    assert!(app.shows("Frame 2 is read-only") && !app.shows("Reset Position"));
+    for control in ["Position X", "Active", "player.luau enabled", "player.luau Bag coins"] {
+        assert!(app.find(None, control).accesskit_node().is_disabled(), "{control}");
+    }
     app.click_on(Role::Button, "Back to the present");
     assert_eq!(app.value("player.luau Bag coins"), "1");
+    assert!(!app.shows("read-only") && !app.find(None, "Position X").accesskit_node().is_disabled());
 }
 
 #[test]

@@ -157,7 +157,7 @@ fn quitting_in_play_asks_about_live_edits_and_a_refused_one_loses_no_other() {
     app.chord(CTRL, Key::Q);
     app.click("Keep ticked");
     app.wait_for_text("untick that edit");
-    app.click("speed = 9");
+    app.click("→ 9");
     app.click("Keep ticked");
     assert!(app.shows("Save your changes?") && app.props("Cube").rotation.y == 45.0);
 }

@@ -1,10 +1,10 @@
 //! The context menu of a field's label.
 
-use super::{FieldAction, Form, Slot};
+use super::{FieldAction, Form, Slot, clipboard};
 use crate::documents::scene::OverrideState;
-use crate::ui::kit::{theme, widgets};
-use cuelight_runtime::schema::Value;
-use eframe::egui::{Popup, Response};
+use crate::ui::kit::widgets;
+use cuelight_runtime::schema::{Kind, Value};
+use eframe::egui::{Popup, Response, Separator, Ui};
 use lucide_icons::Icon;
 
 impl Form<'_> {
@@ -29,21 +29,37 @@ impl Form<'_> {
         items
     }
 
-    pub(super) fn context_menu(&self, label: &Response, slot: &Slot) -> Option<FieldAction> {
-        let items = self.menu_items(slot);
-        if items.is_empty() {
-            return None;
-        }
-        let mut chosen = None;
-        Popup::context_menu(label).show(|ui| {
+    pub(super) fn context_menu(&self, label: &Response, slot: &Slot, kind: &Kind) -> Option<FieldAction> {
+        let shown = Popup::context_menu(label).show(|ui| {
             ui.set_width(190.0);
             ui.spacing_mut().item_spacing.y = 0.0;
+            let mut chosen = self.clipboard_items(ui, slot, kind);
+            let items = self.menu_items(slot);
+            if !items.is_empty() {
+                ui.add(Separator::default().spacing(9.0));
+            }
             for (text, icon, action) in items {
-                if widgets::item(ui, Some((icon, theme::SUBDUED)), &text, "", false).clicked() {
+                if widgets::menu_item(ui, icon, &text, true).clicked() {
                     chosen = Some(action);
                 }
             }
+            chosen
         });
-        chosen
+        shown?.inner
+    }
+
+    fn clipboard_items(&self, ui: &mut Ui, slot: &Slot, kind: &Kind) -> Option<FieldAction> {
+        if widgets::menu_item(ui, Icon::Copy, "Copy value", !slot.is_mixed()).clicked() {
+            clipboard::copy(ui.ctx(), slot.value());
+        }
+        let pasted = clipboard::pasted(ui.ctx(), kind);
+        let item = widgets::menu_item(ui, Icon::ClipboardPaste, "Paste value", pasted.is_ok() && self.can_change(slot));
+        match pasted {
+            Ok(value) => item.clicked().then(|| slot.set(value)),
+            Err(reason) => {
+                item.on_disabled_hover_text(reason);
+                None
+            }
+        }
     }
 }

@@ -102,12 +102,12 @@ fn flags(ui: &mut Ui, slot: &Slot, fields: &[Field]) -> Option<FieldAction> {
     action
 }
 
-/// Shows the number of items and an Add button. Returns the longer list when that is clicked.
-pub(super) fn list_header(ui: &mut Ui, slot: &Slot, item: &Kind, items: &[Value]) -> Option<Value> {
+/// Shows the number of items and an Add button.
+pub(super) fn list_header(ui: &mut Ui, slot: &Slot, item: &Kind, items: &[Value]) -> Option<FieldAction> {
     let end = &mut from_right(ui, ui.max_rect());
     let add = widgets::icon_button(end, Icon::Plus, &format!("Add to {}", slot.name), Look::Filled);
     ui.weak(slot.text_unless_mixed(&count(items.len() as u64, "item")));
-    add.clicked().then(|| Value::List([items, &[item.blank()]].concat()))
+    add.clicked().then(|| slot.append(vec![item.blank()]))
 }
 
 /// Shows a box for a new entry's name. Returns the larger map when an unused name is entered.

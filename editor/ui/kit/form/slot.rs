@@ -1,6 +1,6 @@
 //! The value that one row of a form edits.
 
-use super::FieldAction;
+use super::{Effect, FieldAction};
 use crate::base::{PathStep, inner_value};
 use crate::ui::kit::format::sentence_case;
 use cuelight_runtime::schema::{Field, Value};
@@ -38,13 +38,14 @@ pub(super) struct Slot {
     pub path: Vec<PathStep>,
     pub values: Vec<Value>,
     pub hint: Hint,
+    pub effect: Effect,
 }
 
 impl Slot {
     pub fn new(owner: &str, field: &Field, values: Vec<Value>) -> Self {
         let label = sentence_case(&field.name);
         let name = format!("{owner} {label}").trim().to_owned();
-        Self { label, name, path: Vec::new(), values, hint: Hint::of(field) }
+        Self { label, name, path: Vec::new(), values, hint: Hint::of(field), effect: Effect::Active }
     }
 
     pub fn value(&self) -> &Value {
@@ -64,13 +65,25 @@ impl Slot {
         inner_value(self.value(), &step)?;
         let values = self.values.iter().filter_map(|value| inner_value(value, &step)).collect();
         let path = [&self.path[..], &[step]].concat();
-        Some(Self { name: format!("{} {label}", self.name), label, path, values, hint: Hint::None })
+        Some(Self {
+            name: format!("{} {label}", self.name),
+            label,
+            path,
+            values,
+            hint: Hint::None,
+            effect: self.effect.clone(),
+        })
     }
 
-    /// The slot for a field of this record or variant.
+    /// The slot for a field of this record or variant, unless the field is hidden.
     pub fn field(&self, field: &Field) -> Option<Self> {
         let part = self.part(PathStep::Name(field.name.to_string()), sentence_case(&field.name))?;
-        Some(Self { hint: Hint::of(field), ..part })
+        let effect = match Effect::of(field, &self.values, |it, name| inner_value(it, &PathStep::Name(name.into()))) {
+            Effect::Hidden => return None,
+            Effect::Active => self.effect.clone(),
+            greyed => greyed,
+        };
+        Some(Self { hint: Hint::of(field), effect, ..part })
     }
 
     /// The slot for one axis of this vector.
@@ -80,5 +93,13 @@ impl Slot {
 
     pub fn set(&self, value: Value) -> FieldAction {
         FieldAction::Set(self.path.clone(), value)
+    }
+
+    /// Adds items to this list.
+    pub fn append(&self, added: Vec<Value>) -> FieldAction {
+        match self.value() {
+            Value::List(items) if !self.is_mixed() => self.set(Value::List([items.clone(), added].concat())),
+            _ => FieldAction::Append(self.path.clone(), added),
+        }
     }
 }

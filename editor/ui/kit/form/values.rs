@@ -27,7 +27,7 @@ impl Form<'_> {
             (Kind::Vector, _) => return numbers::vector(ui, slot),
             (Kind::Record(fields), _) => return nested::record_header(ui, slot, fields),
             (Kind::Table(fields), _) => return nested::record_header(ui, slot, fields),
-            (Kind::List(item), Value::List(items)) => nested::list_header(ui, slot, item, items),
+            (Kind::List(item), Value::List(items)) => return nested::list_header(ui, slot, item, items),
             (Kind::Map(item), Value::Map(entries)) => nested::map_header(ui, slot, item, entries),
             (Kind::Any, Value::Map(entries)) => {
                 nested::table_header(ui, slot, entries);

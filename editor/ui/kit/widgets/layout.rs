@@ -1,9 +1,10 @@
 //! Rows, toolbars and headings that other widgets are placed in.
 
-use super::{paint_icon, paint_text};
+use super::{name, paint_icon, paint_text};
 use crate::ui::kit::theme;
 use crate::ui::kit::theme::PADDING;
-use eframe::egui::{self, Align, Layout, Rect, Ui, UiBuilder, vec2};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{self, Align, Layout, Rect, Response, Sense, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 fn row_within(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
@@ -45,9 +46,8 @@ pub fn padded<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
     frame.show(ui, inner).inner
 }
 
-/// The places for controls at the right end of a section's heading.
+/// The place for a button at the right end of a section's heading.
 pub struct Section {
-    pub checkbox: Ui,
     pub button: Ui,
 }
 
@@ -60,6 +60,29 @@ pub fn section(ui: &mut Ui, icon: Icon, title: &str) -> Section {
     paint_icon(ui, rect.left_center() + vec2(PADDING + 7.0, 0.0), icon, theme::TEXT);
     let title_rect = rect.with_min_x(rect.left() + PADDING + 21.0).with_max_x(rect.right() - 50.0);
     paint_text(ui, title_rect, title, theme::bold(12.0), theme::STRONG);
-    let inner = rect.shrink(3.0);
-    Section { checkbox: from_left(ui, inner.with_min_x(inner.right() - 39.0)), button: from_right(ui, inner) }
+    Section { button: from_right(ui, rect.shrink(3.0)) }
+}
+
+pub struct FoldingSection {
+    /// The whole heading. A click on it asks to fold or unfold the section.
+    pub heading: Response,
+    /// The place for controls, which fills from the right.
+    pub controls: Ui,
+}
+
+/// A heading across the panel, with an arrow that shows whether what is under it is folded away.
+pub fn folding_section(ui: &mut Ui, icon: Icon, title: &str, is_folded: bool, controls_width: f32) -> FoldingSection {
+    ui.add_space(6.0);
+    let heading = ui.allocate_response(vec2(ui.available_width(), 26.0), Sense::click());
+    name(&heading, Role::Button, &format!("{} {title}", if is_folded { "Unfold" } else { "Fold" }));
+    ui.add_space(if is_folded { -5.0 } else { 4.0 });
+    let rect = heading.rect;
+    let is_highlighted = super::is_highlighted(&heading);
+    ui.painter().rect_filled(rect, 0, if is_highlighted { theme::RAISED } else { theme::BAR });
+    let arrow = if is_folded { Icon::ChevronRight } else { Icon::ChevronDown };
+    paint_icon(ui, rect.left_center() + vec2(12.0, 0.0), arrow, theme::SUBDUED);
+    paint_icon(ui, rect.left_center() + vec2(30.0, 0.0), icon, theme::TEXT);
+    let title_rect = rect.with_min_x(rect.left() + 44.0).with_max_x(rect.right() - controls_width - 6.0);
+    paint_text(ui, title_rect, title, theme::bold(12.0), theme::STRONG);
+    FoldingSection { heading, controls: from_right(ui, rect.shrink(3.0)) }
 }

@@ -34,6 +34,13 @@ pub fn item(ui: &mut Ui, icon: Option<(Icon, Color32)>, text: &str, remark: &str
     linked_item(ui, icon, text, remark, "", is_selected).row
 }
 
+/// An item of a menu that has no command behind it.
+pub fn menu_item(ui: &mut Ui, icon: Icon, text: &str, is_enabled: bool) -> Response {
+    let response = ui.add_enabled_ui(is_enabled, |ui| item(ui, Some((icon, theme::SUBDUED)), text, "", false)).inner;
+    name(&response, Role::MenuItem, text);
+    response
+}
+
 pub struct LinkedItem {
     pub row: Response,
     pub is_link_clicked: bool,

@@ -6,17 +6,18 @@ use crate::ui::kit::{drag, theme};
 use cuelight_runtime::base::ProjectPath;
 use eframe::egui::{DragAndDrop, Response, StrokeKind, Ui};
 
-/// A file that is dropped on `target` moves into the folder. Entities become a prefab there.
+/// A file that is dropped on `target` moves into the folder, with those that are selected with it. Entities become a prefab there.
 pub(super) fn drop_into_folder(ui: &Ui, queue: &mut Queue, target: &Response, folder: &ProjectPath) {
     if let Some(asset) = target.dnd_hover_payload::<DraggedAsset>() {
         let can_move = asset.0.folder() != *folder && !folder.is_within(&asset.0);
-        if can_move
-            && accept_drop(ui, target)
-            && let Ok(destination) = folder.join(asset.0.file_name())
-        {
+        if can_move && accept_drop(ui, target) {
+            let folder = folder.clone();
             queue.later(move |work| {
-                if let Err(error) = work.actions().move_asset(&asset.0, &destination) {
-                    work.notices_mut().refuse(error);
+                for path in work.assets_with(&asset.0).iter().filter(|path| !folder.is_within(path)) {
+                    let moved = folder.join(path.file_name()).and_then(|to| work.actions().move_asset(path, &to));
+                    if let Err(error) = moved {
+                        return work.notices_mut().refuse(error);
+                    }
                 }
             });
         }

@@ -41,18 +41,25 @@ impl BreakpointsPanel {
         let world = work.world();
         let rect = widgets::toolbar(ui);
         let bar = &mut from_left(ui, rect);
+        let is_narrow = rect.width() < 560.0;
+        let width = ((rect.width() - if is_narrow { 160.0 } else { 260.0 }) / 2.0).clamp(50.0, 170.0);
         let callbacks =
             || [Choice::new(None, "Any callback")].into_iter().chain(Topic::choices(world, self.entity.as_ref()));
-        if let Some(chosen) = picker(bar, "Any callback", self.topic.map(Topic::label).as_deref(), 170.0, callbacks) {
+        if let Some(chosen) = picker(bar, "Any callback", self.topic.map(Topic::label).as_deref(), width, callbacks) {
             self.topic = chosen;
         }
         let entity = self.entity.as_ref().and_then(|id| world.by_id(id)).map(|key| &world[key]);
         let entities =
             || [Choice::new(None, "Any entity").icon(Icon::Asterisk)].into_iter().chain(picker::entities(world));
-        if let Some(chosen) = picker(bar, "Any entity", entity.map(|entity| &*entity.name), 170.0, entities) {
+        if let Some(chosen) = picker(bar, "Any entity", entity.map(|entity| &*entity.name), width, entities) {
             self.entity = chosen;
         }
-        if widgets::button(bar, Some(Icon::Plus), "Add breakpoint", Look::Filled).clicked() {
+        let add = if is_narrow {
+            widgets::icon_button(bar, Icon::Plus, "Add breakpoint", Look::Filled)
+        } else {
+            widgets::button(bar, Some(Icon::Plus), "Add breakpoint", Look::Filled)
+        };
+        if add.clicked() {
             let entity = entity.map(|entity| (entity.id.clone(), &*entity.name));
             let added = match self.topic {
                 Some(Topic::Rule(index)) => on_rule(Some(index), entity),

@@ -40,13 +40,22 @@ impl ConsolePanel {
 
     fn toolbar(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         let rect = widgets::toolbar(ui);
-        let bar = &mut from_left(ui, rect);
-        widgets::search_box(bar, &mut self.search, Icon::Search, "Filter messages", 200.0);
+        let bar = &mut from_left(ui, rect.with_max_x(rect.right() - 24.0));
+        let is_narrow = rect.width() < 440.0;
+        let search_width = (rect.width() - if is_narrow { 190.0 } else { 330.0 }).clamp(60.0, 200.0);
+        widgets::search_box(bar, &mut self.search, Icon::Search, "Filter messages", search_width);
         for (level, noun) in [(Level::Print, "Prints"), (Level::Warning, "Warnings"), (Level::Error, "Errors")] {
             let is_shown = !self.hidden_levels.contains(&level);
-            let label = format!("{noun} {}", grouped(work.notices().console().count(level) as u64));
-            bar.add_space(6.0);
-            if widgets::checkbox(bar, Some(is_shown), &label).clicked() {
+            let count = grouped(work.notices().console().count(level) as u64);
+            let label = format!("{noun} {count}");
+            let toggle = if is_narrow {
+                let button = widgets::button(bar, Some(icons::of_level(level).0), &count, Look::Toggle(is_shown));
+                button.accessible_name(&label).on_hover_text(noun)
+            } else {
+                bar.add_space(6.0);
+                widgets::checkbox(bar, Some(is_shown), &label)
+            };
+            if toggle.clicked() {
                 if is_shown {
                     self.hidden_levels.push(level);
                 } else {

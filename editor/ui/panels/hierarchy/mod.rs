@@ -19,6 +19,7 @@ use eframe::egui::accesskit::Role;
 use eframe::egui::{Key, Modifiers, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 use outline::Outline;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -42,6 +43,16 @@ struct Renaming {
 }
 
 impl Hierarchy {
+    /// The entities that the user has expanded or collapsed from how they start out.
+    pub fn toggled_rows(&self) -> &FxHashSet<Id> {
+        &self.outline.toggled
+    }
+
+    pub fn set_toggled_rows(&mut self, ids: FxHashSet<Id>) {
+        self.outline.toggled = ids;
+        self.outline.invalidate();
+    }
+
     /// Scrolls to an entity and turns its name into a text box.
     pub fn start_renaming(&mut self, entity: Id) {
         self.renaming = Some(Renaming { entity, has_started: false });

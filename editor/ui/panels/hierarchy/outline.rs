@@ -11,7 +11,7 @@ pub(super) struct Outline {
     /// Call `invalidate` after changing this.
     pub search: String,
     /// The entities that the user has expanded or collapsed from how they start out.
-    toggled: FxHashSet<Id>,
+    pub toggled: FxHashSet<Id>,
     rows: Vec<EntityKey>,
     /// The revision of the shown world's outline that `rows` was made from.
     revision: Option<(u64, u64)>,

@@ -1,7 +1,7 @@
 //! Carries out what the user asked to do to a field.
 
 use super::matching::FieldOwner;
-use crate::base::{FieldEdit, PathStep};
+use crate::base::{FieldEdit, PathStep, part_of};
 use crate::documents::scene::FieldRef;
 use crate::documents::{Action, Gesture};
 use crate::play::history::Plot;
@@ -22,6 +22,16 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
             let edits = owners.iter().map(|owner| FieldEdit { path: path.clone(), ..edit(owner, &value) });
             work.set_fields(Action::in_gesture(undo_label("Set"), Gesture::Field(name.into())), edits.collect());
         }
+        FieldAction::Append(path, added) => {
+            let longer = |owner: &FieldOwner| {
+                let Value::List(items) = part_of(work.shown_value(field_ref(owner, name))?, &path)? else {
+                    return None;
+                };
+                Some(FieldEdit { path: path.clone(), ..edit(owner, &Value::List([items, added.clone()].concat())) })
+            };
+            let edits = owners.iter().filter_map(longer).collect();
+            work.set_fields(Action::new(undo_label("Add to")), edits);
+        }
         FieldAction::Reset => {
             let edits = owners.iter().map(|owner| FieldEdit { resets: true, ..edit(owner, &field.default) });
             work.set_fields(Action::new(undo_label("Reset")), edits.collect());
@@ -37,7 +47,7 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
     }
 }
 
-fn field_ref<'a>(owner: &'a FieldOwner, field: &'a str) -> FieldRef<'a> {
+pub(super) fn field_ref<'a>(owner: &'a FieldOwner, field: &'a str) -> FieldRef<'a> {
     FieldRef { entity: &owner.entity, component: owner.component, field }
 }
 

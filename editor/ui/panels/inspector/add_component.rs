@@ -1,5 +1,6 @@
 //! The Add component button and its list.
 
+use super::component_menu::{can_be_added, paste_as_new};
 use super::matching::selected_ids;
 use crate::ui::commands::{FileCommand, Queue};
 use crate::ui::kit::picker::Choice;
@@ -15,15 +16,21 @@ use lucide_icons::Icon;
 
 enum Addition {
     NewScript,
+    Pasted(Box<Component>),
     Component(Box<Component>),
     Stock(&'static StockScript),
 }
 
-pub(super) fn button(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+pub(super) fn button(ui: &mut Ui, work: &Workspace, queue: &mut Queue, copied: Option<&Component>) {
     ui.add_space(14.0);
     let button = ui.vertical_centered(|ui| widgets::button(ui, Some(Icon::Plus), "Add component", Look::Filled)).inner;
     ui.add_space(14.0);
-    match picker::popup(&button, 250.0, || choices(work)) {
+    let paste = copied.filter(|copied| can_be_added(copied)).map(|copied| {
+        let label = format!("Paste the copied {}", copied.kind());
+        Choice::new(Addition::Pasted(Box::new(copied.clone())), label).icon(Icon::ClipboardPaste)
+    });
+    match picker::popup(&button, 250.0, || paste.into_iter().chain(choices(work))) {
+        Some(Addition::Pasted(component)) => paste_as_new(work, queue, *component),
         Some(Addition::NewScript) => queue.push(FileCommand::AttachNewScript),
         Some(Addition::Component(component)) => {
             let ids: Vec<Id> = selected_ids(work).collect();

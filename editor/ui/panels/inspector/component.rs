@@ -1,9 +1,9 @@
 //! A component's heading and fields.
 
 use super::matching::{Member, SharedComponent};
-use super::{Inspector, material, script};
+use super::{Inspector, component_menu, material, script};
 use crate::ui::commands::Queue;
-use crate::ui::kit::form::{FieldAction, key_button};
+use crate::ui::kit::form::{FieldAction, Form, key_button};
 use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
 use crate::ui::shared::forms::project_form;
@@ -12,7 +12,7 @@ use cuelight_runtime::components::{Animator, Component, ComponentInfo};
 use cuelight_runtime::schema::{Field, Id, Kind, Value};
 use cuelight_runtime::systems::animation::Clips;
 use cuelight_runtime::world::EntityKey;
-use eframe::egui::Ui;
+use eframe::egui::{Popup, Ui};
 use lucide_icons::Icon;
 
 pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent) {
@@ -20,7 +20,10 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
     let primary = &component.members[0];
     // Every component's first field is `enabled`, which is shown in the heading.
     let Some((enabled, fields)) = primary.data.record().fields().split_first() else { return };
-    heading(ui, inspector, component, enabled);
+    let is_folded = heading(ui, inspector, component, enabled);
+    if is_folded {
+        return;
+    }
     if let Component::Script(_) = primary.data {
         return script::show(ui, inspector, component);
     }
@@ -38,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
     readings(ui, inspector, component);
     let materials = component.members.iter().filter_map(|member| member.data.record().get("material"));
     match common_value(materials) {
-        Some(Value::Text(path)) if !path.is_empty() => material::fields(ui, work, inspector.queue, &path),
+        Some(Value::Text(path)) if !path.is_empty() => material::section(ui, inspector, &path),
         Some(Value::Text(_)) if work.is_editing() => material::new_button(ui, work, inspector.queue, component),
         _ => {}
     }
@@ -53,41 +56,42 @@ fn readings(ui: &mut Ui, inspector: &Inspector, component: &SharedComponent) {
     if of_each.is_empty() || work.is_in_past() && !mirror.has_all_fields() {
         return;
     }
-    let form = project_form(work, component.title());
-    ui.add_enabled_ui(false, |ui| {
-        for (index, field) in of_each[0].iter().enumerate() {
-            // The mirror reports each field's current value as its default.
-            let values = of_each.iter().filter_map(|fields| Some(fields.get(index)?.default.clone())).collect();
-            form.field(ui, field, values, false);
-        }
-    });
+    let form = Form { is_read_only: true, ..project_form(work, component.title()) };
+    for (index, field) in of_each[0].iter().enumerate() {
+        // The mirror reports each field's current value as its default.
+        let values = of_each.iter().filter_map(|fields| Some(fields.get(index)?.default.clone())).collect();
+        form.field(ui, field, values, false);
+    }
 }
 
-fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, enabled_field: &Field) {
+/// Returns whether the component is folded.
+fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, enabled_field: &Field) -> bool {
     let work = inspector.work;
     let title = component.title();
-    let mut section = widgets::section(ui, icons::of_component(component.members[0].data), title);
-    let beside = section.checkbox.max_rect();
+    let (mut section, is_folded) = inspector.section(ui, icons::of_component(component.members[0].data), title, 84.0);
+    let controls = &mut section.controls;
+    let more = widgets::icon_button(controls, Icon::EllipsisVertical, &format!("More for {title}"), Look::Plain);
+    for menu in [Popup::menu(&more), Popup::context_menu(&section.heading)] {
+        menu.show(|ui| component_menu::show(ui, inspector, component));
+    }
+    if work.is_editing() && remove_button(controls, title) {
+        component_menu::remove(work, inspector.queue, component);
+    }
+    if work.is_in_past() {
+        controls.disable();
+    }
+    let enabled = common_value(component.members.iter().map(|member| member.data.is_enabled()));
+    let checkbox = widgets::unlabelled_checkbox(controls, enabled, &format!("{title} enabled"));
     if let Some(state) = inspector.key_state(Some(component), "enabled")
-        && key_button(ui, beside.with_max_x(beside.left() - 2.0), &format!("{title} enabled"), state)
+        && key_button(ui, checkbox.rect.with_max_x(checkbox.rect.left() - 2.0), &format!("{title} enabled"), state)
     {
         inspector.queue_action(Some(component), enabled_field, FieldAction::ToggleKey);
     }
-    let enabled = common_value(component.members.iter().map(|member| member.data.is_enabled()));
-    let checkbox = widgets::unlabelled_checkbox(&mut section.checkbox, enabled, &format!("{title} enabled"));
     if checkbox.on_hover_text("Whether this component is enabled").clicked() {
         let action = FieldAction::Set(Vec::new(), Value::Bool(enabled != Some(true)));
         inspector.queue_action(Some(component), enabled_field, action);
     }
-    if work.is_editing() && remove_button(&mut section.button, title) {
-        let mut removed = Vec::new();
-        for (entity, index) in component.on_selection(work) {
-            if let Ok(found) = work.scene().component_at(&entity, index) {
-                removed.push((entity.clone(), found.id.clone()));
-            }
-        }
-        inspector.queue.edit(move |document| document.remove_components(&removed));
-    }
+    is_folded
 }
 
 /// Returns whether it was clicked.
@@ -96,7 +100,7 @@ fn remove_button(ui: &mut Ui, title: &str) -> bool {
 }
 
 /// A part of a model takes everything but its morph weights from the model's file.
-fn is_editable(component: &Component, field: &Field) -> bool {
+pub(super) fn is_editable(component: &Component, field: &Field) -> bool {
     !matches!(component, Component::ModelPart(_)) || field.name == "weights"
 }
 

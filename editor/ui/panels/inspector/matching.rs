@@ -85,9 +85,9 @@ impl SharedComponent<'_> {
     }
 }
 
-/// The selected entities that exist in the shown world, starting with the primary one.
+/// The inspected entities that exist in the shown world, starting with the primary one.
 pub(super) fn selected_ids(work: &Workspace) -> impl Iterator<Item = Id> {
-    work.selection().ids().iter().rev().filter(|id| work.world().by_id(id).is_some()).cloned()
+    work.inspected().ids().iter().rev().filter(|id| work.world().by_id(id).is_some()).cloned()
 }
 
 /// An entity, or one of its components, that has a field.

@@ -1,8 +1,9 @@
 //! A material's fields, under the mesh or the model that uses it.
 
+use super::Inspector;
 use super::matching::SharedComponent;
 use crate::ui::commands::Queue;
-use crate::ui::kit::form::labelled_row;
+use crate::ui::kit::form::{Form, labelled_row};
 use crate::ui::kit::widgets::Look;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::{edit_field, project_form};
@@ -22,22 +23,21 @@ pub(super) fn new_button(ui: &mut Ui, work: &Workspace, queue: &mut Queue, compo
     }
 }
 
-pub(super) fn fields(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: &str) {
-    let Some(old) = work.assets().material(path).material.clone() else { return };
+pub(super) fn section(ui: &mut Ui, inspector: &mut Inspector, path: &str) {
     let Ok(path) = ProjectPath::new(path) else { return };
-    let mut section = widgets::section(ui, Icon::Palette, path.file_name());
-    let id = ui.make_persistent_id("is material folded");
-    let is_folded = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    let icon = if is_folded { Icon::ChevronRight } else { Icon::ChevronDown };
-    let label = if is_folded { "Show the material" } else { "Hide the material" };
-    if widgets::icon_button(&mut section.button, icon, label, Look::Plain).clicked() {
-        ui.data_mut(|data| data.insert_temp(id, !is_folded));
-    }
-    if is_folded {
+    if inspector.work.assets().material(&path).material.is_none() {
         return;
     }
-    widgets::callout(ui, Icon::Info, theme::SUBDUED, "Changes go to its file, and to all that use it.");
-    let form = project_form(work, "Material");
+    let (_, is_folded) = inspector.section(ui, Icon::Palette, path.file_name(), 0.0);
+    if !is_folded {
+        widgets::callout(ui, Icon::Info, theme::SUBDUED, "Changes go to its file, and to all that use it.");
+        fields(ui, inspector.work, inspector.queue, path);
+    }
+}
+
+pub(super) fn fields(ui: &mut Ui, work: &Workspace, queue: &mut Queue, path: ProjectPath) {
+    let Some(old) = work.assets().material(&path).material.clone() else { return };
+    let form = Form { is_read_only: work.is_in_past(), ..project_form(work, "Material") };
     let mut material = old.clone();
     ui.push_id("material", |ui| {
         for field in Material::schema() {

@@ -2,7 +2,9 @@
 
 mod actions;
 mod add_component;
+mod asset;
 mod component;
+mod component_menu;
 mod instance;
 mod matching;
 mod material;
@@ -11,19 +13,21 @@ mod script;
 mod stock;
 
 use crate::documents::scene::FieldRef;
-use crate::ui::commands::{Queue, Tab, WindowCommand};
-use crate::ui::kit::form::{FieldAction, Form, key_button};
+use crate::ui::commands::{Queue, RunCommand, Tab, WindowCommand};
+use crate::ui::kit::form::{Effect, FieldAction, Form, key_button};
 use crate::ui::kit::format::grouped;
 use crate::ui::kit::theme::PADDING;
-use crate::ui::kit::widgets::{common_value, from_left};
+use crate::ui::kit::viewport::SharedRenderer;
+use crate::ui::kit::widgets::{FoldingSection, Look, common_value, from_left, from_right, paint_icon, paint_text};
 use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::project_form;
 use crate::ui::shared::relink::relink_row;
 use crate::workspace::{KeyState, Workspace};
+use asset::AssetView;
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::schema::{Field, Record, Value};
 use cuelight_runtime::world::{EntityKey, World};
-use eframe::egui::{ScrollArea, Ui, vec2};
+use eframe::egui::{ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use matching::{SharedComponent, field_owners, shared_components};
 use std::collections::BTreeSet;
@@ -33,23 +37,70 @@ const MAX_COMPARED: usize = 100;
 const TRANSFORM_FIELDS: [&str; 3] = ["position", "rotation", "scale"];
 const OTHER_ENTITY_FIELDS: [&str; 2] = ["groups", "runs_when_paused"];
 
-pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-    let world = work.world();
-    let entities: Vec<EntityKey> =
-        work.selection().ids().iter().rev().filter_map(|id| world.by_id(id)).take(MAX_COMPARED).collect();
-    let Some(&primary) = entities.first() else {
-        let text = if work.selection().primary().is_some() && !work.is_editing() {
-            "The selected entity does not exist in this frame."
-        } else {
-            "Select an entity in the Hierarchy or the Scene view."
-        };
-        return widgets::empty_state(ui, Icon::MousePointerClick, text);
-    };
-    let mut inspector = Inspector { work, world, queue, primary, entities };
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+/// What the Inspector keeps between frames.
+#[derive(Default)]
+pub struct InspectorPanel {
+    /// The titles of the sections that are folded. A fold holds for every entity that has the section.
+    pub folded: BTreeSet<String>,
+    copied: Option<Component>,
+    asset: AssetView,
+}
+
+impl InspectorPanel {
+    pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue, renderer: Option<&mut SharedRenderer>) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.push_id(&world[primary].id, |ui| inspector.show(ui));
-    });
+        if let Some(path) = work.inspected_asset() {
+            return self.asset.ui(ui, work, queue, renderer, path);
+        }
+        if let Some(frame) = work.run().and_then(|run| run.past_frame()) {
+            past_banner(ui, work, queue, frame);
+        }
+        let world = work.world();
+        let entities: Vec<EntityKey> =
+            work.inspected().ids().iter().rev().filter_map(|id| world.by_id(id)).take(MAX_COMPARED).collect();
+        let Some(&primary) = entities.first() else {
+            if work.is_inspector_pinned() {
+                widgets::padded(ui, |ui| pin_button(ui, work, queue));
+            }
+            let text = if work.inspected().primary().is_some() && !work.is_editing() {
+                "The selected entity does not exist in this frame."
+            } else {
+                "Select an entity, or a file in Assets."
+            };
+            return widgets::empty_state(ui, Icon::MousePointerClick, text);
+        };
+        let mut inspector = Inspector { work, world, queue, panel: self, primary, entities };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.push_id(&world[primary].id, |ui| inspector.show(ui));
+        });
+    }
+}
+
+/// Says that the values are those of an earlier frame, and offers the way to edit them.
+fn past_banner(ui: &mut Ui, work: &Workspace, queue: &mut Queue, frame: u32) {
+    let text = format!("Frame {} is read-only", grouped(frame.into()));
+    let rect = widgets::row(ui, &text, false, Sense::hover()).on_hover_text("Resume from here to edit it").rect;
+    ui.painter().rect_filled(rect, 0, theme::PAST_BAR);
+    paint_icon(ui, rect.left_center() + vec2(PADDING + 7.0, 0.0), Icon::Lock, theme::WARNING);
+    let end = &mut from_right(ui, rect.shrink2(vec2(3.0, 2.0)));
+    let resume = RunCommand::ResumeFromHere;
+    let button = |ui: &mut Ui| widgets::icon_button(ui, resume.spec().icon, "Resume to edit", Look::Plain);
+    if end.add_enabled_ui(resume.is_enabled(work), button).inner.clicked() {
+        queue.push(resume);
+    }
+    let text_rect = rect.with_min_x(rect.left() + PADDING + 21.0).with_max_x(end.cursor().right());
+    paint_text(ui, text_rect, &text, theme::body(), theme::WARNING);
+}
+
+fn pin_button(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+    let is_pinned = work.is_inspector_pinned();
+    let button = widgets::icon_button(ui, Icon::Pin, "Pin the Inspector", Look::Toggle(is_pinned));
+    if button
+        .on_hover_text("It keeps showing this while you select other things, and drag them to its fields.")
+        .clicked()
+    {
+        queue.later(move |work| work.pin_inspector(!is_pinned));
+    }
 }
 
 /// What the Inspector works from in one frame.
@@ -57,6 +108,7 @@ struct Inspector<'a> {
     work: &'a Workspace,
     world: &'a World,
     queue: &'a mut Queue,
+    panel: &'a mut InspectorPanel,
     /// The entity whose values are shown.
     primary: EntityKey,
     /// The selected entities whose values are compared, starting with the primary one.
@@ -82,7 +134,7 @@ impl Inspector<'_> {
             if is_single {
                 component::show_unknown(ui, work, self.queue, id);
             }
-            add_component::button(ui, work, self.queue);
+            add_component::button(ui, work, self.queue, self.panel.copied.as_ref());
             instance::overrides(ui, work, self.queue, id);
         }
     }
@@ -90,7 +142,11 @@ impl Inspector<'_> {
     /// The Active checkbox and the name.
     fn name_row(&mut self, ui: &mut Ui, props: &[EntityProps]) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 38.0));
-        let row = &mut from_left(ui, rect.shrink2(vec2(PADDING, 6.0)));
+        pin_button(&mut from_right(ui, rect.shrink2(vec2(3.0, 9.0))), self.work, self.queue);
+        let row = &mut from_left(ui, rect.shrink2(vec2(PADDING, 6.0)).with_max_x(rect.right() - 26.0));
+        if self.work.is_in_past() {
+            row.disable();
+        }
         let active = common_value(props.iter().map(|props| props.active));
         let checkbox = widgets::unlabelled_checkbox(row, active, "Active");
         if checkbox.on_hover_text("Whether this entity, and all under it, takes part in the game").clicked() {
@@ -104,7 +160,7 @@ impl Inspector<'_> {
         }
         let (name, hint) = match props {
             [only] => (&*only.name, String::new()),
-            _ => ("", format!("{} entities", grouped(self.work.selection().ids().len() as u64))),
+            _ => ("", format!("{} entities", grouped(self.work.inspected().ids().len() as u64))),
         };
         if let Some(typed) = widgets::text_field(row, name, "Name", &hint, row.available_width()).committed
             && !typed.trim().is_empty()
@@ -156,6 +212,10 @@ impl Inspector<'_> {
             offers_breakpoints: true,
             key_state: self.key_state(component, &field.name),
             offers_plots: work.mirror().is_some(),
+            is_read_only: work.is_in_past(),
+            effect: component.map_or(Effect::Active, |component| {
+                Effect::of(field, &component.members, |member, name| member.data.record().get(name))
+            }),
             ..project_form(work, component.map_or("", SharedComponent::title))
         };
         if work.is_editing() {
@@ -180,6 +240,20 @@ impl Inspector<'_> {
         let open = clips.open()?;
         let place = open.keyable(self.world, self.primary, component.map(SharedComponent::index_on_primary), field)?;
         Some(open.key_state(&place, clips.time()))
+    }
+
+    /// A heading that folds away what is under it. Returns it, and whether it is folded.
+    fn section(&mut self, ui: &mut Ui, icon: Icon, title: &str, controls_width: f32) -> (FoldingSection, bool) {
+        let folded = &mut self.panel.folded;
+        let is_folded = folded.contains(title);
+        let section = widgets::folding_section(ui, icon, title, is_folded, controls_width);
+        if section.heading.clicked() {
+            if !folded.remove(title) {
+                folded.insert(title.to_owned());
+            }
+            ui.ctx().request_repaint();
+        }
+        (section, is_folded)
     }
 
     fn queue_action(&mut self, component: Option<&SharedComponent>, field: &Field, action: FieldAction) {

@@ -12,11 +12,11 @@ const AXIS_VIEW_FOV: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct OrbitCamera {
-    pivot: Vec3,
+    pub pivot: Vec3,
     /// Pitch and yaw, in degrees.
-    angles: Vec2,
-    distance: f32,
-    is_axis_view: bool,
+    pub angles: Vec2,
+    pub distance: f32,
+    pub is_axis_view: bool,
 }
 
 /// Half the height of what a camera sees one metre away.

@@ -26,9 +26,11 @@ mod selecting;
 mod surfaces;
 mod toolbar;
 mod tools;
+mod viewpoints;
 
 pub use crate::ui::kit::projector::Projector;
 pub use paint::Mode as PaintMode;
+pub use viewpoints::Viewpoint;
 
 use crate::base::{FieldEdit, topmost};
 use crate::documents::AnyDocument;

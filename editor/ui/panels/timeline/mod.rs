@@ -169,7 +169,15 @@ impl Timeline {
         }
         let left = &mut from_left(ui, rect.with_max_x(right.cursor().right()));
         for (mode, icon) in [(Mode::Lanes, Icon::ChartGantt), (Mode::Frame, Icon::Flame), (Mode::List, Icon::List)] {
-            if widgets::button(left, Some(icon), &format!("{mode:?}"), Look::Toggle(self.view.mode == mode)).clicked() {
+            let label = format!("{mode:?}");
+            let look = Look::Toggle(self.view.mode == mode);
+            let has_room = rect.width() > 800.0;
+            let button = if has_room {
+                widgets::button(left, Some(icon), &label, look)
+            } else {
+                icon_button(left, icon, &label, look)
+            };
+            if button.clicked() {
                 self.view.mode = mode;
             }
         }

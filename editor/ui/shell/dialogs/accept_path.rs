@@ -37,7 +37,7 @@ impl Editor {
             (_, None) => return Err("Open a project first.".into()),
             (Purpose::NewScene, Some(work)) => work.documents_mut().new_scene(&dialog.text)?,
             (Purpose::NewScript { attaches_to_selection }, Some(work)) => {
-                let owners = if attaches_to_selection { work.selection().ids().to_vec() } else { Vec::new() };
+                let owners = if attaches_to_selection { work.inspected().ids().to_vec() } else { Vec::new() };
                 let script = work.actions().new_script(&dialog.text, &owners)?;
                 self.queue.push(FileCommand::OpenSource(script.into(), Some(1)));
             }

@@ -33,28 +33,40 @@ pub enum DeleteAnswer {
 }
 
 pub struct DeleteDialog {
-    /// The file or folder to delete.
-    pub path: ProjectPath,
-    /// The files, and the lines of scripts, that refer to it.
+    /// The files and folders to delete.
+    pub paths: Vec<ProjectPath>,
+    /// The files, and the lines of scripts, that refer to them.
     users: Vec<String>,
 }
 
 impl DeleteDialog {
+    /// Offers to delete `path`, with whatever is selected together with it.
     pub fn new(work: &Workspace, path: ProjectPath) -> Self {
-        let mut users: Vec<String> = work.documents().users_of(&path).into_iter().map(String::from).collect();
-        users.extend(suspect_paths(&work.project().files, &path, Fate::Deleted).iter().map(|mention| mention.place()));
-        Self { path, users }
+        let paths = work.assets_with(&path);
+        let mut users: Vec<String> = work.documents().users_of_any(&paths).into_iter().map(String::from).collect();
+        for path in &paths {
+            for place in suspect_paths(&work.project().files, path, Fate::Deleted).iter().map(|it| it.place()) {
+                if !users.contains(&place) {
+                    users.push(place);
+                }
+            }
+        }
+        Self { paths, users }
     }
 
     pub fn show(&self, ctx: &egui::Context) -> Option<DeleteAnswer> {
-        let Self { path, users } = self;
+        let Self { paths, users } = self;
+        let (path, pronoun) = match &paths[..] {
+            [only] => (only.to_string(), "it"),
+            several => (format!("the {} selected files and folders", several.len()), "them"),
+        };
         let modal =
             Modal::new("Move to the trash?").button("Move to trash", DeleteAnswer::Trash).cancel(DeleteAnswer::Cancel);
         modal.show(ctx, |ui| {
             if users.is_empty() {
                 ui.label(format!("Nothing uses {path}."));
             } else {
-                ui.label(format!("These use {path}, and will miss it:"));
+                ui.label(format!("These use {path}, and will miss {pronoun}:"));
             }
             ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
                 for user in users {

@@ -5,6 +5,7 @@ mod confirm;
 mod palette;
 mod path;
 mod purpose;
+mod shortcuts;
 
 pub(super) use confirm::DeleteDialog;
 pub(super) use path::PathDialog;
@@ -13,6 +14,7 @@ pub(super) use purpose::Purpose;
 use crate::ui::kit::picker::Search;
 use crate::ui::shell::Editor;
 use crate::ui::shell::closing::CloseRequest;
+use crate::ui::shell::shortcuts::Shortcuts;
 use confirm::{DeleteAnswer, SaveAnswer};
 use eframe::egui;
 use palette::PaletteAnswer;
@@ -24,6 +26,7 @@ pub(super) enum Dialog {
     Unsaved(CloseRequest),
     Delete(DeleteDialog),
     Palette(Search),
+    Shortcuts(shortcuts::ShortcutsDialog),
 }
 
 impl From<PathDialog> for Dialog {
@@ -41,6 +44,7 @@ impl Editor {
             Dialog::Unsaved(request) => self.ask_to_save(ctx, request),
             Dialog::Delete(dialog) => self.ask_to_delete(ctx, dialog),
             Dialog::Palette(search) => self.ask_for_command(ctx, search),
+            Dialog::Shortcuts(dialog) => self.edit_shortcuts(ctx, dialog),
         };
         match flow {
             Continue(()) => self.dialog = Some(dialog),
@@ -84,9 +88,23 @@ impl Editor {
         if answer == DeleteAnswer::Trash
             && let Some(work) = &mut self.workspace
         {
-            work.actions().delete_asset(&dialog.path);
+            for path in &dialog.paths {
+                work.actions().delete_asset(path);
+            }
         }
         Break(())
+    }
+
+    fn edit_shortcuts(&mut self, ctx: &egui::Context, dialog: &mut shortcuts::ShortcutsDialog) -> ControlFlow<()> {
+        let mut keymap = self.shortcuts.keymap().clone();
+        let flow = dialog.show(ctx, &mut keymap);
+        if keymap != *self.shortcuts.keymap() {
+            self.user.preferences.shortcuts = keymap.to_saved();
+            self.user.save();
+            self.shortcuts = Shortcuts::new(keymap);
+            ctx.request_repaint();
+        }
+        flow
     }
 
     fn ask_for_command(&mut self, ctx: &egui::Context, search: &mut Search) -> ControlFlow<()> {

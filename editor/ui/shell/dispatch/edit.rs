@@ -2,6 +2,7 @@
 
 use super::ProjectContext;
 use crate::base::FieldEdit;
+use crate::documents::Direction;
 use crate::documents::scene::{Destination, PRESETS, Preset};
 use crate::ui::commands::{EditCommand, Tab};
 use crate::workspace::Workspace;
@@ -17,8 +18,8 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
     let selection = work.selection().clone();
     let ids = selection.ids();
     match command {
-        EditCommand::Undo => work.actions().undo(),
-        EditCommand::Redo => work.actions().redo(),
+        EditCommand::Undo => work.take_step(Direction::Undo),
+        EditCommand::Redo => work.take_step(Direction::Redo),
         EditCommand::Cut => work.edit(|document| {
             ctx.copy_text(document.copy(ids)?);
             document.delete(ids)
@@ -38,6 +39,9 @@ pub(super) fn perform(project: &mut ProjectContext, command: EditCommand) {
             }
         }
         EditCommand::Group => work.edit(|document| document.group(ids)),
+        EditCommand::SelectAll if project.panels.assets.has_focus() => {
+            work.select_assets(project.panels.assets.listed(work));
+        }
         EditCommand::SelectAll => {
             let world = work.world();
             work.select(world.all().map(|key| world[key].id.clone()).collect());

@@ -25,7 +25,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
         }
         FileCommand::AttachNewScript => {
             let world = work.world();
-            let selected = work.selection().primary().and_then(|id| world.by_id(id));
+            let selected = work.inspected().primary().and_then(|id| world.by_id(id));
             let name = selected.map_or(DEFAULT_SCRIPT_NAME, |key| &world[key].name);
             let suggestion = free_path(work.documents().files(), "scripts", name, AssetKind::Script).into();
             project.ask_for_path(Purpose::NewScript { attaches_to_selection: true }, suggestion);

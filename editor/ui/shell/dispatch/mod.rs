@@ -64,7 +64,8 @@ impl Editor {
 
     /// While the Assets panel has the focus, Delete and Rename mean its selected file.
     fn redirect_to_assets(&self, command: Command) -> Command {
-        match (command, self.panels.assets.focused_path()) {
+        let selected = self.workspace.as_ref().and_then(|work| work.selected_assets().last());
+        match (command, selected.filter(|_| self.panels.assets.has_focus())) {
             (Command::Edit(EditCommand::Delete), Some(path)) => FileCommand::DeleteAsset(path.clone()).into(),
             (Command::Edit(EditCommand::Rename), Some(path)) => FileCommand::MoveAsset(path.clone()).into(),
             (command, _) => command,
@@ -89,6 +90,7 @@ impl Editor {
                 let current = self.user.preferences.script_editor.clone();
                 self.dialog = Some(PathDialog::new(Purpose::ScriptEditor, current).into());
             }
+            AppCommand::Shortcuts => self.dialog = Some(Dialog::Shortcuts(Default::default())),
             AppCommand::Quit => self.request_close(ctx, CloseRequest::Editor),
         }
     }
@@ -118,10 +120,17 @@ impl Editor {
 /// Tells the user why one of the usual editing keys does nothing during Play.
 fn explain_refusal(work: &mut Workspace, command: &Command) {
     use EditCommand::{Delete, Duplicate, Redo, Undo};
-    if !work.is_editing() && matches!(command, Command::Edit(Undo | Redo | Duplicate | Delete)) {
-        let label = command.spec().label;
-        work.notices_mut().tell(format!(
-            "{label} works on the scene, so press Stop first. Stop lets you choose which edits from Play to keep."
-        ));
-    }
+    let label = command.spec().label;
+    let text = if work.is_editing() {
+        return;
+    } else if matches!(command, Command::Edit(Duplicate | Delete)) {
+        format!("{label} works on the scene, so press Stop first. Stop lets you choose which edits from Play to keep.")
+    } else if !matches!(command, Command::Edit(Undo | Redo)) {
+        return;
+    } else if work.is_in_past() {
+        format!("{label} does not work in an earlier frame. Choose Resume from here, or Back to the present.")
+    } else {
+        format!("This run has no edit to {}. For the scene's own, press Stop first.", label.to_lowercase())
+    };
+    work.notices_mut().tell(text);
 }
