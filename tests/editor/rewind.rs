@@ -46,10 +46,16 @@ fn on_every_sample_rewinding_and_resuming_equals_the_straight_run() {
             let dt = if frame <= resume_at { random.f64() * 0.06 } else { DT };
             let input =
                 (frame > 0).then(|| FrameInput { events: random_events(&mut random), ..FrameInput::lasting(dt) });
-            frames.push(RecordedFrame::perform(&game, input).unwrap());
+            let played = RecordedFrame::perform(&game, input).unwrap();
+            // The keys may choose Quit in a menu.
+            if game.wants_to_end() {
+                break;
+            }
+            frames.push(played);
             worlds.push(describe(&game.world()));
             log.append(game.take_trace());
         }
+        let resume_at = resume_at.min(frames.len() as u32 - 1);
         folder.write("../tape", Recording { start, frames: frames.clone() }.to_bytes().unwrap());
 
         let mut work = open_workspace(&folder);
@@ -67,6 +73,6 @@ fn on_every_sample_rewinding_and_resuming_equals_the_straight_run() {
             run.tape().whole_recording().frames.iter().map(|it| it.checksum).eq(frames.iter().map(|it| it.checksum)),
             "{name}, seed {seed}"
         );
-        assert_eq!(describe(work.world()), worlds[FRAMES as usize], "{name}, seed {seed}");
+        assert_eq!(describe(work.world()), worlds[frames.len() - 1], "{name}, seed {seed}");
     }
 }
