@@ -153,19 +153,20 @@ fn every_field_of_every_component_is_set_saved_and_undone() {
         let mut document = open_scene(&folder, MAIN);
         document.add_component(&ids, &(info.create)()).unwrap();
         for field in (info.fields)() {
-            let value = std::iter::repeat_with(|| random_value(&field.kind, &ids, &mut random))
-                .find(|it| *it != field.default)
-                .unwrap();
             let get = |document: &SceneDocument| {
                 document.component_at("e", 0).unwrap().data.record().get(&field.name).unwrap()
             };
+            let before = get(&document);
+            let value = std::iter::repeat_with(|| random_value(&field.kind, &ids, &mut random))
+                .find(|it| *it != before)
+                .unwrap();
             document
                 .set_fields("Set", &[FieldEdit::new(&ids[0], Some(0), &field.name, value.clone())], &Catalog::default())
                 .unwrap();
             folder.write("copy.ron", document.text());
             assert_eq!(get(&open_scene(&folder, "copy.ron")), value);
             document.take_step(Direction::Undo).unwrap();
-            assert_eq!(get(&document), field.default);
+            assert_eq!(get(&document), before);
         }
     }
 }

@@ -261,7 +261,7 @@ fn with_no_room_the_old_file_stays_whole_and_the_failure_is_reported() {
     folder.write(MAIN, scene(&crate::support::scripted("Hero", "hero.luau").repeat(99)));
     let before = folder.read(MAIN);
     for (line, wanted) in [
-        ("fmt game", "it is unchanged"),
+        ("fmt game", "left as it is"),
         ("run game --headless --frames 1 --save save", "the disk has room"),
         ("export game --out .", "cannot write"),
     ] {
