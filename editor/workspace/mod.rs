@@ -296,7 +296,7 @@ impl Workspace {
 
         documents.tick(is_dragging);
         let project = documents.project().clone();
-        documents.assets().set_default_font(&project.settings.font);
+        documents.assets().set_fonts(&project.settings);
         check_scripts(documents.scripts_mut(), &project, index.analyser(), tasks);
         script_help.take_results();
         session.reload(&project.files, index.take_changed());

@@ -44,6 +44,7 @@ mod saved_game;
 mod script_problems;
 mod sound;
 mod stock;
+mod text;
 mod why;
 mod why_contacts;
 mod widgets;

@@ -1,6 +1,7 @@
 //! Keeps each loaded asset, with the files that it was made from.
 
 use super::cards::Cards;
+use super::font::Fonts;
 use super::loaders::Load;
 use super::unique_id;
 use crate::base::{ProjectPath, Result, entries_within};
@@ -26,7 +27,7 @@ pub(super) struct Cache {
     /// For each file, the kinds and the paths of the entries that depend on it.
     dependents: BTreeMap<ProjectPath, BTreeSet<(AssetKind, String)>>,
     pub cards: Cards,
-    pub default_font: String,
+    pub fonts: Fonts,
     revision: u64,
 }
 
@@ -38,6 +39,10 @@ struct Entry {
 }
 
 impl Cache {
+    pub fn revise(&mut self) {
+        self.revision = unique_id();
+    }
+
     fn insert(&mut self, kind: AssetKind, path: &str, entry: Entry) {
         self.remove(kind, path);
         for file in &entry.dependencies {
@@ -104,7 +109,7 @@ impl Assets {
         let asset = load(&loader);
         let mut cache = self.cache();
         cache.insert(K::KIND, path, loader.into_entry(asset));
-        cache.revision = unique_id();
+        cache.revise();
     }
 
     /// Drops the assets that were made from a changed file, or from any file in a changed folder. Gives their kinds.
@@ -122,18 +127,9 @@ impl Assets {
         dropped.dedup();
         if !dropped.is_empty() {
             cache.cards.drop_unused_soon();
-            cache.revision = unique_id();
+            cache.revise();
         }
         dropped
-    }
-
-    /// Sets the font for text that names none.
-    pub fn set_default_font(&self, path: &str) {
-        let mut cache = self.cache();
-        if cache.default_font != path {
-            cache.default_font = path.to_owned();
-            cache.revision = unique_id();
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Flat pictures in the world: sprites, labels and particles.
 
+use super::font::Paragraph;
 use super::material::Alpha;
 use super::shape::Vertex;
 use super::texture::{Image, Map, Sampling, Wrap};
@@ -50,12 +51,12 @@ impl Card {
     }
 }
 
-/// What a card shows. Images and fonts go by id, so a reloaded one makes a new card.
+/// What a card shows. Images and paragraphs go by id, so a reloaded one makes a new card.
 #[derive(PartialEq, Eq, Hash)]
 enum Content {
     SoftDisc,
     Picture { image: u64 },
-    Text { font: u64, text: String },
+    Text { paragraph: u64 },
 }
 
 /// The cards that have been made, by their content and by whether they face the camera.
@@ -97,10 +98,8 @@ impl Assets {
         self.cache().cards.get_or_make(content, faces_camera, make)
     }
 
-    pub fn text_card(&self, text: &str, font: &str, faces_camera: bool) -> Card {
-        let font = self.font(font);
-        self.cache().cards.get_or_make(Content::Text { font: font.id, text: text.to_owned() }, faces_camera, || {
-            let paragraph = font.lay_out(text, None, 0.5);
+    pub fn text_card(&self, paragraph: &Paragraph, faces_camera: bool) -> Card {
+        self.cache().cards.get_or_make(Content::Text { paragraph: paragraph.key }, faces_camera, || {
             let em = paragraph.fitting(LABEL_EM);
             Card::of(paragraph.picture(em), Some(em), faces_camera)
         })

@@ -2,7 +2,7 @@
 
 use super::cache::Loader;
 use super::clip::ClipFile;
-use super::font::Font;
+use super::font::Face;
 use super::material::MaterialFile;
 use super::texture::Image;
 use super::{Assets, ModelFile, Sound, gltf};
@@ -53,7 +53,7 @@ loaders! {
     Clip: clip() -> Arc<ClipFile> = ClipFile::load, |clip| Vec::from_iter(clip.problem.clone());
     Picture: image() -> Result<Arc<Image>, Problem> = Image::load, |image| Vec::from_iter(image.err());
     Sound: sound() -> Result<Arc<Sound>, Problem> = Sound::load, |sound| Vec::from_iter(sound.err());
-    Font: font_file() -> Arc<Font> = Font::load, |font| Vec::from_iter(font.problem.clone());
+    Font: font_file() -> Arc<Face> = Face::load, |face| Vec::from_iter(face.problem.clone());
 }
 
 /// What is wrong with an asset that a component's field names.

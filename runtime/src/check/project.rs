@@ -38,7 +38,7 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
         Some(classes.borrow_mut().entry(path.clone()).or_insert_with(|| Arc::new(game.describe_script(path))).clone())
     };
     let assets = Assets::new(project.files.clone());
-    assets.set_default_font(&project.settings.font);
+    assets.set_fonts(&project.settings);
     let validator = Validator::new(project.clone(), assets.clone());
     let mut library = Library::new(assets.clone());
     let mut report = Report::default();
@@ -59,7 +59,7 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
             }
         }
     }
-    report.problems.extend(assets.font("").problem.clone());
+    report.problems.extend(assets.font_problems());
     let variables = faults_of_variables(&project.settings.variables);
     report.problems.extend(variables.iter().map(|error| Problem::in_file(PROJECT_FILE, error).into_warning()));
     for path in script_files(project) {

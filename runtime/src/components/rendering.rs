@@ -114,6 +114,8 @@ component! {
         text: String = "Label".to_owned();
         /// A font file. If it is empty, the project's font is used.
         font: AssetPath<asset::Font> = AssetPath::NONE;
+        /// How bold the letters are: 400 is regular, and 700 is bold. With 0, the font's own weight is used.
+        weight: u32 = 0, range(0.0, 1000.0);
         /// The height of the letters, in metres.
         size: f64 = 0.5, at_least(0.0);
         /// The colour of the letters.

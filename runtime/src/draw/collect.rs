@@ -85,13 +85,11 @@ impl<'a, S: Presentation> Collector<'a, S> {
                 it.tint,
                 &it.layer,
             ),
-            Component::Label3D(it) => self.add_card(
-                key,
-                &self.assets.text_card(&it.text, &it.font, it.faces_camera),
-                it.size,
-                it.color,
-                &it.layer,
-            ),
+            Component::Label3D(it) => {
+                let font = self.assets.font(&it.font).with_weight(it.weight);
+                let (paragraph, tint) = font.lay_out(&it.text, None, 0.5).in_color(it.color);
+                self.add_card(key, &self.assets.text_card(&paragraph, it.faces_camera), it.size, tint, &it.layer);
+            }
             Component::Particles(fields) => self.add_particles(key, component, fields),
             Component::Line(line) => self.add_line(key, line),
             Component::Trail(trail) => self.add_trail(key, component, trail),

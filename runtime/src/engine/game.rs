@@ -74,7 +74,7 @@ impl Game {
             |error: mlua::Error| Problem::error(Code::Internal, "Luau", format!("scripts cannot start: {error}"));
         let project = Arc::new(setup.project.remembering());
         let assets = Assets::new(project.files.clone());
-        assets.set_default_font(&project.settings.font);
+        assets.set_fonts(&project.settings);
         let mut library = Library::new(assets.clone());
         if let Some(scene) = setup.unsaved {
             library.provide(scene);
@@ -124,8 +124,8 @@ impl Game {
 
         self.begin_frame(0, 0.0);
         self.begin_step(Step::Load);
-        if let Some(problem) = &self.assets.font("").problem {
-            self.report(problem.clone());
+        for problem in self.assets.font_problems() {
+            self.report(problem);
         }
         if let Err(problem) = self.systems.save.borrow_mut().open() {
             self.report(problem);

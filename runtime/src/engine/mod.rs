@@ -197,7 +197,7 @@ impl Engine {
 
     /// Draws with other copies of the assets. Nodes, clips and colliders stay as the run first read them.
     pub fn draw_with(&self, assets: Assets) {
-        assets.set_default_font(&self.project.settings.font);
+        assets.set_fonts(&self.project.settings);
         self.systems.render_assets.replace(assets);
     }
 }

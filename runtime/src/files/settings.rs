@@ -59,8 +59,10 @@ record! {
         window: WindowSettings = WindowSettings::default();
         /// How the game is drawn.
         render: RenderSettings = RenderSettings::default();
-        /// The font of the game's UI and labels. Letters that it lacks come from the built-in font.
+        /// The font of the game's UI and labels. If it is empty, the built-in font is used.
         font: AssetPath<asset::Font> = AssetPath::NONE;
+        /// Fonts for the letters and weights that a text's own font lacks, such as Arabic, emoji or bold. The first that fits is used.
+        fallback_fonts: Vec<AssetPath<asset::Font>> = Vec::new();
         /// Names for groups of sounds that have a volume of their own.
         buses: Vec<String> = Vec::new();
         /// For each action, the keys and buttons that perform it.

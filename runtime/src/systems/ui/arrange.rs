@@ -114,9 +114,11 @@ impl<'a> Arranger<'a> {
 
     fn styled(&self, key: EntityKey, parent: &Element) -> Element {
         let theme = self.screen.part::<Theme>(key);
-        let font = theme
-            .filter(|it| !it.font.is_empty())
-            .map_or_else(|| parent.font.clone(), |it| self.screen.assets.font(&it.font));
+        let font = match theme {
+            None => parent.font.clone(),
+            Some(it) if it.font.is_empty() => parent.font.with_weight(it.weight),
+            Some(it) => self.screen.assets.font(&it.font).with_weight(parent.font.weight()).with_weight(it.weight),
+        };
         Element {
             entity: key,
             theme: theme.map_or_else(|| parent.theme.clone(), |it| Arc::new(it.clone())),

@@ -25,7 +25,7 @@ pub struct Element {
     pub control: Option<ComponentKey>,
     pub(super) opacity: f32,
     pub(super) theme: Arc<Theme>,
-    pub(super) font: Arc<Font>,
+    pub(super) font: Font,
     /// For a Scroll, how much wider and taller its contents are than it is, where it scrolls that way.
     pub(super) overflow: Vec2,
     /// The sum of the `order` of its Rect and of those above.
@@ -54,7 +54,7 @@ impl Element {
     pub(super) fn text(&self, world: &World, text: &Text, width: Option<f32>) -> (Paragraph, f32) {
         let em = if text.size > 0.0 { text.size as f32 } else { self.em() };
         let filled = world.fill_in(Some(self.entity), &text.text);
-        (self.font.lay_out(&filled, width.map(|it| it / em), text.align.fraction()), em)
+        (self.font.with_weight(text.weight).lay_out(&filled, width.map(|it| it / em), text.align.fraction()), em)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod area;
 mod arrange;
+mod entry_line;
 mod focus;
 mod interaction;
 mod keyboard;

@@ -70,7 +70,12 @@ impl Painter<'_> {
     fn write(&mut self, text: &str, within: Area, alignment: Vec2, color: Color, size: f32) {
         let paragraph = self.element.font.lay_out(text, None, alignment.x);
         let em = self.element.em() * size;
-        self.draw(within.align(paragraph.size * em, alignment), color, 0.0, Content::Text(paragraph, em));
+        self.draw_text(paragraph, em, within, alignment, color);
+    }
+
+    fn draw_text(&mut self, paragraph: Paragraph, em: f32, within: Area, alignment: Vec2, color: Color) {
+        let (paragraph, tint) = paragraph.in_color(color);
+        self.draw(within.align(paragraph.size * em, alignment), tint, 0.0, Content::Text(paragraph, em));
     }
 }
 
@@ -91,19 +96,6 @@ impl Element {
         (0..count)
             .map(|row| (first + row, Area { corner: Vec2::new(self.area.corner.x, top + size.y * row as f32), size }))
             .collect()
-    }
-
-    /// The width of a TextEntry's text without its last `after` characters.
-    pub(super) fn width_before(&self, entry: &TextEntry, after: usize) -> f32 {
-        let before: String = entry.text.chars().take(entry.text.chars().count().saturating_sub(after)).collect();
-        self.font.lay_out(&before, None, 0.0).size.x * self.em()
-    }
-
-    /// The area of a TextEntry's text. Text that is too long slides left, to keep the caret in view.
-    pub(super) fn entry_line(&self, entry: &TextEntry, caret: Option<usize>) -> Area {
-        let mut line = self.area.shrunk(Vec2::X * INSET * self.em());
-        line.corner.x -= (self.width_before(entry, caret.unwrap_or(usize::MAX)) - line.size.x).max(0.0);
-        line
     }
 }
 
@@ -178,12 +170,7 @@ impl Screen<'_> {
             }
             Component::Text(text) => {
                 let (paragraph, em) = element.text(self.world, text, Some(area.size.x));
-                painter.draw(
-                    area.align(paragraph.size * em, Vec2::new(text.align.fraction(), 0.5)),
-                    text.color,
-                    0.0,
-                    Content::Text(paragraph, em),
-                );
+                painter.draw_text(paragraph, em, area, Vec2::new(text.align.fraction(), 0.5), text.color);
             }
             Component::Button(button) => {
                 painter.fill(area, if button.primary { lighter(theme.accent, highlight) } else { fill_color });
@@ -263,23 +250,20 @@ fn paint_entry(painter: &mut Painter, entry: &TextEntry, selection: Option<Selec
     let element = painter.element;
     let theme = &element.theme;
     let line = element.entry_line(entry, selection.map(|it| it.caret));
-    let x_of = |after| line.corner.x + element.width_before(entry, after);
-    let band = |left: f32, right: f32| Area {
+    let band = |[left, right]: [f32; 2]| Area {
         corner: Vec2::new(left, element.area.centre().y - element.em() * 0.6),
         size: Vec2::new(right - left, element.em() * 1.2),
     };
-    if let Some(Selection { caret, anchor }) = selection
-        && caret != anchor
-    {
-        painter.draw(band(x_of(caret.max(anchor)), x_of(caret.min(anchor))), theme.accent, 2.0, Content::Fill);
+    for span in selection.map_or_else(Vec::new, |selection| line.spans_of(selection)) {
+        painter.draw(band(span), theme.accent, 2.0, Content::Fill);
     }
     if entry.text.is_empty() {
-        painter.write(&entry.placeholder, line, LEFT, faded(theme.text_color, 0.45), 1.0);
+        painter.write(&entry.placeholder, line.area, LEFT, faded(theme.text_color, 0.45), 1.0);
     } else {
-        painter.write(&entry.text, line, LEFT, theme.text_color, 1.0);
+        painter.write(&entry.text, line.area, LEFT, theme.text_color, 1.0);
     }
     if let Some(Selection { caret, .. }) = selection {
-        painter.fill(band(x_of(caret) - 1.0, x_of(caret) + 1.0), theme.text_color);
+        painter.fill(band([line.x_of(caret) - 1.0, line.x_of(caret) + 1.0]), theme.text_color);
     }
 }
 

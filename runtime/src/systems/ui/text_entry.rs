@@ -9,9 +9,6 @@ use crate::systems::input::shortcut;
 use crate::world::ComponentKey;
 use std::ops::Range;
 
-/// The pointer puts the caret at most this many characters from the end, since each place is measured.
-const MAX_CARET_PLACES: usize = 500;
-
 /// Each end is the number of characters after it, so that text which a script sets leaves the caret at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Selection {
@@ -21,7 +18,7 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    fn range(self, length: usize) -> Range<usize> {
+    pub fn range(self, length: usize) -> Range<usize> {
         length.saturating_sub(self.caret.max(self.anchor))..length.saturating_sub(self.caret.min(self.anchor))
     }
 }
@@ -84,6 +81,13 @@ impl<'a> Handler<'a> {
     /// With Shift, a move of the caret selects.
     pub fn edit_text(&mut self, edit: TextEdit, is_shift_held: bool) {
         let Some((component, entry)) = self.focused_entry() else { return };
+        let font = self.screen.element_of(component).map(|element| &element.font);
+        let is_right_to_left = font.is_some_and(|font| font.lay_out(&entry.text, None, 0.0).is_right_to_left());
+        let edit = match edit {
+            TextEdit::Left if is_right_to_left => TextEdit::Right,
+            TextEdit::Right if is_right_to_left => TextEdit::Left,
+            _ => edit,
+        };
         let mut characters: Vec<char> = entry.text.chars().collect();
         let length = characters.len();
         let selected = self.state.selection.range(length);
@@ -126,8 +130,6 @@ impl<'a> Handler<'a> {
     /// Puts the caret between the two characters that are nearest to `x`.
     pub fn place_caret(&mut self, element: &Element, entry: &TextEntry, x: f32, selects: bool) {
         let line = element.entry_line(entry, Some(self.state.selection.caret));
-        let places = 0..=entry.text.chars().count().min(MAX_CARET_PLACES);
-        let distances = places.map(|after| (after, (line.corner.x + element.width_before(entry, after) - x).abs()));
-        self.move_caret(distances.min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(after, _)| after), selects);
+        self.move_caret(line.caret_near(x), selects);
     }
 }
