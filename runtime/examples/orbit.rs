@@ -34,7 +34,8 @@ impl Script for Orbit {
     fn on_update(&self, game: &Context, _dt: f64, total_time: f64) -> Result {
         let [x, y, z] = self.centre.map_or(Ok([0.0; 3]), |centre| game.position(centre))?;
         let laps = total_time / self.period;
-        let (sin, cos) = (laps * TAU).sin_cos();
+        // Unlike the standard library's, libm's results are the same on every machine, so a recording replays anywhere.
+        let (sin, cos) = libm::sincos(laps * TAU);
         if self.laps.replace(laps as u32) != laps as u32 {
             game.print(format_args!("{} has done lap {}", game.name(game.entity())?, laps as u32));
         }

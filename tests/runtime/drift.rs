@@ -83,7 +83,7 @@ fn a_recording_of_an_earlier_version_says_so_but_only_if_it_drifts() {
     recording.frames[9].checksum = recording.frames[8].checksum;
     folder.write("../tape", recording.to_bytes().unwrap());
     let ran = folder.cuelight("run game --headless --replay tape").fails_with(&["in frame 9"]);
-    assert_has(&ran.err, "cause is that it was made by an earlier version of Cuelight");
+    assert_has(&ran.err, "cause is that it was made by an earlier version of Cuelight, 0.1.0 on ");
 }
 
 #[test]

@@ -32,6 +32,7 @@ mod orientation;
 mod paths;
 mod physics;
 mod pictures;
+mod portable;
 mod problems;
 mod queries;
 mod random_physics;

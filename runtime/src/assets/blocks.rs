@@ -242,7 +242,7 @@ mod tests {
         for (shape, expected) in [
             (BlockShape::Box, 24.0),
             (BlockShape::Wedge, 12.0),
-            (BlockShape::Cone, 16.0 * (TAU / 32.0).sin() * 2.0),
+            (BlockShape::Cone, 16.0 * libm::sinf(TAU / 32.0) * 2.0),
             (BlockShape::Stairs { step_height: 1.0 }, 16.0),
             (BlockShape::Stairs { step_height: 0.9 }, 15.0),
             (BlockShape::Stairs { step_height: 9.0 }, 24.0),

@@ -84,7 +84,8 @@ impl Cards {
 
 fn soft_disc() -> Arc<Image> {
     let alpha = |x: u32, y: u32| {
-        ((1.0 - Vec2::new(x as f32 - 31.5, y as f32 - 31.5).length() / 31.5) * 2.0).clamp(0.0, 1.0).powi(2)
+        let edge = ((1.0 - Vec2::new(x as f32 - 31.5, y as f32 - 31.5).length() / 31.5) * 2.0).clamp(0.0, 1.0);
+        edge * edge
     };
     Image::new(image::RgbaImage::from_fn(64, 64, |x, y| image::Rgba([255, 255, 255, (alpha(x, y) * 255.0) as u8])))
 }

@@ -46,7 +46,7 @@ impl Primitive {
             }
             Self::Plane => geometry.square(Vec3::Y, 0.0),
             Self::Sphere => geometry.revolve(dome(-1.0, 0.0).chain(dome(1.0, 0.0).skip(1)), |[_, normal], turn| {
-                Vec2::new(turn, normal.y.clamp(-1.0, 1.0).acos() / FRAC_PI_2 / 2.0)
+                Vec2::new(turn, libm::acosf(normal.y.clamp(-1.0, 1.0)) / FRAC_PI_2 / 2.0)
             }),
             Self::Capsule => geometry.revolve(dome(-1.0, -0.5).chain(dome(1.0, 0.5)), |[point, _], turn| {
                 Vec2::new(turn, 0.5 - point.y / 2.0)

@@ -1,6 +1,7 @@
 //! Devices: the GPU, the speakers, the keyboard, the mouse and gamepads.
 //!
 //! They reach a run only through its input events. Each is behind a Cargo feature.
+#![allow(clippy::disallowed_methods, reason = "the last digits of what is drawn and heard never reach a run")]
 
 #[cfg(feature = "gamepad")]
 pub mod gamepads;

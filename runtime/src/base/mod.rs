@@ -4,6 +4,7 @@ mod callback;
 mod code;
 mod control;
 mod error;
+mod key;
 mod lookalike;
 pub mod math;
 mod path;
@@ -16,14 +17,11 @@ pub use code::Code;
 pub use control::{Control, Device, MAX_PLAYERS};
 pub(crate) use error::refuse;
 pub use error::{Error, Result};
+pub(crate) use key::PackedKey;
+pub use key::{ComponentKey, EntityKey};
 pub(crate) use lookalike::{CURLY_QUOTES, explain_lookalike, is_lookalike};
 pub use path::{ProjectPath, compose_accents, has_extension};
 pub(crate) use path::{entries_within, look_the_same};
 pub use problem::{Problem, Severity};
 pub use source::{Offsets, Place, Source};
 pub use spelling::{nearest, suggest};
-
-slotmap::new_key_type! {
-    pub struct EntityKey;
-    pub struct ComponentKey;
-}

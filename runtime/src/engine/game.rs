@@ -215,6 +215,16 @@ impl Game {
         self.recorder().take_checksum(&self.world())
     }
 
+    /// Starts looking for loops whose order differs from run to run. Call this before [`Self::load`].
+    pub(crate) fn find_unordered_loops(&self) {
+        self.scripts.vm.loops.turn_on();
+    }
+
+    /// The file and the line of each such loop that has run.
+    pub(crate) fn unordered_loops(&self) -> Vec<(String, u32)> {
+        self.scripts.vm.loops.found()
+    }
+
     /// How many calls the watchdog has stopped.
     pub(crate) fn timeouts(&self) -> u32 {
         self.lifecycle.calls.timeouts()

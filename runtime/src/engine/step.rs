@@ -133,6 +133,7 @@ impl Engine {
     }
 
     pub(super) fn end_frame(&self) {
+        self.check_handles();
         self.world.borrow_mut().update_matrices();
         self.systems.sounds.borrow_mut().assign_voices(&self.world());
         self.systems.ui.borrow_mut().refresh(&self.world(), &self.tick());

@@ -1,8 +1,9 @@
 //! Says why a replay differs from its recording.
 
 use super::fingerprint::{current_fingerprint, fingerprint_of_read};
-use super::{Recording, SIMULATION, this_build};
-use crate::engine::Game;
+use super::{Recording, Replayer, SIMULATION, this_build};
+use crate::base::Problem;
+use crate::engine::{Game, Setup};
 use crate::files::{PROJECT_FILE, Project};
 use crate::schema::AssetKind;
 use crate::trace::Checksum;
@@ -27,12 +28,37 @@ impl Recording {
     /// Says how a frame that was played again differs from the recorded one, if it does, and why it might.
     pub fn drift(&self, frame: usize, played: Checksum, project: &Project) -> Option<String> {
         let difference = self.frames.get(frame)?.checksum?.difference(played)?;
-        let cause = self.known_cause(frame, project).unwrap_or_else(|| {
-            "a loop over a table whose keys are tables or functions; key it by entities, numbers or strings".into()
-        });
+        let cause = self.known_cause(frame, project).unwrap_or_else(|| self.unordered_loop(frame, project));
         Some(format!(
             "the replay drifts from the recording in frame {frame}: {difference}. The likely cause is {cause}"
         ))
+    }
+
+    /// Names the loops over tables with no fixed order that run up to this frame, by playing that far once more.
+    fn unordered_loop(&self, frame: usize, project: &Project) -> String {
+        let mut loops = self.unordered_loops(frame, project).unwrap_or_default();
+        loops.truncate(MAX_NAMED_FILES);
+        let places: Vec<String> = loops.iter().map(|(file, line)| format!("{file}:{line}")).collect();
+        if places.is_empty() {
+            return "a Rust script that reads something outside the game, since no file has changed and no loop over a \
+                    table keyed by tables or functions was found; with no such script, report this as a fault of Cuelight"
+                .to_owned();
+        }
+        format!(
+            "the loop at {}, over a table whose keys are tables or functions; key it by entities, numbers or strings",
+            places.join(" or ")
+        )
+    }
+
+    fn unordered_loops(&self, last_frame: usize, project: &Project) -> Result<Vec<(String, u32)>, Problem> {
+        let game = Game::new(Setup { trace: false, checksums: false, ..self.setup(project)? })?;
+        game.find_unordered_loops();
+        let replayer = Replayer::attached_to(&game);
+        for (number, frame) in self.frames[..=last_frame].iter().enumerate() {
+            replayer.play(&game, number, frame, None)?;
+            game.take_output();
+        }
+        Ok(game.unordered_loops())
     }
 
     /// Everything that is known to differ from the recorded run by this frame, each with its remedy.
@@ -49,8 +75,9 @@ impl Recording {
         if self.start.simulation != SIMULATION {
             let age = if self.start.simulation < SIMULATION { "an earlier" } else { "a later" };
             causes.push(format!(
-                "that it was made by {age} version of Cuelight, whose physics gives other results; record again, or \
-                 replay it in that version"
+                "that it was made by {age} version of Cuelight, {}, whose physics or maths gives other results \
+                 (simulation {}, and this is {SIMULATION}); record again, or replay it in that version",
+                self.start.build, self.start.simulation
             ));
         } else if self.start.build != this_build() {
             let recorded = &self.start.build;

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 /// Raise this when a correction, such as one to physics, gives a run other results. Older recordings then say why they
 /// drift.
-const SIMULATION: u32 = 2;
+const SIMULATION: u32 = 3;
 
 /// A file that a run has read, and its fingerprint, or `None` if it could not be read.
 pub type FileRead = (String, Option<u32>);
@@ -27,7 +27,7 @@ pub type FileRead = (String, Option<u32>);
 /// What a run began with, besides the project.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
-    /// The version and the platform that made the recording. A replay is exact only on the same ones.
+    /// The version and the platform that made the recording.
     pub build: String,
     /// The revision of the simulation that made the recording.
     pub simulation: u32,

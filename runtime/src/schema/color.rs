@@ -34,7 +34,7 @@ impl Color {
     }
 
     pub fn to_linear(self) -> glam::Vec3 {
-        let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+        let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) };
         glam::vec3(linear(self.0[0]), linear(self.0[1]), linear(self.0[2]))
     }
 }

@@ -58,7 +58,7 @@ impl View {
     /// Half the width and height that are seen one metre ahead, in perspective.
     pub fn half_fov_tangents(&self, size: Vec2) -> Vec2 {
         let size = size * self.viewport[1];
-        Vec2::new(size.x / size.y.max(1e-3), 1.0) * (self.fov.to_radians() / 2.0).tan()
+        Vec2::new(size.x / size.y.max(1e-3), 1.0) * libm::tanf(self.fov.to_radians() / 2.0)
     }
 
     /// Half the width and height that are seen at a distance.

@@ -136,7 +136,7 @@ fn random_launch(shape: EmitterShape, random: &mut Rng) -> (Vec3, Vec3) {
         EmitterShape::Cone { angle, radius } => {
             let flat = inside.with_y(0.0);
             let tilt = (angle.to_radians() / 2.0) as f32 * random.f32().sqrt();
-            (flat * radius as f32, Vec3::Y * tilt.cos() + flat.normalize_or(Vec3::X) * tilt.sin())
+            (flat * radius as f32, Vec3::Y * libm::cosf(tilt) + flat.normalize_or(Vec3::X) * libm::sinf(tilt))
         }
         EmitterShape::Sphere { radius } => (inside * radius as f32, inside.normalize_or(outwards)),
         EmitterShape::Box { size } => ((random_vector(random) - 0.5) * size, Vec3::Y),

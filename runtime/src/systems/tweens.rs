@@ -14,12 +14,12 @@ type Curve = fn(f64) -> f64;
 
 /// Each curve in the form that eases in.
 const CURVES: [(&str, Curve); 6] = [
-    ("sine", |t| 1.0 - (t * PI / 2.0).cos()),
+    ("sine", |t| 1.0 - libm::cos(t * PI / 2.0)),
     ("quad", |t| t * t),
     ("cubic", |t| t * t * t),
-    ("expo", |t| ((10.0 * t).exp2() - 1.0) / 1023.0),
+    ("expo", |t| (libm::exp2(10.0 * t) - 1.0) / 1023.0),
     ("back", |t| t * t * (2.7 * t - 1.7)),
-    ("bounce", |t| t * t * (3.0 * PI * (1.0 - t)).cos().abs()),
+    ("bounce", |t| t * t * libm::cos(3.0 * PI * (1.0 - t)).abs()),
 ];
 
 #[derive(Clone, Copy)]

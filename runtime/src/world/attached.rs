@@ -1,7 +1,7 @@
 //! The components that entities have.
 
 use super::{ComponentKey, EntityKey, Origin, Part, REMEMBERED_DEAD, World};
-use crate::base::{Code, Error, Problem, Result};
+use crate::base::{Code, Error, PackedKey, Problem, Result};
 use crate::components::{Component, ComponentType, Indexed};
 use crate::schema::Id;
 use rustc_hash::FxHashSet;
@@ -34,6 +34,7 @@ impl World {
         self.entities[entity].physical |= data.is_physical();
         self.transforms[entity].has_dependents |= data.is_physical();
         let key = self.components.insert(Attached { entity, id, data, origin, destroyed: false });
+        self.is_out_of_handles |= !key.fits_in_handle();
         self.entities[entity].components.push(key);
         self.index_component(key);
         self.outline_revision += 1;
@@ -127,7 +128,7 @@ impl World {
 
     /// Frees a component and returns its entity, from whose list the caller must take it.
     pub(super) fn remove_component(&mut self, key: ComponentKey) -> Option<EntityKey> {
-        let component = self.components.remove(key)?;
+        let component = super::freeing::vacate(&mut self.components, key)?;
         self.dead_components.push_front((key, component.entity));
         self.dead_components.truncate(REMEMBERED_DEAD);
         if self.entities.contains_key(component.entity) {

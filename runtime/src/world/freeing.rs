@@ -1,6 +1,8 @@
 //! Takes destroyed entities out of the world for good.
 
 use super::{ComponentKey, EntityKey, REMEMBERED_DEAD, World};
+use crate::base::PackedKey;
+use slotmap::SlotMap;
 
 /// Something to be freed.
 pub(crate) enum Garbage {
@@ -8,14 +10,25 @@ pub(crate) enum Garbage {
     Component(ComponentKey),
 }
 
+/// Empties a slot. One that has been used as often as a handle can count is never used again, so that an old handle
+/// cannot come to mean something new.
+pub(super) fn vacate<K: PackedKey, V>(arena: &mut SlotMap<K, V>, key: K) -> Option<V> {
+    if key.is_last_in_slot() { arena.detach(key) } else { arena.remove(key) }
+}
+
 impl World {
+    /// Whether something has been made that scripts cannot refer to.
+    pub(crate) fn is_out_of_handles(&self) -> bool {
+        self.is_out_of_handles
+    }
+
     /// Frees a destroyed entity, keeping its name for errors.
     pub fn free(&mut self, key: EntityKey) {
         for group in std::mem::take(&mut self.entities[key].groups) {
             self.set_in_group(key, &group, false);
         }
         self.unindex_name(key);
-        let Some(entity) = self.entities.remove(key) else { return };
+        let Some(entity) = vacate(&mut self.entities, key) else { return };
         self.transforms.remove(key);
         self.sibling_indices.get_mut().remove(&key);
         self.note_change(key);

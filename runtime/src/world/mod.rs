@@ -29,7 +29,7 @@ pub use crate::base::{ComponentKey, EntityKey};
 
 use crate::components::EntityProps;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, PackedKey, Result};
 use crate::schema::Id;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -125,6 +125,7 @@ pub struct World {
     /// The recently freed components, each with the entity that it was on.
     dead_components: VecDeque<(ComponentKey, EntityKey)>,
     next_serial: u32,
+    is_out_of_handles: bool,
     /// Goes up whenever the Hierarchy would look different.
     outline_revision: u64,
     journal: journal::Journal,
@@ -158,6 +159,7 @@ impl Default for World {
             dead_order: VecDeque::new(),
             dead_components: VecDeque::new(),
             next_serial: 0,
+            is_out_of_handles: false,
             outline_revision: 0,
             journal: Default::default(),
         };
@@ -187,6 +189,7 @@ impl World {
             runs_when_paused: props.runs_when_paused,
             ..Entity::default()
         });
+        self.is_out_of_handles |= !key.fits_in_handle();
         self.by_id.insert(id, key);
         self.index_name(key);
         self.transforms.insert(key, Transform::new(props));

@@ -56,7 +56,19 @@ impl Engine {
         if count <= self.limit(limit) {
             return Ok(());
         }
-        let message = limit.message(self.limit(limit));
+        self.stop_at_limit(limit.message(self.limit(limit)))
+    }
+
+    /// Stops a game that has made more entities or components than handles can tell apart.
+    pub(crate) fn check_handles(&self) {
+        if self.world().is_out_of_handles() {
+            let message = "the run has made more entities or components than scripts can tell apart, so the game has \
+                           stopped; make fewer, or reuse those that are no longer needed";
+            _ = self.stop_at_limit(message.to_owned());
+        }
+    }
+
+    fn stop_at_limit(&self, message: String) -> Result {
         if !self.scripts.is_stopped() {
             let (file, line) = self.scripts.vm.site().unzip();
             let file = file.or_else(|| Some(self.scripts.class_of(self.lifecycle.running_script()?)?.path.to_string()));

@@ -2,6 +2,8 @@
 
 mod errors;
 mod library;
+mod loops;
+mod maths;
 mod memory;
 mod watchdog;
 
@@ -52,6 +54,7 @@ pub(crate) struct Vm {
     /// The latest request that the engine refused. Scripts get only its message, so this keeps its code.
     last_refusal: Cell<Option<Error>>,
     memory: MemoryLimit,
+    pub loops: loops::LoopFinder,
     out_of_memory_site: OnceCell<Option<(String, u32)>>,
     watchdog: OnceCell<Watchdog>,
 }
@@ -93,6 +96,7 @@ impl Vm {
             api: OnceCell::new(),
             last_refusal: Cell::default(),
             memory: MemoryLimit::default(),
+            loops: Default::default(),
             out_of_memory_site: OnceCell::new(),
             watchdog: OnceCell::new(),
         })
@@ -227,9 +231,10 @@ impl Vm {
         // Luau would otherwise read `Time.frame` once, and skip our replacements for its built-in functions.
         let compiler = Compiler::new()
             .set_mutable_globals(api::mutable_globals())
-            .set_disabled_builtins(["tostring", "setmetatable"]);
-        let bytecode = compiler.compile(text)?;
+            .set_disabled_builtins(["tostring", "setmetatable"].into_iter().chain(maths::FUSED_BUILTINS));
+        let bytecode = compiler.compile(&*self.loops.instrument(text))?;
         let environment = self.lua.create_table_from([("require", api::require_from(self, path)?)])?;
+        self.loops.equip(self, &environment)?;
         let globals = super::own_globals::globals_for(&self.lua, text)?;
         environment.set_metatable(Some(convert::frozen(self.lua.create_table_from([("__index", globals)])?)))?;
         environment.set_safeenv(true);
