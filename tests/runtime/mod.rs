@@ -9,6 +9,7 @@ mod bulk;
 mod character;
 mod clips;
 mod curves;
+mod debugging;
 mod drift;
 mod errors;
 mod files;

@@ -1,6 +1,7 @@
 //! Writes what happens in a run to the trace, to the reports, and to the watch of a "why not?" question.
 
 use super::Engine;
+use super::debug::Probe;
 use super::query_log::QueryLog;
 use super::reports::Reports;
 use super::why::{Explainer, Watch};
@@ -109,7 +110,10 @@ impl Engine {
 
     pub(super) fn log_note(&self, script: Option<ComponentKey>, kind: NoteKind) {
         let script = script.and_then(|key| self.scripts.serial(key)).unwrap_or(NOBODY);
-        self.recorder().note(Note { kind, script, depth: self.depth() as u8 });
+        let number = self.recorder().note(Note { kind, script, depth: self.depth() as u8 });
+        if let Some(number) = number {
+            self.probe(Probe::Note(number));
+        }
     }
 
     /// The label of the script line that is running.

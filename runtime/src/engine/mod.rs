@@ -25,6 +25,7 @@ pub(crate) use clock::MAX_DT;
 pub use edit::Edit;
 pub use game::{Game, Setup};
 pub use lifecycle::{Moment, Observer, TestCase, TestSetup};
+pub use luau::debug;
 pub use reports::Output;
 pub use rules::RuleStep;
 pub(crate) use rules::check_chosen;

@@ -61,6 +61,10 @@ impl Recorder {
         self.next_seq.checked_sub(1)
     }
 
+    pub fn note_count(&self) -> u32 {
+        self.notes
+    }
+
     pub fn push(&mut self, event: Event) {
         self.next_seq += event.call_count();
         if self.on {

@@ -6,6 +6,7 @@ use crate::base::{Callback, Code, Problem};
 use crate::engine::Engine;
 use crate::engine::log::serial_of;
 use crate::engine::luau::ClassId;
+use crate::engine::luau::debug::Probe;
 use crate::engine::scripts::BoundCallback;
 use crate::trace::{Event, NOBODY, Seq};
 use crate::world::{ComponentKey, EntityKey};
@@ -54,7 +55,7 @@ impl Engine {
         let seq = recorder.last_seq();
         drop(recorder);
 
-        self.run(Work::Callback(script, callback), seq, || function.call((table, arguments)));
+        self.run(Work::Callback(script, callback), seq, || self.scripts.vm.call(&function, (table, arguments)));
         self.observe(Moment::AfterCall(script, callback));
     }
 
@@ -85,6 +86,7 @@ impl Engine {
             let is_task = matches!(work, Work::Task(_));
             let cause = if is_task { self.lifecycle.calls.cause() } else { None };
             self.recorder().push(Event::Code { script, depth: self.depth() as u8, is_task, cause });
+            self.probe(Probe::Code);
         }
         let Err(problem) = self.try_run(work, seq, code) else { return };
         // The limit that aborted the call has been reported.
@@ -106,7 +108,11 @@ impl Engine {
         seq: Option<Seq>,
         code: impl FnOnce() -> mlua::Result<T>,
     ) -> Result<T, Problem> {
-        match self.lifecycle.calls.run(work, seq, code) {
+        let traced = || match self.tracer() {
+            Some(tracer) => tracer.run(self, code),
+            None => code(),
+        };
+        match self.lifecycle.calls.run(work, seq, traced) {
             Ok(result) => result.map_err(|error| self.problem_of(work, &error)),
             Err(timeout) => {
                 if let Some(class) = timeout.class {
@@ -114,6 +120,20 @@ impl Engine {
                 }
                 Err(timeout.problem)
             }
+        }
+    }
+
+    /// Whether the error that is being raised is one that [`Self::run`] will not report.
+    pub(crate) fn is_error_excused(&self) -> bool {
+        let is_closing = self.lifecycle.scene.borrow().is_closing;
+        self.lifecycle.calls.was_aborted()
+            || is_closing && self.scripts.vm.last_refusal_code() == Some(Code::SceneClosing)
+    }
+
+    /// Shows something to the observer of lines, if there is one.
+    pub(crate) fn probe(&self, probe: Probe) {
+        if let Some(tracer) = self.tracer() {
+            tracer.notice(self, probe);
         }
     }
 

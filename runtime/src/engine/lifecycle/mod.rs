@@ -62,7 +62,7 @@ impl Lifecycle {
         self.passes.try_borrow().ok()?.position()
     }
 
-    fn script_of(&self, work: Work) -> Option<ComponentKey> {
+    pub fn script_of(&self, work: Work) -> Option<ComponentKey> {
         match work {
             Work::Callback(script, _) | Work::Task(script) | Work::Handler(script) => Some(script),
             Work::Pass(_) => self.pass_position().map(|(_, script)| script),
@@ -76,7 +76,7 @@ impl Lifecycle {
         self.calls.find_innermost(|work| self.script_of(work))
     }
 
-    fn describe(&self, world: &World, work: Work) -> String {
+    pub fn describe(&self, world: &World, work: Work) -> String {
         let script = self.script_of(work).and_then(|script| world.component(script));
         let name = script.map_or("", |script| &world[script.entity].name);
         match work {

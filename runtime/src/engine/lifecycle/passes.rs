@@ -254,7 +254,8 @@ impl Engine {
             // The loop goes on to `last`, to an error, or to a `false`. It must start with a function.
             self.run(Work::Pass(pass), None, || {
                 turns.raw_set(index + 1, callback.function)?;
-                self.scripts.vm.prelude().run_pass.call((&selves, &turns, index + 1, last, arguments))
+                let vm = &self.scripts.vm;
+                vm.call(&vm.prelude().run_pass, (&selves, &turns, index + 1, last, arguments))
             });
             passes.borrow().move_past(index);
             if one_by_one {

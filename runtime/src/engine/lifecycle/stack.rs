@@ -83,6 +83,8 @@ pub(crate) struct CallStack {
     observer: RefCell<Option<Rc<dyn Observer>>>,
     timeouts: Cell<u32>,
     is_budget_extended: Cell<bool>,
+    /// Code whose lines are being debugged is many times slower.
+    is_debugged: Cell<bool>,
     is_aborted: Cell<bool>,
 }
 
@@ -92,7 +94,7 @@ impl CallStack {
     }
 
     /// What is running, outermost first.
-    pub(super) fn all(&self) -> Vec<Work> {
+    pub fn all(&self) -> Vec<Work> {
         self.frames.borrow().iter().map(|frame| frame.work).collect()
     }
 
@@ -177,11 +179,15 @@ impl CallStack {
         self.is_aborted.get()
     }
 
+    pub fn allow_for_debugging(&self) {
+        self.is_debugged.set(true);
+    }
+
     pub fn extend_budget(&self, is_extended: bool) {
         self.is_budget_extended.set(is_extended);
     }
 
-    pub(super) fn reset_ticks(&self) {
+    pub fn reset_ticks(&self) {
         for frame in self.frames.borrow_mut().iter_mut() {
             frame.ticks = 0;
         }
@@ -205,7 +211,8 @@ impl CallStack {
         if self.is_aborted.get() && !frames.is_empty() {
             return Budget::Spent;
         }
-        let budget = if self.is_budget_extended.get() { BUDGET_TICKS * 4 } else { BUDGET_TICKS };
+        let extension = if self.is_debugged.get() { 50 } else { 4 };
+        let budget = if self.is_budget_extended.get() { BUDGET_TICKS * extension } else { BUDGET_TICKS };
         if frames.iter().all(|frame| frame.ticks < budget && frame.timeout.is_none()) {
             return Budget::Fine;
         }

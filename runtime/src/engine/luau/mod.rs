@@ -4,6 +4,7 @@ mod api;
 mod classes;
 pub(super) mod convert;
 pub(super) mod data;
+pub mod debug;
 mod handle;
 mod inspect;
 pub mod lexer;

@@ -222,7 +222,7 @@ impl Engine {
             let Ok(mlua::Value::Function(function)) = found else { continue };
             is_found = true;
             self.run(Work::Handler(script), self.responsible_call(), || {
-                function.call((&table, to_lua(&self.scripts.vm, &Kind::Any, argument)?))
+                self.scripts.vm.call(&function, (&table, to_lua(&self.scripts.vm, &Kind::Any, argument)?))
             });
         }
         Ok(is_found)

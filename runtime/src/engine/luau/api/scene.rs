@@ -116,7 +116,7 @@ fn call_group(c: &Call) -> Outcome {
         }
         let Some(table) = c.scripts.table(script) else { continue };
         c.run(Work::Handler(script), c.responsible_call(), || match table.get(method.as_str())? {
-            Value::Function(method) => method.call((&table, c.rest())),
+            Value::Function(method) => c.vm().call(&method, (&table, c.rest())),
             _ => Ok(()),
         });
     }

@@ -146,7 +146,7 @@ fn call_handlers(c: &Call, signal: &Table) -> Outcome {
                 }
                 match connection.raw_get("handler")? {
                     Value::Function(handler) => {
-                        c.run(Work::Handler(owner), c.responsible_call(), || handler.call(c.rest()));
+                        c.run(Work::Handler(owner), c.responsible_call(), || c.vm().call(&handler, c.rest()));
                     }
                     task => c.wake_task(task.as_u64().unwrap_or_default(), c.rest())?,
                 }

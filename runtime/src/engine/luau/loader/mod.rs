@@ -195,7 +195,7 @@ impl<'a> ClassLoader<'a> {
     fn execute(&self, id: ClassId, text: &str) -> Result<Value, Problem> {
         let path = self.classes.borrow()[id].path.clone();
         self.classes.borrow_mut().loading.push(id);
-        let result = self.host.run_top_level(id, &|| self.vm.compile(&path, text)?.call(()));
+        let result = self.host.run_top_level(id, &|| self.vm.call(&self.vm.compile(&path, text)?, ()));
         self.classes.borrow_mut().loading.pop();
         result
     }

@@ -9,12 +9,13 @@ mod watchdog;
 
 use super::api::{self, ApiTables};
 use super::convert;
-use crate::base::{Error, Problem};
+use super::debug::Tracer;
+use crate::base::{Code, Error, Problem};
 use crate::engine::Engine;
 use crate::engine::lifecycle::Budget;
 use memory::MemoryLimit;
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Buffer, Function, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{Buffer, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use watchdog::Watchdog;
@@ -57,6 +58,8 @@ pub(crate) struct Vm {
     pub loops: loops::LoopFinder,
     out_of_memory_site: OnceCell<Option<(String, u32)>>,
     watchdog: OnceCell<Watchdog>,
+    /// Only a game whose lines are being debugged has one.
+    tracer: OnceCell<Tracer>,
 }
 
 impl Vm {
@@ -99,6 +102,7 @@ impl Vm {
             loops: Default::default(),
             out_of_memory_site: OnceCell::new(),
             watchdog: OnceCell::new(),
+            tracer: OnceCell::new(),
         })
     }
 
@@ -141,6 +145,9 @@ impl Vm {
 
     fn on_interrupt(engine: &Engine, has_ticked: bool) -> Budget {
         let vm = &engine.scripts.vm;
+        if let Some(verdict) = vm.tracer().and_then(|tracer| tracer.check_budget(has_ticked)) {
+            return verdict;
+        }
         vm.memory.review(&vm.lua, || vm.site().is_some());
         if vm.memory.is_exceeded() && engine.depth() > 0 && !engine.scripts.is_stopped() {
             vm.out_of_memory_site.get_or_init(|| vm.site());
@@ -151,6 +158,46 @@ impl Vm {
 
     pub fn begin_frame(&self, frame: u32) {
         self.memory.begin_frame(&self.lua, frame);
+        if let Some(tracer) = self.tracer() {
+            tracer.begin_frame(frame);
+        }
+    }
+
+    pub fn tracer(&self) -> Option<&Tracer> {
+        self.tracer.get()
+    }
+
+    pub(super) fn set_tracer(&self, tracer: Tracer) {
+        _ = self.tracer.set(tracer);
+    }
+
+    /// Calls script code. A debugger sees an error before it is unwound only if the call is made here.
+    #[inline]
+    pub fn call<R: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> mlua::Result<R> {
+        let Some(tracer) = self.tracer() else { return function.call(arguments) };
+        let value = tracer.call(self, function, arguments.into_lua_multi(&self.lua)?)?;
+        R::from_lua_multi([value].into_iter().collect(), &self.lua)
+    }
+
+    /// Runs a debugger's code, and leaves the numbers that `tostring` gives and the latest refusal as they were.
+    pub(super) fn leaving_no_trace<T>(&self, code: impl FnOnce() -> mlua::Result<T>) -> mlua::Result<T> {
+        let hold_numbering = self.helper("holdNumbering")?;
+        hold_numbering.call::<()>(true)?;
+        let refusal = self.last_refusal.take();
+        let result = code();
+        self.last_refusal.set(refusal);
+        // The code may have taken an interrupt that was meant for the game.
+        let released = hold_numbering.call::<()>(false);
+        self.interrupt_now();
+        released.and(result)
+    }
+
+    /// The code of the latest request that the engine refused.
+    pub fn last_refusal_code(&self) -> Option<Code> {
+        let refusal = self.last_refusal.take();
+        let code = refusal.as_ref().map(Error::code);
+        self.last_refusal.set(refusal);
+        code
     }
 
     pub fn prelude(&self) -> &Prelude {
@@ -232,6 +279,7 @@ impl Vm {
         let compiler = Compiler::new()
             .set_mutable_globals(api::mutable_globals())
             .set_disabled_builtins(["tostring", "setmetatable"].into_iter().chain(maths::FUSED_BUILTINS));
+        let compiler = if self.tracer().is_some() { Tracer::configure(compiler) } else { compiler };
         let bytecode = compiler.compile(&*self.loops.instrument(text))?;
         let environment = self.lua.create_table_from([("require", api::require_from(self, path)?)])?;
         self.loops.equip(self, &environment)?;
@@ -239,6 +287,10 @@ impl Vm {
         environment.set_metatable(Some(convert::frozen(self.lua.create_table_from([("__index", globals)])?)))?;
         environment.set_safeenv(true);
         let chunk = self.lua.load(bytecode).set_mode(ChunkMode::Binary);
-        chunk.set_name(format!("={path}")).set_environment(environment).into_function()
+        let chunk = chunk.set_name(format!("={path}")).set_environment(environment).into_function()?;
+        match self.tracer() {
+            Some(tracer) => tracer.add_source(self, path, text, chunk),
+            None => Ok(chunk),
+        }
     }
 }

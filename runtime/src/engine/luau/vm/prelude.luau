@@ -188,9 +188,15 @@ end
 local ADDRESSED = { table = true, ["function"] = true, thread = true, buffer = true, userdata = true }
 local numbers = setmetatable({}, { __mode = "k" }) :: any
 local shown = 0
+local isNumberingHeld = false
 local plainToString = tostring
 local plainFormat = string.format
 local plainSetMetatable = setmetatable
+
+-- What a debugger shows must not take numbers that the game would give to other things.
+function Prelude.holdNumbering(isHeld: boolean)
+    isNumberingHeld = isHeld
+end
 
 function Prelude.tostring(value: any): string
     local text = plainToString(value)
@@ -199,6 +205,9 @@ function Prelude.tostring(value: any): string
         return text
     end
     if not numbers[value] then
+        if isNumberingHeld then
+            return kind
+        end
         shown += 1
         numbers[value] = shown
     end
