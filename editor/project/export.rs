@@ -97,8 +97,13 @@ pub fn export(
     let contents = Arc::new(collect_contents(project, player, progress).map_err(|problem| vec![problem])?);
     // What is checked is what is shipped, so that a file which has been left out is missed before the game is.
     let staged = Files::Staged { contents: contents.clone(), project: Box::new(project.files.clone()) };
-    let mut problems =
-        check_all(&Arc::new(Project::load(staged).map_err(|problem| vec![problem])?), analyser, progress);
+    let staged = Arc::new(Project::load(staged).map_err(|problem| vec![problem])?);
+    let mut problems = check_all(&staged, analyser, progress);
+    let (tiles, faults) = cuelight_runtime::check::build_surfaces(&staged);
+    problems.extend(faults);
+    drop(staged);
+    let mut contents = Arc::unwrap_or_clone(contents);
+    contents.extend(tiles.map(|tiles| (pack::NAVIGATION.to_owned(), tiles)));
     let rust_scripts: Vec<Problem> = problems.extract_if(.., |it| it.code == Code::UnregisteredScript).collect();
     if matches!(player, Player::Stock(..)) {
         problems.extend(rust_scripts.into_iter().map(|problem| Problem {

@@ -17,6 +17,7 @@ mod tabs;
 mod testing;
 mod undo;
 mod usage;
+mod walkable;
 
 pub use actions::ProjectActions;
 pub use animating::{ClipEditor, ClipSession, KeyState, MotionPath, OpenClip};
@@ -28,6 +29,7 @@ pub use script_help::{Lookup, ScriptHelp};
 pub use session::{PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
 pub use tabs::Tabs;
 pub use testing::{TestResult, TestRunner};
+pub use walkable::{BuiltSurface, WalkableSurfaces};
 
 use crate::analysis::Analyser;
 use crate::base::tasks::Tasks;
@@ -69,6 +71,7 @@ pub struct Workspace {
     exporter: Exporter,
     tests: TestRunner,
     script_help: ScriptHelp,
+    walkable: WalkableSurfaces,
     notices: Notices,
     tasks: Tasks,
 }
@@ -102,6 +105,7 @@ impl Workspace {
             exporter: Exporter::new(tasks),
             tests: TestRunner::new(tasks),
             script_help: ScriptHelp::new(tasks),
+            walkable: WalkableSurfaces::default(),
             notices,
             tasks: tasks.clone(),
         })
@@ -156,6 +160,10 @@ impl Workspace {
 
     pub fn tests(&self) -> &TestRunner {
         &self.tests
+    }
+
+    pub fn walkable(&self) -> &WalkableSurfaces {
+        &self.walkable
     }
 
     pub fn notices(&self) -> &Notices {
@@ -308,6 +316,9 @@ impl Workspace {
         }
         let wait = documents.write_recovery_if_due();
         self.refresh_clip();
+        let mut walkable = std::mem::take(&mut self.walkable);
+        walkable.tick(self.shown(), self.assets(), &project.settings.physics, &self.tasks);
+        self.walkable = walkable;
         wait
     }
 

@@ -68,7 +68,7 @@ const LISTENER: &str = "local H = require('./helpers') H.seen = {} return {
 }";
 
 const LISTENER_SCENE: &str = r#"
-    (name: "Test", components: [Script(source: "test.luau")]),
+    (name: "Test", components: [Script(source: "test.luau"), NavMesh(radius: 0.1)]),
     (name: "Camera", position: (50.0, 0.0, 5.0), components: [Camera()]),
     (name: "Floor", position: (50.0, 0.0, 0.0), components: [Collider(), Script(source: "listener.luau")]),
     (name: "Box", position: (50.0, 1.0, 0.0), components: [Collider(), RigidBody()]),"#;
@@ -116,6 +116,10 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Sound", _) => "'Master', 0.5",
         ("Entity" | "Game", "getVariable" | "setVariable") => "'coins', 1",
         (_, "sendEvent") => "'opened'",
+        ("NavAgent", "goTo" | "follow") => "self.entity",
+        ("NavAgent", "stop") | ("Navigation", "randomPoint") => "",
+        ("Navigation", "findPath") => "v(50, 0, 0), v(50, 0, 0)",
+        ("Navigation", "nearestPoint") => "O",
         ("Path", _) => "1, 2, 3",
         ("Save", _) => "'key', 1",
         ("Property", "choice") => "{ 'Easy' }",

@@ -28,6 +28,7 @@ mod menus;
 mod models;
 mod native;
 mod native_components;
+mod navigation;
 mod nesting;
 mod orientation;
 mod paths;

@@ -8,36 +8,39 @@ use crate::base::FieldEdit;
 use crate::documents::Action;
 use crate::project::Catalog;
 use cuelight_runtime::base::Result;
-use cuelight_runtime::components::{Camera, CharacterController, Collider, Component, ComponentType, Path, Script};
+use cuelight_runtime::components::{
+    Camera, CharacterController, Collider, Component, ComponentType, NavAgent, Path, Script,
+};
 use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::{Id, Value};
 
-/// The component that a stock behaviour cannot do without, if there is one.
-fn companion_of(name: &str) -> Option<Component> {
-    Some(match name {
-        "third-person-player" | "first-person-player" | "top-down-player" => {
-            Component::CharacterController(CharacterController::default())
-        }
-        "follow-camera" | "orbit-camera" => Component::Camera(Camera::default()),
-        "follow-path" => Component::Path(Path::default()),
-        "pickup" | "checkpoint" | "damage" => Component::Collider(Collider::default()),
-        _ => return None,
-    })
+/// The components that a stock behaviour cannot do without.
+fn companions_of(name: &str) -> Vec<Component> {
+    let controller = Component::CharacterController(CharacterController::default());
+    let agent = Component::NavAgent(NavAgent::default());
+    let path = Component::Path(Path::default());
+    match name {
+        "third-person-player" | "first-person-player" | "top-down-player" => vec![controller],
+        "follow-camera" | "orbit-camera" => vec![Component::Camera(Camera::default())],
+        "follow-path" => vec![path],
+        "patrol" => vec![controller, agent, path],
+        "chase" => vec![controller, agent],
+        "pickup" | "checkpoint" | "damage" => vec![Component::Collider(Collider::default())],
+        _ => Vec::new(),
+    }
 }
 
 impl SceneDocument {
-    /// An entity that lacks the behaviour's companion gets one, fitted to its mesh or model. It all undoes as one.
+    /// An entity that lacks the behaviour's companions gets them, fitted to its mesh or model. It all undoes as one.
     pub fn add_behaviour(&mut self, addresses: &[Id], stock: &StockScript) -> Result {
         let script = Component::Script(Script { source: stock.path().into(), ..Script::default() });
-        let companion = companion_of(script.name());
+        let companions = companions_of(script.name());
         let mut changed = EntityEdits::new(self);
         for address in addresses {
             let key = self.key_of(address)?;
             let world = self.world();
             let mut added = Vec::new();
-            if let Some(companion) = &companion
-                && world.components_named(key, companion.kind()).is_err()
-            {
+            for companion in companions.iter().filter(|it| world.components_named(key, it.kind()).is_err()) {
                 let mut fitted = self.fitted(companion, key);
                 if let Component::Collider(collider) = &mut fitted {
                     collider.trigger = true;

@@ -54,6 +54,11 @@ fn sized(kinds: &str, width: f64, height: f64) -> Vec<Component> {
     [plain(kinds), vec![Component::Rect(Rect { width, height, ..Rect::default() })]].concat()
 }
 
+fn agent() -> Vec<Component> {
+    let body = Component::Mesh(Mesh { shape: Primitive::Capsule, ..Mesh::default() });
+    [vec![body], plain("CharacterController NavAgent")].concat()
+}
+
 fn dropdown() -> Vec<Component> {
     [
         vec![Component::Dropdown(Dropdown { options: vec!["First".into(), "Second".into()], ..Dropdown::default() })],
@@ -66,7 +71,7 @@ pub(super) const CAMERA: Preset = Preset { name: "Camera", components: || plain(
 pub(super) const SUN: Preset = Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) };
 
 /// The index in [`PRESETS`] at which each of the menu's groups begins.
-pub const PRESET_GROUPS: [usize; 6] = [0, 1, 7, 12, 17, 23];
+pub const PRESET_GROUPS: [usize; 7] = [0, 1, 7, 12, 17, 23, 27];
 
 pub static PRESETS: &[Preset] = &[
     Preset { name: "Empty", components: Vec::new },
@@ -95,6 +100,10 @@ pub static PRESETS: &[Preset] = &[
     Preset { name: "Sprite", components: || plain("Sprite") },
     Preset { name: "Label", components: || plain("Label3D") },
     Preset { name: "Path", components: || plain("Path") },
+    Preset { name: "Walkable surface", components: || plain("NavMesh") },
+    Preset { name: "Agent", components: agent },
+    Preset { name: "Obstacle", components: || plain("NavObstacle") },
+    Preset { name: "Jump link", components: || plain("NavLink") },
     Preset { name: "Panel", components: || sized("Panel", 360.0, 240.0) },
     Preset { name: "Layout", components: || plain("Layout Rect") },
     Preset { name: "Scroll", components: || sized("Scroll Layout", 320.0, 200.0) },

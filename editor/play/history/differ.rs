@@ -35,7 +35,7 @@ struct Seen {
 pub struct Differ {
     seen: FxHashMap<u32, Seen>,
     round: u64,
-    /// The entity of each script and character controller, its index there, and its key.
+    /// The entity of each script, character controller and agent, its index there, and its key.
     scripts: Vec<(EntityKey, usize, ComponentKey)>,
     /// Each particle emitter's entity by serial number, its index there, and its key.
     emitters: Vec<(u32, usize, ComponentKey)>,
@@ -82,6 +82,7 @@ impl Differ {
         delta.joints = engine.joint_poses().into_iter().filter_map(|pose| rest_pose(&world, pose)).collect();
         delta.queries = engine.queries();
         delta.debug_shapes = engine.debug_shapes();
+        delta.trips = engine.trips();
         delta.poses.shrink_to_fit();
         delta
     }
@@ -135,7 +136,7 @@ impl Differ {
             seen.round = round;
             for (index, &component) in entity.components().iter().enumerate() {
                 match world[component].data {
-                    Component::Script(_) | Component::CharacterController(_) => {
+                    Component::Script(_) | Component::CharacterController(_) | Component::NavAgent(_) => {
                         self.scripts.push((key, index, component))
                     }
                     Component::Particles(_) | Component::Trail(_) => {

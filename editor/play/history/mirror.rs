@@ -7,6 +7,7 @@ use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::glam::{Quat, Vec3};
 use cuelight_runtime::schema::{Field, Id, Record, Value};
 use cuelight_runtime::systems::debug::DebugShape;
+use cuelight_runtime::systems::navigation::Trip;
 use cuelight_runtime::systems::particles::Emission;
 use cuelight_runtime::systems::physics::QueryRecord;
 use cuelight_runtime::world::World;
@@ -35,6 +36,7 @@ pub struct Delta {
     pub(super) joints: Vec<RestPose>,
     pub(super) queries: Vec<QueryRecord>,
     pub(super) debug_shapes: Vec<DebugShape>,
+    pub(super) trips: Vec<Trip>,
 }
 
 /// A joint's entity and index, and the anchor and the rotation that it would have at rest.
@@ -83,6 +85,7 @@ impl Delta {
             + size_of_val(&self.contacts[..])
             + size_of_val(&self.joints[..])
             + size_of_val(&self.debug_shapes[..])
+            + self.trips.iter().map(|trip| size_of::<Trip>() + size_of_val(&trip.points[..])).sum::<usize>()
             + self.queries.iter().map(QueryRecord::memory_size).sum::<usize>()
     }
 
@@ -116,6 +119,7 @@ pub struct Mirror {
     joints: Vec<RestPose>,
     queries: Vec<QueryRecord>,
     debug_shapes: Vec<DebugShape>,
+    trips: Vec<Trip>,
     has_all_fields: bool,
     keys: FxHashMap<u32, EntityKey>,
     serials: FxHashMap<EntityKey, u32>,
@@ -150,6 +154,11 @@ impl Mirror {
     /// What scripts have drawn with `Debug`.
     pub fn debug_shapes(&self) -> &[DebugShape] {
         &self.debug_shapes
+    }
+
+    /// The ways that the agents have yet to go.
+    pub fn trips(&self) -> &[Trip] {
+        &self.trips
     }
 
     /// The anchor and the rotation that the joint at this index on an entity would have at rest.
@@ -233,6 +242,7 @@ impl Mirror {
         self.joints.clone_from(&delta.joints);
         self.queries.clone_from(&delta.queries);
         self.debug_shapes.clone_from(&delta.debug_shapes);
+        self.trips.clone_from(&delta.trips);
         self.has_all_fields = delta.has_all_fields;
         self.shown.finish_changes();
     }

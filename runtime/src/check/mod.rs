@@ -4,11 +4,13 @@
 mod clips;
 mod contacts;
 mod literals;
+mod navigation;
 mod project;
 mod rules;
 mod scripts;
 mod validator;
 
 pub use literals::check_literals;
+pub use navigation::build_surfaces;
 pub use project::{check, scene_files, script_files};
 pub use validator::{Finding, Scripts, Validator};

@@ -39,7 +39,7 @@ fn is_placeholder(value: &Value) -> bool {
 }
 
 /// A prefab may count on a variable that only the scene it is placed in has.
-fn may_be_prefab(world: &World) -> bool {
+pub(super) fn may_be_prefab(world: &World) -> bool {
     world.top_level().nth(1).is_none()
 }
 
@@ -253,6 +253,8 @@ impl RuleChecker<'_> {
             }
             Action::Spawn { prefab, at } => check_chosen(prefab, "prefab").and(is_there(at)),
             Action::Teleport { target, to, .. } => is_there(target).and(is_there(to)),
+            Action::GoTo { target, to, .. } => self.component(target, "NavAgent").and(is_there(to)),
+            Action::StopWalking { target } => self.component(target, "NavAgent"),
             Action::PlayClip { target, .. } => self.component(target, "Animator"),
             Action::PlaySound { sound, bus, .. } => {
                 check_chosen(sound, "sound").and(self.validator.project.settings.check_bus(bus))

@@ -98,6 +98,7 @@ impl Validator {
                     }
                 }
                 Component::Animator(animator) => self.check_animator(found, animator, scripts),
+                Component::NavAgent(agent) => super::navigation::check_agent(found, agent),
                 _ if data.is_physical() => self.check_physics(found),
                 _ => {}
             }

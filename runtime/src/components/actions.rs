@@ -203,6 +203,18 @@ variants! {
             /// Also turns it to face the same way.
             turn: bool = true;
         },
+        GoTo {
+            /// The entity whose NavAgent walks.
+            target: ActionTarget = ActionTarget::This;
+            /// The entity to walk to. Of a group, it is the nearest member.
+            to: ActionTarget = ActionTarget::Other;
+            /// Keeps walking after that entity, in place of stopping once it has been reached.
+            follow: bool = false;
+        },
+        StopWalking {
+            /// The entity whose NavAgent gives up its goal.
+            target: ActionTarget = ActionTarget::This;
+        },
         PlayClip {
             /// The entity whose Animator plays the clip.
             target: ActionTarget = ActionTarget::This;

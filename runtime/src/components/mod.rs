@@ -7,6 +7,7 @@ mod blocks;
 mod declare;
 mod entity;
 mod lines;
+mod navigation;
 mod particles;
 mod path;
 mod physics;
@@ -20,6 +21,7 @@ pub use audio::*;
 pub use blocks::*;
 pub use entity::*;
 pub use lines::*;
+pub use navigation::*;
 pub use particles::*;
 pub use path::*;
 pub use physics::*;
@@ -37,6 +39,7 @@ pub const DEFAULT_LAYER: &str = "Default";
 component_enum! {
     Mesh, Block, Model, ModelPart, Animator, Camera, Environment, Light,
     RigidBody, Collider, CharacterController, Joint,
+    NavMesh, NavAgent, NavObstacle, NavLink,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,
     Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,
     Path, Actions, Variables, Script,

@@ -40,6 +40,7 @@ use crate::schema::Field;
 use crate::systems::Tick;
 use crate::systems::debug::DebugShape;
 use crate::systems::input::Rumble;
+use crate::systems::navigation::Trip;
 use crate::systems::particles::Emitters;
 use crate::systems::physics::{Contact, JointPose, QueryRecord};
 use crate::systems::sound::Voice;
@@ -122,12 +123,15 @@ impl Engine {
         luau::Inspector::new(&self.world(), &self.scripts).fields(script)
     }
 
-    /// What a component shows only while the game runs: a script's fields, or what a character's last move came to.
+    /// What a component shows only while the game runs: a script's fields, a character's last move, an agent's status.
     pub fn live_fields(&self, component: ComponentKey) -> Vec<Field> {
         let world = self.world();
         match world.component(component) {
             Some(it) if matches!(it.data, Component::CharacterController(_)) => {
                 luau::character_fields(&world, &self.systems.physics.borrow().last_move(it.entity))
+            }
+            Some(it) if matches!(it.data, Component::NavAgent(_)) => {
+                luau::agent_fields(&world, &self.systems.agents.borrow(), component)
             }
             _ => self.script_fields(component),
         }
@@ -180,6 +184,11 @@ impl Engine {
     /// What scripts have drawn with `Debug`, if the setup asked for that to be kept.
     pub fn debug_shapes(&self) -> Vec<DebugShape> {
         self.systems.debug.borrow().shapes()
+    }
+
+    /// The ways that the agents have yet to go.
+    pub fn trips(&self) -> Vec<Trip> {
+        self.systems.agents.borrow().trips(&self.world())
     }
 
     pub fn emitters(&self) -> Ref<'_, Emitters> {

@@ -1,6 +1,6 @@
 //! One frame, step by step.
 
-use super::dispatch::{cameras, clips, contacts, input, joints, pointer};
+use super::dispatch::{agents, cameras, clips, contacts, input, joints, pointer};
 use super::luau::run_tweens;
 use super::{Clock, Engine, Moment};
 use crate::base::{Callback, Problem};
@@ -205,6 +205,7 @@ impl Engine {
             self.systems.input.borrow_mut().begin_physics_step();
             self.systems.debug.borrow_mut().begin_physics_step();
             self.run_pass(Callback::PhysicsUpdate, None, clock.physics_dt);
+            agents::deliver(self);
             self.sync_physics();
             let touches = self.systems.physics.borrow_mut().step(&mut self.world.borrow_mut());
             let broken = self.systems.physics.borrow_mut().take_broken_joints(&self.world());

@@ -9,6 +9,7 @@ use crate::files::Settings;
 use crate::systems::animation::Animation;
 use crate::systems::debug::DebugShapes;
 use crate::systems::input::Input;
+use crate::systems::navigation::{Agents, Surfaces};
 use crate::systems::particles::Emitters;
 use crate::systems::paths::Curves;
 use crate::systems::physics::{Contacts, Physics};
@@ -19,8 +20,9 @@ use crate::systems::tweens::Tweens;
 use crate::systems::ui::{Screen, Ui};
 use crate::systems::window::WindowState;
 use crate::trace::Cause;
-use crate::world::World;
+use crate::world::{ComponentKey, World};
 use glam::Vec2;
+use slotmap::SecondaryMap;
 use std::cell::RefCell;
 
 /// Each system has a cell of its own, so that a script can use one while another is waiting for its callback.
@@ -35,6 +37,10 @@ pub(super) struct Systems {
     pub field_tweens: RefCell<Tweens<FieldTween>>,
     pub particles: RefCell<Emitters>,
     pub curves: RefCell<Curves>,
+    pub surfaces: RefCell<Surfaces>,
+    pub agents: RefCell<Agents>,
+    /// The order that each agent is walking on.
+    pub walk_causes: RefCell<SecondaryMap<ComponentKey, Cause>>,
     pub sounds: RefCell<Sounds>,
     pub ui: RefCell<Ui>,
     pub save: RefCell<SavedGame>,
@@ -57,6 +63,9 @@ impl Systems {
             field_tweens: RefCell::default(),
             particles: RefCell::default(),
             curves: RefCell::default(),
+            surfaces: RefCell::default(),
+            agents: RefCell::default(),
+            walk_causes: RefCell::default(),
             sounds: RefCell::default(),
             ui: RefCell::new(Ui::new(assets.clone(), settings.window.size())),
             save: RefCell::new(SavedGame::new(save)),

@@ -18,6 +18,8 @@ const PROGRAM_MAGIC: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xc
 
 /// The path of the licence notices in a pack. A project's own hidden files are never packed, so it cannot clash.
 pub const NOTICES: &str = ".notices";
+/// The path of the walkable surfaces that were built for the game.
+pub const NAVIGATION: &str = ".navigation";
 
 /// Every player holds this, so that its version can be read without running it.
 pub(crate) static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");

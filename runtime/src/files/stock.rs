@@ -28,6 +28,8 @@ pub static STOCK: &[StockScript] = stock! {
     "follow-camera.luau": Some("Follow camera"),
     "orbit-camera.luau": Some("Orbit camera"),
     "follow-path.luau": Some("Follow path"),
+    "patrol.luau": Some("Patrol"),
+    "chase.luau": Some("Chase"),
     "spin-and-bob.luau": Some("Spin and bob"),
     "look-at.luau": Some("Look at"),
     "pickup.luau": Some("Pickup"),

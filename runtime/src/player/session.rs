@@ -48,6 +48,9 @@ impl Session {
     pub fn start(mut setup: Setup, options: &Options, question: Option<Question>) -> Result<Self, Problem> {
         let began = Instant::now();
         super::outputs::check(options, &setup)?;
+        if let Ok(tiles) = setup.project.files.read(crate::files::pack::NAVIGATION) {
+            crate::systems::navigation::use_shipped_tiles(&tiles);
+        }
         let scripted = options.scripted_input()?;
         let trace = options
             .trace

@@ -179,6 +179,8 @@ pub enum Verb {
     StartTask,
     /// A rule began to wait.
     Wait,
+    /// A NavAgent was given a goal.
+    SendAgent,
     Reload,
 }
 

@@ -165,6 +165,7 @@ impl Names {
             Verb::Quit => "Scene.quit()".to_owned(),
             Verb::StartTask => format!("a task of {name} was started"),
             Verb::Wait => "its wait was over".to_owned(),
+            Verb::SendAgent => format!("{name} was sent on its way"),
             Verb::Clone => format!("{name}:clone()"),
             Verb::AddComponent => format!("{name}:addComponent()"),
             Verb::Activate => format!("{name}:setActive(true)"),

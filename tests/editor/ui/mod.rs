@@ -18,6 +18,7 @@ mod inspector;
 mod layout;
 mod live_edits;
 mod memory;
+mod navigation;
 mod prefabs;
 mod problems;
 mod rewind;

@@ -30,6 +30,8 @@ pub(super) struct Contents {
     pub empties: FxHashSet<EntityKey>,
     /// The entities that take part in physics, each with whether it has a mesh.
     pub physical: FxHashMap<EntityKey, bool>,
+    /// The entities that have a NavMesh, a NavObstacle or a NavLink.
+    pub navigational: FxHashSet<EntityKey>,
     pub isolation: Isolation,
     inputs: Inputs,
     gatherer: Gatherer,
@@ -250,6 +252,7 @@ impl Contents {
             self.with_icons.clear();
             self.empties.clear();
             self.physical.clear();
+            self.navigational.clear();
             for key in world.all() {
                 self.classify(&presentation, key);
             }
@@ -280,6 +283,7 @@ impl Contents {
             self.with_icons.remove(&key);
             self.empties.remove(&key);
             self.physical.remove(&key);
+            self.navigational.remove(&key);
             return;
         };
         let has = |test: fn(&Component) -> bool| entity.components().iter().any(|&key| test(&world[key].data));
@@ -295,6 +299,11 @@ impl Contents {
             self.empties.insert(key);
         } else {
             self.empties.remove(&key);
+        }
+        if has(|data| matches!(data, Component::NavMesh(_) | Component::NavObstacle(_) | Component::NavLink(_))) {
+            self.navigational.insert(key);
+        } else {
+            self.navigational.remove(&key);
         }
         if entity.is_physical() {
             self.physical.insert(key, world.mesh_source(key).is_some());

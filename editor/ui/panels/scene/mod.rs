@@ -15,6 +15,7 @@ mod isolation;
 mod joints;
 mod manipulator;
 mod measure;
+mod navigation;
 mod overlay;
 mod paint;
 mod paths;
@@ -71,6 +72,7 @@ pub struct SceneView {
     /// While animation and particles are previewed: for how many seconds they have been.
     preview_time: Option<f64>,
     contents: Contents,
+    with_surfaces: navigation::WithSurfaces,
     viewport: Viewport,
     camera_preview: Viewport,
     tools: Tools,
@@ -270,8 +272,10 @@ impl SceneView {
         let pointer = self.tools.read_input(ui, scope, queue, tool);
         let (list, revision) =
             self.tools.paint.list_with_ghosts(scope).unwrap_or((&self.contents.list, params.revision));
+        let (list, revision) = self.with_surfaces.add_to(scope, list, revision);
         self.viewport.show(ui, renderer.as_deref_mut(), projector.rect, list, RenderParams { revision, ..params });
 
+        navigation::paint(ui, scope);
         decorations::paint(ui, scope, self.preview_time.is_some());
         references::paint(ui, scope);
         clip_preview::show(ui, scope, queue);

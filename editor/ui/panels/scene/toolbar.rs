@@ -7,6 +7,7 @@ use crate::ui::kit::form::parse_number;
 use crate::ui::kit::widgets::{Look, from_left, from_right, icon_button};
 use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
+use cuelight_runtime::components::NavMesh;
 use cuelight_runtime::glam::Vec3;
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
@@ -38,6 +39,7 @@ pub struct Options {
     pub shows_colliders: bool,
     pub shows_contacts: bool,
     pub shows_queries: bool,
+    pub shows_navigation: bool,
 }
 
 impl Default for Options {
@@ -53,6 +55,7 @@ impl Default for Options {
             shows_colliders: false,
             shows_contacts: true,
             shows_queries: true,
+            shows_navigation: true,
         }
     }
 }
@@ -110,6 +113,9 @@ pub(super) fn show(
     icon_button(right, Icon::Mouse, "Camera controls", Look::Plain).on_hover_text(CAMERA_HELP);
     toggle(right, Icon::Radar, "Show rays, casts and overlaps during Play", &mut options.shows_queries);
     toggle(right, Icon::Crosshair, "Show contact points during Play", &mut options.shows_contacts);
+    if work.world().has_any::<NavMesh>() {
+        toggle(right, Icon::Map, "Show the walkable surface and the agents' paths", &mut options.shows_navigation);
+    }
     toggle(right, Icon::SquareDashed, "Show all colliders and joints", &mut options.shows_colliders);
     toggle(right, Icon::Grid3x3, "Show the grid", &mut options.shows_grid);
     right.add_enabled_ui(work.is_editing(), |ui| {

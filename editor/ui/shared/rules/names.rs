@@ -6,7 +6,7 @@ use crate::ui::kit::picker::{self, Choice};
 use crate::ui::kit::theme::{CONTROL, PADDING, ROW};
 use crate::ui::kit::widgets::{self, Look, from_left};
 use cuelight_runtime::base::Control;
-use cuelight_runtime::components::{Action, ActionTarget, Actions, Component, Script, Variable, When};
+use cuelight_runtime::components::{Action, ActionTarget, Actions, Component, NavAgent, Script, Variable, When};
 use cuelight_runtime::schema::Value;
 use cuelight_runtime::systems::animation::Clips;
 use cuelight_runtime::world::{EntityKey, World};
@@ -103,6 +103,9 @@ impl RuleEditor<'_> {
             }
             "event" => {
                 names = events_in(world);
+                if world.has_any::<NavAgent>() {
+                    names.extend(["arrived", "blocked", "jumped"].map(str::to_owned));
+                }
                 for text in self.script_texts(None) {
                     names.extend(names_after(&text, "sendEvent(\""));
                 }

@@ -80,6 +80,7 @@ impl Engine {
             self.instantiate_scripts(key, &[]);
         }
         self.bring_to_life(&entities, &[parent]);
+        self.refresh_surfaces(None);
     }
 
     /// Asks to go to another scene at the end of the frame.

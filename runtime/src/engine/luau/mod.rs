@@ -15,7 +15,9 @@ mod properties;
 pub mod reference;
 mod vm;
 
-pub(super) use api::{PointerData, ScriptTween, character_fields, emit_signal, input_event_table, run_tweens};
+pub(super) use api::{
+    PointerData, ScriptTween, agent_fields, character_fields, emit_signal, input_event_table, run_tweens,
+};
 pub(super) use api::{call_api, call_handle, read_handle, value_of, write_handle};
 pub(super) use classes::{Class, ClassId, Classes, Misspelling};
 pub(crate) use convert::camel_case;

@@ -5,11 +5,14 @@ use super::fields::{FieldName, Goal};
 use super::running::Run;
 use crate::base::math::quat_to_euler;
 use crate::base::{Error, Result, refuse};
-use crate::components::{Action, ActionTarget, Animator, AudioSource, ComponentType, Particles, RigidBody, Trail};
+use crate::components::{
+    Action, ActionTarget, Animator, AudioSource, ComponentType, NavAgent, Particles, RigidBody, Trail,
+};
 use crate::engine::Engine;
 use crate::engine::lifecycle::{SpawnOptions, Work};
 use crate::engine::luau::convert::to_lua;
 use crate::schema::{Kind, Value};
+use crate::systems::navigation;
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
@@ -85,6 +88,18 @@ impl Engine {
                 };
                 for entity in targets(target)? {
                     self.teleport(entity, position, turn.then_some(rotation))?;
+                }
+            }
+            Action::GoTo { target, to, follow } => {
+                let places = targets(to)?;
+                for entity in targets(target)? {
+                    self.send_to_nearest(entity, &places, *follow)?;
+                }
+            }
+            Action::StopWalking { target } => {
+                for entity in targets(target)? {
+                    let agent = components::<NavAgent>(&self.world(), entity, "NavAgent")?[0];
+                    self.send_agent(agent, None);
                 }
             }
             Action::PlayClip { target, clip, looping, fade } => {
@@ -195,6 +210,20 @@ impl Engine {
         for (trail, _) in world.subtree(entity).flat_map(|key| world.components_of::<Trail>(key)) {
             self.systems.particles.borrow_mut().clear_trail(trail);
         }
+        Ok(())
+    }
+
+    fn send_to_nearest(&self, entity: EntityKey, places: &[EntityKey], follows: bool) -> Result {
+        let world = self.world();
+        let agent = components::<NavAgent>(&world, entity, "NavAgent")?[0];
+        let distance = |place| world.world_position(place).distance(world.world_position(entity));
+        let others = places.iter().copied().filter(|&place| place != entity);
+        let Some(place) = others.min_by(|&a, &b| distance(a).total_cmp(&distance(b))) else {
+            refuse!(InvalidAction: "{} has no other entity to go to; choose one", world[entity].name);
+        };
+        drop(world);
+        let goal = if follows { navigation::Goal::Follow(place) } else { navigation::Goal::Visit(place) };
+        self.send_agent(agent, Some(goal));
         Ok(())
     }
 

@@ -46,6 +46,10 @@ pub(super) fn describe(world: &World, run: &Run, action: &Action) -> String {
         Action::Destroy { target } => format!("destroy {}", who(target)),
         Action::Spawn { prefab, at } => format!("spawn {prefab} at {}", who(at)),
         Action::Teleport { target, to, .. } => format!("teleport {} to {}", who(target), who(to)),
+        Action::GoTo { target, to, follow } => {
+            format!("have {} {} {}", who(target), if *follow { "follow" } else { "go to" }, who(to))
+        }
+        Action::StopWalking { target } => format!("have {} stop walking", who(target)),
         Action::PlayClip { target, clip, .. } => format!("play {clip} on {}", who(target)),
         Action::PlaySound { sound, .. } => format!("play {sound}"),
         Action::PlayParticles { target, count } => format!("emit {count} particles from {}", who(target)),

@@ -30,6 +30,7 @@ pub use faults::fault_of;
 pub use joints::{JointBreak, JointPose};
 pub use queries::{Cast, Filter, QueryRecord, RayHit, Volume};
 pub use shapes::check_shape;
+pub(super) use shapes::{build_shape, shape_stretch};
 pub use touches::{Contact, Touch};
 
 use crate::base::Problem;

@@ -42,7 +42,7 @@ fn scale_of(stretch: Mat3) -> Option<Vec3> {
 
 /// What the scales of an entity and its ancestors do to one of its colliders, within the range that shapes can be
 /// built at. A character's capsule stays upright, so it is neither mirrored nor sheared.
-pub(super) fn shape_stretch(world: &World, component: ComponentKey) -> Mat3 {
+pub fn shape_stretch(world: &World, component: ComponentKey) -> Mat3 {
     let entity = world[component].entity;
     let lengths = world.world_scale(entity);
     if matches!(world[component].data, Component::Collider(_)) {
@@ -150,12 +150,7 @@ fn round(shape: SharedShape, stretch: Mat3, triangles: impl FnOnce() -> Triangle
     shape.scale_dyn(scale.map(snap), SIDES).map(|shape| SharedShape(shape.into())).ok_or_else(unusable)
 }
 
-pub(super) fn build_shape(
-    assets: &Assets,
-    shape: Shape,
-    mesh: Option<&MeshSource>,
-    stretch: Mat3,
-) -> Result<SharedShape> {
+pub fn build_shape(assets: &Assets, shape: Shape, mesh: Option<&MeshSource>, stretch: Mat3) -> Result<SharedShape> {
     let size = |length: f64| (length as f32).clamp(MIN_SIZE, MAX_SIZE);
     match (shape, mesh) {
         (Shape::Box { size }, _) => cuboid(size, stretch),

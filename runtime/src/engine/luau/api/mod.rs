@@ -16,6 +16,7 @@ mod input;
 mod install;
 mod joint;
 mod math;
+mod navigation;
 mod particles;
 mod path;
 mod physics;
@@ -40,6 +41,7 @@ pub(crate) use handles::{call_handle, read_handle, write_handle};
 pub(crate) use input::{PointerData, input_event_table};
 pub(crate) use install::call_api;
 pub(super) use install::{ApiTables, install, require_from};
+pub(crate) use navigation::agent_fields;
 pub(super) use property::declared_property;
 pub(crate) use signal::emit_signal;
 pub(crate) use tween::{ScriptTween, run_tweens};
@@ -59,6 +61,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &physics::RIGID_BODY,
     &character::CHARACTER,
     &joint::JOINT,
+    &navigation::NAV_AGENT,
     &sound::AUDIO_SOURCE,
     &particles::PARTICLES,
     &particles::TRAIL,
@@ -80,6 +83,7 @@ pub(super) static SECTIONS: &[&Section] = &[
     &queries::PHYSICS,
     &physics::CONTACT,
     &queries::RAY_HIT,
+    &navigation::NAVIGATION,
     &signal::SIGNAL_LIBRARY,
     &signal::SIGNAL,
     &signal::CONNECTION,

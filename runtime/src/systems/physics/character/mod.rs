@@ -83,6 +83,11 @@ impl Physics {
         self.state_of(entity).map(|state| state.report).unwrap_or_default()
     }
 
+    /// The entities whose CharacterControllers are in effect.
+    pub fn characters(&self) -> &[EntityKey] {
+        &self.motion.characters
+    }
+
     fn state_of(&self, entity: EntityKey) -> Option<&CharacterState> {
         self.bodies.get(&entity)?.character.as_deref()
     }
