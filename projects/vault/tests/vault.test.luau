@@ -70,6 +70,27 @@ local function waitForPlatformAt(t: Test, z: number)
     end, 20)
 end
 
+local function guard(): NavAgent
+    return assert(find("Guard"):getComponent("NavAgent"))
+end
+
+local function waitForGuardAt(t: Test, x: number, z: number)
+    t:waitUntil(function()
+        return vector.magnitude(place("Guard") - vector.create(x, 0, z)) < 0.4
+    end, 20)
+end
+
+-- Stands in the guard's doorway until it comes round the screen and looks that way.
+local function getSpotted(t: Test)
+    begin(t)
+    walkTo(t, 0, -5)
+    walkTo(t, -6, -5)
+    t:waitUntil(function()
+        return find("Alarm").isActiveInHierarchy
+    end, 20)
+    assert(guard().target == find("Player"))
+end
+
 return {
     ["the game is played from its title to its ending"] = function(t: Test)
         begin(t)
@@ -91,6 +112,44 @@ return {
         waitFor(t, "Hint")
         t:frames(90)
         assert(place("Player").z > -10.2 and find("Hinge").transform.rotation.y == 0)
+    end,
+
+    ["the guard walks its round while it sees no one"] = function(t: Test)
+        begin(t)
+        waitForGuardAt(t, -13, -8)
+        waitForGuardAt(t, -8.5, -8)
+        waitForGuardAt(t, -8.5, -2)
+        waitForGuardAt(t, -13, -2)
+        assert(not find("Alarm").isActiveInHierarchy)
+    end,
+
+    ["the guard chases the player round a wall, and hurts"] = function(t: Test)
+        getSpotted(t)
+        walkTo(t, -4.3, -5)
+        local wasHidden = false
+        t:waitUntil(function()
+            local eye = vector.create(0, 1, 0)
+            local hit = Physics.linecast(place("Guard") + eye, place("Player") + eye, { ignore = find("Guard") })
+            wasHidden = wasHidden or hit ~= nil and hit.entity.name == "West wall" and #guard().path > 1
+            return steer(t, -4.3, -9)
+        end)
+        assert(wasHidden)
+        t:waitUntil(function()
+            return Game.getVariable("health") == 75
+        end)
+        assert(place("Guard").x > -5)
+    end,
+
+    ["the guard gives up on a player who gets away, and goes back to its round"] = function(t: Test)
+        getSpotted(t)
+        t:press("sprint")
+        walkTo(t, 7, -5)
+        walkTo(t, 7, -1)
+        t:waitUntil(function()
+            return not find("Alarm").isActiveInHierarchy
+        end)
+        assert(place("Guard").x > -5 and guard().target == nil and Game.getVariable("health") == 100)
+        waitForGuardAt(t, -13, -2)
     end,
 
     ["the fireball hurts"] = function(t: Test)
