@@ -1,10 +1,12 @@
 //! How time and memory grow with the size of a scene, and with the length of a run.
 //!
-//! `--bulk` measures only the bulk work, and a word after it chooses rows by name. `--clips` measures only clips.
+//! `--bulk` measures only the bulk work, and a word after it chooses rows by name. `--clips` measures only clips,
+//! and `--navigation` only agents and their surface.
 
 mod bulk;
 #[path = "../common/mod.rs"]
 mod common;
+mod navigation;
 mod rows;
 
 use common::{Bench, Scores, median, megabytes, milliseconds, resident_megabytes};
@@ -218,6 +220,10 @@ fn main() -> ExitCode {
         clips_beside_scripts(&mut scores);
         return scores.finish();
     }
+    if arguments.iter().any(|it| it == "--navigation") {
+        navigation::run(&mut scores);
+        return scores.finish();
+    }
     if let Some(at) = arguments.iter().position(|it| it == "--bulk") {
         bulk_work(&mut scores, arguments.get(at + 1).map_or("", String::as_str));
         return scores.finish();
@@ -226,6 +232,7 @@ fn main() -> ExitCode {
     let long = Command::new(std::env::current_exe().unwrap()).arg("--long-runs").envs(EXACT_MEMORY).status().unwrap();
     sizes(&mut scores);
     clips_beside_scripts(&mut scores);
+    navigation::run(&mut scores);
     bulk_work(&mut scores, "");
     if long.success() { scores.finish() } else { ExitCode::FAILURE }
 }
