@@ -1,9 +1,11 @@
 //! The `cuelight` command.
 
 mod diff;
+mod diff_state;
 mod junit;
 mod merge;
 mod test;
+mod who;
 
 use crate::analysis::{self, Analyser, check_all};
 use crate::base::disk::{remedy_for, with_line_ends_of, write_text};
@@ -20,15 +22,15 @@ use cuelight_runtime::engine::luau::reference;
 use cuelight_runtime::engine::native::Natives;
 use cuelight_runtime::engine::why::{Question, Subject};
 use cuelight_runtime::files::Project;
-use cuelight_runtime::player::{self, Options, Session, exit_code, status_of, with_large_stack};
+use cuelight_runtime::player::{self, Inquiry, Options, Session, exit_code, status_of, with_large_stack};
 use cuelight_runtime::scene::{read_scene, write_scene};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-/// How long `why` plays if nothing else ends the run: ten seconds.
-const WHY_FRAMES: u32 = 600;
+/// How long `why` and `who` play if nothing else ends the run: ten seconds.
+const INQUIRY_FRAMES: u32 = 600;
 
 /// A 3D scene editor with one exact callback order, and a timeline of every callback.
 #[derive(Parser)]
@@ -106,8 +108,24 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Play without a window (600 frames, unless --frames or --replay), and list every change to a field
+    Who {
+        project: PathBuf,
+        /// The entity's path, such as Level/Coin, or its name
+        entity: String,
+        /// Such as position, Light.intensity, or a script's file stem and a path, as in gun.ammo[2].reserve
+        field: String,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Show where two traces first differ, and fail if they do
-    Diff { a: PathBuf, b: PathBuf },
+    Diff {
+        /// Play two recordings of this project instead, and name the first field that differs
+        #[arg(long, value_name = "PROJECT")]
+        state: Option<PathBuf>,
+        a: PathBuf,
+        b: PathBuf,
+    },
     /// Print the script API's reference, in Markdown
     Api {
         /// Print its Luau type definitions instead
@@ -195,7 +213,16 @@ fn perform(command: Command) -> Result<u8, Problem> {
             answer(open_project(&project)?, question, options)?;
             true
         }
-        Command::Diff { a, b } => {
+        Command::Who { project, entity, field, options } => {
+            who::list_writes(open_project(&project)?, &entity, &field, options)?;
+            true
+        }
+        Command::Diff { state: Some(project), a, b } => {
+            let (verdict, are_same) = diff_state::compare_runs(&open_project(&project)?, [&a, &b])?;
+            say(verdict);
+            are_same
+        }
+        Command::Diff { state: None, a, b } => {
             let difference = diff::first_difference(&a, &b)?;
             say(difference.as_deref().unwrap_or("The traces are the same."));
             difference.is_none()
@@ -227,14 +254,19 @@ fn export_game(project: &Project, player: &Player, folder: &Path) -> bool {
     }
 }
 
-/// Plays without a window, and prints the answer to a question about the last frame.
-fn answer(project: Project, question: Question, mut options: Options) -> Result<(), Problem> {
+/// Plays frame 0 of a run that has no window.
+fn start_inquiry(project: Project, inquiry: Inquiry, mut options: Options) -> Result<Session, Problem> {
     options.headless = true;
     if options.frames.is_none() && options.replay.is_none() {
-        options.frames = Some(WHY_FRAMES);
+        options.frames = Some(INQUIRY_FRAMES);
     }
     let setup = options.setup(Arc::new(project), Natives::default())?;
-    let mut session = Session::start(setup, &options, Some(question))?;
+    Session::start(setup, &options, Some(inquiry))
+}
+
+/// Plays without a window, and prints the answer to a question about the last frame.
+fn answer(project: Project, question: Question, options: Options) -> Result<(), Problem> {
+    let mut session = start_inquiry(project, Inquiry::Why(question), options)?;
     session.run_headless()?;
     let answer = session.game.answer().map_err(|error| Problem::in_file(session.game.scene_path(), &error));
     session.finish()?;

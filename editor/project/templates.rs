@@ -49,7 +49,7 @@ pub const SAMPLES: &[(&str, &str)] = &[
     ("hello", "A cube turned by a script, and a ball that falls through a trigger."),
     ("callback-order", "A small tree that prints the order in which it enters, is ready and exits."),
     ("playground", "A character, coins, a lift, and boxes to push and drag."),
-    ("find-the-bug", "Five planted faults to track down with the timeline."),
+    ("find-the-bug", "Seven planted faults to track down with the timeline and the debugger."),
 ];
 
 /// The folder of `STARTS` that has the files which all its starting points share.

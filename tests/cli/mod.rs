@@ -2,7 +2,10 @@
 
 mod analysis;
 mod commands;
+mod diff_state;
 mod export;
 mod gameplay_tests;
+mod log_points;
 mod merge;
 mod outputs;
+mod who;

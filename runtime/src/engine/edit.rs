@@ -2,6 +2,7 @@
 
 use super::Engine;
 use super::luau::Inspector;
+use super::writes::Writer;
 use crate::base::{Problem, Result};
 use crate::schema::{EntityRef, Id, Value};
 use crate::trace::Step;
@@ -25,7 +26,7 @@ impl Engine {
 
     /// Makes an edit while the game is held inside a frame.
     pub fn apply_edit(&self, edit: &Edit) {
-        if let Err(error) = edit.apply(self) {
+        if let Err(error) = self.writing_as(|| Writer::LiveEdit, || edit.apply(self)) {
             self.report(Problem::in_file("Inspector", &error).into_warning());
         }
     }

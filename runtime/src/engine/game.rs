@@ -89,6 +89,7 @@ impl Game {
             log: Log::new(setup.trace, setup.checksums),
             scripts: Scripts::new(vm, setup.natives),
             rules: Default::default(),
+            writes: Default::default(),
             assets,
             project,
         });

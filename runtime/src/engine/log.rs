@@ -5,6 +5,7 @@ use super::debug::Probe;
 use super::query_log::QueryLog;
 use super::reports::Reports;
 use super::why::{Explainer, Watch};
+use super::writes::Writer;
 use crate::base::Problem;
 use crate::trace::{Cause, Doer, Event, Label, Life, NOBODY, Note, NoteKind, Recorder, Verb};
 use crate::world::{ComponentKey, EntityKey, World};
@@ -61,6 +62,7 @@ impl Engine {
     /// Logs an entity that has been made, moved or renamed.
     pub(super) fn log_entity(&self, key: EntityKey) {
         self.witness(|watch, game| watch.note_entity(game, key));
+        self.offer_to_watches(key);
         let world = self.world();
         let mut recorder = self.recorder();
         let name = recorder.label(&world[key].name);
@@ -98,12 +100,12 @@ impl Engine {
     }
 
     /// Does `work` for a clip, so that the log names `site` where it would name the line of a script.
-    pub(super) fn acting_from<T>(&self, site: impl FnOnce() -> String, work: impl FnOnce() -> T) -> T {
+    pub(super) fn acting_from<T>(&self, site: impl Fn() -> String, work: impl FnOnce() -> T) -> T {
         if self.log.is_tracing() {
             let label = self.recorder().label(&site());
             self.log.clip_site.set(Some(label));
         }
-        let result = work();
+        let result = self.writing_as(|| Writer::Clip(Some(site())), work);
         self.log.clip_site.set(None);
         result
     }

@@ -18,6 +18,7 @@ mod scripts;
 mod step;
 mod systems;
 pub mod why;
+pub mod writes;
 
 pub use crate::systems::save::SaveSlot;
 pub use clock::Clock;
@@ -63,6 +64,7 @@ pub struct Engine {
     log: log::Log,
     scripts: scripts::Scripts,
     rules: rules::Rules,
+    writes: writes::Writes,
 }
 
 impl Engine {

@@ -2,6 +2,7 @@
 
 use super::dispatch::{agents, cameras, clips, contacts, input, joints, pointer};
 use super::luau::run_tweens;
+use super::writes::Writer;
 use super::{Clock, Engine, Moment};
 use crate::base::{Callback, Problem};
 use crate::systems::input::Event as InputEvent;
@@ -86,7 +87,7 @@ impl Engine {
 
         if !self.systems.animation.borrow().is_idle(&self.world()) {
             self.ensure_step(Step::Animation);
-            clips::deliver(self);
+            self.writing_as(|| Writer::Clip(None), || clips::deliver(self));
         }
         if !self.systems.tweens.borrow().is_idle() {
             self.ensure_step(Step::Animation);
@@ -94,7 +95,7 @@ impl Engine {
         }
         if !self.systems.field_tweens.borrow().is_idle() {
             self.ensure_step(Step::Animation);
-            self.run_field_tweens();
+            self.writing_as(|| Writer::Tween(None), || self.run_field_tweens());
         }
         self.run_system(&self.systems.particles, Some(Step::Animation));
 
@@ -121,6 +122,7 @@ impl Engine {
     }
 
     pub(super) fn begin_step(&self, step: Step) {
+        self.check_writes();
         self.clock.update(|clock| Clock { step, ..clock });
         self.recorder().push(Event::Step(step));
     }
@@ -134,6 +136,7 @@ impl Engine {
 
     pub(super) fn end_frame(&self) {
         self.check_handles();
+        self.check_writes();
         self.world.borrow_mut().update_matrices();
         self.systems.sounds.borrow_mut().assign_voices(&self.world());
         self.systems.ui.borrow_mut().refresh(&self.world(), &self.tick());

@@ -5,6 +5,7 @@ mod cli;
 #[cfg(feature = "window")]
 mod desktop;
 mod log;
+mod log_points;
 mod options;
 mod outputs;
 mod recording;
@@ -12,9 +13,10 @@ mod session;
 
 #[cfg(feature = "cli")]
 pub use cli::Player;
+pub use log_points::LogPoint;
 pub use options::Options;
 pub use outputs::{OutputKind, protected_file};
-pub use session::Session;
+pub use session::{Inquiry, Session};
 
 use crate::base::{Code, Problem};
 use crate::engine::native::Natives;

@@ -1,5 +1,6 @@
 //! What a run is asked to do.
 
+use super::LogPoint;
 use crate::base::{Code, Problem, ProjectPath};
 use crate::engine::native::Natives;
 use crate::engine::{SaveSlot, Setup};
@@ -51,6 +52,9 @@ pub struct Options {
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     #[cfg_attr(feature = "cli", arg(conflicts_with_all = ["scene", "dt", "seed", "input", "save", "record"]))]
     pub replay: Option<PathBuf>,
+    /// Print a message whenever a line is about to run, as in 'scripts/gun.luau:40 left={self.ammo}'. May be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE:LINE MESSAGE"))]
+    pub log: Vec<LogPoint>,
 }
 
 #[cfg(feature = "cli")]

@@ -2,11 +2,13 @@
 
 use super::Options;
 use super::log::print_error;
+use super::log_points::{LogPoints, Said};
 use super::recording::RecordingMode;
 #[cfg(feature = "gpu")]
 use crate::backend::gpu::{Gpu, Renderer};
 use crate::base::{Code, Problem};
 use crate::engine::why::Question;
+use crate::engine::writes::FieldPath;
 use crate::engine::{FrameInput, Game, Output, Setup};
 use crate::systems::input::Event;
 use crate::trace::JsonlWriter;
@@ -14,7 +16,15 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::rc::Rc;
 use std::time::Instant;
+
+/// What a run is played to find out.
+pub enum Inquiry {
+    Why(Question),
+    /// What changes a field.
+    Who(FieldPath),
+}
 
 pub struct Session {
     pub game: Game,
@@ -22,6 +32,7 @@ pub struct Session {
     /// Whether what scripts print is left out of standard output.
     quiet: bool,
     recording: RecordingMode,
+    log_points: Rc<LogPoints>,
     /// The events of `--input`, by frame.
     scripted: BTreeMap<u32, Vec<Event>>,
     trace: Option<JsonlWriter<BufWriter<File>>>,
@@ -44,14 +55,15 @@ pub(super) fn unwritable(path: &Path, error: impl std::fmt::Display) -> Problem 
 }
 
 impl Session {
-    /// Plays frame 0. With a question, the answer is all that goes to standard output.
-    pub fn start(mut setup: Setup, options: &Options, question: Option<Question>) -> Result<Self, Problem> {
+    /// Plays frame 0. With an inquiry, what scripts print is left out, so that the answer stands alone.
+    pub fn start(mut setup: Setup, options: &Options, inquiry: Option<Inquiry>) -> Result<Self, Problem> {
         let began = Instant::now();
         super::outputs::check(options, &setup)?;
         if let Ok(tiles) = setup.project.files.read(crate::files::pack::NAVIGATION) {
             crate::systems::navigation::use_shipped_tiles(&tiles);
         }
         let scripted = options.scripted_input()?;
+        let log_points = Rc::new(LogPoints::new(&options.log, &setup.project)?);
         let trace = options
             .trace
             .as_ref()
@@ -59,15 +71,23 @@ impl Session {
             .transpose()?;
         let mut recording = RecordingMode::prepare(&mut setup, options)?;
         let game = Game::new(setup)?;
-        let quiet = question.is_some();
-        if let Some(question) = question {
-            game.ask(question);
+        let quiet = inquiry.is_some();
+        if !options.log.is_empty() || matches!(inquiry, Some(Inquiry::Who(_))) {
+            game.debug_lines(log_points.clone())?;
+            // Following lines is slow, and must not make the watchdog stop a call that would have finished.
+            game.extend_time_budget(true);
+        }
+        match inquiry {
+            Some(Inquiry::Why(question)) => game.ask(question),
+            Some(Inquiry::Who(field)) => game.watch_fields(vec![field]),
+            None => {}
         }
         recording.play(&game, None)?;
         let mut session = Self {
             game,
             quiet,
             recording,
+            log_points,
             options: options.clone(),
             scripted,
             trace: trace.map(|file| JsonlWriter::new(BufWriter::new(file))),
@@ -121,15 +141,17 @@ impl Session {
 
     /// Prints what the game has said, and writes what it has logged.
     fn drain(&mut self) -> Result<(), Problem> {
-        for output in self.game.take_output() {
-            match output {
-                Output::Print(..) if self.quiet => {}
-                Output::Print(text, _) => _ = writeln!(std::io::stdout(), "{text}"),
-                Output::Problem { problem, .. } => {
+        for said in self.log_points.take_said(&self.game) {
+            match said {
+                Said::ByGame(Output::Print(..)) if self.quiet => {}
+                Said::ByGame(Output::Print(text, _)) | Said::ByLogPoint(text) => {
+                    _ = writeln!(std::io::stdout(), "{text}");
+                }
+                Said::ByGame(Output::Problem { problem, .. }) => {
                     self.problems.push((problem.place(), 1));
                     print_error(problem);
                 }
-                Output::Repeat { number, count } => self.problems[number].1 = count,
+                Said::ByGame(Output::Repeat { number, count }) => self.problems[number].1 = count,
             }
         }
         let chunk = self.game.take_trace();
@@ -146,6 +168,9 @@ impl Session {
         self.drain()?;
         for (place, count) in self.problems.iter().filter(|(_, count)| *count > 1) {
             print_error(format_args!("{place}: this happened {count} times"));
+        }
+        for warning in self.log_points.silent() {
+            print_error(warning);
         }
         if let Some((trace, path)) = self.trace.take().zip(self.options.trace.as_ref()) {
             trace.finish().map_err(|error| unwritable(path, error))?;

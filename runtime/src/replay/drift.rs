@@ -91,7 +91,7 @@ impl Recording {
     }
 
     /// The files that the run had used by this frame, and that have changed since.
-    fn changed_files(&self, frame: usize, project: &Project) -> Vec<&str> {
+    pub fn changed_files(&self, frame: usize, project: &Project) -> Vec<&str> {
         let reads: Vec<_> = self.frames[..=frame].iter().flat_map(|it| &it.files_read).collect();
         let mut changed = Vec::new();
         for (path, fingerprint) in &self.start.fingerprints {

@@ -108,6 +108,7 @@ impl Engine {
         seq: Option<Seq>,
         code: impl FnOnce() -> mlua::Result<T>,
     ) -> Result<T, Problem> {
+        self.check_writes();
         let traced = || match self.tracer() {
             Some(tracer) => tracer.run(self, code),
             None => code(),

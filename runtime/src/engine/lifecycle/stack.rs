@@ -54,6 +54,8 @@ pub(crate) enum Budget {
     Fine,
     /// An outer call is overdue, and control has yet to come back to it.
     OuterCallOverdue,
+    /// Fields are being watched, and are compared at every interrupt.
+    Watched,
     /// The innermost call must be stopped.
     Spent,
 }

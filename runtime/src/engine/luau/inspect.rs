@@ -17,6 +17,17 @@ pub(in crate::engine) struct Inspector<'a> {
     scripts: &'a Scripts,
 }
 
+/// What the entry of a table with this key is called.
+pub(super) fn key_name(world: &World, key: &LuaValue) -> String {
+    match (key, Handle::of(key)) {
+        (LuaValue::String(name), _) => name.to_string_lossy(),
+        (_, Some(Handle::Entity(key))) if let Some(entity) = world.get(key) => {
+            format!("[{} {}]", entity.name, entity.serial)
+        }
+        _ => format!("[{}]", describe(key)),
+    }
+}
+
 impl<'a> Inspector<'a> {
     pub fn new(world: &'a World, scripts: &'a Scripts) -> Self {
         Self { world, scripts }
@@ -46,13 +57,7 @@ impl<'a> Inspector<'a> {
 
     /// `open` holds the tables that this one is inside, and `count` is how many values have been shown so far.
     fn entries(&self, table: &Table, open: &mut Vec<Table>, count: &mut usize) -> Fields {
-        let name = |key: &LuaValue| match (key, Handle::of(key)) {
-            (LuaValue::String(name), _) => name.to_string_lossy(),
-            (_, Some(Handle::Entity(key))) if let Some(entity) = self.world.get(key) => {
-                format!("[{} {}]", entity.name, entity.serial)
-            }
-            _ => format!("[{}]", describe(key)),
-        };
+        let name = |key: &LuaValue| key_name(self.world, key);
         let mut entries: Vec<(String, LuaValue)> =
             table.pairs().flatten().take(MAX_ENTRIES).map(|(key, value)| (name(&key), value)).collect();
         if table.raw_len() > MAX_ENTRIES || !is_list(table) {
@@ -63,6 +68,26 @@ impl<'a> Inspector<'a> {
 
     fn inspected(&self, value: &LuaValue, open: &mut Vec<Table>, count: &mut usize) -> Value {
         *count += 1;
+        match self.plain_table(value) {
+            Some(table) if open.len() <= MAX_DEPTH && *count < MAX_VALUES && !open.contains(table) => {
+                open.push(table.clone());
+                let entries = self.entries(table, open, count);
+                open.pop();
+                Value::Map(entries)
+            }
+            _ => self.leaf(value),
+        }
+    }
+
+    /// The value, if it is a table whose entries are shown: one that is no script, signal or colour.
+    pub(super) fn plain_table<'v>(&self, value: &'v LuaValue) -> Option<&'v Table> {
+        let is_special =
+            |table| self.scripts.of_table(table).is_some() || self.vm().is_signal(table) || self.vm().is_color(table);
+        value.as_table().filter(|table| !is_special(table))
+    }
+
+    /// A value without its entries.
+    pub(super) fn leaf(&self, value: &LuaValue) -> Value {
         match value {
             LuaValue::Boolean(flag) => Value::Bool(*flag),
             LuaValue::String(text) => Value::Text(text.to_string_lossy()),
@@ -74,12 +99,6 @@ impl<'a> Inspector<'a> {
             }
             LuaValue::Table(table) if self.vm().is_signal(table) => Value::Raw("a signal".into()),
             LuaValue::Table(table) if self.vm().is_color(table) => to_kind(&Kind::Color, value).unwrap_or(Value::None),
-            LuaValue::Table(table) if open.len() <= MAX_DEPTH && *count < MAX_VALUES && !open.contains(table) => {
-                open.push(table.clone());
-                let entries = self.entries(table, open, count);
-                open.pop();
-                Value::Map(entries)
-            }
             _ => Value::Raw(describe(value)),
         }
     }
@@ -110,7 +129,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// The key of a table that [`Self::entries`] showed under this name.
-    fn key_in(&self, table: &Table, name: &str) -> Option<LuaValue> {
+    pub(super) fn key_in(&self, table: &Table, name: &str) -> Option<LuaValue> {
         let text = LuaValue::String(self.vm().lua.create_string(name).ok()?);
         let Some(inner) = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) else { return Some(text) };
         let serial = inner.rsplit(' ').next().and_then(|serial| serial.parse::<u32>().ok());

@@ -13,6 +13,7 @@ mod own_globals;
 mod positions;
 mod properties;
 pub mod reference;
+mod snapshot;
 mod vm;
 
 pub(super) use api::{
@@ -27,4 +28,5 @@ pub(super) use loader::ClassLoader;
 pub use loader::{ClassInfo, required_path};
 pub use own_globals::assigns_global;
 pub(crate) use properties::{check_property, check_source, empty_script, property_problem};
+pub(super) use snapshot::Snapshot;
 pub(super) use vm::{PassCursor, Vm};

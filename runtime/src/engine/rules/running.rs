@@ -192,7 +192,12 @@ impl Engine {
     }
 
     fn as_rule<T>(&self, step: RuleStep, row: Option<u32>, work: impl FnOnce() -> T) -> T {
-        self.lifecycle.calls.within(Work::Rule { step, row }, self.responsible_call(), work)
+        self.check_writes();
+        self.lifecycle.calls.within(Work::Rule { step, row }, self.responsible_call(), || {
+            let result = work();
+            self.check_writes();
+            result
+        })
     }
 
     pub(super) fn serial_in_log(&self, run: &Run) -> u32 {

@@ -8,6 +8,7 @@ use crate::engine::Engine;
 use crate::engine::lifecycle::{Limit, Wait};
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::{describe, field_named, named_entries, to_kind, to_lua};
+use crate::engine::writes::Writer;
 use crate::schema::{self, Kind};
 use crate::systems::tweens::{Easing, Timing, Track, TweenLink, TweenOwner};
 use mlua::{IntoLuaMulti, RegistryKey, Table, Value, WeakLua};
@@ -94,10 +95,13 @@ pub(crate) fn run_tweens(engine: &Engine) {
     let mut tweens = engine.systems.tweens.borrow_mut();
     tweens.advance(&engine.world(), &engine.tick());
     tweens.write_values(
-        |tween, field, value| match write_field(engine, &tween.target, field, value) {
-            Ok(_) => Ok(()),
-            Err(Fault::Refused(error)) => Err(error),
-            Err(Fault::Luau(_)) => refuse!("`{field}` cannot be written; tween a table that is not frozen"),
+        |tween, field, value| {
+            let writer = || Writer::Tween(tween.site.clone());
+            match engine.writing_as(writer, || write_field(engine, &tween.target, field, value)) {
+                Ok(_) => Ok(()),
+                Err(Fault::Refused(error)) => Err(error),
+                Err(Fault::Luau(_)) => refuse!("`{field}` cannot be written; tween a table that is not frozen"),
+            }
         },
         |tween, error| {
             let (file, line) = tween.site.clone().unzip();

@@ -14,7 +14,7 @@ mod variables;
 pub use evaluate::Message;
 pub use source::Source;
 pub use stack::{Site, StackFrame};
-pub(in crate::engine) use tracer::Tracer;
+pub(in crate::engine) use tracer::{StrandPlace, Tracer};
 pub use variables::{Extent, ValueKind, Variable};
 
 use crate::base::{Code, Problem};
@@ -60,6 +60,13 @@ pub trait LineObserver {
     fn observe(&self, engine: &Engine, probe: Probe) -> bool;
 }
 
+/// For a game whose lines are needed only to name those that write a field.
+impl LineObserver for () {
+    fn observe(&self, _: &Engine, _: Probe) -> bool {
+        false
+    }
+}
+
 impl Game {
     /// Makes the project's scripts run interpreted, and shows their lines to `observer`. Call this before
     /// [`Self::load`].
@@ -76,6 +83,11 @@ impl Game {
 impl Engine {
     pub(in crate::engine) fn tracer(&self) -> Option<&Tracer> {
         self.scripts.vm.tracer()
+    }
+
+    /// Where the innermost work's script code is, if it has any.
+    pub(in crate::engine) fn strand_place(&self) -> Option<StrandPlace> {
+        self.tracer()?.place(self.depth())
     }
 
     /// Whether the observer is shown every line, or only those that are armed.

@@ -39,6 +39,13 @@ pub(super) struct Strand {
     pub is_coroutine: bool,
 }
 
+/// A strand, and the depth of its stack at this moment.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct StrandPlace {
+    pub strand: u64,
+    pub depth: u32,
+}
+
 pub(crate) struct Tracer {
     observer: Rc<dyn LineObserver>,
     pub(super) sources: RefCell<Vec<Rc<Source>>>,
@@ -128,6 +135,12 @@ impl Tracer {
         self.last_call.set(1 << 63 | u64::from(frame) << 31);
     }
 
+    /// The innermost strand, if it belongs to the innermost of so many works.
+    pub(super) fn place(&self, works: usize) -> Option<StrandPlace> {
+        let strand = self.strands.borrow().last().copied().filter(|strand| strand.works == works)?;
+        Some(StrandPlace { strand: strand.id, depth: strand.thread.depth() })
+    }
+
     pub(super) fn mode(&self) -> Mode {
         self.mode.get()
     }
@@ -163,6 +176,7 @@ impl Tracer {
         let strand = Strand { id, thread, base: thread.depth(), works: engine.depth(), is_coroutine: false };
         self.strands.borrow_mut().push(strand);
         let result = hooks::reporting_to(engine, code);
+        engine.check_writes();
         self.strands.borrow_mut().pop();
         if let Some(panic) = self.panic.take() {
             resume_unwind(panic);
@@ -196,6 +210,7 @@ impl Tracer {
         let Some(strand) = self.strands.borrow_mut().pop_if(|strand| strand.is_coroutine) else { return };
         if has_ended {
             self.coroutines.borrow_mut().remove(&strand.thread);
+            engine.forget_lines_of(strand.id);
             if self.reports_every_line.get() {
                 self.notice_from_hook(engine, Probe::StrandEnded(strand.id));
             }
@@ -217,7 +232,7 @@ impl Tracer {
     pub(super) fn reach_line(&self, engine: &Engine, thread: ActiveThread, function: i32, line: u32) {
         let Some(source) = self.source_of(function) else { return };
         self.lines_run.update(|count| count + 1);
-        if source.note_run(line) || self.reports_every_line.get() {
+        if source.note_run(line) || self.reports_every_line.get() || engine.is_watching_fields() {
             self.notice_from_hook(engine, Probe::Line(self.line(source, line, thread.depth())));
         }
     }
@@ -251,6 +266,15 @@ impl Tracer {
     }
 
     fn show(&self, engine: &Engine, probe: Probe) {
+        match &probe {
+            Probe::Line(line) if engine.is_watching_fields() => {
+                engine.check_writes_before(line);
+                if !self.reports_every_line.get() && !line.source.is_armed(line.line) {
+                    return;
+                }
+            }
+            _ => engine.check_writes(),
+        }
         if self.observer.observe(engine, probe) {
             engine.lifecycle.calls.reset_ticks();
         }

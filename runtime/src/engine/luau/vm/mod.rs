@@ -153,7 +153,13 @@ impl Vm {
             vm.out_of_memory_site.get_or_init(|| vm.site());
             return Budget::Spent;
         }
-        engine.check_budget(has_ticked)
+        match engine.check_budget(has_ticked) {
+            Budget::Fine if engine.is_watching_fields() => {
+                engine.check_writes_in_interrupt();
+                Budget::Watched
+            }
+            verdict => verdict,
+        }
     }
 
     pub fn begin_frame(&self, frame: u32) {

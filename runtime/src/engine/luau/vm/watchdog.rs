@@ -71,7 +71,7 @@ impl Watchdog {
                 slot.store(0, SeqCst);
                 Ok(VmState::Continue)
             }
-            Budget::OuterCallOverdue => Ok(VmState::Continue),
+            Budget::OuterCallOverdue | Budget::Watched => Ok(VmState::Continue),
             // The interrupt stays set, so that no `pcall` can outlast it.
             Budget::Spent => Err(mlua::Error::runtime("the script ran for too long")),
         });
