@@ -40,8 +40,10 @@ struct Armed {
 
 /// Something for standard output or standard error.
 pub(super) enum Said {
-    ByGame(Output),
-    ByLogPoint(String),
+    Game(Output),
+    LogPoint(String),
+    /// A recording is damaged, or its replay has drifted.
+    Replay(Box<Problem>),
 }
 
 #[derive(Default)]
@@ -68,7 +70,7 @@ impl LogPoints {
     /// What the game and the points have said since the last call, in order.
     pub fn take_said(&self, engine: &Engine) -> Vec<Said> {
         let mut said = self.said.take();
-        said.extend(engine.take_output().into_iter().map(Said::ByGame));
+        said.extend(engine.take_output().into_iter().map(Said::Game));
         said
     }
 
@@ -96,7 +98,7 @@ impl LineObserver for LogPoints {
             let message = engine.interpolate(&armed.point.message).text;
             let text = format!("frame {}  {}:{}  {message}", engine.clock().frame, at.source.path, at.line);
             let mut said = self.take_said(engine);
-            said.push(Said::ByLogPoint(text.trim_end().to_owned()));
+            said.push(Said::LogPoint(text.trim_end().to_owned()));
             self.said.replace(said);
         }
         false

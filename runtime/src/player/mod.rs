@@ -9,6 +9,7 @@ mod log_points;
 mod options;
 mod outputs;
 mod recording;
+mod remote;
 mod session;
 
 #[cfg(feature = "cli")]
@@ -16,9 +17,11 @@ pub use cli::Player;
 pub use log_points::LogPoint;
 pub use options::Options;
 pub use outputs::{OutputKind, protected_file};
+pub use remote::{Remote, Report};
 pub use session::{Inquiry, Session};
 
 use crate::base::{Code, Problem};
+use crate::engine::Setup;
 use crate::engine::native::Natives;
 use crate::files::Project;
 use std::process::ExitCode;
@@ -31,10 +34,14 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 /// Returns the status that the program should exit with.
 pub fn play(project: Project, options: &Options, natives: Natives) -> Result<u8, Problem> {
-    let setup = options.setup(Arc::new(project), natives)?;
+    play_for(None, options.setup(Arc::new(project), natives)?, options)
+}
+
+/// As [`play`], for a caller that wants something of the run.
+pub fn play_for(inquiry: Option<Inquiry>, setup: Setup, options: &Options) -> Result<u8, Problem> {
     if !options.headless {
         #[cfg(feature = "window")]
-        return desktop::play(setup, options);
+        return desktop::play(setup, options, inquiry);
         #[cfg(not(feature = "window"))]
         return Err(Problem::error(
             Code::Unavailable,
@@ -43,7 +50,7 @@ pub fn play(project: Project, options: &Options, natives: Natives) -> Result<u8,
         ));
     }
     with_large_stack(|| {
-        let mut session = Session::start(setup, options, None)?;
+        let mut session = Session::start(setup, options, inquiry)?;
         session.run_headless()?;
         session.finish()
     })

@@ -1,7 +1,6 @@
 //! `--record` and `--replay`.
 
 use super::Options;
-use super::log::print_error;
 use super::session::unwritable;
 use crate::base::{Code, Problem};
 use crate::engine::{FrameInput, Game, Setup};
@@ -23,6 +22,8 @@ pub(super) struct Replay {
     played: usize,
     is_damaged: bool,
     has_drifted: bool,
+    /// The damage and the drift, until they have been told.
+    faults: Vec<Problem>,
 }
 
 impl RecordingMode {
@@ -36,9 +37,6 @@ impl RecordingMode {
         let (recording, fault) = Recording::open(&path)?;
         *setup = Setup { natives: setup.natives.clone(), ..recording.setup(&setup.project)? };
         let is_damaged = fault.as_ref().is_some_and(Problem::is_error);
-        if let Some(fault) = fault {
-            print_error(fault);
-        }
         Ok(Self::Replay(Box::new(Replay {
             path,
             recording,
@@ -46,18 +44,26 @@ impl RecordingMode {
             played: 0,
             is_damaged,
             has_drifted: false,
+            faults: fault.into_iter().collect(),
         })))
     }
 
     /// Plays a frame, or frame 0 if there is no input. A replay ignores `input`, and uses what was recorded.
-    pub fn play(&mut self, game: &Game, input: Option<FrameInput>) -> Result<(), Problem> {
+    /// Returns the frame, unless a replay has none left.
+    pub fn play(&mut self, game: &Game, input: Option<FrameInput>) -> Result<Option<RecordedFrame>, Problem> {
         match self {
-            Self::Off => RecordedFrame::perform(game, input).map(drop),
+            Self::Off => RecordedFrame::perform(game, input).map(Some),
             Self::Record(path, writer) => {
-                writer.frame(&RecordedFrame::perform(game, input)?).map_err(|error| unwritable(path, error))
+                let frame = RecordedFrame::perform(game, input)?;
+                writer.frame(&frame).map_err(|error| unwritable(path, error))?;
+                Ok(Some(frame))
             }
             Self::Replay(replay) => replay.play(game),
         }
+    }
+
+    pub fn take_faults(&mut self) -> Vec<Problem> {
+        if let Self::Replay(replay) = self { std::mem::take(&mut replay.faults) } else { Vec::new() }
     }
 
     pub fn has_run_out(&self) -> bool {
@@ -75,9 +81,9 @@ impl RecordingMode {
 }
 
 impl Replay {
-    fn play(&mut self, game: &Game) -> Result<(), Problem> {
+    fn play(&mut self, game: &Game) -> Result<Option<RecordedFrame>, Problem> {
         let number = self.played;
-        let Some(frame) = self.recording.frames.get(number) else { return Ok(()) };
+        let Some(frame) = self.recording.frames.get(number) else { return Ok(None) };
         game.set_observer(self.replayer.clone());
         let checksum = self.replayer.play(game, number, frame, None)?;
         self.played += 1;
@@ -90,8 +96,8 @@ impl Replay {
                 .or_else(|| self.recording.early_end(number, game))
         {
             self.has_drifted = true;
-            print_error(Problem::error(Code::ReplayDrift, self.path.display(), drift));
+            self.faults.push(Problem::error(Code::ReplayDrift, self.path.display(), drift));
         }
-        Ok(())
+        Ok(Some(frame.clone()))
     }
 }

@@ -4,12 +4,14 @@ use super::Options;
 use super::log::print_error;
 use super::log_points::{LogPoints, Said};
 use super::recording::RecordingMode;
+use super::remote::{Remote, Report, Turn};
 #[cfg(feature = "gpu")]
 use crate::backend::gpu::{Gpu, Renderer};
 use crate::base::{Code, Problem};
 use crate::engine::why::Question;
 use crate::engine::writes::FieldPath;
 use crate::engine::{FrameInput, Game, Output, Setup};
+use crate::replay::{RecordedFrame, Start};
 use crate::systems::input::Event;
 use crate::trace::JsonlWriter;
 use std::collections::BTreeMap;
@@ -24,6 +26,8 @@ pub enum Inquiry {
     Why(Question),
     /// What changes a field.
     Who(FieldPath),
+    /// Whatever a debugger asks.
+    Debug(Remote),
 }
 
 pub struct Session {
@@ -33,6 +37,9 @@ pub struct Session {
     quiet: bool,
     recording: RecordingMode,
     log_points: Rc<LogPoints>,
+    remote: Option<Remote>,
+    /// Whether the debugger has ended the run.
+    is_dismissed: bool,
     /// The events of `--input`, by frame.
     scripted: BTreeMap<u32, Vec<Event>>,
     trace: Option<JsonlWriter<BufWriter<File>>>,
@@ -70,6 +77,9 @@ impl Session {
             .map(|path| File::create(path).map_err(|error| unwritable(path, error)))
             .transpose()?;
         let mut recording = RecordingMode::prepare(&mut setup, options)?;
+        if let Some(Inquiry::Debug(remote)) = &inquiry {
+            (remote.report)(Report::Began(Start::of(&setup)));
+        }
         let game = Game::new(setup)?;
         let quiet = inquiry.is_some();
         if !options.log.is_empty() || matches!(inquiry, Some(Inquiry::Who(_))) {
@@ -77,17 +87,21 @@ impl Session {
             // Following lines is slow, and must not make the watchdog stop a call that would have finished.
             game.extend_time_budget(true);
         }
+        let mut remote = None;
         match inquiry {
             Some(Inquiry::Why(question)) => game.ask(question),
             Some(Inquiry::Who(field)) => game.watch_fields(vec![field]),
+            Some(Inquiry::Debug(given)) => remote = Some(given),
             None => {}
         }
-        recording.play(&game, None)?;
+        let loading = recording.play(&game, None)?;
         let mut session = Self {
             game,
             quiet,
             recording,
             log_points,
+            remote,
+            is_dismissed: false,
             options: options.clone(),
             scripted,
             trace: trace.map(|file| JsonlWriter::new(BufWriter::new(file))),
@@ -98,12 +112,13 @@ impl Session {
             #[cfg(feature = "gpu")]
             gpu: None,
         };
-        session.drain()?;
+        session.drain(loading)?;
         Ok(session)
     }
 
     pub fn is_over(&self) -> bool {
         self.game.wants_to_end()
+            || self.is_dismissed
             || self.recording.has_run_out()
             || self.options.frames.is_some_and(|frames| self.game.clock().frame >= frames)
     }
@@ -112,9 +127,18 @@ impl Session {
         self.options.replay.is_some()
     }
 
+    /// Whether the next frame may be played. This waits a little for a debugger that is holding the game.
+    pub(super) fn wait_for_turn(&mut self) -> bool {
+        let turn = self.remote.as_ref().map_or(Turn::Play, Remote::wait_for_turn);
+        self.is_dismissed = turn == Turn::End;
+        turn == Turn::Play
+    }
+
     pub fn run_headless(&mut self) -> Result<(), Problem> {
         while !self.is_over() {
-            self.frame(FrameInput::lasting(super::FIXED_DT))?;
+            if self.wait_for_turn() {
+                self.frame(FrameInput::lasting(super::FIXED_DT))?;
+            }
         }
         Ok(())
     }
@@ -135,24 +159,34 @@ impl Session {
         if let Some(events) = self.scripted.remove(&(self.game.clock().frame + 1)) {
             input.events.extend(events);
         }
-        self.recording.play(&self.game, Some(input))?;
-        self.drain()
+        let played = self.recording.play(&self.game, Some(input))?;
+        self.drain(played)
     }
 
     /// Prints what the game has said, and writes what it has logged.
-    fn drain(&mut self) -> Result<(), Problem> {
-        for said in self.log_points.take_said(&self.game) {
+    fn drain(&mut self, played: Option<RecordedFrame>) -> Result<(), Problem> {
+        let faults = self.recording.take_faults().into_iter();
+        let faults = faults.map(|problem| Said::Replay(Box::new(problem)));
+        for said in faults.chain(self.log_points.take_said(&self.game)) {
             match said {
-                Said::ByGame(Output::Print(..)) if self.quiet => {}
-                Said::ByGame(Output::Print(text, _)) | Said::ByLogPoint(text) => {
+                Said::Game(output) if let Some(remote) = &self.remote => (remote.report)(Report::Said(output)),
+                Said::Replay(problem) if let Some(remote) = &self.remote => {
+                    (remote.report)(Report::Said(Output::Problem { number: usize::MAX, problem: *problem }));
+                }
+                Said::Replay(problem) => print_error(problem),
+                Said::Game(Output::Print(..)) if self.quiet => {}
+                Said::Game(Output::Print(text, _)) | Said::LogPoint(text) => {
                     _ = writeln!(std::io::stdout(), "{text}");
                 }
-                Said::ByGame(Output::Problem { problem, .. }) => {
+                Said::Game(Output::Problem { problem, .. }) => {
                     self.problems.push((problem.place(), 1));
                     print_error(problem);
                 }
-                Said::ByGame(Output::Repeat { number, count }) => self.problems[number].1 = count,
+                Said::Game(Output::Repeat { number, count }) => self.problems[number].1 = count,
             }
+        }
+        if let Some((remote, frame)) = self.remote.as_ref().zip(played) {
+            (remote.report)(Report::Played(frame));
         }
         let chunk = self.game.take_trace();
         let Some((trace, path)) = self.trace.as_mut().zip(self.options.trace.as_ref()) else { return Ok(()) };
@@ -165,7 +199,7 @@ impl Session {
         // A screenshot that fails must not keep the other files from being written.
         let screenshot = self.options.screenshot.as_ref().map(|path| self.screenshot(path));
         self.game.close();
-        self.drain()?;
+        self.drain(None)?;
         for (place, count) in self.problems.iter().filter(|(_, count)| *count > 1) {
             print_error(format_args!("{place}: this happened {count} times"));
         }

@@ -26,12 +26,12 @@ use winit::window::WindowId;
 /// How long a replay may keep its window from answering, while it waits for a long frame or catches up on slow ones.
 const MAX_UNRESPONSIVE: Duration = Duration::from_millis(100);
 
-pub(super) fn play(setup: Setup, options: &Options) -> Result<u8, Problem> {
+pub(super) fn play(setup: Setup, options: &Options, inquiry: Option<super::Inquiry>) -> Result<u8, Problem> {
     let events = EventLoop::new().map_err(|_| no_window("there is no display"))?;
     let playing = Playing {
         #[cfg(feature = "watch")]
         hot_reload: hot_reload::HotReload::start(&setup.project.files),
-        session: Session::start(setup, options, None)?,
+        session: Session::start(setup, options, inquiry)?,
         window: None,
         input: input::WindowInput::default(),
         #[cfg(feature = "gamepad")]
@@ -66,6 +66,9 @@ struct Playing {
 impl Playing {
     /// Advances the game, shows it, and waits if the display has not.
     fn frame(&mut self) -> Result<(), Problem> {
+        if !self.session.wait_for_turn() {
+            return self.hold();
+        }
         let began = Instant::now();
         let dt = self.frame_began.replace(began).map_or(FIXED_DT, |last| FrameInput::measured(began - last));
         let input = self.gather_input(dt);
@@ -89,6 +92,16 @@ impl Playing {
         let length = self.pace.until_next_frame().clamp(least, MAX_UNRESPONSIVE);
         std::thread::sleep(length.saturating_sub(began.elapsed()));
         Ok(())
+    }
+
+    /// Shows a game that its debugger holds, in silence and with the pointer free. No time passes for it.
+    fn hold(&mut self) -> Result<(), Problem> {
+        self.frame_began = None;
+        #[cfg(feature = "audio")]
+        self.speakers.follow(&[]);
+        let Some(window) = &mut self.window else { return Ok(()) };
+        window.set_captured(false);
+        window.present(&self.session.game).map(drop)
     }
 
     /// Does what scripts have asked of the window, the clipboard and the gamepads. A replay leaves those alone.
