@@ -1,5 +1,6 @@
 //! Play: a game on its own thread, and all that the editor keeps of its run.
 
+pub mod changes;
 pub mod console;
 pub mod debugger;
 mod driver;

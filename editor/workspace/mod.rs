@@ -26,7 +26,7 @@ pub use exporting::{ExportStatus, Exporter};
 pub use index::ProjectIndex;
 pub use notices::{Notice, Notices};
 pub use script_help::{Lookup, ScriptHelp};
-pub use session::{PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
+pub use session::{NamedField, PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
 pub use tabs::Tabs;
 pub use testing::{TestResult, TestRunner};
 pub use walkable::{BuiltSurface, WalkableSurfaces};

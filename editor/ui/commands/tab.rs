@@ -61,6 +61,7 @@ tabs! {
     Problems: Icon::TriangleAlert, Region::Bottom;
     Tests: Icon::FlaskConical, Region::Bottom;
     Breakpoints: Icon::OctagonPause, Region::Bottom;
+    Changes: Icon::Footprints, Region::Bottom;
     Profile: Icon::Gauge, Region::Bottom;
 }
 

@@ -3,6 +3,7 @@
 pub mod animation;
 pub mod assets;
 pub mod breakpoints;
+pub mod changes;
 pub mod console;
 pub mod game;
 pub mod hierarchy;

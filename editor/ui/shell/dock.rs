@@ -6,8 +6,8 @@ use crate::ui::commands::{Queue, Tab, WindowCommand};
 use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::panels::{
-    animation, assets, breakpoints, console, game, hierarchy, history, inspector, problems, profile, scene, script,
-    settings, tests, timeline,
+    animation, assets, breakpoints, changes, console, game, hierarchy, history, inspector, problems, profile, scene,
+    script, settings, tests, timeline,
 };
 use crate::workspace::Workspace;
 use eframe::egui::accesskit::Role;
@@ -27,6 +27,7 @@ pub struct Panels {
     pub assets: assets::AssetBrowser,
     pub script: script::ScriptEditor,
     console: console::ConsolePanel,
+    changes: changes::ChangesPanel,
     problems: problems::ProblemsPanel,
     tests: tests::TestsPanel,
     breakpoints: breakpoints::BreakpointsPanel,
@@ -90,6 +91,7 @@ impl TabViewer for Dock<'_> {
             Tab::Problems => panels.problems.ui(ui, work, queue),
             Tab::Tests => panels.tests.ui(ui, work, queue),
             Tab::Breakpoints => panels.breakpoints.ui(ui, work, queue),
+            Tab::Changes => panels.changes.ui(ui, work, queue),
             Tab::Profile => profile::ui(ui, work, queue),
         }
     }

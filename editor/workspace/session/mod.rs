@@ -3,10 +3,12 @@
 mod audition;
 mod pending_edits;
 pub(super) mod run_files;
+mod who_changed;
 mod why_not;
 
 pub use pending_edits::{PendingEdit, PendingEdits};
 pub use run_files::RunFormat;
+pub use who_changed::{NamedField, WhoChanged};
 pub use why_not::WhyNot;
 
 use super::{Notices, OpenDocuments};
@@ -35,6 +37,7 @@ pub struct PlaySession {
     /// The scene to show again once a run of the main scene is over.
     left_scene: Option<ProjectPath>,
     why_not: WhyNot,
+    who_changed: WhoChanged,
     pending_edits: PendingEdits,
     speakers: Speakers,
     audition: Option<audition::Audition>,
@@ -50,6 +53,7 @@ impl PlaySession {
             start_place: None,
             left_scene: None,
             why_not: WhyNot::new(tasks),
+            who_changed: WhoChanged::new(tasks),
             pending_edits: PendingEdits::default(),
             speakers: Speakers::default(),
             audition: None,
@@ -95,6 +99,21 @@ impl PlaySession {
     pub fn ask(&mut self, question: Question) {
         if let Some(run) = &self.run {
             self.why_not.ask(question, run);
+        }
+    }
+
+    pub fn who_changed(&self) -> &WhoChanged {
+        &self.who_changed
+    }
+
+    pub fn ask_who_changed(&mut self, field: NamedField) {
+        self.who_changed.choose(field);
+    }
+
+    /// Searches the run, as far as it has come, for the changes to the field that was asked about.
+    pub fn search_for_changes(&mut self) {
+        if let Some(run) = &self.run {
+            self.who_changed.search(run);
         }
     }
 
@@ -167,6 +186,7 @@ impl PlaySession {
         // The old game must have written its saved game before the new one reads it.
         self.run = None;
         self.why_not.clear();
+        self.who_changed.clear();
         self.run.insert(Run::start(launch, edits, &self.debug_settings, &self.tasks))
     }
 
@@ -277,6 +297,7 @@ impl PlaySession {
             let was_live = run.is_live();
             run.tick(&self.debug_settings, inspected, is_dragging, notices.console_mut());
             self.why_not.tick(run, is_dragging);
+            self.who_changed.tick();
             if was_live && !run.is_live() {
                 self.pending_edits = PendingEdits::new(&run.take_edits(), scene, catalog);
                 show_last_error(notices);

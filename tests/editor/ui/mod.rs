@@ -5,6 +5,7 @@ mod asset_views;
 mod assets;
 mod behaviours;
 mod building;
+mod changes;
 mod components;
 mod debugging;
 mod end_to_end;

@@ -15,6 +15,7 @@ impl Form<'_> {
             items.push(("Revert to prefab".into(), Icon::Undo2, FieldAction::Revert));
         }
         if self.offers_breakpoints {
+            items.push(("Who changed this?".into(), Icon::Footprints, FieldAction::WhoChanged(slot.path.clone())));
             items.push(("Break on change".into(), Icon::OctagonPause, FieldAction::BreakOnChange));
         }
         if self.offers_plots {

@@ -42,6 +42,8 @@ pub enum FieldAction {
     /// Writes an override into its prefab.
     Apply,
     BreakOnChange,
+    /// Lists the changes to the part of the field that the path leads to.
+    WhoChanged(Vec<PathStep>),
     /// Sets a key in the open clip, or deletes the one at the playhead.
     ToggleKey,
     /// Plots the number that the path leads to on the timeline.
@@ -57,7 +59,7 @@ pub struct Form<'a> {
     pub owner: &'a str,
     /// Whether the field is the entity's own, comes from a prefab, or overrides the prefab.
     pub override_state: OverrideState,
-    /// Whether a field's context menu has "Break on change".
+    /// Whether a field's context menu has "Who changed this?" and "Break on change".
     pub offers_breakpoints: bool,
     /// Whether a number's context menu can plot it.
     pub offers_plots: bool,

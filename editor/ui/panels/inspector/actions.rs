@@ -8,7 +8,8 @@ use crate::play::history::Plot;
 use crate::play::{BreakCondition, Breakpoint};
 use crate::ui::kit::form::FieldAction;
 use crate::ui::kit::format::sentence_case;
-use crate::workspace::Workspace;
+use crate::workspace::{NamedField, Workspace};
+use cuelight_runtime::engine::writes::{FieldPath, Owner, Whose};
 use cuelight_runtime::schema::{Field, Value};
 
 /// Edits go to all the `owners`. Applying to a prefab, breaking and plotting concern only the first.
@@ -43,12 +44,36 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
         FieldAction::Apply => work.actions().apply_override(field_ref(primary, name)),
         FieldAction::ToggleKey => work.toggle_key(&primary.entity, primary.component, name),
         FieldAction::BreakOnChange => break_on_change(work, primary, name),
+        FieldAction::WhoChanged(path) => {
+            if let Some(field) = named_field(work, primary, name, &path) {
+                work.session_mut().ask_who_changed(field);
+            }
+        }
         FieldAction::Plot(path) => plot(work, primary, name, path),
     }
 }
 
 pub(super) fn field_ref<'a>(owner: &'a FieldOwner, field: &'a str) -> FieldRef<'a> {
     FieldRef { entity: &owner.entity, component: owner.component, field }
+}
+
+/// The part of a field that a path leads to, in the engine's terms.
+fn named_field(work: &Workspace, owner: &FieldOwner, field: &str, path: &[PathStep]) -> Option<NamedField> {
+    let world = work.world();
+    let entity = &world[world.by_id(&owner.entity)?];
+    let inner = path.iter().map(|step| match step {
+        PathStep::Axis(axis) => ["x", "y", "z"][*axis].to_owned(),
+        PathStep::Name(name) => name.clone(),
+        PathStep::Item(index) => format!("[{}]", index + 1),
+    });
+    let path = FieldPath {
+        entity: Whose::Id(owner.entity.clone()),
+        owner: owner.component.map_or(Owner::Entity, Owner::Index),
+        steps: [field.to_owned()].into_iter().chain(inner).collect(),
+    };
+    let component = owner.component.and_then(|index| entity.components().get(index));
+    let text = path.in_words(component.map_or("", |&key| world[key].data.name()));
+    Some(NamedField { path, entity: entity.name.to_string(), text })
 }
 
 fn break_on_change(work: &mut Workspace, owner: &FieldOwner, field: &str) {

@@ -257,8 +257,10 @@ impl Inspector<'_> {
     }
 
     fn queue_action(&mut self, component: Option<&SharedComponent>, field: &Field, action: FieldAction) {
-        if let FieldAction::Plot(_) = action {
-            self.queue.push(WindowCommand::Show(Tab::Timeline));
+        match action {
+            FieldAction::Plot(_) => self.queue.push(WindowCommand::Show(Tab::Timeline)),
+            FieldAction::WhoChanged(_) => self.queue.push(WindowCommand::Show(Tab::Changes)),
+            _ => {}
         }
         // The owners are found here, because another panel may change the selection before the queue is run.
         let owners = field_owners(self.work, component);

@@ -107,9 +107,9 @@ impl FieldPath {
         Ok(Self { entity, owner: Owner::Named(steps.remove(0)), steps })
     }
 
-    /// The steps as they are written, such as `ammo[2].reserve`.
-    pub fn steps_in_words(&self) -> String {
-        let text: String = self.steps.iter().map(|step| step_in_words(step)).collect();
+    /// The steps as they are written after their component's name, such as `gun.ammo[2].reserve`.
+    pub fn in_words(&self, component: &str) -> String {
+        let text = self.steps.iter().fold(component.to_owned(), |text, step| text + &step_in_words(step));
         text.trim_start_matches('.').to_owned()
     }
 
@@ -168,10 +168,10 @@ impl FieldPath {
             let outer = Self { steps: self.steps[..length].to_vec(), ..self.clone() };
             if let Ok(Value::Map(fields) | Value::Record(fields)) = outer.read(world, scripts, &storage) {
                 let remedy = suggest(&self.steps[length], fields.iter().map(|(name, _)| &**name));
-                return Error::new(format!("`{}` has been nil all through the run; {remedy}", self.steps_in_words()));
+                return Error::new(format!("`{}` has been nil all through the run; {remedy}", self.in_words("")));
             }
         }
-        Error::new(format!("`{}` has been nil all through the run; check its spelling", self.steps_in_words()))
+        Error::new(format!("`{}` has been nil all through the run; check its spelling", self.in_words("")))
     }
 }
 
