@@ -15,8 +15,9 @@ mod rerun;
 mod run;
 mod tape;
 mod transport;
+pub mod travel;
 
-pub use debugger::{BreakCondition, Breakpoint, DebugSettings, StepSize};
+pub use debugger::{BreakCondition, Breakpoint, DebugSettings, LineBreakpoint, StepSize};
 pub use launch::{Launch, LaunchMode};
 pub use link::{FrameOutput, Pause};
 pub use live_history::{LiveEdit, LiveEdits};

@@ -63,6 +63,12 @@ impl Playhead {
         }
     }
 
+    /// Shows the world as it was at a stop inside a frame.
+    pub fn show(&mut self, frame: u32, world: Mirror) {
+        self.tasks.forget::<SeekFrame>();
+        self.past = Some(PastFrame { frame, mirror: Some(world), is_seek_started: true });
+    }
+
     pub fn return_to_present(&mut self) {
         self.tasks.forget::<SeekFrame>();
         self.past = None;

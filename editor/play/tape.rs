@@ -64,6 +64,11 @@ impl Tape {
         self.replayed = None;
     }
 
+    /// Whether the run is a recording that has not been played on from.
+    pub fn is_replay(&self) -> bool {
+        self.replayed.is_some()
+    }
+
     pub fn project(&self) -> &Arc<Project> {
         &self.project
     }

@@ -81,6 +81,13 @@ impl Transport {
         is_steerable
     }
 
+    /// Keeps the time for which the game is held back out of its next frame.
+    pub fn hold_back(&mut self) {
+        if !self.is_waiting {
+            self.last_advance = None;
+        }
+    }
+
     pub fn begin_stopping(&mut self) {
         self.state = PlayState::Stopping;
     }

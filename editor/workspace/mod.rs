@@ -38,6 +38,7 @@ use crate::documents::scene::{Destination, Placeable, SceneDocument, StartPlace,
 use crate::documents::script::{check_scripts, unsaved_sources};
 use crate::documents::{Action, AnyDocument, Direction};
 use crate::play::history::Mirror;
+use crate::play::travel::Move;
 use crate::play::{PlayState, Run, StepSize};
 use crate::project::export::Platform;
 use crate::project::import::Import;
@@ -307,7 +308,9 @@ impl Workspace {
         documents.assets().set_fonts(&project.settings);
         check_scripts(documents.scripts_mut(), &project, index.analyser(), tasks);
         script_help.take_results();
-        session.reload(&project.files, index.take_changed());
+        let changed = index.take_changed();
+        session.follow_scripts(documents, &changed);
+        session.reload(&project.files, changed);
         session.tick(documents.scene(), &inspected, index.catalog(), is_dragging, notices);
         if let Some(left) = session.take_left_scene()
             && documents.scenes().get(&left).is_some()
@@ -433,10 +436,21 @@ impl Workspace {
 
     /// With no game, this starts one and pauses it after its first step.
     pub fn step(&mut self, step: StepSize) {
-        if !self.is_playing() {
+        if self.is_editing() {
             self.play();
         }
         self.session.steer(PlayState::Stepping(step));
+    }
+
+    /// Makes a move of the debugger's. With no game, one that goes forwards starts one.
+    pub fn travel(&mut self, how: Move) {
+        if self.is_editing() && !how.is_backwards() {
+            self.play();
+        }
+        self.notices.clear_status();
+        if let Some(run) = self.session.run_mut() {
+            run.travel(how);
+        }
     }
 
     pub fn resume_from_playhead(&mut self) {

@@ -15,6 +15,7 @@ mod run_end;
 mod saving;
 mod tasks;
 mod timeline;
+mod travel;
 mod ui;
 
 use crate::support::Folder;

@@ -1,7 +1,9 @@
 //! Decides when to pause the game, and times its calls.
 
+mod lines;
 mod profile;
 
+pub use lines::{HitCount, LineBreakpoint, moved_line};
 pub use profile::{Cost, Profile, Timing};
 
 use super::live_edit;
@@ -44,7 +46,10 @@ pub struct Breakpoint {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DebugSettings {
     pub breakpoints: Vec<Breakpoint>,
+    pub lines: Vec<LineBreakpoint>,
     pub breaks_on_error: bool,
+    /// The expressions whose values are shown at each stop.
+    pub watches: Vec<String>,
     /// Whether each call is timed.
     pub is_profiling: bool,
 }

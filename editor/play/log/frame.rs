@@ -1,6 +1,7 @@
 //! One frame of the log, expanded into its steps and every call in them.
 
 use super::{Log, short_place};
+use crate::play::travel::Target;
 use cuelight_runtime::Callback;
 use cuelight_runtime::trace::{Cause, Event, Lists, NOBODY, NoteKind, Seq, Step};
 
@@ -198,6 +199,24 @@ impl Log {
             Event::Call { callback, other, cause, .. } => Some(SpanKind::Call { callback, seq: 0, other, cause }),
             Event::Note(number) => Some(SpanKind::Note(number)),
             _ => None,
+        }
+    }
+
+    /// Where the debugger finds a span's line, if it has one.
+    pub fn target_of(&self, span: &Span) -> Option<Target> {
+        let frame = self.frame_of(span.id.event);
+        match span.kind {
+            SpanKind::Step(_) => None,
+            SpanKind::Call { seq, .. } => Some(Target::Call(frame, seq)),
+            SpanKind::Task | SpanKind::Handler => {
+                let earlier = &self.events[self.events_of(frame).start as usize..span.id.event as usize];
+                Some(Target::Code(frame, earlier.iter().filter(|event| matches!(event, Event::Code { .. })).count()))
+            }
+            SpanKind::Note(note) => match &self.notes[note as usize].kind {
+                NoteKind::Problem(problem) => Some(Target::Error { frame, note, line: problem.line? }),
+                NoteKind::Print(_) | NoteKind::Signal { .. } => Some(Target::Note(frame, note)),
+                _ => None,
+            },
         }
     }
 

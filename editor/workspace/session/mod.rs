@@ -249,7 +249,7 @@ impl PlaySession {
         let edits = old.take_edits();
         documents.open_scene(&recording.start.scene, notices);
         let project = project_with_unsaved_scenes(documents);
-        self.launch(project, LaunchMode::WithChanges(recording), edits, documents, notices);
+        self.launch(project, LaunchMode::WithChanges(recording), edits, documents, notices).break_from_start();
     }
 
     pub(super) fn open_recording(&mut self, path: &Path, documents: &mut OpenDocuments, notices: &mut Notices) {
@@ -263,7 +263,8 @@ impl PlaySession {
         }
     }
 
-    /// Plays a recording onto the timeline, and leaves the game paused at its end.
+    /// Plays a recording onto the timeline, and leaves the game paused at its end. The playhead stops at the first
+    /// breakpoint.
     pub(super) fn replay(
         &mut self,
         project: Arc<Project>,
@@ -273,7 +274,24 @@ impl PlaySession {
     ) {
         self.start_place = None;
         documents.open_scene(&recording.start.scene, notices);
-        self.launch(project, LaunchMode::Resume(recording), LiveEdits::default(), documents, notices);
+        self.launch(project, LaunchMode::Resume(recording), LiveEdits::default(), documents, notices)
+            .break_from_start();
+    }
+
+    /// Keeps breakpoints on their lines, in the scripts that are open and in those among these files.
+    pub(super) fn follow_scripts(&mut self, documents: &OpenDocuments, changed: &[ProjectPath]) {
+        let settings = &mut self.debug_settings;
+        for path in changed {
+            if settings.lines.iter().any(|point| point.path == path.as_str())
+                && documents.scripts().get(path).is_none()
+                && let Ok(text) = documents.files().read_text(path)
+            {
+                settings.follow_edit(path, &text);
+            }
+        }
+        for script in documents.scripts().all() {
+            settings.follow_edit(script.path(), script.text());
+        }
     }
 
     /// Gives a running game the new text of the scripts and scenes among these files.
@@ -296,6 +314,9 @@ impl PlaySession {
         if let Some(run) = &mut self.run {
             let was_live = run.is_live();
             run.tick(&self.debug_settings, inspected, is_dragging, notices.console_mut());
+            if let Some(remark) = run.take_remark() {
+                notices.tell(remark);
+            }
             self.why_not.tick(run, is_dragging);
             self.who_changed.tick();
             if was_live && !run.is_live() {

@@ -5,7 +5,9 @@ use super::*;
 use crate::support::{assert_has, script};
 
 fn held(app: &App) -> String {
-    app.run().pause().map(|pause| format!("{} {}", app.run().frame(), pause.reason)).unwrap_or_default()
+    let run = app.run();
+    let reason = run.debug_stop().map(|stop| &stop.reason).or(run.pause().map(|pause| &pause.reason));
+    reason.map(|reason| format!("{} {reason}", run.shown_frame())).unwrap_or_default()
 }
 
 fn play_until_held(app: &mut App) -> String {

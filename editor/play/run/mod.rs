@@ -1,12 +1,15 @@
 //! One run of the game. It hands what the game sends to the parts that keep it.
 
+mod travel;
+
 use super::console::Console;
-use super::debugger::{DebugSettings, Profile};
+use super::debugger::{DebugSettings, Profile, StepSize};
 use super::history::{Mirror, WorldHistory};
 use super::link::{Command, DeviceRequests, FrameOutput, GameLink, Pause, Update};
 use super::log::Log;
 use super::playhead::Playhead;
 use super::transport::{PlayState, Transport};
+use super::travel::{Move, Session, Spot};
 use super::{Launch, LaunchMode, LiveEdits, Rerun, Tape, driver};
 use crate::base::tasks::Tasks;
 use crate::base::{FieldEdit, Selection, next_serial};
@@ -29,6 +32,8 @@ pub struct Run {
     tape: Tape,
     history: WorldHistory,
     playhead: Playhead,
+    session: Session,
+    travel: travel::Travel,
     log: Log,
     profile: Profile,
     output: FrameOutput,
@@ -50,13 +55,21 @@ impl Run {
                 (Transport::new(PlayState::CatchingUp(recording.frames.len()), false), Some(recording.clone()))
             }
         };
-        let first_settings = settings.clone();
+        let mut session = Session::new(launch.project.clone(), tasks.wake().clone());
+        session.configure(settings);
+        if replayed.is_none() && settings.needs_lines() {
+            session.go(Move::Continue);
+        }
+        let first_settings = travel::settings_for_game(&session);
+        let configured = (first_settings.clone(), Selection::default());
         Self {
             serial: next_serial(),
             began: Instant::now(),
             tape: Tape::new(launch.project.clone(), replayed),
             link: GameLink::start(tasks.wake(), move |editor| driver::run(launch, first_settings, editor)),
-            configured: (settings.clone(), Selection::default()),
+            configured,
+            session,
+            travel: travel::Travel::default(),
             transport,
             history: WorldHistory::default(),
             playhead: Playhead::new(tasks.clone()),
@@ -75,8 +88,12 @@ impl Run {
         self.serial
     }
 
+    /// A move along the run counts as a step, even while the game itself rests.
     pub fn state(&self) -> PlayState {
-        self.transport.state()
+        match self.transport.state() {
+            PlayState::Paused if self.session.is_moving() => PlayState::Stepping(StepSize::Frame),
+            state => state,
+        }
     }
 
     pub fn pause(&self) -> Option<&Pause> {
@@ -89,7 +106,7 @@ impl Run {
 
     /// Whether the game has yet to answer or to end, or the playhead's frame has yet to be reached.
     pub fn is_busy(&self) -> bool {
-        self.transport.is_busy() || self.playhead.is_seeking()
+        self.transport.is_busy() || self.playhead.is_seeking() || self.session.is_busy()
     }
 
     pub fn tape(&self) -> &Tape {
@@ -173,10 +190,15 @@ impl Run {
         }
     }
 
-    /// Runs, steps or pauses. Running and stepping go on from the present, wherever the playhead is.
+    /// Runs, steps or pauses. In the past, running and stepping go along the run.
     pub fn steer(&mut self, state: PlayState) {
-        if self.transport.steer(state) && state != PlayState::Paused {
-            self.playhead.return_to_present();
+        match state {
+            PlayState::Running if self.is_steered_by_session() => self.travel(Move::Continue),
+            PlayState::Stepping(size) if self.is_steered_by_session() => self.travel(Move::Step(size)),
+            _ => {
+                self.halt_travel();
+                self.transport.steer(state);
+            }
         }
     }
 
@@ -185,20 +207,23 @@ impl Run {
             self.transport.begin_stopping();
             self.link.stop();
         }
-        self.playhead.return_to_present();
+        self.return_to_present();
     }
 
     /// Pauses, and shows the world as a frame left it.
     pub fn scrub_to(&mut self, frame: u32) {
-        self.steer(PlayState::Paused);
-        if frame >= self.frame() && self.is_live() || !self.has_loaded() {
-            self.playhead.return_to_present();
-        } else {
+        self.transport.steer(PlayState::Paused);
+        if self.debug_stop().is_some() || frame >= self.frame() && self.is_live() || !self.has_loaded() {
+            self.return_to_present();
+        }
+        self.session.place(Spot::end_of(frame.min(self.frame())));
+        if self.has_loaded() && (frame < self.frame() || !self.is_live()) {
             self.playhead.move_to(frame.min(self.frame()), &self.history);
         }
     }
 
     pub fn return_to_present(&mut self) {
+        self.session.place(Spot::end_of(self.frame()));
         self.playhead.return_to_present();
     }
 
@@ -258,6 +283,7 @@ impl Run {
     /// Takes what the game has sent, and asks for its next frame: the editor's own frames set the game's pace.
     /// While `is_dragging`, no replay to the playhead starts, since the playhead may still be moving.
     pub fn tick(&mut self, settings: &DebugSettings, inspected: &Selection, is_dragging: bool, console: &mut Console) {
+        self.session.configure(settings);
         self.wait_for_first_frame(console);
         while self.is_live()
             && let Some(update) = self.link.try_receive()
@@ -265,7 +291,8 @@ impl Run {
             self.apply(update, console);
         }
         self.playhead.finish_seek(console);
-        self.configure(settings, inspected);
+        self.tick_session(is_dragging, console);
+        self.configure(&travel::settings_for_game(&self.session), inspected);
         self.advance();
         if !is_dragging {
             self.edits.end_gesture();
@@ -276,6 +303,7 @@ impl Run {
     /// Blocks briefly for the loading and the first frame, since each would otherwise cost a whole frame of the editor.
     fn wait_for_first_frame(&mut self, console: &mut Console) {
         while self.state() == PlayState::Running
+            && !self.session.is_moving()
             && self.frame() == 0
             && let Some(time_left) = FIRST_FRAME_WAIT.checked_sub(self.began.elapsed())
         {
@@ -295,7 +323,9 @@ impl Run {
     }
 
     fn advance(&mut self) {
-        if let Some(command) = self.transport.next_advance(self.tape.latest_frame()) {
+        if self.session.is_moving() && !self.session.wants_frame() {
+            self.transport.hold_back();
+        } else if let Some(command) = self.transport.next_advance(self.tape.latest_frame()) {
             self.tape.abandon_replay();
             self.link.send(command);
         }
@@ -308,9 +338,13 @@ impl Run {
             console.add_output(message, frame);
         }
         if let Some(start) = update.start {
+            self.session.begin(start.clone());
             self.tape.begin(start);
         }
         for (number, frame) in update.recorded {
+            if frame.checksum.is_some() {
+                self.session.record(number, &frame);
+            }
             self.tape.record(number, frame);
         }
         if let Some(divergence) = update.divergence {

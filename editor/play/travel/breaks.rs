@@ -1,0 +1,108 @@
+//! Decides, in a replica, whether a breakpoint has been hit.
+
+use crate::play::debugger::{DebugSettings, Debugger, HitCount, LineBreakpoint};
+use cuelight_runtime::base::Result;
+use cuelight_runtime::engine::debug::{Line, Source};
+use cuelight_runtime::engine::{Engine, Moment};
+use cuelight_runtime::schema::Id;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Breakpoints, each on the statement that it stands for in every text of its file that the game has compiled.
+#[derive(Default)]
+pub(super) struct ArmedLines {
+    points: Vec<LineBreakpoint>,
+    /// A text, a line of it, and an index into the points.
+    places: Vec<(Rc<Source>, u32, usize)>,
+}
+
+impl ArmedLines {
+    pub fn new(points: Vec<LineBreakpoint>) -> Self {
+        Self { points, places: Vec::new() }
+    }
+
+    pub fn arm(&mut self, source: &Rc<Source>) {
+        source.disarm_all();
+        for (index, point) in self.points.iter().enumerate().filter(|(_, point)| point.path == *source.path) {
+            if let Some(line) = source.arm(point.line_in(&source.text)) {
+                self.places.push((source.clone(), line, index));
+            }
+        }
+    }
+
+    /// The points on a line, each with its index.
+    pub fn on(&self, line: &Line) -> impl Iterator<Item = (usize, &LineBreakpoint)> {
+        let is_here = |place: &&(Rc<Source>, u32, usize)| place.1 == line.line && Rc::ptr_eq(&place.0, &line.source);
+        self.places.iter().filter(is_here).map(|&(_, _, index)| (index, &self.points[index]))
+    }
+}
+
+/// Whether a point's entity, hit count and condition all hold at its line.
+pub(super) fn applies(point: &LineBreakpoint, engine: &Engine, line: &Line) -> Result<bool> {
+    let is_entity = |id: &Id| engine.running_entity().is_some_and(|key| engine.world()[key].id == *id);
+    Ok(point.entity.as_ref().is_none_or(is_entity)
+        && HitCount::parse(&point.hits)?.includes(line.source.count(line.line).unwrap_or(0))
+        && (point.condition.trim().is_empty() || engine.is_true(&point.condition)?))
+}
+
+#[derive(Default)]
+pub(super) struct Breaks {
+    settings: Arc<DebugSettings>,
+    debugger: Debugger,
+    lines: ArmedLines,
+    /// The error that is being unwound has been seen at its line.
+    has_seen_error: bool,
+}
+
+impl Breaks {
+    pub fn configure(&mut self, settings: &Arc<DebugSettings>, engine: &Engine) {
+        if self.settings == *settings {
+            return;
+        }
+        self.settings = settings.clone();
+        self.debugger.configure(DebugSettings::clone(settings), engine);
+        self.lines = ArmedLines::new(settings.stopping_lines().cloned().collect());
+        for source in engine.sources() {
+            self.lines.arm(&source);
+        }
+    }
+
+    pub fn settings(&self) -> &Arc<DebugSettings> {
+        &self.settings
+    }
+
+    pub fn compiled(&mut self, source: &Rc<Source>) {
+        self.lines.arm(source);
+    }
+
+    /// Forgets what fields held, since they may have changed while nobody watched.
+    pub fn begin_frame(&mut self, engine: &Engine) {
+        self.debugger.changed_field(engine);
+    }
+
+    // Each of these gives the reason to stop, if there is one.
+
+    pub fn at_line(&mut self, engine: &Engine, line: &Line) -> Option<String> {
+        self.lines.on(line).find_map(|(_, point)| match applies(point, engine, line) {
+            Ok(is_hit) => is_hit.then(|| "at a breakpoint".to_owned()),
+            Err(error) => Some(format!("at a breakpoint that cannot be checked: {error}")),
+        })
+    }
+
+    pub fn at_error(&mut self) -> Option<String> {
+        self.has_seen_error = true;
+        self.settings.breaks_on_error.then(|| "on an error".to_owned())
+    }
+
+    pub fn at_moment(&mut self, engine: &Engine, moment: Moment) -> Option<String> {
+        if moment == Moment::Error && std::mem::take(&mut self.has_seen_error) {
+            return None;
+        }
+        self.debugger.reason_to_pause(engine, moment)
+    }
+
+    pub fn at_end_of_frame(&mut self, engine: &Engine) -> Option<String> {
+        self.has_seen_error = false;
+        self.debugger.changed_field(engine).map(|change| format!("after the frame: {change}"))
+    }
+}
