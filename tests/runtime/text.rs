@@ -4,6 +4,7 @@ use crate::runtime::pictures::{night, picture};
 use crate::support::{Folder, assert_has, press, script};
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::assets::font::{Font, LINE_HEIGHT};
+use cuelight_runtime::components::FontWeight::{self, Black, Bold, Medium, Regular, SemiBold, Thin};
 use cuelight_runtime::glam::Vec2;
 use cuelight_runtime::systems::input::Event;
 use image::RgbaImage;
@@ -97,18 +98,18 @@ fn lines_break_by_unicodes_rules_with_any_line_ending() {
 #[test]
 fn a_weight_comes_from_a_variable_font_or_the_familys_nearest_file_or_is_thickened() {
     let variable = font("variable", &[]);
-    let [thin, regular, bold] = [100, 400, 700].map(|weight| ink(&variable.with_weight(weight), "Hl"));
+    let [thin, regular, bold] = [Thin, Regular, Bold].map(|weight| ink(&variable.with_weight(weight), "Hl"));
     assert!(thin * 2.0 < regular && regular * 1.3 < bold, "{thin} {regular} {bold}");
     assert_eq!(ink(&variable, "Hl"), regular);
 
     let family = font("sans", &["arabic", "sans-bold"]);
     assert_width(&family, "office", 2.595);
-    assert_width(&family.with_weight(650), "office", 2.803);
+    assert_width(&family.with_weight(SemiBold), "office", 2.803);
     assert_width(&font("sans-bold", &["sans"]), "office", 2.803);
 
     let lone = font("sans", &[]);
-    assert!(ink(&lone.with_weight(700), "Hl") > ink(&lone, "Hl") * 1.2);
-    assert_eq!(ink(&lone.with_weight(500), "Hl"), ink(&lone, "Hl"));
+    assert!(ink(&lone.with_weight(Bold), "Hl") > ink(&lone, "Hl") * 1.2);
+    assert_eq!(ink(&lone.with_weight(Medium), "Hl"), ink(&lone, "Hl"));
 }
 
 #[test]
@@ -117,16 +118,16 @@ fn a_theme_passes_its_weight_down_and_a_text_or_label_may_have_its_own() {
         let folder = with_fonts(night(entities), "variable", &[]);
         picture(&folder, 1).pixels().map(|pixel| u32::from(pixel[0])).sum::<u32>()
     };
-    let themed = |theme: u32, own: u32| {
+    let themed = |theme: &str, own: &str| {
         lit(&format!(
             r#"(components: [Theme(weight: {theme})], children: [(components: [Theme(font: "variable.ttf")],
                 children: [(components: [Text(text: "Hl", size: 60, weight: {own})])])])"#
         ))
     };
-    assert!(themed(900, 0) > themed(0, 0) * 3 / 2);
-    assert_eq!(themed(900, 400), themed(0, 0));
-    let label = |weight: u32| lit(&format!(r#"(components: [Label3D(text: "Hl", size: 2, weight: {weight})])"#));
-    assert!(label(900) > label(0) * 3 / 2);
+    assert!(themed("Black", "Default") > themed("Default", "Default") * 3 / 2);
+    assert_eq!(themed("Black", "Regular"), themed("Default", "Default"));
+    let label = |weight: &str| lit(&format!(r#"(components: [Label3D(text: "Hl", size: 2, weight: {weight})])"#));
+    assert!(label("Black") > label("Default") * 3 / 2);
 }
 
 #[test]
@@ -183,7 +184,9 @@ fn no_damaged_font_or_odd_text_panics() {
                 bytes[at] = random.u8(..);
             }
             folder.write("a.ttf", bytes);
-            let font = Assets::new(folder.project().files.clone()).font("a.ttf").with_weight(random.u32(..3) * 450);
+            let font = Assets::new(folder.project().files.clone())
+                .font("a.ttf")
+                .with_weight([FontWeight::Default, Thin, Black][round % 3]);
             let text: String = (0..random.usize(..24)).map(|_| letters[random.usize(..letters.len())]).collect();
             let paragraph = font.lay_out(&text, random.bool().then(|| random.f32() * 6.0), 0.5);
             assert!(paragraph.size.is_finite() && paragraph.letter_edges().len() <= text.chars().count(), "{text:?}");

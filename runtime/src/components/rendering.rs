@@ -1,6 +1,6 @@
 //! What is drawn in the world, and the cameras and lights that show it.
 
-use super::{DEFAULT_LAYER, component};
+use super::{DEFAULT_LAYER, FontWeight, component};
 use crate::schema::{AssetPath, Color, NameList, asset, record, variants};
 
 component! {
@@ -114,8 +114,8 @@ component! {
         text: String = "Label".to_owned();
         /// A font file. If it is empty, the project's font is used.
         font: AssetPath<asset::Font> = AssetPath::NONE;
-        /// How bold the letters are: 400 is regular, and 700 is bold. With 0, the font's own weight is used.
-        weight: u32 = 0, range(0.0, 1000.0);
+        /// How bold the letters are. With Default, the font's own weight is used.
+        weight: FontWeight = FontWeight::Default;
         /// The height of the letters, in metres.
         size: f64 = 0.5, at_least(0.0);
         /// The colour of the letters.

@@ -43,8 +43,8 @@ component! {
     Theme: Ui {
         /// A font file. If it is empty, the font comes from a Theme above, or else from the project.
         font: AssetPath<asset::Font> = AssetPath::NONE;
-        /// How bold the letters are: 400 is regular, and 700 is bold. With 0, the weight comes from a Theme above, or else from the font.
-        weight: u32 = 0, range(0.0, 1000.0);
+        /// How bold the letters are. With Default, the weight comes from a Theme above, or else from the font.
+        weight: FontWeight = FontWeight::Default;
         /// The size of text, in pixels. Controls are sized by it.
         text_size: f64 = 22.0, range(4.0, 300.0);
         /// The colour of the text on controls.
@@ -73,8 +73,8 @@ component! {
         text: String = "Text".to_owned();
         /// The size of the text, in pixels. With 0, the Theme's text size is used.
         size: f64 = 0.0, range(0.0, 300.0);
-        /// How bold the letters are: 400 is regular, and 700 is bold. With 0, the Theme's weight is used.
-        weight: u32 = 0, range(0.0, 1000.0);
+        /// How bold the letters are. With Default, the Theme's weight is used.
+        weight: FontWeight = FontWeight::Default;
         /// The colour of the letters.
         color: Color = Color::WHITE;
         /// How lines of text are aligned.
@@ -155,6 +155,8 @@ variants! { ScrollDirection { Vertical, Horizontal, Both, } }
 variants! { Horizontal { Left, Center, Right, Stretch, } }
 
 variants! { Vertical { Top, Middle, Bottom, Stretch, } }
+
+variants! { FontWeight { Default, Thin, ExtraLight, Light, Regular, Medium, SemiBold, Bold, ExtraBold, Black, } }
 
 variants! { TextAlign { Left, Center, Right, } }
 

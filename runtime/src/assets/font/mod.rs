@@ -11,6 +11,7 @@ pub use picture::MARGIN;
 
 use super::{Assets, unique_id};
 use crate::base::Problem;
+use crate::components::FontWeight;
 use crate::files::Settings;
 use crate::schema::Color;
 use glam::Vec2;
@@ -21,15 +22,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// The distance between lines, in ems.
 pub const LINE_HEIGHT: f32 = 1.3;
-/// A weight that is tweened must not leave a shaper behind for each of its values.
-const MAX_WEIGHTS: usize = 16;
 
 /// The faces that a text takes its letters from, in order, and how bold it is.
 #[derive(Clone)]
 pub struct Font {
     stack: Arc<Stack>,
-    /// From 1 to 1000, or 0 for the first face's own.
-    weight: u32,
+    weight: FontWeight,
 }
 
 struct Stack {
@@ -62,24 +60,22 @@ pub struct Paragraph {
 }
 
 impl Font {
-    pub fn weight(&self) -> u32 {
+    pub fn weight(&self) -> FontWeight {
         self.weight
     }
 
-    /// A weight of 0 changes nothing.
-    pub fn with_weight(&self, weight: u32) -> Self {
-        Self { stack: self.stack.clone(), weight: if weight == 0 { self.weight } else { weight } }
+    /// The default weight changes nothing.
+    pub fn with_weight(&self, weight: FontWeight) -> Self {
+        Self { stack: self.stack.clone(), weight: if weight == FontWeight::Default { self.weight } else { weight } }
     }
 
     /// Breaks a text into lines no wider than `width`. `align` is 0 for the left, and 1 for the right.
     pub fn lay_out(&self, text: &str, width: Option<f32>, align: f32) -> Paragraph {
         let mut shapers = self.stack.shapers.lock().unwrap_or_else(PoisonError::into_inner);
-        if shapers.len() > MAX_WEIGHTS {
-            shapers.clear();
-        }
-        let shaper = shapers.entry(self.weight).or_insert_with(|| Shaper::new(&self.stack.faces, self.weight));
+        let weight = self.weight as u32 * 100;
+        let shaper = shapers.entry(weight).or_insert_with(|| Shaper::new(&self.stack.faces, weight));
         let layout = shaper.lay_out(text, width);
-        let key = FxBuildHasher.hash_one((self.stack.id, self.weight, text, width.map(f32::to_bits), align.to_bits()));
+        let key = FxBuildHasher.hash_one((self.stack.id, weight, text, width.map(f32::to_bits), align.to_bits()));
         Paragraph { size: layout.size, layout, align, ink: [255; 3], key }
     }
 }
@@ -129,7 +125,7 @@ impl Assets {
         if let Some((checked, stack)) = &known
             && *checked == revision
         {
-            return Font { stack: stack.clone(), weight: 0 };
+            return Font { stack: stack.clone(), weight: FontWeight::Default };
         }
         let faces = self.faces_behind(path);
         let stack = match known {
@@ -137,7 +133,7 @@ impl Assets {
             _ => Arc::new(Stack { id: unique_id(), faces, shapers: Mutex::default() }),
         };
         self.cache().fonts.stacks.insert(path.to_owned(), (revision, stack.clone()));
-        Font { stack, weight: 0 }
+        Font { stack, weight: FontWeight::Default }
     }
 
     fn faces_behind(&self, path: &str) -> Vec<Arc<Face>> {

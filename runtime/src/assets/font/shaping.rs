@@ -98,7 +98,7 @@ impl AsRef<[u8]> for Bytes {
 }
 
 impl Shaper {
-    /// A weight of 0 is the first face's own.
+    /// Weights go from 100 to 900. A weight of 0 is the first face's own.
     pub fn new(stack: &[Arc<Face>], chosen_weight: u32) -> Self {
         let weight = if chosen_weight == 0 { stack[0].usual_weight() } else { chosen_weight };
         let mut faces = stack.to_vec();
