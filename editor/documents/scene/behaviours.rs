@@ -9,10 +9,11 @@ use crate::documents::Action;
 use crate::project::Catalog;
 use cuelight_runtime::base::Result;
 use cuelight_runtime::components::{
-    Camera, CharacterController, Collider, Component, ComponentType, NavAgent, Path, Script,
+    Animator, Camera, CharacterController, Collider, Component, ComponentType, NavAgent, Path, Script,
 };
 use cuelight_runtime::files::stock::StockScript;
 use cuelight_runtime::schema::{Id, Value};
+use cuelight_runtime::systems::animation::model_of;
 
 /// The components that a stock behaviour cannot do without.
 fn companions_of(name: &str) -> Vec<Component> {
@@ -46,6 +47,12 @@ impl SceneDocument {
                     collider.trigger = true;
                 }
                 added.push(component_def(&fitted));
+            }
+            if matches!(script.name(), "third-person-player" | "top-down-player")
+                && world.components_of::<Animator>(key).next().is_none()
+                && model_of(world, self.assets(), key).is_some_and(|model| !model.clips.is_empty())
+            {
+                added.push(component_def(&Component::Animator(Animator::default())));
             }
             // These are walked into, so a solid shape from the Add menu becomes their trigger.
             if matches!(script.name(), "pickup" | "checkpoint")

@@ -93,7 +93,8 @@ impl Search {
             widgets::padded(ui, |ui| widgets::subdued(ui, "Nothing matches."));
         }
         let is_tree = !is_searching && found.iter().any(|choice| choice.nesting != Nesting::None);
-        let height = ROW * found.len().min(12) as f32;
+        // Half a row at the end shows that there are more.
+        let height = ROW * (found.len() as f32).min(12.5);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, choice) in found.iter().enumerate() {

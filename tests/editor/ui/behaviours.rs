@@ -149,3 +149,26 @@ fn the_key_and_the_door_of_the_first_level_are_made_as_the_manual_says() {
     assert_eq!(door_after(&[("KeyW", 170)]), 1.5);
     assert_eq!(door_after(&[("KeyA", 84), ("KeyD", 84), ("KeyW", 170)]), -1.6);
 }
+
+#[test]
+fn a_figure_that_becomes_a_player_gets_an_animator_for_its_clips() {
+    let folder = Folder::with_scene(r#"(name: "Hero", components: [Model(source: "hero.glb")])"#)
+        .with("hero.glb", crate::support::gltf::Gltf::animated().glb());
+    let mut app = App::open(&folder);
+    app.select("Hero");
+    app.choose("Add component", "Third-person player");
+    assert_eq!(app.text().matches("Animator(").count(), 1);
+}
+
+#[test]
+fn a_new_component_comes_into_view_and_a_warning_moves_no_field() {
+    let folder = Folder::with_scene(r#"(name: "Key", components: [Mesh(), Collider(), Light()]), (name: "Door")"#);
+    let mut app = App::open(&folder);
+    app.select("Key");
+    app.choose("Add component", "Pickup");
+    let before = app.rect(None, "Pickup Variable");
+    assert!(app.rect(None, "Pickup Effect").bottom() < app.harness.ctx.content_rect().bottom(), "{before}");
+    app.fill("Pickup Variable", "keys");
+    app.wait_for_text("there is no variable");
+    assert_eq!(app.rect(None, "Pickup Variable"), before);
+}

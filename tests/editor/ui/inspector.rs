@@ -169,6 +169,7 @@ fn a_model_is_chosen_previewed_and_reloaded() {
     let (folder, mut app) = opened();
     folder.write("m.glb", model.glb());
     app.wait_until(|app| app.work().catalog().files.contains(&path("m.glb")));
+    app.fill("Position X", "9");
     for kind in ["Model", "Animator"] {
         app.choose("Add component", kind);
     }
@@ -177,10 +178,10 @@ fn a_model_is_chosen_previewed_and_reloaded() {
     let text = app.text();
     app.choose("Animator Clip", "linear");
     app.fill("Animator Speed", "-1");
-    app.fill("Position X", "9");
     let still = app.harness.state().panels.scene.draw_list().bounds;
     app.click("Preview animation");
-    assert!(app.harness.state().panels.scene.draw_list().bounds != still && app.props("A/Arm").position == Vec3::ZERO);
+    app.wait_until(|app| app.harness.state().panels.scene.draw_list().bounds != still);
+    assert_eq!(app.props("A/Arm").position, Vec3::ZERO);
     assert_has(&text, "clip: \"up\"");
     model.json["nodes"][1]["name"] = "Foot".into();
     folder.write("m.glb", model.glb());

@@ -8,6 +8,7 @@ mod component_menu;
 mod instance;
 mod matching;
 mod material;
+mod problems;
 mod rules;
 mod script;
 mod stock;
@@ -21,12 +22,12 @@ use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::widgets::{FoldingSection, Look, common_value, from_left, from_right, paint_icon, paint_text};
 use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::forms::project_form;
-use crate::ui::shared::relink::relink_row;
 use crate::workspace::{KeyState, Workspace};
 use asset::AssetView;
 use cuelight_runtime::components::{Component, EntityProps};
-use cuelight_runtime::schema::{Field, Record, Value};
+use cuelight_runtime::schema::{Field, Id, Record, Value};
 use cuelight_runtime::world::{EntityKey, World};
+use eframe::egui::style::ScrollAnimation;
 use eframe::egui::{ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use matching::{SharedComponent, field_owners, shared_components};
@@ -44,6 +45,8 @@ pub struct InspectorPanel {
     pub folded: BTreeSet<String>,
     copied: Option<Component>,
     asset: AssetView,
+    /// The entity that was last shown, and how many components it had.
+    component_count: Option<(Id, usize)>,
 }
 
 impl InspectorPanel {
@@ -69,6 +72,7 @@ impl InspectorPanel {
             };
             return widgets::empty_state(ui, Icon::MousePointerClick, text);
         };
+        problems::show(ui, work, queue, &entities);
         let mut inspector = Inspector { work, world, queue, panel: self, primary, entities };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.push_id(&world[primary].id, |ui| inspector.show(ui));
@@ -124,12 +128,7 @@ impl Inspector<'_> {
         self.name_row(ui, &props);
         instance::header(ui, work, self.queue, id);
         self.entity_fields(ui, &props);
-        if is_single && work.mirror().is_none() {
-            self.warnings(ui);
-        }
-        for component in shared_components(self.world, &self.entities) {
-            ui.push_id(component.index_on_primary(), |ui| component::show(ui, self, &component));
-        }
+        self.components(ui);
         if work.is_editing() {
             if is_single {
                 component::show_unknown(ui, work, self.queue, id);
@@ -186,15 +185,18 @@ impl Inspector<'_> {
         }
     }
 
-    fn warnings(&mut self, ui: &mut Ui) {
-        let work = self.work;
-        let mut missing_files = BTreeSet::new();
-        for found in work.index().problems_of(work.scene(), self.primary) {
-            widgets::callout(ui, Icon::TriangleAlert, theme::WARNING, &found.to_string());
-            missing_files.extend(found.missing_file);
-        }
-        for path in missing_files {
-            ui.push_id(&path, |ui| relink_row(ui, work, self.queue, &path));
+    /// A component that has just been added is scrolled into view.
+    fn components(&mut self, ui: &mut Ui) {
+        let entity = &self.world[self.primary];
+        let count = entity.components().len();
+        let before = self.panel.component_count.replace((entity.id.clone(), count));
+        let has_grown = self.work.is_editing() && before.is_some_and(|(id, before)| id == entity.id && before < count);
+        for component in shared_components(self.world, &self.entities) {
+            let index = component.index_on_primary();
+            let section = ui.push_id(index, |ui| component::show(ui, self, &component)).response;
+            if has_grown && index == count - 1 {
+                ui.scroll_to_rect_animation(section.rect, None, ScrollAnimation::none());
+            }
         }
     }
 
