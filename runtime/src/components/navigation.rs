@@ -8,15 +8,15 @@ component! {
     /// The surface that agents can walk on. It is made from the scene's static colliders, and follows their changes.
     NavMesh: Indexed {
         /// How far the surface keeps from walls and edges, in metres. Make it the radius of the widest agent.
-        radius: f64 = 0.5, range(0.05, 50.0);
+        radius: f64 = 0.5, at_least(0.05);
         /// The headroom that an agent needs, in metres.
-        height: f64 = 2.0, range(0.1, 100.0);
+        height: f64 = 2.0, at_least(0.1);
         /// The highest step that an agent walks up or down, in metres.
-        step_height: f64 = 0.3, range(0.0, 50.0);
+        step_height: f64 = 0.3, at_least(0.0);
         /// The steepest slope that an agent walks on, in degrees.
         max_slope: f64 = 45.0, range(0.0, 89.0);
         /// The size of the surface's details, in metres. Smaller cells fit narrow gaps, and take longer. 0 is a third of the radius.
-        cell_size: f64 = 0.0, range(0.0, 50.0);
+        cell_size: f64 = 0.0, at_least(0.0);
         /// The physics layer of the agents. Colliders on the layers that it ignores are left out.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
         /// The part of the scene that has a surface.
@@ -28,9 +28,9 @@ component! {
         /// An entity to keep walking after.
         target: Option<EntityRef> = None;
         /// The greatest speed, in metres a second.
-        speed: f64 = 3.5, range(0.0, 1000.0);
+        speed: f64 = 3.5, at_least(0.0);
         /// How quickly the agent speeds up, slows down and swerves, in metres a second squared.
-        acceleration: f64 = 20.0, range(0.1, 10000.0);
+        acceleration: f64 = 20.0, at_least(0.1);
         /// How quickly the entity turns to face the way that it goes, in degrees a second. With 0, it does not turn.
         turn_speed: f64 = 540.0, at_least(0.0);
         /// How far short of its goal the agent stops, in metres. From a character, it is the gap between the two.
@@ -58,7 +58,7 @@ component! {
         /// Lets agents jump back too.
         both_ways: bool = true;
         /// How far the jump rises above the higher of its ends, in metres.
-        jump_height: f64 = 0.6, range(0.0, 1000.0);
+        jump_height: f64 = 0.6, at_least(0.0);
     }
 }
 

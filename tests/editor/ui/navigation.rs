@@ -4,7 +4,7 @@ use super::rewind::scrub;
 use super::*;
 
 const LEVEL: &str = r#"(id: "floor", name: "Floor", position: (0, -0.5, 0), scale: (12, 1, 12), components: [Mesh(id: "m"), Collider(id: "c")]),
-    (id: "wall", name: "Barrier", position: (0, 1, 0), scale: (1, 2, 14), components: [Mesh(id: "m"), Collider(id: "c")]),
+    (id: "wall", name: "Barrier", position: (0, 0.5, 0), scale: (1, 1, 14), components: [Mesh(id: "m"), Collider(id: "c")]),
     (id: "goal", name: "Goal", position: (4, 0, 0)),"#;
 
 /// Whether the surface that is shown has a way from one side of the barrier to the other.
@@ -31,7 +31,9 @@ fn the_surface_follows_each_edit_and_its_undoing_and_a_loose_link_is_pointed_out
     app.select("Goal");
     app.choose("Add component", "NavLink");
     assert!(!app.shows("No walkable surface here"));
-    app.fill("NavLink Finish X", "-6");
+    let steps = app.steps();
+    app.drag(app.rect(None, "Link finish handle").center(), app.on_screen(Vec3::new(-3.0, 0.0, 5.0)));
+    assert_eq!(app.steps(), steps + 1);
     assert!(is_open(&app));
     app.fill("NavLink Finish X", "6");
     assert!(!is_open(&app) && app.shows("No walkable surface here"));

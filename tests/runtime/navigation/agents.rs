@@ -175,3 +175,20 @@ fn a_handler_may_send_the_agent_on_or_destroy_it_and_a_pause_holds_it() {
         fails('needs a vector', function() it:goTo('there') end)",
     );
 }
+
+#[test]
+fn absurd_numbers_leave_an_agent_somewhere_real() {
+    check(
+        "sweep({ { 'radius', 'height', 'stepHeight', 'cellSize', 'speed', 'acceleration', 'stopDistance', 'turnSpeed' }, { 0.1, 1e30 } },
+            function(field, value)
+                local surface = level(8, { radius = 1 })
+                K.make('Link', O, 'NavLink', { finish = v(value, 0, 0), jumpHeight = value }, 'NavObstacle', { offset = v(value, 9, 0) })
+                local it, other = agent('A', v(-2, 0, 0)), agent('B', O)
+                local isAgents = pcall(function() return it[field] end);
+                (if isAgents then it else surface)[field] = value
+                it:goTo(v(2, 0, 0)) other:goTo(v(value, 0, value)) frames(5)
+                near(at(it), O, 6) near(at(other), O, 6)
+                Navigation.randomPoint(O, value) Navigation.nearestPoint(v(value, value, -value), value)
+            end)",
+    );
+}

@@ -74,3 +74,24 @@ fn rules_send_and_stop_an_agent_and_the_timeline_leads_from_its_arrival_to_the_o
     assert_has(told("Guard's agent arrived at Near"), "have Guard go to the group posts, frame 1");
     assert_has(told("Guard's agent cannot reach Moon, since its goal is too far"), "Guard's agent arrived at Near");
 }
+
+#[test]
+fn why_not_says_what_keeps_an_agent_from_arriving() {
+    for (agent, more, words) in [
+        ("", "", "Guard has no goal."),
+        (r#"target: Entity(["goal"]), speed: 1"#, "", "Guard is still on its way, with 3.5 m to go."),
+        (
+            r#"target: Entity(["goal"])"#,
+            "NavObstacle(size: (0.2, 1, 2))",
+            "is blocked, since no walkable way leads there.",
+        ),
+    ] {
+        let folder = Folder::with_scene(&format!(
+            r#"(position: (0, -0.4, 0), scale: (8, 0.8, 8), components: [Collider(), NavMesh()]),
+            (scale: (1, 1, 8), components: [{more}]), (id: "goal", position: (2, 0, 0)),
+            (name: "Guard", position: (-2, 1, 0), components: [
+                CharacterController(), NavAgent({agent}), Actions(rules: [(when: Event(event: "arrived"))])])"#
+        ));
+        assert_has(&folder.cuelight("why game Guard rule1 --frames 30").succeeds(), words);
+    }
+}

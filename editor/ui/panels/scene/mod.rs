@@ -15,6 +15,7 @@ mod isolation;
 mod joints;
 mod manipulator;
 mod measure;
+mod nav_links;
 mod navigation;
 mod overlay;
 mod paint;
@@ -278,6 +279,7 @@ impl SceneView {
         navigation::paint(ui, scope);
         decorations::paint(ui, scope, self.preview_time.is_some());
         references::paint(ui, scope);
+        nav_links::handles(ui, scope, queue);
         clip_preview::show(ui, scope, queue);
         self.tools.ui(ui, scope, queue, tool, pointer);
         if self.contents.isolation.is_on() {

@@ -1,8 +1,7 @@
 //! Draws the walkable surfaces, the obstacles and the links on them, and the paths of the agents.
 
 use super::overlay::Overlay;
-use super::toolbar::named_chip;
-use super::{Scope, is_within_selection};
+use super::{Scope, is_within_selection, nav_links};
 use crate::base::next_serial;
 use crate::ui::kit::theme;
 use crate::ui::kit::wireframe::cuboid;
@@ -19,7 +18,6 @@ use eframe::egui::{Color32, Shape, Ui, vec2};
 const LIFT: f32 = 0.06;
 const OUTLINE_WIDTH: f32 = 0.05;
 const MAX_MARKED: usize = 200;
-const ARC_PIECES: usize = 16;
 
 /// The Scene view's draw list with the surfaces in it.
 #[derive(Default)]
@@ -112,31 +110,8 @@ fn components(ui: &Ui, scope: &Scope, overlay: &Overlay, key: EntityKey) {
                     overlay.lines(cuboid(size / 2.0), matrix, theme::WALKABLE);
                 }
             }
-            Component::NavLink(fields) => link(ui, scope, overlay, &Link::new(fields, world.matrix(key))),
+            Component::NavLink(fields) => nav_links::paint(ui, scope, overlay, &Link::new(fields, world.matrix(key))),
             _ => {}
-        }
-    }
-}
-
-/// The arc that agents take, or a straight red line with a word on the end that finds no surface.
-fn link(ui: &Ui, scope: &Scope, overlay: &Overlay, link: &Link) {
-    let surfaces = || scope.work.walkable().built().map(|(_, built)| &built.surface);
-    let Some(jump) = surfaces().find_map(|surface| surface.jump_of(link)) else {
-        overlay.bold_lines(vec![link.ends.into()], Affine3A::IDENTITY, theme::ERROR);
-        let loose = link.ends.into_iter().filter(|&end| surfaces().all(|surface| surface.locate(end).is_none()));
-        for end in loose.filter_map(|end| overlay.projector.project(end)) {
-            overlay.painter.circle_filled(end, 4.0, theme::ERROR);
-            named_chip(ui, overlay.painter, end + vec2(16.0, 6.0), "No walkable surface here");
-        }
-        return;
-    };
-    let arc = (0..=ARC_PIECES).map(|piece| jump.point_at(piece as f32 / ARC_PIECES as f32));
-    overlay.bold_lines(vec![arc.collect()], Affine3A::IDENTITY, theme::WALKABLE);
-    // A filled end can be jumped from.
-    for (end, is_entry) in [(jump.from, true), (jump.to, link.both_ways)] {
-        if let Some(centre) = overlay.projector.project(end.point) {
-            let fill = if is_entry { theme::WALKABLE } else { theme::OVERLAY };
-            overlay.painter.circle(centre, 4.0, fill, (1.5, theme::WALKABLE));
         }
     }
 }

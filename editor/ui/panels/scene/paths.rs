@@ -19,7 +19,7 @@ use lucide_icons::Icon;
 
 /// At most this many paths are drawn, and this many points of the selected one get handles.
 const MAX_SHOWN: usize = 300;
-const HANDLE_RADIUS: f32 = 6.0;
+pub(super) const HANDLE_RADIUS: f32 = 6.0;
 
 #[derive(Default)]
 pub(super) struct PathEditor {
@@ -81,7 +81,7 @@ fn paint_paths(painter: &Painter, scope: &Scope) {
 }
 
 /// A round widget over the view, if the place is in sight.
-fn handle(ui: &Ui, scope: &Scope, place: Vec3, name: &str, sense: Sense) -> Option<(Response, Pos2)> {
+pub(super) fn handle(ui: &Ui, scope: &Scope, place: Vec3, name: &str, sense: Sense) -> Option<(Response, Pos2)> {
     let centre = scope.projector.project(place).filter(|&centre| scope.projector.rect.contains(centre))?;
     let response = ui.interact(
         Rect::from_center_size(centre, Vec2::splat(HANDLE_RADIUS * 3.0)),
@@ -172,7 +172,7 @@ impl PathEditor {
     }
 }
 
-fn snapped(ui: &Ui, scope: &Scope, place: Vec3) -> Vec3 {
+pub(super) fn snapped(ui: &Ui, scope: &Scope, place: Vec3) -> Vec3 {
     let step = scope.options.active_steps(ui).map_or(0.01, |steps| steps.grid);
     (place / step).round() * step
 }

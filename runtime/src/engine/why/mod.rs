@@ -1,5 +1,6 @@
 //! Answers "why didn't this fire?". The question is asked before the run, so that near misses are noted as they happen.
 
+mod agents;
 mod contacts;
 mod explainer;
 mod joints;

@@ -203,6 +203,7 @@ impl Explainer<'_> {
                 "Let the game run on, or shorten the timer.",
             ),
             When::ClipEnded { target, clip } => self.why_no_clip_ended(key, target, clip),
+            When::Event { event } if let Some(reason) = self.why_no_news_of_agent(key, event) => reason,
             When::Event { event } => why_no_event(&watch.rule, event),
             When::VariableChanged { target, variable } => {
                 let scope = self.world.targets(target, key, None).map(|keys| keys.first().copied());

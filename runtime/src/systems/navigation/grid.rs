@@ -12,6 +12,8 @@ pub type TileKey = [i32; 2];
 pub(super) const TILE_CELLS: i32 = 64;
 /// There is no surface further than this many metres from the origin.
 const WORLD_EDGE: f32 = 1e6;
+/// No agent or cell is larger than this many metres.
+const MAX_LENGTH: f64 = 10_000.0;
 /// A slope may be this many radians over the limit, as it may for a character.
 const SLOPE_TOLERANCE: f32 = 0.005;
 
@@ -34,9 +36,9 @@ pub struct Grid {
 impl Grid {
     /// `position` is that of the NavMesh's entity.
     pub fn new(fields: &NavMesh, position: Vec3, physics: &PhysicsSettings) -> Self {
-        let radius = fields.radius as f32;
-        let height = fields.height as f32;
-        let cell = if fields.cell_size > 0.0 { (fields.cell_size as f32).max(radius / 20.0) } else { radius / 3.0 };
+        let [radius, height, cell] =
+            [fields.radius, fields.height, fields.cell_size].map(|it| it.min(MAX_LENGTH) as f32);
+        let cell = if cell > 0.0 { cell.max(radius / 20.0) } else { radius / 3.0 };
         let slope = Vec2::from_angle((fields.max_slope as f32).to_radians() + SLOPE_TOLERANCE);
         // Cells make steps of a slope, which must be climbed even by an agent that climbs no steps.
         let climb = (fields.step_height as f32).min(height).max(cell * (slope.y / slope.x).min(2.0));

@@ -31,6 +31,14 @@ fn a_trigger_grows_on_the_side_that_is_pulled_however_it_is_turned_or_mirrored()
 }
 
 #[test]
+fn an_obstacle_is_resized_by_its_faces() {
+    let (_folder, mut app) = selected("components: [NavObstacle(size: (6, 1, 1))]");
+    app.pull("Obstacle -X", Vec3::X * -3.0, Vec3::X * -4.0);
+    let obstacle = &app.components::<cuelight_runtime::components::NavObstacle>("It")[0];
+    assert_eq!((obstacle.size, obstacle.offset), (vec3(7.0, 1.0, 1.0), Vec3::X * -0.5));
+}
+
+#[test]
 fn round_colliders_and_characters_have_a_radius_and_a_height() {
     let (_folder, mut app) = selected("components: [Collider(shape: Capsule(radius: 2, height: 5))]");
     app.pull("Collider radius", Vec3::X * -2.0, Vec3::X * -2.5);

@@ -10,7 +10,8 @@ use crate::ui::panels::scene::gizmo_drag::snap;
 use crate::ui::panels::scene::overlay::frustum_length;
 use cuelight_runtime::base::math::pose_of;
 use cuelight_runtime::components::{
-    Block, BlockShape, Camera, CharacterController, Collider, Component, Light, LightKind, Mesh, Projection, Shape,
+    Block, BlockShape, Camera, CharacterController, Collider, Component, Light, LightKind, Mesh, NavObstacle,
+    Projection, Shape,
 };
 use cuelight_runtime::glam::{Affine3A, Quat, Vec3};
 use cuelight_runtime::schema::{Id, Value};
@@ -83,6 +84,9 @@ pub(super) fn handles_of(scope: &Scope, key: EntityKey, tool: Tool) -> Vec<Handl
                 maker.collider(collider);
             }
             Component::CharacterController(character) => maker.character(character),
+            Component::NavObstacle(obstacle) if tool == Tool::Move => {
+                Maker { noun: "Obstacle", color: theme::NAV_OBSTACLE, ..maker }.obstacle(obstacle);
+            }
             Component::Light(light) => Maker { color: theme::WARNING, matrix: unscaled, ..maker }.light(light),
             Component::AudioSource(sound) if sound.positional => {
                 Maker { noun: "Sound", color: theme::SOUND, ..maker }.range(sound.range);
@@ -230,6 +234,14 @@ impl Maker<'_> {
         for direction in [Vec3::Y, Vec3::NEG_Y] {
             self.length(height.0, height.1, centre, direction, 0.5);
         }
+    }
+
+    fn obstacle(mut self, obstacle: &NavObstacle) {
+        let offset = obstacle.offset;
+        let [size_field, offset_field] = ["size", "offset"].map(|name| self.field(name));
+        self.faces(offset, obstacle.size.abs(), move |size, shift| {
+            vec![size_field.set_vector(size), offset_field.set_vector(offset + shift)]
+        });
     }
 
     fn character(mut self, character: &CharacterController) {

@@ -17,6 +17,9 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// In metres. A higher jump would lose its ends to rounding.
+const MAX_JUMP_HEIGHT: f64 = 1000.0;
+
 /// It holds until the surface's revision changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PolygonId {
@@ -51,7 +54,7 @@ pub struct Link {
 impl Link {
     pub fn new(fields: &NavLink, matrix: Affine3A) -> Self {
         let ends = [fields.start, fields.finish].map(|end| matrix.transform_point3(end));
-        Self { ends, both_ways: fields.both_ways, jump_height: fields.jump_height as f32 }
+        Self { ends, both_ways: fields.both_ways, jump_height: fields.jump_height.min(MAX_JUMP_HEIGHT) as f32 }
     }
 }
 
