@@ -169,6 +169,17 @@ fn a_level_past_the_limit_is_refused_at_its_nav_mesh_and_an_extent_mends_it() {
 }
 
 #[test]
+fn sixty_floors_are_built_and_a_hundred_are_refused_with_the_place() {
+    let tower = |floors: usize| {
+        let floor = |index| format!("(position: (5, {}, 5), scale: (3, 0.2, 3), components: [Collider()]),", index * 3);
+        (0..floors).map(floor).collect::<String>() + "(components: [NavMesh()])"
+    };
+    let surface = surface_of(&tower(60));
+    assert!((0..60).all(|index| surface.nearest(Vec3::new(5.0, index as f32 * 3.0 + 0.1, 5.0), 0.03).is_some()));
+    assert_has(&Folder::with_scene(&tower(100)).start().complaints(), "round X 5, Z 5 has more than 60 floors");
+}
+
+#[test]
 fn an_agent_that_cannot_work_is_warned_of() {
     for (components, level, words) in [
         ("NavAgent()", LEVEL, "through a CharacterController, and there is none"),

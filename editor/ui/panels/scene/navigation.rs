@@ -86,7 +86,7 @@ pub(super) fn paint(ui: &Ui, scope: &Scope) {
         }
     }
     if let Some(fault) = work.walkable().built().find_map(|(_, built)| built.fault.as_ref()) {
-        let text = format!("No walkable surface: {fault}");
+        let text = format!("Walkable surface: {fault}");
         let galley = painter.layout(text, theme::small(), theme::ERROR, (projector.rect.width() - 140.0).min(420.0));
         let corner = projector.rect.left_top() + vec2(14.0, 48.0);
         painter.rect_filled(galley.rect.translate(corner.to_vec2()).expand(6.0), theme::RADIUS, theme::OVERLAY);

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     pub polygons: Vec<Polygon>,
+    /// Whether it has no polygons because they could not be made.
+    pub has_failed: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

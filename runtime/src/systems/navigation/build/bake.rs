@@ -30,7 +30,15 @@ struct Cells<'a> {
 }
 
 pub(super) fn bake(grid: &Grid, key: TileKey, parts: &[Arc<Part>]) -> Tile {
-    let Some(mut cells) = Cells::of(grid, key, parts) else { return Tile::default() };
+    if parts.iter().all(|part| matches!(part.content, Content::Obstacle(_))) {
+        return Tile::default();
+    }
+    let polygons = polygons_of(grid, key, parts);
+    Tile { has_failed: polygons.is_none(), polygons: polygons.unwrap_or_default() }
+}
+
+fn polygons_of(grid: &Grid, key: TileKey, parts: &[Arc<Part>]) -> Option<Vec<Polygon>> {
+    let mut cells = Cells::of(grid, key, parts)?;
     for part in parts {
         match &part.content {
             Content::Solid { filling: Some(filling), .. } => cells.fill(filling),
@@ -42,7 +50,7 @@ pub(super) fn bake(grid: &Grid, key: TileKey, parts: &[Arc<Part>]) -> Tile {
     cells.keep_within(grid.bounds);
     regions::assign(&mut cells.field, grid.border());
     // An outline that follows the cells exactly can be triangulated where a simplified one cannot.
-    cells.to_tile(OUTLINE_ERROR).or_else(|| cells.to_tile(0.0)).unwrap_or_default()
+    cells.polygons(OUTLINE_ERROR).or_else(|| cells.polygons(0.0))
 }
 
 impl<'a> Cells<'a> {
@@ -132,7 +140,7 @@ impl<'a> Cells<'a> {
         }
     }
 
-    fn to_tile(&self, outline_error: f32) -> Option<Tile> {
+    fn polygons(&self, outline_error: f32) -> Option<Vec<Polygon>> {
         let mut contours = self.field.build_contours(outline_error, 0, BuildContoursFlags::empty());
         // Tiles are joined wherever their edges overlap, so the corners on their sides need not be removed.
         for (_, flags) in contours.contours.iter_mut().flat_map(|contour| &mut contour.vertices) {
@@ -141,7 +149,7 @@ impl<'a> Cells<'a> {
         let mesh = contours.into_polygon_mesh(MAX_CORNERS).ok()?;
         let Grid { cell, climb, .. } = *self.grid;
         let detail = DetailNavmesh::new(&mesh, &self.field, cell * SAMPLE_SPACING, climb / 3.0).ok()?;
-        Some(Tile { polygons: (0..mesh.polygon_count()).map(|index| self.polygon(&mesh, &detail, index)).collect() })
+        Some((0..mesh.polygon_count()).map(|index| self.polygon(&mesh, &detail, index)).collect())
     }
 
     fn polygon(&self, mesh: &PolygonNavmesh, detail: &DetailNavmesh, index: usize) -> Polygon {

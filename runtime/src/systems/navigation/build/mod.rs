@@ -36,6 +36,7 @@ pub struct Builder {
     links: FxHashMap<EntityKey, Vec<Link>>,
     too_large: FxHashSet<EntityKey>,
     stale: BTreeSet<TileKey>,
+    failed: BTreeSet<TileKey>,
     surface: Surface,
 }
 
@@ -49,8 +50,8 @@ struct Job {
 
 impl Builder {
     pub fn new(grid: Grid) -> Self {
-        let (parts, tiles_of, links, too_large, stale) = Default::default();
-        Self { grid, parts, tiles_of, links, too_large, stale, surface: Surface::new(grid) }
+        let (parts, tiles_of, links, too_large, stale, failed) = Default::default();
+        Self { grid, parts, tiles_of, links, too_large, stale, failed, surface: Surface::new(grid) }
     }
 
     pub fn surface(&self) -> &Surface {
@@ -67,6 +68,7 @@ impl Builder {
         }
         if !self.too_large.is_empty() || self.parts.len() > MAX_TILES {
             self.surface.clear();
+            self.failed.clear();
             self.stale = self.parts.keys().copied().collect();
             let side = (MAX_TILES as f32).sqrt() * TILE_CELLS as f32 * self.grid.cell;
             refuse!(LimitExceeded:
@@ -76,8 +78,22 @@ impl Builder {
         }
         let jobs: Vec<Job> = std::mem::take(&mut self.stale).into_iter().map(|key| self.job(key)).collect();
         bake_missing(&self.grid, &jobs);
+        for job in &jobs {
+            if job.tile.get().is_some_and(|tile| tile.has_failed) {
+                self.failed.insert(job.key);
+            } else {
+                self.failed.remove(&job.key);
+            }
+        }
         let tiles = jobs.into_iter().map(|job| (job.key, job.tile.into_inner().unwrap_or_default()));
         self.surface.update(tiles, self.links.values().flatten().copied().collect());
+        if let Some(&key) = self.failed.first() {
+            let [x, z] = self.grid.corner(key, [TILE_CELLS / 2; 2]).to_array();
+            refuse!(LimitExceeded:
+                "the ground round X {x:.0}, Z {z:.0} has more than 60 floors or is too intricate, so this NavMesh has a \
+                 gap there; simplify its colliders, or make its `extent` a Box that leaves some out"
+            );
+        }
         Ok(())
     }
 
