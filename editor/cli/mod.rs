@@ -1,5 +1,6 @@
 //! The `cuelight` command.
 
+mod dap;
 mod diff;
 mod diff_state;
 mod junit;
@@ -126,6 +127,8 @@ enum Command {
         a: PathBuf,
         b: PathBuf,
     },
+    /// Be the debugger of another editor, over the Debug Adapter Protocol on standard input and output
+    Dap,
     /// Print the script API's reference, in Markdown
     Api {
         /// Print its Luau type definitions instead
@@ -171,7 +174,7 @@ pub fn main() -> ExitCode {
     exit_code(match line.command {
         None => ui::open_window(line.project).map(|()| 0),
         // The game's window must be on the main thread.
-        Some(command @ Command::Run { .. }) => perform(command),
+        Some(command @ (Command::Run { .. } | Command::Dap)) => perform(command),
         Some(command) => with_large_stack(|| perform(command)),
     })
 }
@@ -226,6 +229,10 @@ fn perform(command: Command) -> Result<u8, Problem> {
             let difference = diff::first_difference(&a, &b)?;
             say(difference.as_deref().unwrap_or("The traces are the same."));
             difference.is_none()
+        }
+        Command::Dap => {
+            dap::serve()?;
+            true
         }
         Command::Api { types } => {
             say(if types { reference::type_definitions() } else { reference::manual_page() }.trim_end());

@@ -103,7 +103,7 @@ fn play(driver: &Rc<Driver>, slot: &mut Option<Game>, launch: Launch, settings: 
         Some(catch_up) => driver.catch_up(game, &catch_up)?,
         None => 0,
     };
-    driver.debugger.borrow_mut().configure(settings, game);
+    driver.debugger.borrow_mut().configure(settings);
     while !game.wants_to_end()
         && let Some(input) = driver.serve_until_advance(game, None)
     {
@@ -139,13 +139,7 @@ impl Driver {
         let requests = DeviceRequests { copied_text: game.take_copied_text(), rumbles: game.rumbles() };
         self.outbox.borrow_mut().requests = Some(requests);
         self.debugger.borrow_mut().end_frame();
-        let change = self.debugger.borrow_mut().changed_field(game);
-        let pause = change.map(|change| Pause {
-            reason: format!("after the frame: {change}"),
-            call_stack: Vec::new(),
-            position: None,
-        });
-        self.answer_advance(game, pause);
+        self.answer_advance(game, None);
         Ok(())
     }
 
@@ -197,7 +191,7 @@ impl Driver {
                     }
                 }
                 Command::Configure(settings, inspected) => {
-                    self.debugger.borrow_mut().configure(settings, engine);
+                    self.debugger.borrow_mut().configure(settings);
                     self.sampler.borrow_mut().inspected = inspected;
                 }
                 Command::Stop => break,
@@ -216,8 +210,6 @@ impl Driver {
         }
         self.ignores_breakpoints.set(false);
         self.frame.borrow_mut().edits.push((position, edit));
-        // Noting the new values here keeps the designer's own edit from hitting a breakpoint.
-        self.debugger.borrow_mut().changed_field(engine);
     }
 
     fn gather_log(&self, engine: &Engine) {
@@ -270,7 +262,7 @@ impl Observer for Driver {
         if let Moment::AfterCall(script, callback) = moment {
             self.debugger.borrow_mut().end_call(engine, script, callback);
         }
-        let reason = self.debugger.borrow_mut().reason_to_pause(engine, moment);
+        let reason = self.debugger.borrow().reason_to_pause(engine, moment);
         let pauses = reason.is_some();
         if let Some(reason) = reason {
             let began = Instant::now();

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod dap;
 mod diff_state;
 mod export;
 mod gameplay_tests;

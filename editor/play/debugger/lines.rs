@@ -1,7 +1,8 @@
 //! Breakpoints on lines, and keeping a line number right while its file is edited.
 
-use super::DebugSettings;
+use super::{BreakCondition, DebugSettings};
 use cuelight_runtime::base::{Error, Result};
+use cuelight_runtime::engine::writes::FieldPath;
 use cuelight_runtime::schema::Id;
 use std::sync::Arc;
 
@@ -50,9 +51,17 @@ impl DebugSettings {
         self.lines.iter().filter(|point| point.enabled && point.is_log_point())
     }
 
+    /// The fields whose changes stop the game, each with its label.
+    pub fn watched_fields(&self) -> impl Iterator<Item = (&FieldPath, &str)> {
+        self.breakpoints.iter().filter_map(|breakpoint| match &breakpoint.condition {
+            BreakCondition::Change(field) if breakpoint.enabled => Some((field, &*breakpoint.label)),
+            _ => None,
+        })
+    }
+
     /// Whether a breakpoint can be found only by a game that runs line by line.
     pub fn needs_lines(&self) -> bool {
-        self.breaks_on_error || self.stopping_lines().next().is_some()
+        self.breaks_on_error || self.stopping_lines().next().is_some() || self.watched_fields().next().is_some()
     }
 
     pub fn has_breakpoints(&self) -> bool {

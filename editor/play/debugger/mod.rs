@@ -6,12 +6,12 @@ mod profile;
 pub use lines::{HitCount, LineBreakpoint, moved_line};
 pub use profile::{Cost, Profile, Timing};
 
-use super::live_edit;
 use cuelight_runtime::Callback;
 use cuelight_runtime::base::ComponentKey;
 use cuelight_runtime::components::Component;
+use cuelight_runtime::engine::writes::FieldPath;
 use cuelight_runtime::engine::{Engine, Moment, RuleStep};
-use cuelight_runtime::schema::{Id, Value};
+use cuelight_runtime::schema::Id;
 use cuelight_runtime::trace::Seq;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -31,8 +31,8 @@ pub enum BreakCondition {
     Call { callback: Option<Callback>, entity: Option<Id> },
     /// Pauses before one of an entity's rules. A part that is `None` matches anything.
     Rule { rule: Option<usize>, entity: Option<Id> },
-    /// Pauses when a field changes.
-    Change { entity: Id, component: Option<usize>, field: String },
+    /// Pauses just after a field has changed. Only a replica can find that, since it names the line.
+    Change(FieldPath),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,8 +67,6 @@ pub(super) struct Debugger {
     settings: DebugSettings,
     /// The step that the game is taking, unless it runs freely.
     step: Option<StepSize>,
-    /// The last value of each breakpoint's field.
-    values: Vec<Option<Value>>,
     running: Vec<RunningCall>,
     timings: Vec<Timing>,
     /// The scripts' names, so that timings can share them.
@@ -87,7 +85,7 @@ impl BreakCondition {
         let (is_meant, entity) = match self {
             Self::Call { callback, entity } => (callback.is_none() || *callback == step.callback, entity),
             Self::Rule { rule, entity } => (rule.is_none() || *rule == step.rule, entity),
-            Self::Change { .. } => return false,
+            Self::Change(_) => return false,
         };
         let world = engine.world();
         let owner = world.component(step.owner).map(|owner| &world[owner.entity].id);
@@ -96,9 +94,8 @@ impl BreakCondition {
 }
 
 impl Debugger {
-    pub fn configure(&mut self, settings: DebugSettings, engine: &Engine) {
+    pub fn configure(&mut self, settings: DebugSettings) {
         self.settings = settings;
-        self.changed_field(engine);
     }
 
     pub fn set_step(&mut self, step: Option<StepSize>) {
@@ -116,24 +113,8 @@ impl Debugger {
             || self.settings.breakpoints.iter().any(|it| it.enabled)
     }
 
-    /// Notes the watched fields' values, and describes the first that differs from before.
-    pub fn changed_field(&mut self, engine: &Engine) -> Option<String> {
-        let now = self.settings.breakpoints.iter().map(|it| match &it.condition {
-            BreakCondition::Change { entity, component, field } if it.enabled => {
-                live_edit::read(engine, entity, *component, field).map(|read| read.value)
-            }
-            _ => None,
-        });
-        let before = std::mem::replace(&mut self.values, now.collect());
-        before.iter().zip(&self.values).zip(&self.settings.breakpoints).find_map(|((old, new), breakpoint)| {
-            let (old, new) = old.as_ref().zip(new.as_ref()).filter(|(old, new)| old != new)?;
-            Some(format!("{} changed from {old} to {new}", breakpoint.label))
-        })
-    }
-
     /// Why the game should pause at this moment, if it should.
-    pub fn reason_to_pause(&mut self, engine: &Engine, moment: Moment) -> Option<String> {
-        let change = self.changed_field(engine);
+    pub fn reason_to_pause(&self, engine: &Engine, moment: Moment) -> Option<String> {
         match moment {
             Moment::BeforeCall(script, callback) => {
                 let is_hit = |it: &Breakpoint| match &it.condition {
@@ -145,27 +126,17 @@ impl Debugger {
                     _ => false,
                 };
                 let is_due = self.step == Some(StepSize::Callback) || self.settings.breakpoints.iter().any(is_hit);
-                let place = || format!("before {}", describe(engine, script, callback));
-                match change {
-                    Some(change) => Some(format!("{}: {change}", place())),
-                    None if is_due => Some(place()),
-                    None => None,
-                }
+                is_due.then(|| format!("before {}", describe(engine, script, callback)))
             }
             Moment::BeforeRule(step) => {
                 let is_hit = |it: &Breakpoint| it.enabled && it.condition.stops_at(engine, step);
                 let is_due = self.step == Some(StepSize::Callback) || self.settings.breakpoints.iter().any(is_hit);
-                let place = || format!("before {}", step.describe(&engine.world()));
-                change.map(|change| format!("{}: {change}", place())).or_else(|| is_due.then(place))
+                is_due.then(|| format!("before {}", step.describe(&engine.world())))
             }
-            Moment::AfterCall(script, callback) => {
-                change.map(|change| format!("after {}: {change}", describe(engine, script, callback)))
+            Moment::AfterCall(..) => None,
+            Moment::AfterPhysicsStep => {
+                (self.step == Some(StepSize::PhysicsStep)).then(|| "after a physics step".to_owned())
             }
-            Moment::AfterPhysicsStep => match change {
-                Some(change) => Some(format!("after a physics step: {change}")),
-                None if self.step == Some(StepSize::PhysicsStep) => Some("after a physics step".to_owned()),
-                None => None,
-            },
             Moment::Error => self.settings.breaks_on_error.then(|| "on an error".to_owned()),
         }
     }

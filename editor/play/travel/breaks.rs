@@ -3,6 +3,7 @@
 use crate::play::debugger::{DebugSettings, Debugger, HitCount, LineBreakpoint};
 use cuelight_runtime::base::Result;
 use cuelight_runtime::engine::debug::{Line, Source};
+use cuelight_runtime::engine::writes::{LineRun, Writer};
 use cuelight_runtime::engine::{Engine, Moment};
 use cuelight_runtime::schema::Id;
 use std::rc::Rc;
@@ -52,6 +53,8 @@ pub(super) struct Breaks {
     lines: ArmedLines,
     /// The error that is being unwound has been seen at its line.
     has_seen_error: bool,
+    /// Comparing fields is slow, so it is left out of the frames that are only to be got through.
+    watches_fields: bool,
 }
 
 impl Breaks {
@@ -59,8 +62,12 @@ impl Breaks {
         if self.settings == *settings {
             return;
         }
+        let has_other_fields = !self.settings.watched_fields().eq(settings.watched_fields());
         self.settings = settings.clone();
-        self.debugger.configure(DebugSettings::clone(settings), engine);
+        if has_other_fields && self.watches_fields {
+            self.watch_fields(engine);
+        }
+        self.debugger.configure(DebugSettings::clone(settings));
         self.lines = ArmedLines::new(settings.stopping_lines().cloned().collect());
         for source in engine.sources() {
             self.lines.arm(&source);
@@ -75,9 +82,18 @@ impl Breaks {
         self.lines.arm(source);
     }
 
-    /// Forgets what fields held, since they may have changed while nobody watched.
-    pub fn begin_frame(&mut self, engine: &Engine) {
-        self.debugger.changed_field(engine);
+    pub fn begin_frame(&mut self, engine: &Engine, is_watched: bool) {
+        self.has_seen_error = false;
+        if std::mem::replace(&mut self.watches_fields, is_watched) != is_watched {
+            self.watch_fields(engine);
+        }
+        // What has changed between two frames is the designer's doing.
+        engine.take_writes();
+    }
+
+    fn watch_fields(&self, engine: &Engine) {
+        let fields = self.settings.watched_fields().filter(|_| self.watches_fields);
+        engine.watch_fields(fields.map(|(field, _)| field.clone()).collect());
     }
 
     // Each of these gives the reason to stop, if there is one.
@@ -101,8 +117,12 @@ impl Breaks {
         self.debugger.reason_to_pause(engine, moment)
     }
 
-    pub fn at_end_of_frame(&mut self, engine: &Engine) -> Option<String> {
-        self.has_seen_error = false;
-        self.debugger.changed_field(engine).map(|change| format!("after the frame: {change}"))
+    /// With the line that made the change, if one did. The designer's own edits stop nothing.
+    pub fn at_write(&self, engine: &Engine) -> Option<(String, Option<LineRun>)> {
+        let write = engine.take_writes().into_iter().find(|write| write.writer != Writer::LiveEdit)?;
+        let (_, label) = self.settings.watched_fields().nth(write.field)?;
+        let reason =
+            format!("after {} changed {label}{} from {} to {}", write.writer, write.part, write.old, write.new);
+        Some((reason, if let Writer::Script(_, line) = write.writer { line } else { None }))
     }
 }

@@ -33,6 +33,9 @@ pub struct Spot {
     pub line: u64,
     /// How many other points, such as the start of a callback, have come since that line. It is 0 at the line itself.
     pub moment: u32,
+    /// How many changes of watched fields have come since that point. They are counted apart, so that setting a
+    /// breakpoint on a field moves no other spot.
+    pub write: u32,
 }
 
 impl Spot {
@@ -40,7 +43,7 @@ impl Spot {
 
     /// Line 0 comes before all else in its frame.
     pub const fn at_line(frame: u32, line: u64) -> Self {
-        Self { frame, line, moment: 0 }
+        Self { frame, line, moment: 0, write: 0 }
     }
 
     pub const fn end_of(frame: u32) -> Self {
@@ -54,8 +57,9 @@ impl Spot {
     /// The greatest spot that is less than this, unless this is the start.
     fn just_before(self) -> Self {
         match self {
-            Self { moment: 1.., .. } => Self { moment: self.moment - 1, ..self },
-            Self { line: 1.., .. } => Self { line: self.line - 1, moment: u32::MAX, ..self },
+            Self { write: 1.., .. } => Self { write: self.write - 1, ..self },
+            Self { moment: 1.., .. } => Self { moment: self.moment - 1, write: u32::MAX, ..self },
+            Self { line: 1.., .. } => Self { line: self.line - 1, moment: u32::MAX, write: u32::MAX, ..self },
             Self { frame: 1.., .. } => Self::end_of(self.frame - 1),
             _ => self,
         }

@@ -51,6 +51,8 @@ pub struct Stop {
     pub is_breakpoint: bool,
     /// The message of the error that is being raised.
     pub error: Option<String>,
+    /// How many prints and problems the frame has had by here, unless this is its end.
+    pub outputs: usize,
     /// Innermost first.
     pub stack: Vec<StackFrame>,
     /// By the rows of the stack.
@@ -71,7 +73,18 @@ impl Stop {
         let watches =
             watches.iter().map(|text| (text.clone(), engine.evaluate(innermost(&stack), text, &[], Extent::BRIEF)));
         let watches = watches.collect();
-        Self { place, reason, is_breakpoint: false, error: None, stack, variables, watches, world: Delta::default() }
+        let outputs = engine.output_waiting();
+        Self {
+            place,
+            reason,
+            is_breakpoint: false,
+            error: None,
+            outputs,
+            stack,
+            variables,
+            watches,
+            world: Delta::default(),
+        }
     }
 
     pub fn spot(&self) -> Spot {

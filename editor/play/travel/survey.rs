@@ -24,6 +24,8 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogMessage {
     pub spot: Spot,
+    /// How many prints and problems its frame had before it.
+    pub outputs: usize,
     pub text: String,
     /// The first of the message's values that is a number.
     pub number: Option<f64>,
@@ -80,7 +82,9 @@ impl LineObserver for Surveyor {
             totals[index] += 1;
             let entity = engine.running_entity().map(|key| engine.world()[key].id.clone());
             let spot = Spot::at_line(self.frame.get(), line.number);
-            self.messages.borrow_mut().push((index, LogMessage { spot, text, number, entity }));
+            self.messages
+                .borrow_mut()
+                .push((index, LogMessage { spot, outputs: engine.output_waiting(), text, number, entity }));
         }
         false
     }

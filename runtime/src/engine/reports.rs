@@ -70,6 +70,10 @@ impl Reports {
         self.numbers.retain(|identity, _| identity.file != file);
     }
 
+    pub fn output_waiting(&self) -> usize {
+        self.output.len()
+    }
+
     pub fn take_output(&mut self) -> Vec<Output> {
         let mut output = std::mem::take(&mut self.output);
         for number in std::mem::take(&mut self.repeated) {

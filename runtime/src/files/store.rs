@@ -106,6 +106,11 @@ impl Files {
         }))
     }
 
+    /// The same files as they are now, whatever has been remembered of them.
+    pub fn current(&self) -> &Self {
+        if let Self::Remembering(inner) = self { inner.files.current() } else { self }
+    }
+
     pub fn root(&self) -> Option<&Path> {
         match self {
             Self::Folder(folder) => Some(&folder.root),

@@ -167,7 +167,7 @@ impl Session {
     fn drain(&mut self, played: Option<RecordedFrame>) -> Result<(), Problem> {
         let faults = self.recording.take_faults().into_iter();
         let faults = faults.map(|problem| Said::Replay(Box::new(problem)));
-        for said in faults.chain(self.log_points.take_said(&self.game)) {
+        for said in self.log_points.take_said(&self.game).into_iter().chain(faults) {
             match said {
                 Said::Game(output) if let Some(remote) = &self.remote => (remote.report)(Report::Said(output)),
                 Said::Replay(problem) if let Some(remote) = &self.remote => {

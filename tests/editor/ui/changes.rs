@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::assert_has;
+use cuelight::play::travel::Move;
 
 const GUN: &str = "function S:onInit() self.ammo = { { reserve = 5 }, { reserve = 30, loaded = 6 } } end
 function S:onUpdate()
@@ -20,6 +21,10 @@ fn paused_with_ammo_open(folder: &Folder) -> App {
     app.click("hero.luau Ammo");
     app.click("hero.luau Ammo [2]");
     app
+}
+
+fn line(app: &App) -> Option<u32> {
+    Some(app.run().debug_stop()?.site()?.line)
 }
 
 fn changes(app: &App) -> Vec<String> {
@@ -45,7 +50,43 @@ fn a_deep_field_lists_its_changes_and_a_click_goes_to_one() {
     assert_has(&changes(&app)[3], "21 → 50, by a live edit");
 
     app.click_on(Role::ListItem, expected[1]);
-    app.wait_until(|app| app.run().shown_frame() == 3);
+    app.wait_until(|app| app.run().debug_stop().is_some());
+    assert_eq!((app.run().shown_frame(), line(&app)), (3, Some(7)));
+    assert_eq!(app.value("hero.luau Ammo [2] reserve"), "30");
+}
+
+#[test]
+fn break_on_change_stops_at_the_line_that_changed_only_that_entry_forwards_and_back() {
+    let folder = Folder::with_script(GUN);
+    let mut app = paused_with_ammo_open(&folder);
+    app.context_menu(None, "hero.luau Ammo [2] reserve label", "Break on change");
+    let mut go = |how| {
+        let arrivals = app.run().arrivals();
+        app.change(|work| work.travel(how));
+        app.wait_until(|app| app.run().arrivals() != arrivals);
+        let reason = app.run().debug_stop().unwrap().reason.clone();
+        (app.run().shown_frame(), line(&app), app.value("hero.luau Ammo [2] reserve"), reason)
+    };
+    let reason = "after hero.luau:7 in Hero.onUpdate changed Hero's hero.ammo[2].reserve from 27 to 21";
+    assert_eq!(go(Move::ContinueBack), (6, Some(7), "21".into(), reason.into()));
+    assert_eq!(go(Move::BackLine), (6, Some(7), "27".into(), "at a line".into()));
+    assert_eq!(go(Move::ContinueBack).0, 3);
+    assert_eq!(go(Move::Over).1, Some(4));
+    assert_eq!(go(Move::Continue), (6, Some(7), "21".into(), reason.into()));
+}
+
+#[test]
+fn break_on_change_stops_a_game_that_is_played_when_physics_moves_its_entity() {
+    let folder = Folder::with_scene(r#"(name: "Ball", components: [Collider(), RigidBody()])"#);
+    let mut app = App::open(&folder);
+    app.select("Ball");
+    app.context_menu(None, "Position label", "Break on change");
+    app.key(Key::F5);
+    app.wait_until(|app| app.work().run().is_some_and(|run| run.debug_stop().is_some()));
+    assert_has(
+        &app.run().debug_stop().unwrap().reason,
+        "after physics changed Ball's position from (0, 0, 0) to (0, -",
+    );
 }
 
 #[test]

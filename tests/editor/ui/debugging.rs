@@ -52,7 +52,10 @@ fn it_breaks_on_a_callback_an_entity_a_field_and_an_error() {
     app.click_on(Role::CheckBox, "Any callback of Coin");
     app.select("Player");
     app.context_menu(None, "player.luau Bag label", "Break on change");
-    assert_has(&play_until_held(&mut app), r#"3 after Player.onUpdate: Player.bag changed from {"coins": 0.0"#);
+    assert_has(
+        &play_until_held(&mut app),
+        "3 after player.luau:8 in Player.onUpdate changed Player's player.bag.coins from 0 to 1",
+    );
     app.choose("Any callback", "onDestroy");
     app.choose("Any entity", "Any entity");
     app.click("Add breakpoint");

@@ -198,9 +198,7 @@ impl Replica {
         self.link.reel.make_edits_before(game, frame);
         self.odometer.borrow_mut().begin_frame(game, frame);
         self.is_watching.set(self.plan_frame(game, frame));
-        if self.is_watching.get() {
-            self.breaks.borrow_mut().begin_frame(game);
-        }
+        self.breaks.borrow_mut().begin_frame(game, self.is_watching.get());
         self.is_in_frame.set(true);
         let played = self.link.reel.play(game, &self.replayer, frame);
         self.is_in_frame.set(false);
@@ -210,8 +208,7 @@ impl Replica {
     fn end_frame(&self, engine: &Engine) {
         let was_watching = self.is_watching.replace(false);
         let place = self.odometer.borrow_mut().at_end_of_frame(engine, was_watching);
-        let hit = if was_watching { self.breaks.borrow_mut().at_end_of_frame(engine) } else { None };
-        let seen = Sighting { hit, ..sighting(place) };
+        let seen = sighting(place);
         self.publish(|status| status.spot = seen.place.spot);
         self.pass(engine, &seen);
         self.here.replace(Some(seen));
@@ -245,7 +242,7 @@ impl Replica {
 }
 
 fn sighting(place: Place) -> Sighting {
-    Sighting { place, landmark: Landmark::None, moment: None, hit: None, error: None }
+    Sighting { place, landmark: Landmark::None, moment: None, hit: None, error: None, writer: None }
 }
 
 impl Observer for Replica {
@@ -296,6 +293,11 @@ impl LineObserver for Replica {
             }
             Probe::Note(number) => {
                 Sighting { landmark: Landmark::Note(number), ..sighting(odometer.at_moment(engine, StopKind::Other)) }
+            }
+            Probe::Written => {
+                let Some((hit, writer)) = self.breaks.borrow().at_write(engine) else { return false };
+                let place = odometer.at_write(engine, writer.as_ref());
+                Sighting { hit: Some(hit), writer: writer.map(|line| line.site), ..sighting(place) }
             }
             Probe::Code => {
                 let landmark = Landmark::Code(odometer.count_code());

@@ -4,6 +4,7 @@ use crate::play::travel::Spot;
 use crate::play::travel::stop::{Level, Place, StopKind};
 use cuelight_runtime::engine::Engine;
 use cuelight_runtime::engine::debug::Line;
+use cuelight_runtime::engine::writes::LineRun;
 use cuelight_runtime::trace::Seq;
 
 #[derive(Default)]
@@ -55,12 +56,21 @@ impl Odometer {
     pub fn at_moment(&mut self, engine: &Engine, kind: StopKind) -> Place {
         let line = engine.lines_run();
         let moment = if line == self.spot.line { self.spot.moment + 1 } else { 1 };
-        self.spot = Spot { line, moment, ..self.spot };
+        self.spot = Spot { line, moment, write: 0, ..self.spot };
         let place = self.place(kind, None, line);
         if kind == StopKind::Call {
             self.previous_call = Some(self.spot);
         }
         place
+    }
+
+    /// A step goes on from a change as it would from the line that made it.
+    pub fn at_write(&mut self, engine: &Engine, writer: Option<&LineRun>) -> Place {
+        let line = engine.lines_run();
+        let latest = if line == self.spot.line { self.spot } else { Spot::at_line(self.spot.frame, line) };
+        self.spot = Spot { write: latest.write + 1, ..latest };
+        let level = writer.map(|line| Level { strand: line.strand, depth: line.depth, nesting: line.nesting });
+        self.place(if level.is_some() { StopKind::Line } else { StopKind::Other }, level, line)
     }
 
     pub fn at_end_of_frame(&mut self, engine: &Engine, was_watched: bool) -> Place {

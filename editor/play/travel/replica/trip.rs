@@ -6,6 +6,7 @@ use crate::play::travel::goal::{Goal, Landmark};
 use crate::play::travel::stop::{Place, Stop, StopKind};
 use crate::play::travel::trail::{MAX_STOPS, TRAIL_LINES, TrailReader, first_line_to_read};
 use crate::play::travel::{Query, Spot, Target};
+use cuelight_runtime::engine::debug::Site;
 use cuelight_runtime::engine::{Engine, Moment};
 
 /// Only the latest of more hits than this are listed.
@@ -20,6 +21,8 @@ pub(super) struct Sighting {
     /// Why a breakpoint stops here.
     pub hit: Option<String>,
     pub error: Option<String>,
+    /// The line that has just changed a watched field.
+    pub writer: Option<Site>,
 }
 
 impl Sighting {
@@ -42,7 +45,14 @@ impl Sighting {
     }
 
     fn read(&self, engine: &Engine, settings: &DebugSettings) -> Stop {
-        let stop = Stop::read(engine, self.place.clone(), self.reason(engine), &settings.watches);
+        let mut stop = Stop::read(engine, self.place.clone(), self.reason(engine), &settings.watches);
+        // A change is found when its function has come to its next line, or to its end.
+        if let Some(writer) = &self.writer
+            && let Some(site) = stop.stack.iter_mut().find_map(|frame| frame.site.as_mut())
+            && site.path == writer.path
+        {
+            site.line = writer.line;
+        }
         Stop { is_breakpoint: self.hit.is_some(), error: self.error.clone(), ..stop }
     }
 }

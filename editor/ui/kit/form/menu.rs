@@ -16,7 +16,7 @@ impl Form<'_> {
         }
         if self.offers_breakpoints {
             items.push(("Who changed this?".into(), Icon::Footprints, FieldAction::WhoChanged(slot.path.clone())));
-            items.push(("Break on change".into(), Icon::OctagonPause, FieldAction::BreakOnChange));
+            items.push(("Break on change".into(), Icon::OctagonPause, FieldAction::BreakOnChange(slot.path.clone())));
         }
         if self.offers_plots {
             if let Value::Vector(_) = slot.value() {

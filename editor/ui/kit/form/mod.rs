@@ -41,7 +41,8 @@ pub enum FieldAction {
     Revert,
     /// Writes an override into its prefab.
     Apply,
-    BreakOnChange,
+    /// Pauses when the part of the field that the path leads to changes.
+    BreakOnChange(Vec<PathStep>),
     /// Lists the changes to the part of the field that the path leads to.
     WhoChanged(Vec<PathStep>),
     /// Sets a key in the open clip, or deletes the one at the playhead.

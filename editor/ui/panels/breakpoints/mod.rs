@@ -80,7 +80,7 @@ fn row(ui: &mut Ui, queue: &mut Queue, index: usize, breakpoint: &Breakpoint) {
     let rect = rect.shrink2(vec2(PADDING, 2.0));
     let label = match breakpoint.condition {
         BreakCondition::Call { .. } | BreakCondition::Rule { .. } => breakpoint.label.clone(),
-        BreakCondition::Change { .. } => format!("A change of {}", breakpoint.label),
+        BreakCondition::Change(_) => format!("A change of {}", breakpoint.label),
     };
     if widgets::checkbox(&mut from_left(ui, rect), Some(breakpoint.enabled), &label).clicked() {
         queue.later(move |work| work.session_mut().debug_settings_mut().breakpoints[index].enabled ^= true);

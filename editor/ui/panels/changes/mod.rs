@@ -1,11 +1,13 @@
 //! The Changes panel: every change that the run made to one field, and what made it.
 
 use crate::play::changes::Changes;
+use crate::play::travel::{Spot, Target};
 use crate::ui::commands::{FileCommand, Queue, Tab};
 use crate::ui::kit::format::{count, grouped};
 use crate::ui::kit::theme::PADDING;
-use crate::ui::kit::widgets::{from_left, paint_icon, paint_text};
+use crate::ui::kit::widgets::{Look, from_left, from_right, paint_icon, paint_text};
 use crate::ui::kit::{theme, widgets};
+use crate::ui::shared::breakpoints::break_on_change;
 use crate::workspace::{NamedField, Workspace};
 use cuelight_runtime::engine::writes::{FieldPath, Write, Writer};
 use eframe::egui::{Align2, Color32, Label, Rect, RichText, ScrollArea, Sense, Ui, pos2, vec2};
@@ -73,7 +75,12 @@ impl ChangesPanel {
 /// Shows whose field it is, in a box where another can be typed. Returns the rest of the toolbar.
 fn toolbar(ui: &mut Ui, queue: &mut Queue, field: &NamedField) -> Ui {
     let rect = widgets::toolbar(ui).shrink2(vec2(4.0, 0.0));
-    let mut bar = from_left(ui, rect);
+    if widgets::icon_button(&mut from_right(ui, rect), Icon::OctagonPause, "Break on this field", Look::Plain).clicked()
+    {
+        let field = field.clone();
+        queue.later(|work| break_on_change(work, field));
+    }
+    let mut bar = from_left(ui, rect.with_max_x(rect.right() - theme::CONTROL - 8.0));
     bar.spacing_mut().item_spacing.x = 8.0;
     bar.label(RichText::new(&field.entity).font(theme::bold(12.0)).color(theme::STRONG));
     let width = (rect.width() * 0.35).clamp(90.0, 260.0);
@@ -156,14 +163,15 @@ fn row(ui: &mut Ui, write: &Write, is_chosen: bool, is_ahead: bool) -> bool {
     response.on_hover_text(in_words).clicked()
 }
 
+/// Stops before the line that made a change, or else shows the end of its frame.
 fn go_to(queue: &mut Queue, write: &Write) {
+    if let Writer::Script(_, Some(line)) = &write.writer {
+        let spot = Spot::at_line(line.frame, line.number);
+        return queue.change_run(move |run| run.travel_to(Target::Spot(spot)));
+    }
     let frame = write.frame;
     queue.change_run(move |run| run.scrub_to(frame));
-    match &write.writer {
-        Writer::Script(_, Some(line)) => {
-            queue.push(FileCommand::OpenSource(line.site.path.to_string(), Some(line.site.line)));
-        }
-        Writer::Tween(Some((file, line))) => queue.push(FileCommand::OpenSource(file.clone(), Some(*line))),
-        _ => {}
+    if let Writer::Tween(Some((file, line))) = &write.writer {
+        queue.push(FileCommand::OpenSource(file.clone(), Some(*line)));
     }
 }

@@ -5,9 +5,9 @@ use crate::base::{FieldEdit, PathStep, part_of};
 use crate::documents::scene::FieldRef;
 use crate::documents::{Action, Gesture};
 use crate::play::history::Plot;
-use crate::play::{BreakCondition, Breakpoint};
 use crate::ui::kit::form::FieldAction;
 use crate::ui::kit::format::sentence_case;
+use crate::ui::shared::breakpoints::break_on_change;
 use crate::workspace::{NamedField, Workspace};
 use cuelight_runtime::engine::writes::{FieldPath, Owner, Whose};
 use cuelight_runtime::schema::{Field, Value};
@@ -43,7 +43,11 @@ pub(super) fn apply(work: &mut Workspace, owners: &[FieldOwner], field: &Field, 
         }
         FieldAction::Apply => work.actions().apply_override(field_ref(primary, name)),
         FieldAction::ToggleKey => work.toggle_key(&primary.entity, primary.component, name),
-        FieldAction::BreakOnChange => break_on_change(work, primary, name),
+        FieldAction::BreakOnChange(path) => {
+            if let Some(field) = named_field(work, primary, name, &path) {
+                break_on_change(work, field);
+            }
+        }
         FieldAction::WhoChanged(path) => {
             if let Some(field) = named_field(work, primary, name, &path) {
                 work.session_mut().ask_who_changed(field);
@@ -74,15 +78,6 @@ fn named_field(work: &Workspace, owner: &FieldOwner, field: &str, path: &[PathSt
     let component = owner.component.and_then(|index| entity.components().get(index));
     let text = path.in_words(component.map_or("", |&key| world[key].data.name()));
     Some(NamedField { path, entity: entity.name.to_string(), text })
-}
-
-fn break_on_change(work: &mut Workspace, owner: &FieldOwner, field: &str) {
-    let world = work.world();
-    let label = format!("{}.{field}", world.by_id(&owner.entity).map_or("", |key| &world[key].name));
-    work.notices_mut().tell(format!("The game will pause when {label} changes"));
-    let condition =
-        BreakCondition::Change { entity: owner.entity.clone(), component: owner.component, field: field.into() };
-    work.session_mut().debug_settings_mut().breakpoints.push(Breakpoint { condition, label, enabled: true });
 }
 
 fn plot(work: &mut Workspace, owner: &FieldOwner, field: &str, path: Vec<PathStep>) {

@@ -15,7 +15,7 @@ pub use field::{FieldPath, Owner, Whose};
 pub use writer::{LineRun, Writer};
 
 use super::Engine;
-use super::debug::Line;
+use super::debug::{Line, Probe};
 use crate::base::Result;
 use crate::world::EntityKey;
 use std::cell::{Cell, RefCell};
@@ -54,6 +54,8 @@ pub(super) struct Writes {
     /// The part of the engine that is writing, with the depth of the calls that it runs at.
     system: RefCell<Option<(Writer, usize)>>,
     found: RefCell<Vec<Write>>,
+    /// Whether any has been found since the observer of lines was last told.
+    is_untold: Cell<bool>,
 }
 
 impl Engine {
@@ -63,18 +65,21 @@ impl Engine {
         self.writes.is_on.set(!fields.is_empty());
         self.writes.watches.replace(fields.into_iter().map(FieldWatch::new).collect());
         self.writes.found.take();
+        self.writes.lines.take();
         if self.is_watching_fields() {
             let world = self.world();
             for key in world.all() {
                 self.offer_to_watches(key);
             }
-            self.check_writes();
+            self.compare_fields(true);
+            self.scripts.vm.interrupt_now();
         }
     }
 
     /// The changes since the last call, in order.
     pub fn take_writes(&self) -> Vec<Write> {
-        self.check_writes();
+        self.compare_fields(true);
+        self.writes.is_untold.set(false);
         self.writes.found.take()
     }
 
@@ -99,6 +104,7 @@ impl Engine {
     pub(super) fn check_writes(&self) {
         if self.is_watching_fields() {
             self.compare_fields(true);
+            self.tell_of_writes();
             // The interrupt comes at each call and return, which tells a caller's writes from its callee's.
             self.scripts.vm.interrupt_now();
         }
@@ -107,11 +113,24 @@ impl Engine {
     /// The engine's own Luau can be interrupted while the scripts are borrowed, so no field is looked for here.
     pub(super) fn check_writes_in_interrupt(&self) {
         self.compare_fields(false);
+        self.tell_of_writes();
+    }
+
+    fn tell_of_writes(&self) {
+        if self.writes.is_untold.get() {
+            self.probe(Probe::Written);
+        }
+    }
+
+    /// Whether a field has changed since this was last asked.
+    pub(super) fn has_new_writes(&self) -> bool {
+        self.compare_fields(true);
+        self.writes.is_untold.take()
     }
 
     /// A line is about to run.
-    pub(super) fn check_writes_before(&self, line: &Line) {
-        self.check_writes();
+    pub(super) fn begin_writing_line(&self, line: &Line) {
+        self.scripts.vm.interrupt_now();
         self.writes.lines.borrow_mut().begin(line, self.clock().frame);
     }
 
@@ -135,6 +154,7 @@ impl Engine {
         for (field, watch) in watches.iter_mut().enumerate() {
             for change in watch.changes(&world, &self.scripts, may_locate) {
                 let (part, old, new) = change.in_words(&world);
+                self.writes.is_untold.set(true);
                 self.writes.found.borrow_mut().push(Write {
                     field,
                     frame: self.clock().frame,

@@ -16,6 +16,10 @@ pub struct LineRun {
     /// The frame in which it began, and its [`Line::number`] there. A line that waits ends in a later frame.
     pub frame: u32,
     pub number: u64,
+    /// These are as in [`Line`].
+    pub strand: u64,
+    pub depth: u32,
+    pub nesting: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,22 +56,23 @@ impl fmt::Display for Writer {
     }
 }
 
-/// The lines that have begun and not ended in each strand, outermost first, each with its depth.
+/// The lines that have begun and not ended in each strand, outermost first.
 #[derive(Default)]
-pub(super) struct RunningLines(FxHashMap<u64, Vec<(u32, LineRun)>>);
+pub(super) struct RunningLines(FxHashMap<u64, Vec<LineRun>>);
 
 impl RunningLines {
     pub fn begin(&mut self, line: &Line, frame: u32) {
         let site = Site { path: line.source.path.clone(), text: line.source.text.clone(), line: line.line };
         let lines = self.0.entry(line.strand).or_default();
-        lines.retain(|(depth, _)| *depth < line.depth);
-        lines.push((line.depth, LineRun { site, frame, number: line.number }));
+        lines.retain(|running| running.depth < line.depth);
+        let Line { number, strand, depth, nesting, .. } = *line;
+        lines.push(LineRun { site, frame, number, strand, depth, nesting });
     }
 
     /// Forgets the lines of the functions that have returned.
     pub fn return_to(&mut self, place: StrandPlace) {
         let Some(lines) = self.0.get_mut(&place.strand) else { return };
-        lines.retain(|(depth, _)| *depth <= place.depth);
+        lines.retain(|running| running.depth <= place.depth);
         if lines.is_empty() {
             self.0.remove(&place.strand);
         }
@@ -80,7 +85,7 @@ impl RunningLines {
     fn innermost(&self, place: StrandPlace) -> Option<&LineRun> {
         let lines = self.0.get(&place.strand)?;
         // An error may have unwound them all.
-        lines.iter().rfind(|(depth, _)| *depth <= place.depth).or(lines.last()).map(|(_, line)| line)
+        lines.iter().rfind(|running| running.depth <= place.depth).or(lines.last())
     }
 }
 

@@ -25,7 +25,7 @@ impl HotReload {
     /// `None` if the game is packed, or the system cannot watch its folder.
     pub fn start(files: &Files) -> Option<Self> {
         let watcher = Watcher::new(files.root()?, || ()).ok()?;
-        Some(Self { files: files.clone(), watcher, live_assets: None })
+        Some(Self { files: files.current().clone(), watcher, live_assets: None })
     }
 
     /// Makes the game draw the assets that have changed, and returns the path and text of each changed script,

@@ -46,6 +46,8 @@ pub enum Probe {
     Error(Line, String),
     /// The note of this number has been put in the log.
     Note(u32),
+    /// A watched field has just changed. [`Engine::take_writes`] says how.
+    Written,
     /// A task or a handler is about to run.
     Code,
     /// A strand has returned or failed. This comes only while every line is being reported.
@@ -110,6 +112,11 @@ impl Engine {
     /// The entity of the innermost script that is running.
     pub fn running_entity(&self) -> Option<EntityKey> {
         Some(self.world().component(self.lifecycle.running_script()?)?.entity)
+    }
+
+    /// How many prints and problems there have been since the output was last taken.
+    pub fn output_waiting(&self) -> usize {
+        self.log.reports.borrow().output_waiting()
     }
 
     /// How many notes the log has had, and so the number of the next.

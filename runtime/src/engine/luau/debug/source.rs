@@ -50,10 +50,6 @@ impl Source {
         Some(line)
     }
 
-    pub(super) fn is_armed(&self, line: u32) -> bool {
-        self.statement(line).is_some_and(|statement| statement.is_armed.get())
-    }
-
     pub fn disarm_all(&self) {
         for statement in self.statements.iter().flatten() {
             statement.is_armed.set(false);

@@ -231,9 +231,21 @@ impl Tracer {
 
     pub(super) fn reach_line(&self, engine: &Engine, thread: ActiveThread, function: i32, line: u32) {
         let Some(source) = self.source_of(function) else { return };
+        self.check_writes_from_hook(engine);
         self.lines_run.update(|count| count + 1);
-        if source.note_run(line) || self.reports_every_line.get() || engine.is_watching_fields() {
-            self.notice_from_hook(engine, Probe::Line(self.line(source, line, thread.depth())));
+        if source.note_run(line) || self.reports_every_line.get() {
+            self.notice_from_hook(engine, Probe::Line(self.line(source.clone(), line, thread.depth())));
+        }
+        // The observer may have begun to watch at this very line.
+        if engine.is_watching_fields() {
+            engine.begin_writing_line(&self.line(source, line, thread.depth()));
+        }
+    }
+
+    /// Fields are read through mlua, which a hook cannot call on the script's own thread.
+    fn check_writes_from_hook(&self, engine: &Engine) {
+        if engine.is_watching_fields() {
+            self.notice_from_hook(engine, Probe::Written);
         }
     }
 
@@ -248,6 +260,7 @@ impl Tracer {
             Some((self.source_of(activation.function)?, activation.line, position))
         });
         if let Some((source, line, depth)) = innermost {
+            self.check_writes_from_hook(engine);
             self.lines_run.update(|count| count + 1);
             self.notice_from_hook(engine, Probe::Error(self.line(source, line, depth), message));
         }
@@ -266,14 +279,8 @@ impl Tracer {
     }
 
     fn show(&self, engine: &Engine, probe: Probe) {
-        match &probe {
-            Probe::Line(line) if engine.is_watching_fields() => {
-                engine.check_writes_before(line);
-                if !self.reports_every_line.get() && !line.source.is_armed(line.line) {
-                    return;
-                }
-            }
-            _ => engine.check_writes(),
+        if matches!(probe, Probe::Written) && !engine.has_new_writes() {
+            return;
         }
         if self.observer.observe(engine, probe) {
             engine.lifecycle.calls.reset_ticks();
