@@ -1,11 +1,12 @@
 //! How time and memory grow with the size of a scene, and with the length of a run.
 //!
 //! `--bulk` measures only the bulk work, and a word after it chooses rows by name. `--clips` measures only clips,
-//! and `--navigation` only agents and their surface.
+//! `--navigation` only agents and their surface, and `--kit` only the memory of a kit of models.
 
 mod bulk;
 #[path = "../common/mod.rs"]
 mod common;
+mod kit;
 mod navigation;
 mod rows;
 
@@ -224,6 +225,10 @@ fn main() -> ExitCode {
         navigation::run(&mut scores);
         return scores.finish();
     }
+    if arguments.iter().any(|it| it == "--kit") {
+        kit::measure(&mut scores);
+        return scores.finish();
+    }
     if let Some(at) = arguments.iter().position(|it| it == "--bulk") {
         bulk_work(&mut scores, arguments.get(at + 1).map_or("", String::as_str));
         return scores.finish();
@@ -233,6 +238,7 @@ fn main() -> ExitCode {
     sizes(&mut scores);
     clips_beside_scripts(&mut scores);
     navigation::run(&mut scores);
+    kit::measure(&mut scores);
     bulk_work(&mut scores, "");
     if long.success() { scores.finish() } else { ExitCode::FAILURE }
 }

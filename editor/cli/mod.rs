@@ -170,6 +170,7 @@ fn report(problems: &[Problem]) -> bool {
 }
 
 pub fn main() -> ExitCode {
+    crate::project::formats::install();
     let line = CommandLine::parse();
     exit_code(match line.command {
         None => ui::open_window(line.project).map(|()| 0),

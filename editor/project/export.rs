@@ -1,10 +1,12 @@
 //! Makes one executable of a player and a project.
 
+use super::formats::convert_for_player;
 use super::root_of;
 use crate::analysis::{Analyser, check_all};
 use crate::base::tasks::Progress;
 use cuelight_runtime::base::{Code, Problem, ProjectPath, Severity, has_extension};
 use cuelight_runtime::files::{Contents, Files, Project, pack, write_executable};
+use cuelight_runtime::replay::fingerprint_of_read;
 use cuelight_runtime::testing::is_test_file;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -94,7 +96,9 @@ pub fn export(
     analyser: &Analyser,
     progress: &Progress,
 ) -> Result<ExportedGame, Vec<Problem>> {
-    let contents = Arc::new(collect_contents(project, player, progress).map_err(|problem| vec![problem])?);
+    let mut contents = collect_contents(project, player, progress).map_err(|problem| vec![problem])?;
+    let unconverted = convert_contents(&mut contents, &project.files, progress).map_err(|problem| vec![problem])?;
+    let contents = Arc::new(contents);
     // What is checked is what is shipped, so that a file which has been left out is missed before the game is.
     let staged = Files::Staged { contents: contents.clone(), project: Box::new(project.files.clone()) };
     let staged = Arc::new(Project::load(staged).map_err(|problem| vec![problem])?);
@@ -115,6 +119,7 @@ pub fn export(
     if problems.iter().any(Problem::is_error) {
         return Err(problems);
     }
+    problems.extend(unconverted);
     match write_game(&folder.join(project.settings.file_name()), player, &contents, progress) {
         Ok(file) => Ok(ExportedGame { file, warnings: problems }),
         Err(problem) => Err(vec![problem]),
@@ -140,11 +145,34 @@ fn collect_contents(project: &Project, player: &Player, progress: &Progress) -> 
     let paths: Vec<ProjectPath> = project.files.list().into_iter().filter(|path| !is_left_out(path)).collect();
     let mut contents = Contents::from([(pack::NOTICES.into(), NOTICES.into())]);
     for (index, path) in paths.iter().enumerate() {
-        // Reading counts as the first half of the work.
-        report(progress, index + 1, paths.len() * 2)?;
+        // Reading counts as the first quarter of the work.
+        report(progress, index + 1, paths.len() * 4)?;
         contents.insert(path.to_string(), project.files.read(path).map_err(|error| Problem::in_file(path, &error))?);
     }
     Ok(contents)
+}
+
+/// Replaces the files that a player cannot read. Gives a warning for each that it could not, since only a script may
+/// name it.
+fn convert_contents(contents: &mut Contents, files: &Files, progress: &Progress) -> Result<Vec<Problem>, Problem> {
+    let total = contents.len();
+    let mut fingerprints = Vec::new();
+    let mut warnings = Vec::new();
+    for (index, (path, bytes)) in contents.iter_mut().enumerate() {
+        report(progress, total + index + 1, total * 4)?;
+        match convert_for_player(files, path, bytes) {
+            Ok(None) => {}
+            Ok(Some(converted)) => {
+                *bytes = converted;
+                // A recording that drifts must not blame a file for having been converted.
+                let original = fingerprint_of_read(files, path);
+                fingerprints.extend(original.map(|it| (pack::fingerprint_entry(path), it.to_le_bytes().to_vec())));
+            }
+            Err(error) => warnings.push(Problem::warning(error.code(), path, format!("no game can use this: {error}"))),
+        }
+    }
+    contents.extend(fingerprints);
+    Ok(warnings)
 }
 
 /// Gives the file that was written, which is `stem` with `.exe` added if the player is a Windows program.

@@ -1,5 +1,6 @@
 //! Copies files and folders into the project, each model with its textures and data.
 
+use super::formats::{files_named_by, is_fbx_or_obj};
 use super::is_hidden;
 use super::naming::first_usable;
 use crate::base::tasks::{Progress, Task, Visibility};
@@ -119,7 +120,9 @@ impl Copier<'_> {
             Problem::error(code, source.display(), format!("nothing was imported: {error}; {remedy}"))
         };
         let mut bytes = std::fs::read(source).map_err(|error| failed(Code::UnreadableFile, error))?;
-        if AssetKind::of(wanted) == Some(AssetKind::Model) {
+        if is_fbx_or_obj(wanted) {
+            self.copy_named_files(&bytes, source, wanted)?;
+        } else if AssetKind::of(wanted) == Some(AssetKind::Model) {
             bytes = self.with_links_copied(bytes, source, wanted)?;
         }
         let path = first_usable(wanted, |path| {
@@ -133,6 +136,27 @@ impl Copier<'_> {
         }
         self.placed.insert(source.to_owned(), path.clone());
         Ok(path)
+    }
+
+    /// Copies the materials and the textures of an FBX or an OBJ to beside it, where it finds them by their names.
+    fn copy_named_files(&mut self, bytes: &[u8], model: &Path, wanted: &ProjectPath) -> Result<(), Problem> {
+        for (written, found) in files_named_by(model, bytes) {
+            let Some(source) = found.and_then(|file| file.canonicalize().ok()) else {
+                let message = format!("it needs `{written}`, which is not near it; import that too");
+                self.warnings.push(Problem::warning(Code::MissingFile, wanted, message));
+                continue;
+            };
+            let name = source.file_name().unwrap_or_default().to_string_lossy();
+            let place = wanted.folder().join(&name).map_err(|error| Problem::in_file(wanted, &error))?;
+            let copy = self.copy(&source, &place)?;
+            if copy.file_name() != place.file_name() {
+                let message = format!(
+                    "it will use `{place}`, which is not its own; move it and `{copy}` to a new folder, and give that file its old name"
+                );
+                self.warnings.push(Problem::warning(Code::MissingFile, wanted, message));
+            }
+        }
+        Ok(())
     }
 
     /// Copies the files that a model links to, and gives its bytes with the links leading to the copies.

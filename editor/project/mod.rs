@@ -2,6 +2,7 @@
 
 mod catalog;
 pub mod export;
+pub mod formats;
 pub mod import;
 pub mod model_colliders;
 pub mod naming;

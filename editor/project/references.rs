@@ -23,7 +23,7 @@ fn has_ron_text(path: &ProjectPath) -> bool {
 
 /// Whether this kind of file holds references that can be rewritten.
 pub(super) fn may_name_files(path: &ProjectPath) -> bool {
-    has_ron_text(path) || AssetKind::of(path) == Some(AssetKind::Model)
+    has_ron_text(path) || has_extension(path, &["glb", "gltf"])
 }
 
 /// A file in an unknown encoding still shows most of the paths that it names.

@@ -9,6 +9,7 @@ mod importing;
 mod index;
 mod inspection;
 mod notices;
+mod opening;
 mod saving;
 mod script_help;
 mod session;
@@ -25,6 +26,7 @@ pub use documents::OpenDocuments;
 pub use exporting::{ExportStatus, Exporter};
 pub use index::ProjectIndex;
 pub use notices::{Notice, Notices};
+pub use opening::{Opening, Preload};
 pub use script_help::{Lookup, ScriptHelp};
 pub use session::{NamedField, PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
 pub use tabs::Tabs;
@@ -43,8 +45,6 @@ use crate::play::{PlayState, Run, StepSize};
 use crate::project::export::Platform;
 use crate::project::import::Import;
 use crate::project::naming::title_of;
-use crate::project::references::Moves;
-use crate::project::relocation::finish_interrupted;
 use crate::project::{Catalog, root_of};
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
@@ -80,23 +80,14 @@ pub struct Workspace {
 impl Workspace {
     /// The project's background work goes into `tasks`, and ends when the workspace is dropped.
     pub fn open(path: &Path, home: &Home, tasks: &Tasks) -> Result<Self, Problem> {
-        let mut project = Project::open(path)?;
-        let mut notices = Notices::default();
-        let mut moved = Moves::new();
-        match finish_interrupted(&project.files) {
-            Ok(None) => {}
-            Ok(Some(finished)) => {
-                notices.tell(finished.summary);
-                moved = finished.moves;
-                project = Project::open(path)?;
-            }
-            Err(problem) => notices.report(&problem),
-        }
-        // Watching starts before anything is read, so that no change falls between the two.
-        let mut index = ProjectIndex::new(&project, tasks, &mut notices);
-        let documents = OpenDocuments::new(project, home, &moved, &mut notices);
+        Ok(Self::finish_opening(Opening::begin(path, tasks)?, home, tasks))
+    }
+
+    pub fn finish_opening(opening: Opening, home: &Home, tasks: &Tasks) -> Self {
+        let Opening { project, assets, mut index, mut notices, moved } = opening;
+        let documents = OpenDocuments::new(project, assets, home, &moved, &mut notices);
         index.rescan(documents.project(), documents.assets(), Vec::new());
-        Ok(Self {
+        Self {
             session: PlaySession::new(tasks),
             clips: ClipSession::default(),
             documents,
@@ -109,7 +100,7 @@ impl Workspace {
             walkable: WalkableSurfaces::default(),
             notices,
             tasks: tasks.clone(),
-        })
+        }
     }
 
     /// Until this is called, scripts' names and types are not checked.
@@ -318,6 +309,7 @@ impl Workspace {
             documents.open_scene(&left, notices);
         }
         let wait = documents.write_recovery_if_due();
+        self.open_preloaded_scene();
         self.refresh_clip();
         let mut walkable = std::mem::take(&mut self.walkable);
         walkable.tick(self.shown(), self.assets(), &project.settings.physics, &self.tasks);

@@ -4,6 +4,7 @@ mod disk_states;
 mod document;
 mod external;
 mod file_undo;
+mod formats;
 mod kills;
 mod merge;
 mod mirror;

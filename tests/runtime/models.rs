@@ -71,10 +71,7 @@ fn a_bad_model_or_texture_is_one_message_and_the_scene_plays() {
         (None, "m.glb: this model is shown as a pink cube: there is no file `m.glb`"),
         (Some(Gltf::tile().glb()[..90].to_vec()), "not as long as its header says"),
         (Some(b"version https://git-lfs.github.com/spec/v1".into()), "git lfs pull"),
-        (
-            Some(edited(|it| it["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]))),
-            "KHR_draco_mesh_compression",
-        ),
+        (Some(edited(|it| it["extensionsRequired"] = json!(["EXT_mesh_gpu_instancing"]))), "EXT_mesh_gpu_instancing"),
         (Some(edited(|it| it["accessors"][0]["count"] = (1u64 << 60).into())), "claims more data"),
         (Some(edited(|it| it["nodes"][0]["children"] = json!([2]))), "two parents"),
         (Some(Gltf::tile().with_picture("gone.png").glb()), "gone.png: this texture is shown as pink squares"),

@@ -89,6 +89,17 @@ fn ogg_and_mp3_give_their_tone() {
 }
 
 #[test]
+fn a_streamed_sound_keeps_to_its_pitch_and_volume_and_loops_and_stops() {
+    // At four times the pitch, its tone comes in frames 0, 180 and 360 for three frames, and it ends after frame 375.
+    let source = r#"AudioSource(source: "long.flac", pitch: 4, looping: true)"#;
+    let update = "if frame == 100 then source.volume = 0.5 elseif frame == 377 then source.playing = false end";
+    let mut listener =
+        Listener::of(game(source, update).with("long.flac", include_bytes!("../data/sounds/long.flac")).start());
+    let mut peak = |frames| (listener.samples(frames).into_iter().fold(0.0, f32::max) * 100.0).round() as i32;
+    assert_eq!([2, 98, 81, 189, 6, 2].map(&mut peak), [50, 0, 25, 0, 25, 0]);
+}
+
+#[test]
 fn a_source_ends_loops_restarts_and_keeps_to_its_pitch() {
     let mut once = Listener::of(
         game(

@@ -4,7 +4,7 @@ use super::theme;
 use cuelight_runtime::backend::gpu::{Gpu, RenderTarget, Renderer};
 use cuelight_runtime::draw::{DrawList, View};
 use cuelight_runtime::glam::UVec2;
-use eframe::egui::{Pos2, Rect, TextureId, Ui, pos2};
+use eframe::egui::{Context, Pos2, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 
@@ -19,8 +19,11 @@ pub struct SharedRenderer {
 }
 
 impl SharedRenderer {
-    pub fn new(state: RenderState) -> Self {
-        Self { is_enabled: true, gpu: Gpu::new(state.device.clone(), state.queue.clone()), state, renderer: None }
+    pub fn new(state: RenderState, ctx: &Context) -> Self {
+        let mut gpu = Gpu::new(state.device.clone(), state.queue.clone());
+        let ctx = ctx.clone();
+        gpu.decode_in_background(move || ctx.request_repaint());
+        Self { is_enabled: true, gpu, state, renderer: None }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -44,6 +47,8 @@ struct RenderedImage {
     texture: TextureId,
     params: RenderParams,
     size: UVec2,
+    /// How many pictures had reached the GPU when it was rendered, if others were still being decoded.
+    incomplete_at: Option<u64>,
     state: RenderState,
 }
 
@@ -78,12 +83,16 @@ impl Viewport {
         let pixels = (rect.size() * ui.ctx().pixels_per_point()).round();
         let size = UVec2::new(pixels.x as u32, pixels.y as u32);
         self.image.take_if(|image| image.size != size || image.params.msaa != params.msaa);
-        let is_current = self.image.as_ref().is_some_and(|image| image.params == params);
+        let pictures = gpu.receive_pictures();
+        let is_current = self
+            .image
+            .as_ref()
+            .is_some_and(|image| image.params == params && image.incomplete_at.is_none_or(|it| it == pictures));
         let image = self.image.get_or_insert_with(|| {
             let target = renderer.target(size);
             let texture =
                 state.renderer.write().register_native_texture(&state.device, &target.color, FilterMode::Linear);
-            RenderedImage { target, texture, params, size, state: state.clone() }
+            RenderedImage { target, texture, params, size, incomplete_at: None, state: state.clone() }
         });
         if !is_current {
             match &params.view {
@@ -91,6 +100,7 @@ impl Viewport {
                 None => renderer.draw(&mut image.target, list),
             }
             image.params = params;
+            image.incomplete_at = gpu.awaits_pictures().then_some(pictures);
         }
         let whole_texture = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         ui.painter().image(image.texture, rect, whole_texture, theme::STRONG);

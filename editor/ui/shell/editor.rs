@@ -15,7 +15,7 @@ use crate::base::Home;
 use crate::base::tasks::Tasks;
 use crate::ui::commands::{Keymap, Queue, Tab};
 use crate::ui::kit::theme;
-use crate::workspace::Workspace;
+use crate::workspace::{Opening, Preload, Workspace};
 use cuelight_runtime::base::Problem;
 use eframe::egui::{self, Key, ViewportCommand};
 use std::path::{Path, PathBuf};
@@ -25,6 +25,8 @@ const SCENE_VIEW_FILE: &str = "scene-view.ron";
 pub struct Editor {
     /// The open project. Without one, the window shows the welcome screen.
     pub workspace: Option<Workspace>,
+    /// A project that is shown once its assets have been loaded.
+    opening: Option<Opening>,
     pub panels: Panels,
     pub(super) layout: Layout,
     pub(super) memory: ProjectMemory,
@@ -51,6 +53,7 @@ impl Editor {
         let user = UserSettings::load(ctx, home);
         let mut editor = Self {
             workspace: None,
+            opening: None,
             panels: Panels::default(),
             layout: Layout::load(&user.home),
             memory: ProjectMemory::default(),
@@ -85,17 +88,34 @@ impl Editor {
         self.open_error = None;
         self.panels = Panels::default();
         self.panels.scene.options = self.user.home.read(SCENE_VIEW_FILE).unwrap_or_default();
-        match Workspace::open(path, &self.user.home, &self.tasks) {
-            Ok(mut work) => {
-                work.use_analyser(self.analyser.clone());
-                self.memory = ProjectMemory::restore(&self.user.home, &mut work, &mut self.panels);
-                self.user.preferences.remember(work.root());
-                self.workspace = Some(work);
-                self.layout.show(Tab::Scene);
-                self.save_user_settings();
+        self.tasks.forget::<Preload>();
+        self.opening = None;
+        match Opening::begin(path, &self.tasks) {
+            Ok(opening) => {
+                opening.preload(&ProjectMemory::open_scenes(&self.user.home, opening.root()), &self.tasks);
+                self.opening = Some(opening);
+                self.finish_opening();
             }
             Err(problem) => self.open_error = Some(problem),
         }
+    }
+
+    /// Whether a project waits for its assets to be loaded.
+    pub fn is_opening(&self) -> bool {
+        self.opening.is_some()
+    }
+
+    /// Does nothing while the project's assets are still being loaded.
+    fn finish_opening(&mut self) {
+        let Some(opening) = self.opening.take_if(|_| !self.tasks.is_running::<Preload>()) else { return };
+        self.tasks.forget::<Preload>();
+        let mut work = Workspace::finish_opening(opening, &self.user.home, &self.tasks);
+        work.use_analyser(self.analyser.clone());
+        self.memory = ProjectMemory::restore(&self.user.home, &mut work, &mut self.panels);
+        self.user.preferences.remember(work.root());
+        self.workspace = Some(work);
+        self.layout.show(Tab::Scene);
+        self.save_user_settings();
     }
 
     /// Saves the preferences, the layout, the Scene view's options, and what is remembered of the project.
@@ -130,9 +150,9 @@ impl Editor {
 
     fn update_workspace(&mut self, ctx: &egui::Context) {
         let Some(work) = &mut self.workspace else {
-            // Only the file dialog can be running, and the dialog that opened it shows its failure.
+            // The file dialog's failure is shown by the dialog that opened it, and what was not preloaded is loaded now.
             self.tasks.poll();
-            return;
+            return self.finish_opening();
         };
         // The frame in which a drag ends may still bring its last change.
         let is_dragging = ctx.input(|input| {
@@ -182,6 +202,14 @@ impl Editor {
     }
 
     fn draw_welcome(&mut self, ui: &mut egui::Ui) {
+        if let Some(opening) = &self.opening {
+            let progress = self.tasks.status::<Preload>().map_or(1.0, |status| status.fraction_done);
+            if welcome::show_opening(ui, opening.name(), progress) {
+                self.tasks.forget::<Preload>();
+                self.opening = None;
+            }
+            return;
+        }
         match welcome::show(ui, &self.user.preferences.recent, self.open_error.as_ref()) {
             Some(WelcomeChoice::Command(command)) => self.queue.push(command),
             Some(WelcomeChoice::Recent(path)) => {

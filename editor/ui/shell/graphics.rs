@@ -23,7 +23,7 @@ pub(super) struct Graphics {
 impl Graphics {
     pub fn new(creation: &eframe::CreationContext) -> Self {
         Self {
-            renderer: creation.wgpu_render_state.clone().map(SharedRenderer::new),
+            renderer: creation.wgpu_render_state.clone().map(|state| SharedRenderer::new(state, &creation.egui_ctx)),
             context: Arc::new(Mutex::new(creation.egui_ctx.clone())),
             last_error: None,
         }
@@ -79,7 +79,8 @@ impl Editor {
         let old_panels = std::mem::take::<Panels>(&mut self.panels);
         Views::of(&old_panels).restore(&mut self.panels);
         self.panels.scene.take_viewpoints(old_panels.scene);
-        self.graphics.renderer = creation.wgpu_render_state.clone().map(SharedRenderer::new);
+        self.graphics.renderer =
+            creation.wgpu_render_state.clone().map(|state| SharedRenderer::new(state, &creation.egui_ctx));
         if let Some(renderer) = &mut self.graphics.renderer {
             renderer.is_enabled = has_views;
         }

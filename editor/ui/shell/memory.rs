@@ -11,6 +11,7 @@ use cuelight_runtime::schema::Id;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 const VERSION: u32 = 1;
 
@@ -93,8 +94,8 @@ impl OpenTabs {
     }
 }
 
-fn file_for(work: &Workspace) -> String {
-    let root = work.root().canonicalize().unwrap_or_else(|_| work.root().to_owned());
+fn file_for(root: &Path) -> String {
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
     format!("projects/{:016x}.ron", stable_hash(root.as_os_str().as_encoded_bytes()))
 }
 
@@ -112,9 +113,18 @@ fn present(scene: &Scene, ids: Vec<String>) -> Vec<Id> {
 }
 
 impl ProjectMemory {
+    fn read(home: &Home, root: &Path) -> Self {
+        home.read::<Self>(&file_for(root)).filter(|it| it.version == VERSION).unwrap_or_default()
+    }
+
+    /// The scenes that [`Self::restore`] will open.
+    pub fn open_scenes(home: &Home, root: &Path) -> Vec<String> {
+        Self::read(home, root).scenes.paths
+    }
+
     /// Opens what was open when the project was last closed, and sets the panels as they were.
     pub fn restore(home: &Home, work: &mut Workspace, panels: &mut Panels) -> Self {
-        let mut memory = home.read::<Self>(&file_for(work)).filter(|it| it.version == VERSION).unwrap_or_default();
+        let mut memory = Self::read(home, work.root());
         let main_scene = work.scene().path().clone();
         let scenes = memory.scenes.to_open(work);
         for path in &scenes {
@@ -160,6 +170,6 @@ impl ProjectMemory {
         for scene in scenes {
             note_marks(&mut memory.marks, scene);
         }
-        home.write(&file_for(work), &memory);
+        home.write(&file_for(work.root()), &memory);
     }
 }

@@ -31,6 +31,21 @@ pub(super) fn show(ui: &mut Ui, recent: &[PathBuf], error: Option<&Problem>) -> 
     egui::CentralPanel::no_frame().show(ui, scrolling).inner
 }
 
+/// Stands in for a project while its assets are loaded. Returns whether the user has given up waiting.
+pub(super) fn show_opening(ui: &mut Ui, name: &str, progress: f32) -> bool {
+    ui.ctx().request_repaint_after_secs(0.1);
+    let centred = |ui: &mut Ui| {
+        ui.add_space(ui.available_height() * 0.4);
+        ui.spacing_mut().item_spacing.y = 14.0;
+        let label = format!("Opening {name}…");
+        ui.label(RichText::new(&label).font(theme::bold(16.0)).color(theme::STRONG));
+        let bar = ui.add(egui::ProgressBar::new(progress).desired_width(280.0).desired_height(6.0));
+        widgets::name(&bar, Role::ProgressIndicator, &label);
+        widgets::button(ui, None, "Cancel", Look::Filled).clicked()
+    };
+    egui::CentralPanel::no_frame().show(ui, |ui| ui.vertical_centered(centred).inner).inner
+}
+
 fn column(ui: &mut Ui, recent: &[PathBuf], error: Option<&Problem>) -> Option<WelcomeChoice> {
     let mut choice = None;
     ui.label(RichText::new("Cuelight").font(theme::bold(30.0)).color(theme::STRONG));

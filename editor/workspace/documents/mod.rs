@@ -72,7 +72,7 @@ pub struct OpenDocuments {
 
 impl OpenDocuments {
     /// Opens the settings and the main scene. `moved` has the files that have moved since an editor last ran.
-    pub(super) fn new(project: Project, home: &Home, moved: &Moves, notices: &mut Notices) -> Self {
+    pub(super) fn new(project: Project, assets: Assets, home: &Home, moved: &Moves, notices: &mut Notices) -> Self {
         let (mut recovery, mut recoverable) = Recovery::open(home, &project.files);
         for copy in &mut recoverable {
             copy.follow_moves(moved);
@@ -81,7 +81,7 @@ impl OpenDocuments {
             recovery.release_abandoned();
         }
         let mut documents = Self {
-            assets: Assets::new(project.files.clone()),
+            assets,
             recoverable,
             trash: home.trash(),
             recovery,

@@ -3,6 +3,7 @@
 use super::cards::Cards;
 use super::font::Fonts;
 use super::loaders::Load;
+use super::picture::Image;
 use super::unique_id;
 use crate::base::{ProjectPath, Result, entries_within};
 use crate::files::Files;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// A project's assets, loaded on first use. Clones share one cache.
 #[derive(Clone)]
@@ -28,6 +29,8 @@ pub(super) struct Cache {
     dependents: BTreeMap<ProjectPath, BTreeSet<(AssetKind, String)>>,
     pub cards: Cards,
     pub fonts: Fonts,
+    /// Each picture that has been loaded, by the name that its problems go under.
+    pub pictures: BTreeMap<String, Weak<Image>>,
     revision: u64,
 }
 
@@ -84,6 +87,10 @@ impl Assets {
     /// Differs whenever anything might be drawn differently.
     pub fn revision(&self) -> u64 {
         self.cache().revision
+    }
+
+    pub fn is_loaded(&self, kind: AssetKind, path: &str) -> bool {
+        self.cache().entries[kind as usize].contains_key(path)
     }
 
     pub(super) fn get<K: Load>(&self, path: &str) -> K::Output {
@@ -144,6 +151,10 @@ impl<'a> Loader<'a> {
         Self { assets, dependencies: RefCell::default() }
     }
 
+    pub fn assets(&self) -> &'a Assets {
+        self.assets
+    }
+
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         self.depend_on(path);
         self.assets.files.read(path)
@@ -162,7 +173,7 @@ impl<'a> Loader<'a> {
         asset
     }
 
-    fn depend_on(&self, path: &str) {
+    pub fn depend_on(&self, path: &str) {
         let Ok(path) = ProjectPath::new(path) else { return };
         let mut dependencies = self.dependencies.borrow_mut();
         // A change to a link's target is reported under the target's path.

@@ -1,7 +1,7 @@
 //! A model as the engine uses it: nodes, their meshes, skins and clips.
 
-use super::Surface;
 use super::shape::{Shape, Vertex};
+use super::{Fixtures, Surface};
 use crate::base::{Code, Error, Problem, suggest};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use rustc_hash::FxHashMap;
@@ -83,6 +83,7 @@ pub struct Node {
     pub rest: NodePose,
     pub pieces: Arc<[Piece]>,
     pub skin: Skin,
+    pub fixtures: Fixtures,
     /// From the node's space to the model's, at rest.
     pub(super) rest_matrix: Affine3A,
     pub(super) rest_shapes: OnceLock<Vec<Arc<Shape>>>,

@@ -1,6 +1,7 @@
 //! Triangles, as they are drawn and picked.
 
 use super::box_tree::{BoxTree, padded_box};
+use super::pool::Pool;
 use super::{Assets, BlockForm};
 use crate::components::Primitive;
 use bytemuck::{Pod, Zeroable};
@@ -42,6 +43,16 @@ impl Shape {
         let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
         let lacks_normals = vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO);
         Self { id: super::unique_id(), lacks_normals, vertices, triangles, bounds, tree: BoxTree::default() }
+    }
+
+    /// The one copy of an equal shape, whichever file that came from.
+    pub(super) fn shared(self) -> Arc<Self> {
+        static POOL: Pool<Shape> = Pool::new();
+        fn bytes(shape: &Shape) -> [&[u8]; 2] {
+            [bytemuck::cast_slice(&shape.vertices), bytemuck::cast_slice(&shape.triangles)]
+        }
+        let [vertices, triangles] = bytes(&self).map(crc32fast::hash);
+        POOL.share(vertices ^ triangles, self, |a, b| bytes(a) == bytes(b))
     }
 
     /// The centre and the half extents of an axis-aligned box around the transformed shape.

@@ -13,3 +13,5 @@ pub mod keyboard;
 pub mod mouse;
 #[cfg(feature = "audio")]
 pub mod speakers;
+#[cfg(feature = "audio")]
+mod streamed;

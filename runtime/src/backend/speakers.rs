@@ -1,10 +1,12 @@
 //! Makes a sound device play the game's voices.
 
+use super::streamed::{Settings, StreamedSound};
 use crate::base::{Code, Problem};
 use crate::systems::sound::Voice;
 use kira::backend::{Backend, DefaultBackend};
 use kira::clock::{ClockHandle, ClockSpeed, ClockTime};
-use kira::sound::static_sound::StaticSoundHandle;
+use kira::command::CommandWriter;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use rustc_hash::FxHashMap;
@@ -19,10 +21,36 @@ const DEVICE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Mixer<B: Backend> {
     pub manager: AudioManager<B>,
-    playing: FxHashMap<u64, (Voice, StaticSoundHandle)>,
+    playing: FxHashMap<u64, (Voice, Handle)>,
 }
 
-fn decibels(gain: f32) -> Decibels {
+enum Handle {
+    Decoded(Box<StaticSoundHandle>),
+    Streamed(CommandWriter<Settings>),
+}
+
+// kira's default tween is short, but long enough to avoid a click.
+impl Handle {
+    fn adjust(&mut self, voice: &Voice) {
+        match self {
+            Self::Decoded(handle) => {
+                handle.set_volume(decibels(voice.gain), Tween::default());
+                handle.set_panning(voice.pan, Tween::default());
+                handle.set_playback_rate(voice.pitch, Tween::default());
+            }
+            Self::Streamed(changes) => changes.write(Settings::of(voice)),
+        }
+    }
+
+    fn stop(&mut self, voice: &Voice) {
+        match self {
+            Self::Decoded(handle) => handle.stop(Tween::default()),
+            Self::Streamed(changes) => changes.write(Settings::of(voice).stopping()),
+        }
+    }
+}
+
+pub(super) fn decibels(gain: f32) -> Decibels {
     Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0))
 }
 
@@ -44,38 +72,41 @@ impl<B: Backend> Mixer<B> {
     /// Starts, adjusts and stops sounds until these are what is heard.
     pub fn follow(&mut self, voices: &[Voice]) {
         let voices = most_audible(voices);
-        // kira's default tween is short, but long enough to avoid a click.
-        let smoothly = Tween::default();
         let is_gone =
             |id: &u64, (old, _): &mut (Voice, _)| !voices.iter().any(|it| it.id == *id && it.looping == old.looping);
         for (_, (last, mut handle)) in self.playing.extract_if(is_gone) {
             if last.looping || last.file.length() - last.time > TAIL_SECONDS {
-                handle.stop(smoothly);
+                handle.stop(&last);
             }
         }
         for voice in voices {
             if let Some((last, handle)) = self.playing.get_mut(&voice.id) {
                 if (last.gain, last.pan, last.pitch) != (voice.gain, voice.pan, voice.pitch) {
-                    handle.set_volume(decibels(voice.gain), smoothly);
-                    handle.set_panning(voice.pan, smoothly);
-                    handle.set_playback_rate(voice.pitch, smoothly);
+                    handle.adjust(voice);
                 }
                 *last = voice.clone();
                 continue;
             }
-            let data = voice
-                .file
-                .data
+            // This fails while too many stopped sounds are still fading, and is tried again in the next frame.
+            if let Some(handle) = self.start(voice) {
+                self.playing.insert(voice.id, (voice.clone(), handle));
+            }
+        }
+    }
+
+    fn start(&mut self, voice: &Voice) -> Option<Handle> {
+        if let Some((sound, changes)) = StreamedSound::of(voice) {
+            return self.manager.play(sound).ok().map(|()| Handle::Streamed(changes));
+        }
+        let frames = voice.file.decoded()?.clone();
+        let data =
+            StaticSoundData { sample_rate: voice.file.rate(), frames, settings: Default::default(), slice: None }
                 .start_position(voice.time)
                 .volume(decibels(voice.gain))
                 .panning(voice.pan)
                 .playback_rate(voice.pitch);
-            let data = if voice.looping { data.loop_region(..) } else { data };
-            // This fails while too many stopped sounds are still fading, and is tried again in the next frame.
-            if let Ok(handle) = self.manager.play(data) {
-                self.playing.insert(voice.id, (voice.clone(), handle));
-            }
-        }
+        let data = if voice.looping { data.loop_region(..) } else { data };
+        self.manager.play(data).ok().map(|handle| Handle::Decoded(Box::new(handle)))
     }
 }
 

@@ -59,6 +59,7 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
             }
         }
     }
+    report.problems.extend(assets.undecodable_pictures());
     report.problems.extend(assets.font_problems());
     let variables = faults_of_variables(&project.settings.variables);
     report.problems.extend(variables.iter().map(|error| Problem::in_file(PROJECT_FILE, error).into_warning()));

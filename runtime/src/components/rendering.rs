@@ -16,9 +16,9 @@ component! {
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
     }
 
-    /// Draws a glTF or GLB file. Its nodes are children of this entity.
+    /// Draws a glTF, GLB, FBX or OBJ file. Its nodes are children of this entity.
     Model: Plain {
-        /// The glTF or GLB file to draw.
+        /// The glTF, GLB, FBX or OBJ file to draw.
         source: AssetPath<asset::Model> = AssetPath::NONE;
         /// A material file to use in place of all the model's own materials.
         material: AssetPath<asset::Material> = AssetPath::NONE;
@@ -26,13 +26,17 @@ component! {
         tint: Color = Color::WHITE;
         /// Turns the model half a circle about Y. Most glTF figures face +Z, and so walk backwards without this.
         turn_around: bool = false;
+        /// Gives its nodes the lights that a glTF file has, as Light components.
+        lights: bool = false;
+        /// Gives its nodes the cameras that a glTF file has, as Camera components.
+        cameras: bool = false;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
     }
 
     /// One node of a Model on an ancestor. The Model adds these itself.
     ModelPart: Plain {
-        /// The glTF or GLB file that the node is in.
+        /// The model's file that the node is in.
         source: AssetPath<asset::Model> = AssetPath::NONE;
         /// The name of the node in the model's file.
         node: String = String::new();
@@ -96,7 +100,7 @@ component! {
 
     /// A picture in the world. It ignores light.
     Sprite: Plain {
-        /// The PNG or JPEG file to show.
+        /// The picture to show.
         source: AssetPath<asset::Picture> = AssetPath::NONE;
         /// Multiplies the picture's colours.
         tint: Color = Color::WHITE;

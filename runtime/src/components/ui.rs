@@ -85,7 +85,7 @@ component! {
 
     /// A picture in the UI. Given only a width or a height, it keeps its shape.
     Image: Ui {
-        /// The PNG or JPEG file to show.
+        /// The picture to show.
         source: AssetPath<asset::Picture> = AssetPath::NONE;
         /// Multiplies the picture's colours.
         tint: Color = Color::WHITE;

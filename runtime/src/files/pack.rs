@@ -21,6 +21,11 @@ pub const NOTICES: &str = ".notices";
 /// The path of the walkable surfaces that were built for the game.
 pub const NAVIGATION: &str = ".navigation";
 
+/// The entry that holds the fingerprint of a converted file's original. With its colon, it is no file's path.
+pub fn fingerprint_entry(path: &str) -> String {
+    format!(".fingerprint:{path}")
+}
+
 /// Every player holds this, so that its version can be read without running it.
 pub(crate) static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");
 

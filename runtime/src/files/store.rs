@@ -244,6 +244,23 @@ impl Files {
         reloadable.filter_map(|path| self.read_text(&path).ok().map(|text| (path, text))).collect()
     }
 
+    /// A file of the same name as a missing one, in any folder and any letter case.
+    pub fn namesake_of(&self, missing: &ProjectPath) -> Option<ProjectPath> {
+        let other = ProjectPath::new(&self.likeliest_for(missing)?).ok()?;
+        (other.file_name().to_lowercase() == missing.file_name().to_lowercase()).then_some(other)
+    }
+
+    /// The fingerprint that a file had before Export converted it.
+    pub(crate) fn original_fingerprint(&self, path: &str) -> Option<u32> {
+        match self {
+            Self::Packed(pack) => {
+                Some(u32::from_le_bytes(*pack.contents.get(&super::pack::fingerprint_entry(path))?.first_chunk()?))
+            }
+            Self::Remembering(inner) => inner.files.original_fingerprint(path),
+            Self::Folder(_) | Self::Staged { .. } => None,
+        }
+    }
+
     fn likeliest_for(&self, wrong: &ProjectPath) -> Option<String> {
         match self {
             Self::Folder(folder) => folder.likeliest_for(wrong),

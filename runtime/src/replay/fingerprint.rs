@@ -31,7 +31,10 @@ pub(super) fn current_fingerprint(files: &Files, path: &str) -> Option<u32> {
 }
 
 /// The fingerprint of a file that a run reads, or `None` if it cannot be read.
-pub(super) fn fingerprint_of_read(files: &Files, path: &str) -> Option<u32> {
+pub fn fingerprint_of_read(files: &Files, path: &str) -> Option<u32> {
+    if let Some(fingerprint) = files.original_fingerprint(path) {
+        return Some(fingerprint);
+    }
     let bytes = files.read(path).ok()?;
     Some(if has_extension(path, &["luau", "ron", "gltf"]) { of_text(&bytes) } else { crc32fast::hash(&bytes) })
 }

@@ -6,6 +6,7 @@ mod fingerprint;
 mod replayer;
 
 pub use file::{EXTENSION, Writer};
+pub use fingerprint::fingerprint_of_read;
 pub use replayer::{Position, Replayer, Visit};
 
 use crate::base::{Problem, Source};

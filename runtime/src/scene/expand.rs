@@ -68,6 +68,8 @@ struct ExpandedModel {
     /// The indices of its nodes' entities.
     nodes: std::ops::Range<usize>,
     is_turned: bool,
+    /// The Model whose lights and cameras its nodes have.
+    equipped_for: Option<Model>,
 }
 
 fn too_many_entities() -> Error {
@@ -140,6 +142,7 @@ impl Expansion<'_> {
         let is_turned = model.is_some_and(|model| model.turn_around);
         if source.as_ref() == self.models.get(&owner).map(|it| &it.source) {
             self.turn_model(owner, is_turned);
+            self.equip_model(owner);
             return Ok(());
         }
         let mut base = base.cloned();
@@ -169,9 +172,32 @@ impl Expansion<'_> {
         if model.is_missing {
             self.missing_models.insert(base.clone());
         }
-        self.models.insert(owner, ExpandedModel { source, base, nodes, is_turned: false });
+        self.models.insert(owner, ExpandedModel { source, base, nodes, is_turned: false, equipped_for: None });
         self.turn_model(owner, is_turned);
+        self.equip_model(owner);
         Ok(())
+    }
+
+    /// Gives a model's nodes the lights and the cameras that it asks for, and no others of its file.
+    fn equip_model(&mut self, owner: usize) {
+        let model = self.out.entities[owner].components.iter().find_map(|it| Model::of(&it.data));
+        let (Some(model), Some(expanded)) = (model, self.models.get_mut(&owner)) else { return };
+        if expanded.nodes.is_empty() || !model.lights && !model.cameras && expanded.equipped_for.is_none() {
+            return;
+        }
+        let model = model.clone();
+        let file = self.library.assets.model(&model.source);
+        for (planned, node) in self.out.entities[expanded.nodes.clone()].iter_mut().zip(&file.nodes) {
+            for (id, data) in node.fixtures.changes(expanded.equipped_for.as_ref(), &model) {
+                planned.components.retain(|it| it.id.as_deref() != Some(id));
+                planned.components.extend(data.map(|data| PlannedComponent {
+                    id: Some(id.into()),
+                    data,
+                    origin: None,
+                }));
+            }
+        }
+        expanded.equipped_for = Some(model);
     }
 
     fn turn_model(&mut self, owner: usize, is_turned: bool) {

@@ -72,8 +72,9 @@ impl Expansion<'_> {
     ) -> Result<(), Problem> {
         let subject = Subject { top, scope, inside: Scope { prefix: address, ..scope } };
         let mut orphans = Vec::new();
-        // A new source may be another model, whose nodes the other differences may name. So those go first.
-        let (sources, others): (Vec<_>, Vec<_>) = instance.overrides.iter().partition(|it| it.field == "source");
+        // These give a model the nodes and the components that the other differences may name. So they go first.
+        let (sources, others): (Vec<_>, Vec<_>) =
+            instance.overrides.iter().partition(|it| matches!(&*it.field, "source" | "lights" | "cameras"));
         self.apply_overrides(subject, sources, &mut orphans);
         for addition in &instance.added {
             let index = match self.find_target(subject, &addition.target) {

@@ -40,10 +40,11 @@ macro_rules! asset_kinds {
 asset_kinds! {
     /// A scene or a prefab.
     Scene: ["ron"],
-    Model: ["glb", "gltf"],
+    /// A `.blend` is never read, but says how to export it.
+    Model: ["glb", "gltf", "fbx", "obj", "blend"],
     Material: ["material.ron"],
     Clip: ["clip.ron"],
-    Picture: ["png", "jpg", "jpeg"],
+    Picture: ["png", "jpg", "jpeg", "webp", "tga", "ktx2", "hdr", "exr"],
     Script: ["luau"],
     Sound: ["wav", "ogg", "mp3", "flac"],
     Font: ["ttf", "otf", "ttc"],

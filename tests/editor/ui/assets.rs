@@ -77,7 +77,8 @@ fn a_dropped_model_brings_its_texture_and_replaces_nothing() {
     assert_eq!(app.work().catalog().files, wanted);
     for path in [wanted[0], wanted[4]] {
         assert_eq!(
-            app.work().assets().model(path).nodes[1].pieces[0].surface.maps[0].as_ref().unwrap().image.pixels[(0, 0)].0,
+            app.work().assets().model(path).nodes[1].pieces[0].surface.maps[0].as_ref().unwrap().image.pixels()[(0, 0)]
+                .0,
             [1; 4]
         );
         app.asset(path);

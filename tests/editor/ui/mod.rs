@@ -118,8 +118,10 @@ impl App {
             self.step();
         }
         self.wait_until(|app| {
-            let work = app.harness.state().workspace.as_ref();
-            work.is_none_or(|it| !it.is_busy() || it.run().is_some_and(|run| run.state() == PlayState::Running))
+            let editor = app.harness.state();
+            let is_idle =
+                |it: &Workspace| !it.is_busy() || it.run().is_some_and(|run| run.state() == PlayState::Running);
+            !editor.is_opening() && editor.workspace.as_ref().is_none_or(is_idle)
         });
     }
 

@@ -27,6 +27,30 @@ fn a_new_project_has_a_camera_a_sun_and_a_floor_and_is_remembered() {
 }
 
 #[test]
+fn a_project_and_a_scene_with_much_art_are_shown_once_it_has_been_loaded_in_the_background() {
+    let mut large = crate::support::gltf::Gltf::tile();
+    large.view(&vec![0; 1 << 20]);
+    let folder = Folder::with_scene(r#"(prefab: "prop.ron")"#)
+        .with("prop.ron", scene(r#"(name: "Prop", components: [Model(source: "a.glb")])"#))
+        .with("other.ron", scene(r#"(name: "Other", components: [Model(source: "b.glb")])"#))
+        .with("a.glb", large.glb())
+        .with("b.glb", large.glb());
+    let creation = eframe::CreationContext::_new_kittest(Default::default());
+    let editor = Editor::new(&creation, Home(folder.beside("home")), Some(&folder.root()));
+    assert!(editor.is_opening() && editor.workspace.is_none());
+    drop(editor);
+
+    let mut app = App::open(&folder);
+    assert!(app.paths().contains(&"Prop/Arm/Tile".into()));
+    app.change(|work| {
+        work.assets().invalidate("b.glb");
+        work.open_scene_when_loaded("other.ron");
+        assert_eq!(work.scene().path(), "scenes/main.ron");
+    });
+    assert!(app.paths().contains(&"Other/Arm/Tile".into()));
+}
+
+#[test]
 fn a_sample_opens_as_a_copy() {
     let folder = Folder::empty();
     let mut app = welcome(&folder);

@@ -50,17 +50,14 @@ fn what_is_left_out_gives_one_warning() {
         it["textures"] = json!([{}]);
         it["materials"][0]["emissiveTexture"] = json!({"index": 0});
     });
-    let specular = edited(|it| {
-        it["extensionsRequired"] = json!(["KHR_materials_pbrSpecularGlossiness"]);
-        it["materials"][0]["extensions"]["KHR_materials_pbrSpecularGlossiness"] =
-            json!({"diffuseFactor": [1, 0, 0, 1]});
+    let sheen = edited(|it| {
+        it["extensionsRequired"] = json!(["KHR_materials_sheen"]);
     });
-    for (bytes, wanted) in [(&sourceless, "has no PNG or JPEG"), (&specular, "KHR_materials_pbrSpecularGlossiness")] {
+    for (bytes, wanted) in [(&sourceless, "has no PNG, JPEG"), (&sheen, "KHR_materials_sheen")] {
         let model = load(bytes);
         assert!(model.problems.len() == 1 && !model.problems[0].is_error() && !model.is_missing);
         assert_has(&model.problems[0].message, wanted);
     }
-    assert_eq!(load(specular).node("Tile").unwrap().pieces[0].surface.color.to_array(), [1.0, 0.0, 0.0, 1.0]);
 }
 
 /// The tile's node is scaled to a hundredth, and its one joint stands 2 m up.

@@ -22,11 +22,11 @@ fn a_photo_is_upright_as_a_picture_and_as_stored_in_a_material() {
             .with("m.glb", Gltf::tile().with_picture("p.jpg").glb())
             .with("p.material.ron", r#"Material(color_map: "p.jpg")"#);
         let assets = Assets::new(folder.project().files.clone());
-        assert!(assets.picture("p.jpg").pixels[corner][0] > 200, "{orientation}");
+        assert!(assets.picture("p.jpg").pixels()[corner][0] > 200, "{orientation}");
         assert_eq!(assets.picture_card("p.jpg", true).size.x, if orientation < 5 { 2.0 } else { 0.5 });
         let of_model = assets.model("m.glb").node("Tile").unwrap().pieces[0].surface.clone();
         for surface in [of_model, assets.material("p.material.ron").surface.clone()] {
-            let pixels = &surface.maps[0].as_ref().unwrap().image.pixels;
+            let pixels = &surface.maps[0].as_ref().unwrap().image.pixels();
             assert!(pixels.dimensions() == (32, 16) && pixels[(0, 0)][0] > 200, "{orientation}");
         }
     }

@@ -96,3 +96,41 @@ fn no_damage_panics() {
     }
     assert!((100..740).contains(&refused), "{refused}");
 }
+
+/// Each has 25 seconds and 123 frames, and begins each twelve seconds with the quarter of a second of [`TONES`].
+const LONG: [&[u8]; 3] = [
+    include_bytes!("../../data/sounds/long.flac"),
+    include_bytes!("../../data/sounds/long.ogg"),
+    include_bytes!("../../data/sounds/long.mp3"),
+];
+
+#[test]
+fn a_long_sound_is_streamed_with_its_exact_length_and_from_any_place() {
+    let tone = |index: usize| ((index % 200) as f32 * 440.0 / 8000.0 * std::f32::consts::TAU).sin() / 2.0;
+    let samples =
+        Vec::from_iter((0..200_123).map(|it| if it % 96_000 < 2000 { (tone(it) * 32768.0) as i16 } else { 0 }));
+    for (number, bytes) in LONG.into_iter().chain([&*wave(1, &samples, None)]).enumerate() {
+        let sound = load(bytes).unwrap();
+        let whole: Vec<_> = sound.frames().collect();
+        assert_eq!((sound.frame_count(), whole.len()), (200_123, 200_123), "file {number}");
+        assert!((192_500..193_500).all(|it| (whole[it][0] - tone(it)).abs() < 0.1), "file {number}");
+        assert!(sound.stream_from(24.125).unwrap().eq(whole[193_000..].iter().copied()), "file {number}");
+    }
+    assert!(load(TONES[0]).unwrap().stream_from(0.0).is_none());
+}
+
+#[test]
+fn no_damage_to_a_long_sound_panics() {
+    for (whole, seed) in LONG.into_iter().flat_map(|whole| (0..6).map(move |seed| (whole, seed))) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut bytes = whole[..whole.len() - random.usize(..200)].to_vec();
+        for _ in 0..4 {
+            bytes[random.usize(..whole.len() - 200)] = random.u8(..);
+        }
+        if let Ok(sound) = load(&bytes)
+            && let Some(stream) = sound.stream_from(sound.length() - 1.0)
+        {
+            assert_eq!(stream.count(), sound.rate() as usize);
+        }
+    }
+}

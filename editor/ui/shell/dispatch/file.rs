@@ -64,7 +64,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
 }
 
 fn open_scene(project: &mut ProjectContext, path: &str) {
-    project.work.open_scene(path);
+    project.work.open_scene_when_loaded(path);
     project.layout.show(Tab::Scene);
 }
 

@@ -2,8 +2,9 @@
 //! are read here, with every index and size checked.
 
 use super::document;
+use super::fixtures::{Fixtures, read_fixtures};
 use crate::assets::cache::Loader;
-use crate::assets::invalid;
+use crate::assets::{ModelSource, invalid};
 use crate::base::{Error, ProjectPath, Result, refuse};
 use base64::Engine as _;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
@@ -40,6 +41,10 @@ pub(super) struct Data<'a> {
     pub root: Root,
     /// The extensions that the model calls required, and is shown without.
     pub left_out: Vec<String>,
+    /// What went amiss when it was converted from another format.
+    pub warnings: Vec<String>,
+    /// Those of each node.
+    pub fixtures: Vec<Fixtures>,
     buffers: Vec<Vec<u8>>,
     /// How many more numbers the model may hold.
     allowance: Cell<u64>,
@@ -50,19 +55,41 @@ pub(super) fn embedded(uri: &str) -> Option<&str> {
     uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:")).map(|(_, rest)| rest)
 }
 
+/// The project path of a file that a model names.
+pub(super) fn locate(model: &str, uri: &str) -> Result<ProjectPath> {
+    let name = percent_decode_str(uri).decode_utf8_lossy();
+    if name.starts_with('/') { ProjectPath::new(&name) } else { ProjectPath::new(model)?.folder().join(&name) }
+}
+
+pub(super) fn fetch(model: &str, uri: &str, read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    let Some(rest) = embedded(uri) else { return read(&locate(model, uri)?) };
+    let (kind, text) = rest.split_once(',').ok_or_else(|| damaged("its embedded data has no comma"))?;
+    let mut bytes: Vec<u8> = percent_decode_str(text).collect();
+    if !kind.to_ascii_lowercase().ends_with(";base64") {
+        return Ok(bytes);
+    }
+    bytes.retain(|&byte| byte != b'=' && !byte.is_ascii_whitespace());
+    base64::prelude::BASE64_STANDARD_NO_PAD.decode(bytes).map_err(damaged)
+}
+
 impl<'a> Data<'a> {
     pub fn open(loader: &'a Loader<'a>, path: &'a str) -> Result<Self> {
-        let file = loader.read(path)?;
-        let (json, mut binary) = document::unpack(&file)?;
+        let bytes = loader.read(path)?;
+        let depend_on = &|path: &str| loader.depend_on(path);
+        let source = ModelSource { path, bytes: &bytes, files: loader.assets().files(), depend_on };
+        let mut container = source.open()?;
         // An extension may change what the rest must hold, so it is looked for first.
-        let left_out = document::check_support(&json)?;
-        let root = document::into_root(json)?;
-        let mut data = Self { loader, path, root, left_out, buffers: Vec::new(), allowance: Cell::new(MAX_NUMBERS) };
+        let left_out = document::check_support(&container.json)?;
+        let fixtures = read_fixtures(&container.json);
+        let warnings = container.warnings();
+        let root = document::into_root(container.json)?;
+        let allowance = Cell::new(MAX_NUMBERS);
+        let mut data = Self { loader, path, root, left_out, warnings, fixtures, buffers: Vec::new(), allowance };
         for buffer in &data.root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => data.fetch(uri)?,
                 // An extension may fill a buffer that has no data, and it is a fault only if something reads it.
-                None => binary.take().unwrap_or_default().to_vec(),
+                None => container.binary.take().unwrap_or_default(),
             };
             data.spend(bytes.len() as u64 / 8)?;
             data.buffers.push(bytes);
@@ -78,21 +105,8 @@ impl<'a> Data<'a> {
         Ok(())
     }
 
-    /// The project path of a file that the model names.
-    pub fn locate(&self, uri: &str) -> Result<ProjectPath> {
-        let name = percent_decode_str(uri).decode_utf8_lossy();
-        if name.starts_with('/') { ProjectPath::new(&name) } else { ProjectPath::new(self.path)?.folder().join(&name) }
-    }
-
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
-        let Some(rest) = embedded(uri) else { return self.loader.read(&self.locate(uri)?) };
-        let (kind, text) = rest.split_once(',').ok_or_else(|| damaged("its embedded data has no comma"))?;
-        let mut bytes: Vec<u8> = percent_decode_str(text).collect();
-        if !kind.to_ascii_lowercase().ends_with(";base64") {
-            return Ok(bytes);
-        }
-        bytes.retain(|&byte| byte != b'=' && !byte.is_ascii_whitespace());
-        base64::prelude::BASE64_STANDARD_NO_PAD.decode(bytes).map_err(damaged)
+        fetch(self.path, uri, |path| self.loader.read(path))
     }
 
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {

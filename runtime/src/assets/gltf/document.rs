@@ -6,12 +6,14 @@ use crate::base::{Result, refuse};
 use gltf::json::Root;
 use serde_json::{Value, json};
 
-/// Lights are the scene's business, and a model's are left out whether or not it calls them required.
 const KNOWN_EXTENSIONS: &[&str] = &[
+    "EXT_texture_webp",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 /// The beginnings of the names of extensions without which a model still has its shape and its colours.
@@ -81,6 +83,13 @@ pub(super) fn into_root(mut json: Value) -> Result<Root> {
     for material in items(&mut json, "materials") {
         use_diffuse_color(material);
     }
+    for texture in items(&mut json, "textures").filter(|it| it.is_object() && it["source"].is_null()) {
+        let sources = ["EXT_texture_webp", "KHR_texture_basisu"].map(|name| &texture["extensions"][name]["source"]);
+        let offered = sources.into_iter().find(|it| !it.is_null()).cloned();
+        if let Some(source) = offered {
+            texture["source"] = source;
+        }
+    }
     serde_json::from_value(json).map_err(damaged)
 }
 
@@ -116,7 +125,7 @@ fn simplify(value: &mut Value) {
     }
 }
 
-/// Gives a material that has only the older specular-glossiness form its colour. It would be white metal otherwise.
+/// Has the maps of a material with only the older specular-glossiness form read, for `glossiness` to convert.
 fn use_diffuse_color(material: &mut Value) {
     let old = &material["extensions"]["KHR_materials_pbrSpecularGlossiness"];
     if !old.is_object() || !material["pbrMetallicRoughness"].is_null() {
@@ -125,9 +134,11 @@ fn use_diffuse_color(material: &mut Value) {
     let mut new = json!({
         "baseColorFactor": old["diffuseFactor"],
         "baseColorTexture": old["diffuseTexture"],
+        "metallicRoughnessTexture": old["specularGlossinessTexture"],
         "metallicFactor": 0,
         "roughnessFactor": 1.0 - old["glossinessFactor"].as_f64().unwrap_or(1.0),
     });
     simplify(&mut new);
+    material["extensions"][super::glossiness::ONLY_FORM] = old.clone();
     material["pbrMetallicRoughness"] = new;
 }

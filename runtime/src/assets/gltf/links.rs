@@ -4,7 +4,7 @@ use super::data::embedded;
 use super::document::{items, unpack};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+pub(super) const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// Shows `relink` each path, relative to the model. Gives the model's new bytes if it has changed any of them.
 pub fn relink(model: &[u8], mut relink: impl FnMut(&str) -> Option<String>) -> Option<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! A glTF file's materials and their textures.
 
-use super::data::{Data, damaged, embedded, item};
+use super::data::{Data, damaged, embedded, item, locate};
+use super::glossiness;
 use crate::assets::material::{Alpha, Material, Surface};
 use crate::assets::texture::{Image, Map, Sampling, Wrap};
 use crate::base::{Code, Problem, Result};
@@ -68,17 +69,18 @@ impl<'a> Materials<'a> {
         }
         let name = format!("{} (image {index})", data.path);
         let loaded = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) if embedded(uri).is_some() => Image::from_bytes(&name, data.fetch(uri)),
-            (Some(uri), _) => data.locate(uri).map_or_else(
-                |error| Image::from_bytes(&name, Err(error)),
+            (Some(uri), _) if embedded(uri).is_some() => Image::from_bytes(data.loader, &name, data.fetch(uri)),
+            (Some(uri), _) => locate(data.path, uri).map_or_else(
+                |error| Image::from_bytes(data.loader, &name, Err(error)),
                 |path| data.loader.get::<asset::Picture>(&path),
             ),
             (_, view) => Image::from_bytes(
+                data.loader,
                 &name,
                 view.ok_or_else(|| damaged("it has no data")).and_then(|it| data.view(it)).map(Vec::from),
             ),
         };
-        data.spend(loaded.as_ref().map_or(0, |it| it.pixels.len() as u64 / 32))?;
+        data.spend(loaded.as_ref().map_or(0, |it| u64::from(it.dimensions().element_product()) / 8))?;
         self.images.insert(index.value(), loaded.clone());
         Ok(loaded)
     }
@@ -136,6 +138,9 @@ impl<'a> Materials<'a> {
                 transform: transform(&uv_transform),
             });
             surface.set_map(slot, map, &mut self.problems);
+        }
+        if let glossiness @ Value::Object(_) = extension(&material.extensions, glossiness::ONLY_FORM) {
+            glossiness::convert(&mut surface, &glossiness);
         }
         if sets.len() > 2 {
             let message =

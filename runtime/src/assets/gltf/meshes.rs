@@ -116,6 +116,8 @@ pub(super) fn read_piece(
     let joints = column("joints", attribute(Semantic::Joints(0)), &[4], 0.0)?;
     let weights = column("skin weights", attribute(Semantic::Weights(0)), &[4], 0.0)?;
     let bindings = bind(&joints, &weights, &triangles);
-    let shape = Arc::new(Shape::new(positions.chunks(3).enumerate().map(vertex).collect(), triangles.into()));
+    let shape = Shape::new(positions.chunks(3).enumerate().map(vertex).collect(), triangles.into());
+    // A shape that bends stays its piece's own, so that its id stands for the bindings and the morphs too.
+    let shape = if morphs.is_empty() && bindings.is_empty() { shape.shared() } else { Arc::new(shape) };
     Ok(Some(Piece { shape, surface, morphs, bindings }))
 }

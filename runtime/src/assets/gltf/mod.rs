@@ -1,7 +1,10 @@
 //! Reads glTF 2.0 and GLB.
 
+pub mod container;
 mod data;
 mod document;
+pub mod fixtures;
+mod glossiness;
 pub mod links;
 mod materials;
 mod meshes;
@@ -39,8 +42,13 @@ fn read_model(data: &Data) -> Result<ModelFile> {
             "it is shown without the extension {name}, which Cuelight does not have; export it without that"
         ));
     }
+    for message in &data.warnings {
+        warn(message);
+    }
     if materials.lacks_source {
-        warn("a texture has no PNG or JPEG, so its material is drawn without it; export it with one of those");
+        warn(
+            "a texture has no PNG, JPEG, WebP or KTX2, so its material is drawn without it; export it with one of those",
+        );
     }
     let meshes = read_meshes(data, &imported, &mut warn)?;
     let order = walk(&data.root)?;
@@ -66,7 +74,8 @@ fn read_model(data: &Data) -> Result<ModelFile> {
         let rest = rest_pose(node, weights)?;
         let rest_matrix = parent.map_or(Affine3A::IDENTITY, |parent| nodes[parent].rest_matrix) * rest.matrix();
         let skin = skin.unwrap_or_default();
-        nodes.push(Node { name, parent, rest, pieces, skin, rest_matrix, rest_shapes: OnceLock::new() });
+        let fixtures = data.fixtures.get(index).cloned().unwrap_or_default();
+        nodes.push(Node { name, parent, rest, pieces, skin, fixtures, rest_matrix, rest_shapes: OnceLock::new() });
     }
     let clips = read_clips(data, &places, &nodes)?;
     let by_name = nodes.iter().enumerate().map(|(index, node)| (node.name.clone(), index)).collect();

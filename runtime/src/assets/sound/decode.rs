@@ -3,11 +3,15 @@
 use super::{REMEDY, damaged, downmix, unsupported};
 use crate::base::{Error, Result, refuse};
 use std::io::{Cursor, ErrorKind};
+use std::sync::Arc;
+use symphonia::core::audio::Channels;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::packet::Packet;
 
 /// An hour and a half at 48 kHz. Silence compresses so well that the file's size is no limit.
 const MAX_FRAMES: usize = 1 << 28;
@@ -40,37 +44,93 @@ fn open_track(reader: &dyn FormatReader) -> Result<Track> {
     Ok(Track { id: track.id, rate: parameters.sample_rate.unwrap_or(0), is_open_ended, decoder })
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Samples> {
-    // If it can seek in an MP3 that does not give its length, Symphonia guesses one and cuts the sound off there.
-    let source: Box<dyn MediaSource> =
-        if bytes.starts_with(b"OggS") { Box::new(Cursor::new(bytes)) } else { Box::new(ReadOnlySource::new(bytes)) };
-    let stream = MediaSourceStream::new(source, Default::default());
-    let probe = symphonia::default::get_probe();
-    let mut reader =
-        probe.probe(&Default::default(), stream, Default::default(), Default::default()).map_err(explain)?;
-    let mut track = open_track(&*reader)?;
-    let mut samples = Samples { rate: track.rate, frames: Vec::new() };
-    let mut planes: Vec<Vec<f32>> = Vec::new();
-    loop {
-        match reader.next_packet() {
-            Ok(Some(packet)) if packet.track_id == track.id => {
-                let buffer = track.decoder.decode(&packet).map_err(explain)?;
-                buffer.copy_to_vecs_planar(&mut planes);
-                downmix::append(&mut samples.frames, &planes, buffer.spec().channels());
+/// The packets of a file's audio track.
+pub(super) struct Reader {
+    format: Box<dyn FormatReader>,
+    track: Track,
+    has_several_parts: bool,
+}
+
+impl Reader {
+    pub fn open(bytes: &Arc<[u8]>) -> Result<Self> {
+        let cursor = Cursor::new(bytes.clone());
+        // If it can seek in an MP3 that does not give its length, Symphonia guesses one and cuts the sound off there.
+        let source: Box<dyn MediaSource> =
+            if bytes.starts_with(b"OggS") { Box::new(cursor) } else { Box::new(ReadOnlySource::new(cursor)) };
+        let stream = MediaSourceStream::new(source, Default::default());
+        let probe = symphonia::default::get_probe();
+        let format =
+            probe.probe(&Default::default(), stream, Default::default(), Default::default()).map_err(explain)?;
+        Ok(Self { track: open_track(&*format)?, format, has_several_parts: false })
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.track.rate
+    }
+
+    pub fn channels(&self) -> Option<usize> {
+        self.track.decoder.codec_params().channels.as_ref().map(Channels::count)
+    }
+
+    /// Whether it has got past the end of one of several Ogg files that are joined end to end.
+    pub fn has_several_parts(&self) -> bool {
+        self.has_several_parts
+    }
+
+    pub fn next_packet(&mut self) -> Result<Option<Packet>> {
+        loop {
+            match self.format.next_packet() {
+                Ok(Some(packet)) if packet.track_id != self.track.id => {}
+                Ok(packet) => return Ok(packet),
+                Err(Fault::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && self.track.is_open_ended => {
+                    return Ok(None);
+                }
+                Err(Fault::ResetRequired) => {
+                    let rate = self.track.rate;
+                    self.track = open_track(&*self.format)?;
+                    self.has_several_parts = true;
+                    if self.track.rate != rate {
+                        refuse!(InvalidAsset: "its parts differ in sample rate; {REMEDY}");
+                    }
+                }
+                Err(fault) => return Err(explain(fault)),
             }
-            Ok(Some(_)) => {}
-            Ok(None) => break,
-            Err(Fault::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && track.is_open_ended => break,
-            // Ogg files can be joined end to end.
-            Err(Fault::ResetRequired) => track = open_track(&*reader)?,
-            Err(fault) => return Err(explain(fault)),
         }
-        if track.rate != samples.rate {
-            refuse!(InvalidAsset: "its parts differ in sample rate; {REMEDY}");
+    }
+
+    /// How many frames a packet decodes to.
+    pub fn frames_in(&self, packet: &Packet) -> usize {
+        if self.track.decoder.codec_params().codec != CODEC_ID_MP3 {
+            return packet.dur.get() as usize;
         }
-        if samples.frames.len() > MAX_FRAMES {
-            refuse!(LimitExceeded: "it has more than {MAX_FRAMES} samples a channel; split it into shorter sounds");
-        }
+        // Symphonia counts an MP3's padding in `dur`, though its decoder cuts that off.
+        let whole: u64 = if self.rate() >= 32_000 { 1152 } else { 576 };
+        whole.saturating_sub(packet.trim_start.get()).saturating_sub(packet.trim_end.get()) as usize
+    }
+
+    /// Puts the samples of each channel in `planes`.
+    pub fn decode(&mut self, packet: &Packet, planes: &mut Vec<Vec<f32>>) -> Result<Channels> {
+        let buffer = self.track.decoder.decode(packet).map_err(explain)?;
+        buffer.copy_to_vecs_planar(planes);
+        Ok(buffer.spec().channels().clone())
+    }
+}
+
+pub(super) fn check_length(frames: usize) -> Result {
+    if frames > MAX_FRAMES {
+        refuse!(LimitExceeded: "it has more than {MAX_FRAMES} samples a channel; split it into shorter sounds");
+    }
+    Ok(())
+}
+
+pub(super) fn decode(bytes: &Arc<[u8]>) -> Result<Samples> {
+    let mut reader = Reader::open(bytes)?;
+    let mut samples = Samples { rate: reader.rate(), frames: Vec::new() };
+    let mut planes = Vec::new();
+    while let Some(packet) = reader.next_packet()? {
+        let channels = reader.decode(&packet, &mut planes)?;
+        downmix::append(&mut samples.frames, &planes, &channels);
+        check_length(samples.frames.len())?;
     }
     if planes.len() > 2 {
         downmix::prevent_clipping(&mut samples.frames);

@@ -1,6 +1,5 @@
 //! WAV files. The decoder is given only their format and their samples, with lengths that are true.
 
-use super::decode::{self, Samples};
 use super::{damaged, unsupported};
 use crate::base::Result;
 
@@ -58,7 +57,23 @@ fn find_chunks(file: &[u8]) -> Option<Chunks<'_>> {
     }
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Samples> {
+/// What an ADPCM file says of its length.
+#[derive(Clone, Copy)]
+pub(super) struct StatedLength {
+    frames: usize,
+    block_bytes: usize,
+}
+
+impl StatedLength {
+    /// How many of the frames that the blocks hold belong to the sound.
+    pub fn of(self, decoded: usize) -> usize {
+        // Some encoders give a count that is far off. A block has at most two frames for each byte.
+        if self.frames + 2 * self.block_bytes > decoded { self.frames.min(decoded) } else { decoded }
+    }
+}
+
+/// A file for the decoder.
+pub(super) fn tidy(file: &[u8]) -> Result<(Vec<u8>, Option<StatedLength>)> {
     let chunks = find_chunks(file).ok_or_else(|| damaged("it is cut short"))?;
     let mut format = chunks.format.to_vec();
     let (Some(encoding), Some(channels), Some(rate), Some(block_bytes)) =
@@ -80,12 +95,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Samples> {
     let true_frames = if matches!(encoding, MICROSOFT_ADPCM | IMA_ADPCM) { chunks.frames } else { None };
     let block_bytes = usize::from(block_bytes).max(1);
     let data_bytes = chunks.data.len().next_multiple_of(if true_frames.is_some() { block_bytes } else { 1 });
-    let mut samples = decode::decode(&assemble(&format, chunks.data, data_bytes))?;
-    // Some encoders give a count that is far off. A block has at most two frames for each byte.
-    if let Some(frames) = true_frames.filter(|frames| frames + 2 * block_bytes > samples.frames.len()) {
-        samples.frames.truncate(frames);
-    }
-    Ok(samples)
+    Ok((assemble(&format, chunks.data, data_bytes), true_frames.map(|frames| StatedLength { frames, block_bytes })))
 }
 
 /// A WAV file whose data is padded to `data_bytes`.

@@ -17,12 +17,13 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub faults: Arc<Faults>,
+    pub(super) decoder: Option<Arc<super::textures::BackgroundDecoder>>,
 }
 
 impl Gpu {
     /// From here on, the device's errors are kept in `faults` and do not panic.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { faults: Faults::watch(&device), device, queue }
+        Self { faults: Faults::watch(&device), device, queue, decoder: None }
     }
 
     /// Fails if the device is lost, or has had an error since this was last called.

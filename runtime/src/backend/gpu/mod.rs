@@ -10,6 +10,7 @@ mod pipelines;
 mod renderer;
 mod resources;
 mod target;
+mod textures;
 mod uniforms;
 mod uploads;
 

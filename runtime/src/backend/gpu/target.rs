@@ -89,17 +89,12 @@ impl RenderTarget {
         for top in (0..self.size.y).step_by(rows_at_once as usize) {
             self.read_rows(gpu, top, rows_at_once.min(self.size.y - top), &mut pixels)?;
         }
-        let mut png = std::io::Cursor::new(Vec::new());
-        image::write_buffer_with_format(
-            &mut png,
-            &pixels,
-            self.size.x,
-            self.size.y,
-            image::ColorType::Rgba8,
-            image::ImageFormat::Png,
-        )
-        .map_err(unreadable)?;
-        Ok(png.into_inner())
+        let mut png = Vec::new();
+        // `image`'s table of formats would link every encoder that the editor has.
+        let encoder = image::codecs::png::PngEncoder::new(&mut png);
+        image::ImageEncoder::write_image(encoder, &pixels, self.size.x, self.size.y, image::ExtendedColorType::Rgba8)
+            .map_err(unreadable)?;
+        Ok(png)
     }
 
     /// The bytes that one row takes in a buffer.

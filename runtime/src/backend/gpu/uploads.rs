@@ -2,13 +2,14 @@
 
 use super::Gpu;
 use super::buffers::{ShapePart, upload_shape};
+pub(super) use super::textures::upload_image;
 use crate::assets::material::Alpha;
-use crate::assets::texture::{Image, Map, Sampling, Wrap, halved};
+use crate::assets::texture::{Image, Map, Sampling, Wrap};
 use crate::assets::{Shape, Surface};
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
-use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode, TextureFormat};
+use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode};
 
 #[derive(Default)]
 pub(super) struct Uploads {
@@ -17,29 +18,6 @@ pub(super) struct Uploads {
     /// By each picture's id, and by whether it is read as sRGB.
     images: FxHashMap<(u64, bool), (Weak<Image>, wgpu::TextureView)>,
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
-}
-
-pub(super) fn upload_image(gpu: &Gpu, image: &Image, is_color: bool, has_mipmaps: bool) -> wgpu::TextureView {
-    let fits =
-        |level: &image::RgbaImage| level.width().max(level.height()) <= gpu.device.limits().max_texture_dimension_2d;
-    let smaller = |level: &image::RgbaImage| {
-        let is_last = level.dimensions() == (1, 1) || !has_mipmaps && fits(level);
-        if is_last { None } else { Some(halved(level, is_color)) }
-    };
-    let levels: Vec<_> = std::iter::successors(Some(image.pixels.clone()), smaller).filter(fits).collect();
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 },
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: if is_color { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm },
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let bytes = levels.iter().map(|level| &level.as_raw()[..]).collect::<Vec<_>>().concat();
-    wgpu::util::DeviceExt::create_texture_with_data(&gpu.device, &gpu.queue, &descriptor, Default::default(), &bytes)
-        .create_view(&Default::default())
 }
 
 fn make_sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {

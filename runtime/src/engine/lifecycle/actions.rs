@@ -82,8 +82,8 @@ impl Engine {
         if let (Component::RigidBody(body), Component::RigidBody(before)) = (&mut data, &self.world()[key].data) {
             body.follow_change(before);
         }
-        // Another model brings entities of its own.
-        if matches!(data, Component::Model(_)) && name == "source" {
+        // Another model brings entities of its own, and its lights and cameras are components.
+        if matches!(data, Component::Model(_)) && matches!(name, "source" | "lights" | "cameras") {
             self.lifecycle.check_may_add(&self.world(), self.world()[key].entity, 0)?;
         }
         let old = self.world.borrow_mut().change(key, |component| std::mem::replace(&mut component.data, data));
@@ -93,6 +93,7 @@ impl Engine {
                 let entity = self.world()[key].entity;
                 self.world.borrow_mut().turn_model_around(entity);
             }
+            Component::Model(old) if name == "lights" || name == "cameras" => self.equip_model(key, Some(old)),
             Component::Actions(_) => self.follow_rules(key),
             Component::Variables(old) => self.follow_variables(key, old),
             _ => {}
@@ -238,6 +239,7 @@ impl Engine {
             if Model::of(&self.world()[key].data).is_some_and(|model| model.turn_around) {
                 self.world.borrow_mut().turn_model_around(entity);
             }
+            self.equip_model(key, None);
             self.bring_to_life(&nodes, &[entity]);
         }
     }

@@ -3,6 +3,7 @@
 mod actions;
 mod backlog;
 mod calls;
+mod fixtures;
 mod instances;
 mod limits;
 mod passes;

@@ -82,7 +82,7 @@ fn model_facts(model: &ModelFile) -> Vec<(&'static str, String)> {
 }
 
 fn peaks_of(sound: &Sound) -> Vec<f32> {
-    let frames = sound.frames().count();
+    let frames = sound.frame_count();
     let mut peaks = vec![0f32; WAVEFORM_BARS.min(frames)];
     let bars = peaks.len();
     for (index, [left, right]) in sound.frames().enumerate() {
