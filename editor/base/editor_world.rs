@@ -22,6 +22,8 @@ pub struct EditorWorld {
     pub world: World,
     /// The particles of a running game. A scene that is being edited has none.
     pub emitters: Emitters,
+    /// The time of a running game, in seconds.
+    pub time: f64,
     /// Tells this world from others, whose own revisions may be the same.
     epoch: u64,
     revision: u64,
@@ -29,7 +31,13 @@ pub struct EditorWorld {
 
 impl Default for EditorWorld {
     fn default() -> Self {
-        Self { emitters: Emitters::default(), world: World::default(), epoch: next_serial(), revision: next_serial() }
+        Self {
+            emitters: Emitters::default(),
+            time: 0.0,
+            world: World::default(),
+            epoch: next_serial(),
+            revision: next_serial(),
+        }
     }
 }
 

@@ -52,6 +52,7 @@ impl Task for Import {
 fn usual_folder(name: &str) -> &'static str {
     match AssetKind::of(name) {
         Some(AssetKind::Model) => "models",
+        Some(AssetKind::Shader) => "shaders",
         Some(AssetKind::Clip) => "clips",
         Some(AssetKind::Picture) => "textures",
         Some(AssetKind::Sound) => "sounds",

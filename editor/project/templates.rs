@@ -2,7 +2,7 @@
 
 use cuelight_runtime::base::{Code, Problem, Source};
 use cuelight_runtime::engine::luau::reference;
-use cuelight_runtime::files::{Files, PROJECT_FILE, Project, Settings};
+use cuelight_runtime::files::{Files, PROJECT_FILE, Project, Quality, RenderSettings, Settings};
 use cuelight_runtime::scene::{read_scene, write_scene};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::collections::BTreeMap;
@@ -50,6 +50,7 @@ pub const SAMPLES: &[(&str, &str)] = &[
     ("callback-order", "A small tree that prints the order in which it enters, is ready and exits."),
     ("playground", "A character, coins, a lift, and boxes to push and drag."),
     ("find-the-bug", "Seven planted faults to track down with the timeline and the debugger."),
+    ("showroom", "Lamps with shadows, glass, and four shaders: water, toon, dissolve and a vignette."),
 ];
 
 /// The folder of `STARTS` that has the files which all its starting points share.
@@ -98,7 +99,14 @@ pub fn create(folder: &Path, name: Option<&str>) -> Result<(), Problem> {
     let name = name.unwrap_or(STARTING_POINTS[0].name);
     if name == STARTING_POINTS[0].name {
         collect(&TEMPLATE, Path::new(""), &mut files);
-        personalise(folder, Settings::default(), &mut files)?;
+        let render = RenderSettings {
+            quality: Quality::Auto,
+            lamp_shadows: 4,
+            anisotropy: 8,
+            model_glass: true,
+            ..Default::default()
+        };
+        personalise(folder, Settings { render, ..Settings::default() }, &mut files)?;
     } else if let Some(start) = STARTS.get_dir(name) {
         for part in STARTS.get_dir(COMMON).into_iter().chain([start]) {
             collect(part, part.path(), &mut files);

@@ -176,6 +176,17 @@ impl ProjectActions<'_> {
         }
     }
 
+    /// Makes a shader from the template, and gives it to a material.
+    pub fn new_shader(&mut self, material_path: &ProjectPath, material: Material) {
+        let name = material_path.file_name().split('.').next().unwrap_or_default();
+        let path = free_path(self.changer.documents.files(), "shaders", name, AssetKind::Shader);
+        let change = FileChange::create(&path, include_str!("../../assets/new-shader.wgsl").to_owned());
+        match self.history.commit(&mut self.changer, "New shader", change) {
+            Ok(()) => self.change_material(material_path, &Material { shader: path.into(), ..material }),
+            Err(problem) => self.changer.notices.report(&problem),
+        }
+    }
+
     /// Gives the selection the stock material that shows metres. Its file is made if the project lacks it.
     pub fn use_grid_material(&mut self) {
         const LABEL: &str = "Use the grid material";

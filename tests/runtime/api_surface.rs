@@ -38,6 +38,7 @@ const RECEIVERS: &str = r#"
         Component = function() return fresh("Mesh") end,
         Animator = function() return fresh("Model", { source = "missing.glb" }).entity:addComponent("Animator") end,
         Joint = function() return fresh("RigidBody").entity:addComponent("Joint") end,
+        ScreenEffect = function() return fresh("ScreenEffect", { shader = "effect.wgsl" }) end,
         Signal = Signal.new,
         Random = Random.new,
         Connection = function() return Signal.new():connect(self, print) end,
@@ -86,6 +87,7 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Entity", "createChild" | "addToGroup" | "removeFromGroup" | "isInGroup") => "'Name'",
         (_, "findByName" | "findByPath") | ("Scene", "create" | "getGroup") | ("Animator", "play") => "'Name'",
         ("Entity", "getComponentInParent" | "getComponentInChildren" | "getComponentsInChildren") => "'Mesh'",
+        (_, "getParameter" | "setParameter") => "'roughness', 0.5",
         ("Transform", "rotateTowards") => "v(1, 2, 3), 5",
         ("Transform", "rotateAround") | ("Math", "lerpRotation" | "rotateTowards") => "O, v(0, 1, 0), 5",
         ("Math", _) => "1, 2, 3, 4, 5",
@@ -165,6 +167,7 @@ fn every_name_of_the_api_can_be_used_and_gives_its_declared_type() {
         .with("listener.luau", LISTENER)
         .with("project.ron", r#"Project(version: 1, actions: {"jump": ["Space"]}, variables: [(name: "coins")])"#)
         .with("data.json", "[1]")
+        .with("effect.wgsl", "parameter roughness = 1; fn effect(p: Pixel) -> vec3f { return p.color; }")
         .with("prefab.ron", scene(r#"(name: "Prefab"),"#));
     passes_with_missing_files(&folder);
 }
@@ -228,7 +231,8 @@ fn every_field_of_every_component_takes_a_new_value() {
     "#
     .to_owned();
     for info in COMPONENTS.iter().filter(|info| info.name != "Script") {
-        for field in (info.fields)() {
+        // The names of parameters come from a shader, so their own tests write them.
+        for field in (info.fields)().iter().filter(|field| field.name != "parameters") {
             body += &format!("writes({:?}, {:?}, {})\n", info.name, camel_case(&field.name), other_value(field));
         }
     }

@@ -2,28 +2,39 @@
 
 use crate::support::Folder;
 use crate::support::gltf::{Gltf, png};
-use cuelight_runtime::backend::gpu::{Gpu, Renderer};
+use cuelight_runtime::backend::gpu::{Gpu, RenderTarget, Renderer};
+use cuelight_runtime::draw::DrawList;
 use cuelight_runtime::glam::UVec2;
 use image::RgbaImage;
 use serde_json::json;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 const SIDE: u32 = 128;
-const CAMERA: &str = "(position: (0, 0, 9), components: [Camera(projection: Orthographic(height: 4))]),";
-const NIGHT: &str = r##"(components: [Environment(sky: "#000", horizon: "#000", ground: "#000", bloom: 0)]),"##;
-const BLACK: [u8; 3] = [0; 3];
+pub const CAMERA: &str = "(position: (0, 0, 9), components: [Camera(projection: Orthographic(height: 4))]),";
+pub const NIGHT: &str = r##"(components: [Environment(sky: "#000", horizon: "#000", ground: "#000", bloom: 0)]),"##;
+pub const BLACK: [u8; 3] = [0; 3];
 /// Full light, after tone mapping.
-const RED: [u8; 3] = [241, 33, 33];
-const GREEN: [u8; 3] = [33, 241, 33];
+pub const RED: [u8; 3] = [241, 33, 33];
+pub const GREEN: [u8; 3] = [33, 241, 33];
 
-pub fn picture(folder: &Folder, frames: usize) -> RgbaImage {
+/// Draws with the one renderer that these tests share.
+pub fn with_renderer<T>(draw: impl FnOnce(&mut Renderer) -> T) -> T {
     static RENDERER: LazyLock<Mutex<Renderer>> =
         LazyLock::new(|| Mutex::new(Renderer::new(Gpu::headless().unwrap(), 4)));
-    let list = folder.start().frames(frames).game.draw_list();
-    let mut renderer = RENDERER.lock().unwrap();
-    let mut target = renderer.target(UVec2::splat(SIDE));
-    renderer.draw(&mut target, &list);
+    draw(&mut RENDERER.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+pub fn drawn(renderer: &mut Renderer, target: &mut RenderTarget, list: &DrawList) -> RgbaImage {
+    renderer.draw(target, list);
     image::load_from_memory(&target.to_png(renderer.gpu()).unwrap()).unwrap().into_rgba8()
+}
+
+pub fn picture_of(list: &DrawList) -> RgbaImage {
+    with_renderer(|renderer| drawn(renderer, &mut renderer.target(UVec2::splat(SIDE)), list))
+}
+
+pub fn picture(folder: &Folder, frames: usize) -> RgbaImage {
+    picture_of(&folder.start().frames(frames).game.draw_list())
 }
 
 pub fn night(entities: &str) -> Folder {
@@ -31,7 +42,7 @@ pub fn night(entities: &str) -> Folder {
         .with("project.ron", "Project(version: 1, window: (width: 128, height: 128), physics: (layers: [\"Map\"]))")
 }
 
-fn at(picture: &RgbaImage, x: f32, y: f32) -> [u8; 3] {
+pub fn at(picture: &RgbaImage, x: f32, y: f32) -> [u8; 3] {
     let [red, green, blue, _] = picture[(((x + 2.0) * 32.0) as u32, ((2.0 - y) * 32.0) as u32)].0;
     [red, green, blue]
 }

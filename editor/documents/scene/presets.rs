@@ -71,7 +71,7 @@ pub(super) const CAMERA: Preset = Preset { name: "Camera", components: || plain(
 pub(super) const SUN: Preset = Preset { name: "Sun", components: || light(LightKind::Directional, 1.0) };
 
 /// The index in [`PRESETS`] at which each of the menu's groups begins.
-pub const PRESET_GROUPS: [usize; 7] = [0, 1, 7, 12, 17, 23, 27];
+pub const PRESET_GROUPS: [usize; 7] = [0, 1, 7, 12, 18, 24, 28];
 
 pub static PRESETS: &[Preset] = &[
     Preset { name: "Empty", components: Vec::new },
@@ -94,6 +94,7 @@ pub static PRESETS: &[Preset] = &[
     Preset { name: "Point light", components: || light(LightKind::Point, 4.0) },
     Preset { name: "Spot light", components: || light(LightKind::Spot, 8.0) },
     Preset { name: "Environment", components: || plain("Environment") },
+    Preset { name: "Interior", components: || plain("Interior") },
     Preset { name: "Particles", components: || plain("Particles") },
     Preset { name: "Line", components: || plain("Line") },
     Preset { name: "Sound", components: || plain("AudioSource") },

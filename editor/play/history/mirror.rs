@@ -29,6 +29,7 @@ pub struct Delta {
     pub(super) fields: Vec<(u32, usize, ScriptFields)>,
     /// Each emitter's entity, index and particles. An emitter that gained or lost none shares them with the last delta.
     pub(super) emissions: Vec<(u32, usize, Emission)>,
+    pub(super) time: f64,
     pub(super) gone: Vec<u32>,
     /// Whether the fields of every script were read.
     pub(super) has_all_fields: bool,
@@ -229,6 +230,7 @@ impl Mirror {
         for (serial, components) in &delta.components {
             self.shown.set_components(self.keys[serial], components.clone());
         }
+        self.shown.time = delta.time;
         self.shown.emitters.drop_freed(&self.shown.world);
         for (serial, index, emission) in &delta.emissions {
             if let Some(&emitter) = self.shown.world[self.keys[serial]].components().get(*index) {

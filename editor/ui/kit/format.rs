@@ -34,6 +34,7 @@ pub fn sentence_case(name: &str) -> String {
     let name = match name {
         "fov" => "field of view",
         "msaa" => "MSAA",
+        "ior" => "refractive index",
         name => name,
     };
     let mut text = String::new();

@@ -24,6 +24,8 @@ pub fn of_component(component: &Component) -> Icon {
         Component::Animator(_) => Icon::Film,
         Component::Environment(_) => Icon::CloudSun,
         Component::Camera(_) => Icon::Video,
+        Component::ScreenEffect(_) => Icon::Aperture,
+        Component::Interior(_) => Icon::House,
         Component::Light(light) => match light.kind {
             LightKind::Directional => Icon::Sun,
             LightKind::Point => Icon::Lightbulb,
@@ -103,6 +105,7 @@ pub fn of_file(kind: Option<AssetKind>) -> Icon {
         AssetKind::Scene => Icon::Package,
         AssetKind::Model => Icon::Shapes,
         AssetKind::Material => Icon::Palette,
+        AssetKind::Shader => Icon::Aperture,
         AssetKind::Clip => Icon::Film,
         AssetKind::Picture => Icon::Image,
         AssetKind::Script => Icon::FileCode,

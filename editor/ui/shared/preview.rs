@@ -71,7 +71,7 @@ fn in_studio(mut world: World, assets: &Assets) -> DrawList {
         bloom: 0.0,
         ..Environment::default()
     };
-    add_entity(&mut world, Component::Environment(environment));
+    add_entity(&mut world, Component::Environment(environment.into()));
     let mut list = DrawList::collect(&world, assets, &world);
     list.use_studio_lights();
     list

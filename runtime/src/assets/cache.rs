@@ -4,6 +4,7 @@ use super::cards::Cards;
 use super::font::Fonts;
 use super::loaders::Load;
 use super::picture::Image;
+use super::shader::Shader;
 use super::unique_id;
 use crate::base::{ProjectPath, Result, entries_within};
 use crate::files::Files;
@@ -28,6 +29,8 @@ pub(super) struct Cache {
     /// For each file, the kinds and the paths of the entries that depend on it.
     dependents: BTreeMap<ProjectPath, BTreeSet<(AssetKind, String)>>,
     pub cards: Cards,
+    /// The last version of each shader that compiled. It outlasts its entry.
+    pub good_shaders: FxHashMap<String, Arc<Shader>>,
     pub fonts: Fonts,
     /// Each picture that has been loaded, by the name that its problems go under.
     pub pictures: BTreeMap<String, Weak<Image>>,
@@ -171,6 +174,10 @@ impl<'a> Loader<'a> {
             self.dependencies.borrow_mut().extend_from_slice(&entry.dependencies);
         }
         asset
+    }
+
+    pub fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.assets.cache()
     }
 
     pub fn depend_on(&self, path: &str) {

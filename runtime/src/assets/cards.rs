@@ -5,6 +5,7 @@ use super::material::Alpha;
 use super::shape::Vertex;
 use super::texture::{Image, Map, Sampling, Wrap};
 use super::{Assets, Material, Shape, Surface};
+use crate::components::Filter;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock};
@@ -39,14 +40,16 @@ impl Card {
     }
 
     /// `unit` is how many of its pixels count as 1.
-    fn of(image: Arc<Image>, unit: Option<f32>, faces_camera: bool) -> Self {
+    fn of(image: Arc<Image>, unit: Option<f32>, faces_camera: bool, is_nearest: bool) -> Self {
         let pixels = image.size();
         let mut surface = Surface {
             faces_camera,
             ..Surface::of(&Material { alpha: Alpha::Blend, unlit: true, double_sided: true, ..Material::default() })
         };
-        surface.maps[0] =
-            Some(Map { sampling: Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() }, ..Map::plain(image) });
+        surface.maps[0] = Some(Map {
+            sampling: Sampling { wrap: [Wrap::Clamp; 2], is_nearest, ..Sampling::default() },
+            ..Map::plain(image)
+        });
         Self { surface: Arc::new(surface), size: pixels / unit.unwrap_or(pixels.y) }
     }
 }
@@ -55,7 +58,7 @@ impl Card {
 #[derive(PartialEq, Eq, Hash)]
 enum Content {
     SoftDisc,
-    Picture { image: u64 },
+    Picture { image: u64, is_nearest: bool },
     Text { paragraph: u64 },
 }
 
@@ -93,16 +96,22 @@ fn soft_disc() -> Arc<Image> {
 impl Assets {
     /// An empty path gives a soft disc.
     pub fn picture_card(&self, path: &str, faces_camera: bool) -> Card {
+        self.filtered_card(path, faces_camera, Filter::Smooth)
+    }
+
+    pub fn filtered_card(&self, path: &str, faces_camera: bool, filter: Filter) -> Card {
         let image = (!path.is_empty()).then(|| self.picture(path));
-        let content = image.as_ref().map_or(Content::SoftDisc, |image| Content::Picture { image: image.id });
-        let make = || Card::of(image.unwrap_or_else(soft_disc), None, faces_camera);
+        let is_nearest = filter == Filter::Nearest && image.is_some();
+        let content =
+            image.as_ref().map_or(Content::SoftDisc, |image| Content::Picture { image: image.id, is_nearest });
+        let make = || Card::of(image.unwrap_or_else(soft_disc), None, faces_camera, is_nearest);
         self.cache().cards.get_or_make(content, faces_camera, make)
     }
 
     pub fn text_card(&self, paragraph: &Paragraph, faces_camera: bool) -> Card {
         self.cache().cards.get_or_make(Content::Text { paragraph: paragraph.key }, faces_camera, || {
             let em = paragraph.fitting(LABEL_EM);
-            Card::of(paragraph.picture(em), Some(em), faces_camera)
+            Card::of(paragraph.picture(em), Some(em), faces_camera, false)
         })
     }
 }

@@ -4,6 +4,7 @@ use super::cache::Loader;
 use super::clip::ClipFile;
 use super::font::Face;
 use super::material::MaterialFile;
+use super::shader::ShaderFile;
 use super::texture::Image;
 use super::{Assets, ModelFile, Sound, gltf};
 use crate::base::Problem;
@@ -50,6 +51,7 @@ macro_rules! loaders {
 loaders! {
     Model: model() -> Arc<ModelFile> = gltf::load, |model| model.problems.clone();
     Material: material() -> Arc<MaterialFile> = MaterialFile::load, |material| material.problems.clone();
+    Shader: shader() -> Arc<ShaderFile> = ShaderFile::load, |file| Vec::from_iter(file.problem.clone());
     Clip: clip() -> Arc<ClipFile> = ClipFile::load, |clip| Vec::from_iter(clip.problem.clone());
     Picture: image() -> Result<Arc<Image>, Problem> = Image::load, |image| Vec::from_iter(image.err());
     Sound: sound() -> Result<Arc<Sound>, Problem> = Sound::load, |sound| Vec::from_iter(sound.err());

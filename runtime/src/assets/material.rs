@@ -1,9 +1,11 @@
 //! What a surface is made of: as a material's file gives it, and as it is drawn.
 
 use super::cache::Loader;
-use super::texture::{Image, Map};
-use super::{Assets, unusable};
-use crate::base::{Problem, Result, Source};
+use super::shader::Shader;
+use super::texture::{Image, Map, Sampling};
+use super::{Assets, ParameterFields, unusable};
+use crate::base::{Code, Problem, Result, Source};
+use crate::components::{Filter, Parameters};
 use crate::files::ron::{comment_lines, read_record, write_record};
 use crate::schema::{AssetPath, Color, FieldType, Record, asset, record, variants};
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -45,6 +47,14 @@ record! {
         emission_map: AssetPath<asset::Picture> = AssetPath::NONE, only_without("unlit");
         /// How many times the maps repeat across the surface.
         tiling: f64 = 1.0, at_least(0.001);
+        /// Nearest shows the maps' pixels as sharp squares, for pixel art.
+        filter: Filter = Filter::Smooth;
+        /// How much light passes through the surface: 1 for glass. Its colour tints that light, and roughness blurs it.
+        transmission: f64 = 0.0, range(0.0, 1.0), only_without("unlit");
+        /// The index of refraction: 1.33 for water, and 1.5 for glass.
+        ior: f64 = 1.5, range(1.0, 3.0), only_with("transmission");
+        /// How far light travels inside, in metres. The thicker it is, the more it bends what is behind.
+        thickness: f64 = 0.0, at_least(0.0), only_with("transmission");
         /// What the colour's alpha does: nothing, cut holes, or blend with what is behind.
         alpha: Alpha = Alpha::Opaque;
         /// Draws the backs of triangles too.
@@ -53,7 +63,22 @@ record! {
         unlit: bool = false;
         /// Draws a grid of metres over the surface, however the mesh is scaled.
         grid: bool = false;
+        /// A WGSL file with a `surface` function, which changes what the fields above describe.
+        shader: AssetPath<asset::Shader> = AssetPath::NONE;
+        /// How far the shader may move a vertex, in metres. Without this, a mesh can vanish at the edge of the view.
+        cull_margin: f64 = 0.0, at_least(0.0), only_with("shader");
+        /// Values for the shader's parameters.
+        parameters: Parameters = Parameters::NONE;
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Glass {
+    pub transmission: f32,
+    pub ior: f32,
+    pub thickness: f32,
+    /// Whether it comes from a model's file, and so is drawn only if the project asks for that.
+    pub is_imported: bool,
 }
 
 /// A material as it is drawn. Its colours are linear.
@@ -62,6 +87,7 @@ pub struct Surface {
     pub(crate) id: u64,
     pub color: Vec4,
     pub emission: Vec3,
+    pub emission_strength: f32,
     pub metallic: f32,
     pub roughness: f32,
     pub normal_scale: f32,
@@ -71,6 +97,13 @@ pub struct Surface {
     pub unlit: bool,
     pub has_grid: bool,
     pub faces_camera: bool,
+    /// The scale that the maps' transforms already have.
+    pub tiling: f32,
+    pub glass: Glass,
+    pub shader: Option<Arc<Shader>>,
+    /// Four numbers for each of the shader's parameters.
+    pub shader_values: Vec<Vec4>,
+    pub cull_margin: f32,
     /// Colour, emission, metal and roughness, normals, occlusion. The first two are sRGB.
     pub maps: [Option<Map>; 5],
 }
@@ -81,7 +114,8 @@ impl Surface {
         Self {
             id: super::unique_id(),
             color: material.color.to_linear().extend(material.color.0[3]),
-            emission: material.emission.to_linear() * material.emission_strength as f32,
+            emission: material.emission.to_linear(),
+            emission_strength: material.emission_strength as f32,
             metallic: material.metallic as f32,
             roughness: material.roughness as f32,
             normal_scale: 1.0,
@@ -91,8 +125,23 @@ impl Surface {
             unlit: material.unlit,
             has_grid: material.grid,
             faces_camera: false,
+            tiling: material.tiling as f32,
+            glass: Glass {
+                transmission: material.transmission as f32,
+                ior: material.ior as f32,
+                thickness: material.thickness as f32,
+                is_imported: false,
+            },
+            shader: None,
+            shader_values: Vec::new(),
+            cull_margin: 0.0,
             maps: Default::default(),
         }
+    }
+
+    /// The alpha below which it is cut away.
+    pub(crate) fn cutoff(&self) -> f32 {
+        if let Alpha::Mask { cutoff } = self.alpha { cutoff as f32 } else { 0.0 }
     }
 
     /// White paint, for a mesh to tint.
@@ -179,6 +228,7 @@ impl MaterialFile {
         let mut surface = Surface::of(&material);
         let mut problems = Vec::new();
         let transform = Affine2::from_scale(Vec2::splat(material.tiling as f32));
+        let sampling = Sampling { is_nearest: material.filter == Filter::Nearest, ..Sampling::default() };
         let paths = [
             &material.color_map,
             &material.emission_map,
@@ -187,11 +237,42 @@ impl MaterialFile {
             &material.occlusion_map,
         ];
         for (slot, path) in paths.into_iter().enumerate().filter(|(_, path)| !path.is_empty()) {
-            let map = loader.get::<asset::Picture>(path).map(|image| Map { transform, ..Map::plain(image) });
+            let map = loader.get::<asset::Picture>(path).map(|image| Map { transform, sampling, ..Map::plain(image) });
             surface.set_map(slot, map, &mut problems);
+        }
+        if !material.shader.is_empty() {
+            problems.extend(add_shader(&mut surface, &material, loader, &Source::new(path, &text)));
         }
         Self { material: Some(material), text, surface: Arc::new(surface), problems }
     }
+}
+
+/// Gives the problems of the shader and of the values for it. With no usable shader, the surface is pink.
+fn add_shader(surface: &mut Surface, material: &Material, loader: &Loader, source: &Source) -> Vec<Problem> {
+    let file = loader.get::<asset::Shader>(&material.shader);
+    let mut problems = Vec::from_iter(file.problem.clone());
+    let at_text = |text: &str, message: &dyn std::fmt::Display| {
+        source.problem(Code::InvalidValue, source.text.find(&format!("\"{text}\"")).unwrap_or(0), message)
+    };
+    match &file.shader {
+        Some(shader) if !shader.is_effect => {
+            let fields = ParameterFields { of_shader: shader.parameters.clone(), of_material: Vec::new() };
+            for (name, value) in &material.parameters.0 {
+                problems.extend(fields.check(name, value).err().map(|error| at_text(name, &error).into_warning()));
+            }
+            surface.shader = Some(shader.clone());
+            surface.shader_values = shader.values(&material.parameters);
+            surface.cull_margin = material.cull_margin as f32;
+            return problems;
+        }
+        Some(_) => {
+            let message = "this shader is for a ScreenEffect; choose one that has a `surface` function";
+            problems.push(at_text(&material.shader, &message));
+        }
+        None => {}
+    }
+    *surface = Surface::clone(Surface::placeholder());
+    problems
 }
 
 impl Assets {

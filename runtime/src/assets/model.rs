@@ -1,5 +1,6 @@
 //! A model as the engine uses it: nodes, their meshes, skins and clips.
 
+use super::reach::Reach;
 use super::shape::{Shape, Vertex};
 use super::{Fixtures, Surface};
 use crate::base::{Code, Error, Problem, suggest};
@@ -37,9 +38,10 @@ pub struct Piece {
     pub shape: Arc<Shape>,
     pub surface: Arc<Surface>,
     /// For each morph target, what it adds to each vertex's position and normal.
-    pub(super) morphs: Vec<Vec<[Vec3; 2]>>,
+    pub(crate) morphs: Vec<Vec<[Vec3; 2]>>,
     /// For each vertex, four joints of the node's skin with their weights.
-    pub(super) bindings: Vec<[(u16, f32); 4]>,
+    pub(crate) bindings: Vec<[(u16, f32); 4]>,
+    pub(super) reach: OnceLock<Reach>,
 }
 
 impl Piece {

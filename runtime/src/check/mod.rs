@@ -8,6 +8,7 @@ mod navigation;
 mod project;
 mod rules;
 mod scripts;
+mod shaders;
 mod validator;
 
 pub use literals::check_literals;

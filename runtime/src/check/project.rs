@@ -8,6 +8,7 @@ use crate::engine::luau::ClassInfo;
 use crate::engine::{Game, Output, Setup};
 use crate::files::{PROJECT_FILE, Project};
 use crate::scene::{Library, is_scene};
+use crate::schema::AssetKind;
 use crate::world::World;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -61,6 +62,10 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
     }
     report.problems.extend(assets.undecodable_pictures());
     report.problems.extend(assets.font_problems());
+    // A shader may be meant for a script to choose, so one that no scene uses is checked too.
+    for path in project.files.list().iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Shader)) {
+        report.problems.extend(assets.shader(path).problem.clone());
+    }
     let variables = faults_of_variables(&project.settings.variables);
     report.problems.extend(variables.iter().map(|error| Problem::in_file(PROJECT_FILE, error).into_warning()));
     for path in script_files(project) {

@@ -89,6 +89,7 @@ impl Validator {
             self.check_assets(found, data);
             self.check_names(found, data);
             self.check_references(found, data);
+            self.check_shading(found, data);
             match data {
                 Component::Script(script) => self.check_script(found, script, scripts),
                 Component::Actions(actions) => self.check_rules(found, actions, scripts),

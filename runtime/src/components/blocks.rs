@@ -1,6 +1,6 @@
 //! Plain shapes to build a level with before it has art.
 
-use super::{DEFAULT_LAYER, component};
+use super::{DEFAULT_LAYER, Parameters, component};
 use crate::schema::{AssetPath, Color, NameList, asset, variants};
 use glam::Vec3;
 
@@ -17,6 +17,11 @@ component! {
         material: AssetPath<asset::Material> = AssetPath::NONE;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
+        /// Whether it casts shadows. See-through things and glass never do.
+        casts_shadows: bool = true;
+        /// This entity's own values for the parameters of its material's shader, and for the material's `color`,
+        /// `emission`, `emission_strength`, `metallic`, `roughness` and `tiling`.
+        parameters: Parameters = Parameters::NONE;
     }
 }
 

@@ -8,6 +8,7 @@ mod declare;
 mod entity;
 mod lines;
 mod navigation;
+mod parameters;
 mod particles;
 mod path;
 mod physics;
@@ -22,6 +23,7 @@ pub use blocks::*;
 pub use entity::*;
 pub use lines::*;
 pub use navigation::*;
+pub use parameters::*;
 pub use particles::*;
 pub use path::*;
 pub use physics::*;
@@ -37,7 +39,7 @@ pub const DEFAULT_LAYER: &str = "Default";
 // In the order of Add component and of the reference. Every component takes the room of the largest kind, so a kind
 // that is much larger than the rest is `in Box`.
 component_enum! {
-    Mesh, Block, Model, ModelPart, Animator, Camera, Environment, Light,
+    Mesh, Block, Model, ModelPart, Animator, Camera, ScreenEffect, Environment in Box, Interior, Light,
     RigidBody, Collider, CharacterController, Joint,
     NavMesh, NavAgent, NavObstacle, NavLink,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,

@@ -1,7 +1,8 @@
 //! What is drawn in the world, and the cameras and lights that show it.
 
-use super::{DEFAULT_LAYER, FontWeight, component};
+use super::{DEFAULT_LAYER, FontWeight, Parameters, component};
 use crate::schema::{AssetPath, Color, NameList, asset, record, variants};
+use glam::Vec3;
 
 component! {
     /// Draws a simple shape.
@@ -14,6 +15,15 @@ component! {
         material: AssetPath<asset::Material> = AssetPath::NONE;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
+        /// The colour of the light that the surface gives off, if it has no material. It lights nothing else.
+        emission: Color = Color::from_bytes([0, 0, 0, 255]), only_without("material");
+        /// Multiplies the emission. Above 1, the surface glows.
+        emission_strength: f64 = 1.0, range(0.0, 100.0), only_without("material");
+        /// Whether it casts shadows. See-through things and glass never do.
+        casts_shadows: bool = true;
+        /// This entity's own values for the parameters of its material's shader, and for the material's `color`,
+        /// `emission`, `emission_strength`, `metallic`, `roughness` and `tiling`.
+        parameters: Parameters = Parameters::NONE;
     }
 
     /// Draws a glTF, GLB, FBX or OBJ file. Its nodes are children of this entity.
@@ -32,6 +42,11 @@ component! {
         cameras: bool = false;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
+        /// Whether it casts shadows. See-through things and glass never do.
+        casts_shadows: bool = true;
+        /// This entity's own values for the parameters of its material's shader, and for the material's `color`,
+        /// `emission`, `emission_strength`, `metallic`, `roughness` and `tiling`.
+        parameters: Parameters = Parameters::NONE;
     }
 
     /// One node of a Model on an ancestor. The Model adds these itself.
@@ -62,14 +77,28 @@ component! {
         layers: Vec<String> = Vec::new(), one_of(NameList::Layers);
     }
 
-    /// The sky, fog, exposure and bloom. If a scene has several, the last in the tree is used.
+    /// Runs a shader over all that the Camera on this entity has drawn. Several run in their order on the entity.
+    ScreenEffect: Plain {
+        /// A WGSL file with an `effect` function.
+        shader: AssetPath<asset::Shader> = AssetPath::NONE;
+        /// Values for the shader's parameters.
+        parameters: Parameters = Parameters::NONE;
+    }
+
+    /// The sky, fog, and how light becomes the picture. If a scene has several, the last in the tree is used.
     Environment: Plain {
         /// The colour of the sky straight up.
-        sky: Color = Color::from_bytes([88, 142, 214, 255]);
+        sky: Color = Color::from_bytes([88, 142, 214, 255]), only_without("sky_picture");
         /// The colour of the sky at the horizon.
-        horizon: Color = Color::from_bytes([205, 222, 236, 255]);
+        horizon: Color = Color::from_bytes([205, 222, 236, 255]), only_without("sky_picture");
         /// The colour of the sky below the horizon.
-        ground: Color = Color::from_bytes([92, 103, 120, 255]);
+        ground: Color = Color::from_bytes([92, 103, 120, 255]), only_without("sky_picture");
+        /// A panorama, twice as wide as it is high, to use as the sky. It lights the scene, and is reflected.
+        sky_picture: AssetPath<asset::Picture> = AssetPath::NONE;
+        /// Turns the panorama about Y, in degrees.
+        sky_rotation: f64 = 0.0, only_with("sky_picture");
+        /// Multiplies the panorama's light.
+        sky_brightness: f64 = 1.0, at_least(0.0), only_with("sky_picture");
         /// How strongly the sky lights surfaces, including those that no light reaches.
         ambient: f64 = 0.6, range(0.0, 4.0);
         /// The density of the fog: the fraction of the view that it hides in each metre.
@@ -80,6 +109,29 @@ component! {
         exposure: f64 = 1.0, range(0.0, 8.0);
         /// The strength of the glow around anything brighter than sunlit white.
         bloom: f64 = 0.4, range(0.0, 2.0);
+        /// How much corners, creases and the ground under things are darkened. 0 turns this off.
+        ambient_occlusion: f64 = 0.0, range(0.0, 4.0);
+        /// How far ambient occlusion reaches, in metres.
+        occlusion_radius: f64 = 0.8, range(0.05, 10.0), only_with("ambient_occlusion");
+        /// How light is fitted into what a screen shows. Classic and Neutral keep colours as they were chosen. AgX and
+        /// ACES look like film: AgX is soft, and ACES has more contrast.
+        tone_curve: ToneCurve = ToneCurve::Classic;
+        /// Above 1, what is dark gets darker and what is bright gets brighter.
+        contrast: f64 = 1.0, range(0.25, 2.0);
+        /// How vivid colours are. 0 gives shades of grey.
+        saturation: f64 = 1.0, range(0.0, 2.0);
+    }
+
+    /// A box that the sky's light and its reflections are kept out of, such as a room or a cave.
+    Interior: Plain {
+        /// The width, height and depth of the box in metres, around its entity.
+        size: Vec3 = Vec3::splat(10.0);
+        /// The colour of the ambient light inside.
+        color: Color = Color::WHITE;
+        /// The strength of the ambient light inside.
+        ambient: f64 = 0.05, range(0.0, 4.0);
+        /// Over how many metres outside the box the sky's light comes back.
+        fade: f64 = 0.5, at_least(0.01);
     }
 
     /// Lights the scene. Directional and spot lights shine along -Z.
@@ -94,8 +146,9 @@ component! {
         range: f64 = 10.0, at_least(0.01), only_when("kind", &["Point", "Spot"]);
         /// The width of a spot light's cone in degrees.
         angle: f64 = 45.0, range(1.0, 179.0), only_when("kind", &["Spot"]);
-        /// Casts shadows. Only the first directional light that has this on does so.
-        shadows: bool = true, only_when("kind", &["Directional"]);
+        /// Casts shadows. Of the suns that have this on, only the first does so. Of the point and spot lights, as many
+        /// do as the project's Lamp shadows setting allows.
+        shadows: bool = true;
     }
 
     /// A picture in the world. It ignores light.
@@ -106,6 +159,8 @@ component! {
         tint: Color = Color::WHITE;
         /// The height in metres. The width follows from the picture's shape.
         height: f64 = 1.0, at_least(0.0);
+        /// Nearest shows the picture's pixels as sharp squares, for pixel art.
+        filter: Filter = Filter::Smooth;
         /// Turns the picture towards the camera. If this is off, it faces the entity's +Z.
         faces_camera: bool = true;
         /// The project layer that this is drawn on. Each camera chooses the layers that it sees.
@@ -134,6 +189,13 @@ component! {
 variants! {
     /// A built-in shape, one metre across. A capsule is two metres high; a plane faces up.
     Primitive { Cube, Sphere, Plane, Cylinder, Capsule, }
+}
+
+variants! { ToneCurve { Classic, Neutral, AgX, ACES, } }
+
+variants! {
+    /// How a picture is enlarged.
+    Filter { Smooth, Nearest, }
 }
 
 variants! { LightKind { Directional, Point, Spot, } }

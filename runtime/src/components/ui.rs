@@ -1,6 +1,6 @@
 //! The elements and controls of a game's UI.
 
-use super::component;
+use super::{Filter, component};
 use crate::schema::{AssetPath, Color, asset, variants};
 
 component! {
@@ -89,6 +89,8 @@ component! {
         source: AssetPath<asset::Picture> = AssetPath::NONE;
         /// Multiplies the picture's colours.
         tint: Color = Color::WHITE;
+        /// Nearest shows the picture's pixels as sharp squares, for pixel art.
+        filter: Filter = Filter::Smooth;
         /// Whether the picture stops the pointer from reaching what is behind it.
         pickable: bool = false;
     }

@@ -1,15 +1,18 @@
 //! Makes a draw list from entities' components.
 
-use super::draw_list::{Batch, CameraItem, Instance, LightItem, MeshItem};
+use super::detail::{Deformable, Detail};
+use super::draw_list::{Batch, BatchFlags, CameraItem, EffectItem, Instance, InteriorItem, LightItem, MeshItem};
+use super::figures::Figures;
 use super::tube::{TubePoint, tube};
 use super::{DrawList, Presentation, View};
 use crate::assets::{Assets, Card, Shape, Surface};
 use crate::base::math::pose_of;
-use crate::components::{Block, Component, DEFAULT_LAYER, Line, Mesh, Model, ModelPart, Particles, Primitive, Trail};
+use crate::components::{
+    Block, Component, DEFAULT_LAYER, Line, Mesh, ModelPart, Parameters, Particles, Primitive, ScreenEffect, Trail,
+};
 use crate::schema::Color;
-use crate::systems::animation::entities_of;
 use crate::world::{ComponentKey, EntityKey, World};
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -19,8 +22,9 @@ struct Collector<'a, S> {
     world: &'a World,
     assets: &'a Assets,
     presentation: &'a S,
-    /// The index of each batch, by its shape, its surface, its layer and whether it is mirrored.
-    batch_of: FxHashMap<(u64, u64, &'a str, bool), usize>,
+    /// The index of each batch, by its shape, its surface, its layer and its flags.
+    batch_of: FxHashMap<(u64, u64, &'a str, BatchFlags), usize>,
+    figures: Figures<'a>,
     /// The last colour that was converted to linear. Neighbours often share a colour, and converting one is slow.
     last_tint: (Color, [f32; 4]),
 }
@@ -43,6 +47,7 @@ impl DrawList {
             presentation,
             batches: Vec::new(),
             batch_of: FxHashMap::default(),
+            figures: Figures::new(world, assets),
             last_tint: (Color::WHITE, [1.0; 4]),
         };
         for key in keys {
@@ -73,6 +78,37 @@ struct MeshToAdd<'a, 'b> {
     tint: [f32; 4],
     matrix: Affine3A,
     is_mirrored: bool,
+    casts_shadows: bool,
+    detail: Option<Arc<Detail>>,
+    deformable: Option<Deformable>,
+}
+
+impl<'a, 'b> MeshToAdd<'a, 'b> {
+    fn new(shape: &'b Arc<Shape>, surface: &'b Arc<Surface>, layer: &'a str, tint: [f32; 4], matrix: Affine3A) -> Self {
+        Self {
+            shape,
+            surface,
+            layer,
+            tint,
+            matrix,
+            is_mirrored: false,
+            casts_shadows: true,
+            detail: None,
+            deformable: None,
+        }
+    }
+
+    /// Makes it show its front even under a negative scale, and gives it an entity's own values.
+    fn solid(self, casts_shadows: bool, values: Vec<Vec4>) -> Self {
+        let is_mirrored = self.matrix.matrix3.determinant() < 0.0;
+        Self { is_mirrored, casts_shadows, detail: Detail::new(None, Vec::new(), values), ..self }
+    }
+}
+
+/// Nothing, if the entity leaves its surface as it is.
+#[inline]
+fn own_values(surface: &Surface, parameters: &Parameters, glow: Vec3) -> Vec<Vec4> {
+    if parameters.0.is_empty() && glow == Vec3::ZERO { Vec::new() } else { surface.values(parameters, glow) }
 }
 
 impl<'a, S: Presentation> Collector<'a, S> {
@@ -80,7 +116,7 @@ impl<'a, S: Presentation> Collector<'a, S> {
         match &self.world[component].data {
             Component::Sprite(it) => self.add_card(
                 key,
-                &self.assets.picture_card(&it.source, it.faces_camera),
+                &self.assets.filtered_card(&it.source, it.faces_camera, it.filter),
                 it.height,
                 it.tint,
                 &it.layer,
@@ -93,26 +129,50 @@ impl<'a, S: Presentation> Collector<'a, S> {
             Component::Particles(fields) => self.add_particles(key, component, fields),
             Component::Line(line) => self.add_line(key, line),
             Component::Trail(trail) => self.add_trail(key, component, trail),
-            Component::Mesh(Mesh { shape, color, material, layer, .. }) => match self.surface_of(material) {
-                Some(surface) => self.add_primitive(key, *shape, &surface, layer, Color::WHITE),
-                None => self.add_primitive(key, *shape, Surface::plain(color.0[3] < 1.0), layer, *color),
-            },
+            Component::Mesh(mesh) => self.add_primitive(key, mesh),
             Component::Block(block) => self.add_block(key, block),
             Component::Model(model) if !model.source.is_empty() && self.assets.model(&model.source).is_missing => {
-                self.add_primitive(key, Primitive::Cube, Surface::placeholder(), &model.layer, Color::WHITE);
+                let matrix = self.presentation.matrix(key);
+                let cube =
+                    MeshToAdd::new(Primitive::Cube.shape(), Surface::placeholder(), &model.layer, [1.0; 4], matrix);
+                self.add_mesh(key, cube.solid(true, Vec::new()));
             }
-            Component::ModelPart(part) if !part.source.is_empty() => self.add_part(key, part),
+            Component::ModelPart(part) => self.add_part(key, part),
             Component::Light(light) => {
                 let (_, rotation, position) = pose_of(self.presentation.matrix(key));
                 self.list.lights.push(LightItem { light: light.clone(), position, direction: rotation * Vec3::NEG_Z });
             }
             Component::Camera(camera) => {
                 let view = View::new(camera, self.presentation.matrix(key));
-                self.list.cameras.push(CameraItem { view, layers: camera.layers.clone(), order: camera.order });
+                let effects = self.effects_of(key);
+                self.list.cameras.push(CameraItem {
+                    view,
+                    layers: camera.layers.clone(),
+                    order: camera.order,
+                    effects,
+                });
             }
-            Component::Environment(environment) => self.list.environment = environment.clone(),
+            Component::Environment(environment) => {
+                let picture = &environment.sky_picture;
+                self.list.sky_picture = (!picture.is_empty()).then(|| self.assets.picture(picture));
+                self.list.environment = (**environment).clone();
+            }
+            Component::Interior(it) => {
+                self.list.interiors.push(InteriorItem { interior: it.clone(), matrix: self.presentation.matrix(key) });
+            }
             _ => {}
         }
+    }
+
+    fn effects_of(&self, camera: EntityKey) -> Vec<EffectItem> {
+        let item = |(_, effect): (_, &ScreenEffect)| {
+            if !effect.enabled || effect.shader.is_empty() {
+                return None;
+            }
+            let shader = self.assets.shader(&effect.shader).shader.clone().filter(|shader| shader.is_effect)?;
+            Some(EffectItem { values: shader.values(&effect.parameters), shader })
+        };
+        self.world.components_of::<ScreenEffect>(camera).filter_map(item).collect()
     }
 
     fn add_particles(&mut self, key: EntityKey, component: ComponentKey, fields: &'a Particles) {
@@ -122,17 +182,7 @@ impl<'a, S: Presentation> Collector<'a, S> {
             let scale = (card.size * particle.size).extend(1.0);
             let matrix = Affine3A::from_scale_rotation_translation(scale, Quat::IDENTITY, particle.position);
             let tint = particle.color.into();
-            self.add_mesh(
-                key,
-                MeshToAdd {
-                    shape: Card::shape(),
-                    surface: &card.surface,
-                    layer: &fields.layer,
-                    tint,
-                    matrix,
-                    is_mirrored: false,
-                },
-            );
+            self.add_mesh(key, MeshToAdd::new(Card::shape(), &card.surface, &fields.layer, tint, matrix));
         }
     }
 
@@ -158,12 +208,7 @@ impl<'a, S: Presentation> Collector<'a, S> {
 
     fn add_tube(&mut self, key: EntityKey, points: Vec<TubePoint>, layer: &'a str) {
         let Some(shape) = tube(points) else { return };
-        let shape = &Arc::new(shape);
-        let surface = Surface::unlit();
-        self.add_mesh(
-            key,
-            MeshToAdd { shape, surface, layer, tint: [1.0; 4], matrix: Affine3A::IDENTITY, is_mirrored: false },
-        );
+        self.add_mesh(key, MeshToAdd::new(&Arc::new(shape), Surface::unlit(), layer, [1.0; 4], Affine3A::IDENTITY));
     }
 
     fn linear(&mut self, tint: Color) -> [f32; 4] {
@@ -176,30 +221,21 @@ impl<'a, S: Presentation> Collector<'a, S> {
     fn add_card(&mut self, key: EntityKey, card: &Card, size: f64, tint: Color, layer: &'a str) {
         let matrix = self.presentation.matrix(key) * Affine3A::from_scale((card.size * size as f32).extend(1.0));
         let tint = self.linear(tint);
-        self.add_mesh(
-            key,
-            MeshToAdd { shape: Card::shape(), surface: &card.surface, layer, tint, matrix, is_mirrored: false },
-        );
+        self.add_mesh(key, MeshToAdd::new(Card::shape(), &card.surface, layer, tint, matrix));
     }
 
     fn surface_of(&self, material: &str) -> Option<Arc<Surface>> {
         if material.is_empty() { None } else { Some(self.assets.material(material).surface.clone()) }
     }
 
-    fn add_primitive(&mut self, key: EntityKey, shape: Primitive, surface: &Arc<Surface>, layer: &'a str, tint: Color) {
-        let matrix = self.presentation.matrix(key);
-        let tint = self.linear(tint);
-        self.add_mesh(
-            key,
-            MeshToAdd {
-                shape: shape.shape(),
-                surface,
-                layer,
-                tint,
-                matrix,
-                is_mirrored: matrix.matrix3.determinant() < 0.0,
-            },
-        );
+    fn add_primitive(&mut self, key: EntityKey, mesh: &'a Mesh) {
+        let material = self.surface_of(&mesh.material);
+        let surface = material.as_ref().unwrap_or_else(|| Surface::plain(mesh.color.0[3] < 1.0));
+        let tint = if material.is_some() { [1.0; 4] } else { self.linear(mesh.color) };
+        let glows = material.is_none() && mesh.emission.0[..3] != [0.0; 3];
+        let glow = if glows { mesh.emission.glowing(mesh.emission_strength).truncate() } else { Vec3::ZERO };
+        let plain = MeshToAdd::new(mesh.shape.shape(), surface, &mesh.layer, tint, self.presentation.matrix(key));
+        self.add_mesh(key, plain.solid(mesh.casts_shadows, own_values(surface, &mesh.parameters, glow)));
     }
 
     fn add_block(&mut self, key: EntityKey, block: &'a Block) {
@@ -209,73 +245,66 @@ impl<'a, S: Presentation> Collector<'a, S> {
             Some(surface) => (surface, Color::WHITE),
             None => (Surface::grid(block.color.0[3] < 1.0).clone(), block.color),
         };
-        let tint = self.linear(*color);
-        let is_mirrored = matrix.matrix3.determinant() < 0.0;
-        self.add_mesh(key, MeshToAdd { shape, surface, layer: &block.layer, tint, matrix, is_mirrored });
+        let plain = MeshToAdd::new(shape, surface, &block.layer, self.linear(*color), matrix);
+        self.add_mesh(key, plain.solid(block.casts_shadows, own_values(surface, &block.parameters, Vec3::ZERO)));
     }
 
-    fn add_part(&mut self, key: EntityKey, part: &ModelPart) {
-        let world = self.world;
-        let file = self.assets.model(&part.source);
-        // The nearest entity above that has this part's Model, and that Model.
-        let owner = world.lineage(key).find_map(|entity| {
-            let (_, model) = world.components_of::<Model>(entity).find(|(_, model)| model.source == part.source)?;
-            Some((entity, model))
-        });
-        let Some(node) = file.node(&part.node) else { return };
-        if node.pieces.is_empty() || owner.is_some_and(|(_, model)| !model.enabled) {
+    fn add_part(&mut self, key: EntityKey, part: &'a ModelPart) {
+        let Some(index) = self.figures.drawn_node(part) else { return };
+        let file = self.figures.file(part).clone();
+        let node = &file.nodes[index];
+        let (owner, model) = self.figures.owner(key, part).unzip();
+        if model.is_some_and(|model| !model.enabled) {
             return;
         }
-        let entities = match owner {
-            Some((entity, _)) if !node.skin.is_empty() => entities_of(world, entity, &file),
-            _ => Vec::new(),
-        };
         let own = self.presentation.matrix(key);
-        let joint = |&(node, inverse_bind): &(Option<usize>, Mat4)| {
-            node.and_then(|it| *entities.get(it)?).map_or(own.into(), |it| self.presentation.matrix(it) * inverse_bind)
-        };
-        let joints: Vec<Mat4> = node.skin.iter().map(joint).collect();
+        let skin = (!node.skin.is_empty()).then(|| self.figures.joints(owner, (&file, node), own, self.presentation));
         let weights =
             self.presentation.weights(key).unwrap_or_else(|| part.weights.iter().map(|&it| it as f32).collect());
-        let (layer, tint) = owner.map_or((DEFAULT_LAYER, Color::WHITE), |(_, model)| (&model.layer, model.tint));
+        let (layer, tint) = model.map_or((DEFAULT_LAYER, Color::WHITE), |model| (&model.layer, model.tint));
         let tint = self.linear(tint);
-        let replacement = owner.and_then(|(_, model)| self.surface_of(&model.material));
-        for piece in node.pieces.iter() {
-            let shape = &piece.deformed(&weights, &joints).map_or_else(|| piece.shape.clone(), Arc::new);
+        let replacement = model.and_then(|model| self.surface_of(&model.material));
+        for (index, piece) in node.pieces.iter().enumerate() {
+            let surface = replacement.as_ref().unwrap_or(&piece.surface);
+            let joints = if piece.is_skinned() { skin.clone() } else { None };
             // Skinning gives positions in the world, so a skinned shape needs no matrix of its own.
-            let first_joint = if piece.is_skinned() { joints.first() } else { None };
-            let is_mirrored = first_joint.map_or(own.matrix3.determinant(), Mat4::determinant) < 0.0;
-            let matrix = if first_joint.is_some() { Affine3A::IDENTITY } else { own };
-            self.add_mesh(
-                key,
-                MeshToAdd {
-                    shape,
-                    surface: replacement.as_ref().unwrap_or(&piece.surface),
-                    layer,
-                    tint,
-                    matrix,
-                    is_mirrored,
-                },
-            );
+            let matrix = if joints.is_some() { Affine3A::IDENTITY } else { own };
+            let is_mirrored = joints.as_ref().map_or(&own, |joints| &joints[0]).matrix3.determinant() < 0.0;
+            let weights = weights.iter().copied().take(piece.morphs.len()).collect();
+            let values = model.map(|model| own_values(surface, &model.parameters, Vec3::ZERO)).unwrap_or_default();
+            let is_deformable = piece.is_skinned() || !piece.morphs.is_empty();
+            let mesh = MeshToAdd {
+                is_mirrored,
+                casts_shadows: model.is_none_or(|model| model.casts_shadows),
+                detail: Detail::new(joints, weights, values),
+                deformable: is_deformable.then(|| Deformable { pieces: node.pieces.clone(), index }),
+                ..MeshToAdd::new(&piece.shape, surface, layer, tint, matrix)
+            };
+            self.add_mesh(key, mesh);
         }
     }
 
-    fn add_mesh(
-        &mut self,
-        entity: EntityKey,
-        MeshToAdd { shape, surface, layer, tint, matrix, is_mirrored }: MeshToAdd<'a, '_>,
-    ) {
-        let (centre, half_extents) = shape.box_under(&matrix);
+    fn add_mesh(&mut self, entity: EntityKey, mesh: MeshToAdd<'a, '_>) {
+        let MeshToAdd { shape, surface, layer, tint, matrix, is_mirrored, casts_shadows, detail, deformable } = mesh;
+        let (centre, half_extents) = match (&deformable, &detail) {
+            (Some(it), Some(detail)) => {
+                it.piece().box_in_pose(&detail.weights, detail.joints.as_deref().unwrap_or_default(), &matrix)
+            }
+            _ => shape.box_under(&matrix),
+        };
         let half_extents = if surface.faces_camera { Vec3::splat(half_extents.length()) } else { half_extents };
+        let half_extents = half_extents + surface.cull_margin;
         if !(centre + half_extents).is_finite() {
             return;
         }
+        let has_own_values = detail.as_ref().is_some_and(|detail| !detail.values.is_empty());
+        let flags = BatchFlags { is_mirrored, casts_shadows, has_own_values };
         let batches = &mut self.batches;
-        let index = *self.batch_of.entry((shape.id, surface.id, layer, is_mirrored)).or_insert_with(|| {
-            batches.push(Batch::new(shape, surface, layer, is_mirrored));
+        let index = *self.batch_of.entry((shape.id, surface.id, layer, flags)).or_insert_with(|| {
+            batches.push(Batch { deformable, ..Batch::new(shape, surface, layer, flags) });
             batches.len() - 1
         });
         let instance = Instance { matrix: matrix.to_cols_array(), tint };
-        batches[index].push(MeshItem { instance, centre, half_extents, entity });
+        batches[index].push(MeshItem { instance, centre, half_extents, entity, detail });
     }
 }

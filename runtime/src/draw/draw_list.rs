@@ -1,16 +1,20 @@
 //! What a scene looks like, as data.
 
 use super::View;
+use super::detail::{Deformable, Detail};
 use crate::assets::box_tree::BoxTree;
-use crate::assets::{Shape, Surface};
-use crate::components::{Environment, Light};
+use crate::assets::shader::Shader;
+use crate::assets::texture::Image;
+use crate::assets::{Shape, Surface, unique_id};
+use crate::components::{Environment, Interior, Light};
+use crate::files::RenderSettings;
 use crate::systems::ui::{Interaction, Quad, Screen};
 use crate::world::EntityKey;
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use std::sync::Arc;
 
-/// What the GPU is given for each copy of a mesh.
+/// The place and the colour of one copy of a mesh.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Instance {
@@ -21,23 +25,36 @@ pub(crate) struct Instance {
 }
 
 /// One copy of a mesh.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct MeshItem {
     pub instance: Instance,
     /// The centre of its bounding box in the world.
     pub centre: Vec3,
     pub half_extents: Vec3,
     pub entity: EntityKey,
+    pub detail: Option<Arc<Detail>>,
+}
+
+/// How all the copies in a batch are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct BatchFlags {
+    /// Whether a negative scale has reversed the winding of the triangles.
+    pub is_mirrored: bool,
+    pub casts_shadows: bool,
+    /// Whether each copy has [`Detail::values`].
+    pub has_own_values: bool,
 }
 
 /// What can be drawn with one call.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
+    /// Still scenery keeps its batches from list to list, so what is learnt about one can be kept under this.
+    pub id: u64,
     pub shape: Arc<Shape>,
+    pub deformable: Option<Deformable>,
     pub surface: Arc<Surface>,
     pub layer: String,
-    /// Whether a negative scale has reversed the winding of the triangles.
-    pub is_mirrored: bool,
+    pub flags: BatchFlags,
     pub items: Vec<MeshItem>,
     /// The least and greatest corners of a box around the items.
     pub bounds: [Vec3; 2],
@@ -45,16 +62,23 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn new(shape: &Arc<Shape>, surface: &Arc<Surface>, layer: &str, is_mirrored: bool) -> Self {
+    pub fn new(shape: &Arc<Shape>, surface: &Arc<Surface>, layer: &str, flags: BatchFlags) -> Self {
         Self {
+            id: unique_id(),
+            deformable: None,
             shape: shape.clone(),
             surface: surface.clone(),
             layer: layer.into(),
-            is_mirrored,
+            flags,
             items: Vec::new(),
             bounds: [Vec3::MAX, Vec3::MIN],
             tree: BoxTree::default(),
         }
+    }
+
+    /// An empty batch for the same shape.
+    pub fn with_surface(&self, surface: &Arc<Surface>) -> Self {
+        Self { deformable: self.deformable.clone(), ..Self::new(&self.shape, surface, &self.layer, self.flags) }
     }
 
     #[inline]
@@ -73,11 +97,25 @@ pub(crate) struct LightItem {
 }
 
 #[derive(Clone, Debug)]
+pub(crate) struct InteriorItem {
+    pub interior: Interior,
+    pub matrix: Affine3A,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EffectItem {
+    pub shader: Arc<Shader>,
+    /// Four numbers for each of the shader's parameters.
+    pub values: Vec<Vec4>,
+}
+
+#[derive(Clone, Debug)]
 pub struct CameraItem {
     pub view: View,
     /// The layers that the camera sees. If the list is empty, it sees every layer.
     pub layers: Vec<String>,
     pub(crate) order: f64,
+    pub(crate) effects: Vec<EffectItem>,
 }
 
 /// What a scene looks like at one moment.
@@ -86,6 +124,11 @@ pub struct DrawList {
     pub(crate) batches: Vec<Arc<Batch>>,
     pub(crate) lights: Vec<LightItem>,
     pub(crate) environment: Environment,
+    pub(crate) sky_picture: Option<Arc<Image>>,
+    pub(crate) interiors: Vec<InteriorItem>,
+    pub render: RenderSettings,
+    /// The game's time in seconds, for shaders.
+    pub time: f64,
     /// The least and greatest corners of a box around every mesh.
     pub bounds: Option<[Vec3; 2]>,
     /// In the order of drawing.
@@ -134,9 +177,9 @@ impl DrawList {
     pub fn keep_meshes_of(&mut self, is_kept: impl Fn(EntityKey) -> bool) {
         self.bounds = None;
         for whole in std::mem::take(&mut self.batches) {
-            let mut batch = Batch::new(&whole.shape, &whole.surface, &whole.layer, whole.is_mirrored);
-            for &item in whole.items.iter().filter(|item| is_kept(item.entity)) {
-                batch.push(item);
+            let mut batch = whole.with_surface(&whole.surface);
+            for item in whole.items.iter().filter(|item| is_kept(item.entity)) {
+                batch.push(item.clone());
             }
             if !batch.items.is_empty() {
                 self.grow_bounds(batch.bounds);

@@ -1,10 +1,11 @@
 //! Makes draw lists for one frame after another. Static scenery is collected once, and shared between the lists.
 
+use super::figures::Figures;
 use super::{DrawList, Presentation};
 use crate::assets::Assets;
-use crate::components::Component;
+use crate::components::{Component, ModelPart};
 use crate::world::{Bookmark, ComponentKey, EntityKey, World};
-use slotmap::SecondaryMap;
+use slotmap::{SecondaryMap, SparseSecondaryMap};
 
 /// How many static entities are collected together. When one of them changes, only its chunk is collected again.
 const CHUNK_SIZE: usize = if cfg!(test) { 4 } else { 4096 };
@@ -36,33 +37,46 @@ pub struct Gatherer {
     sorted_at: Option<u64>,
     /// How many entities were dynamic when the others last became static.
     dynamic_at_rest: usize,
+    /// For each joint, the static entities whose skins it bends.
+    skins_of: SparseSecondaryMap<EntityKey, Vec<EntityKey>, rustc_hash::FxBuildHasher>,
 }
 
 /// `None` if the entity has nothing to draw.
-fn mobility_of(world: &World, assets: &Assets, key: EntityKey) -> Option<Mobility> {
+fn mobility_of<'a>(world: &'a World, figures: &mut Figures<'a>, key: EntityKey) -> Option<Mobility> {
     let mobility = |&component: &ComponentKey| match &world[component].data {
         Component::Light(_)
         | Component::Camera(_)
         | Component::Environment(_)
+        | Component::Interior(_)
         | Component::Particles(_)
         | Component::Trail(_) => Some(Mobility::Dynamic),
-        // A skinned mesh changes shape when other entities, its joints, move.
-        Component::ModelPart(part)
-            if !part.source.is_empty()
-                && assets.model(&part.source).node(&part.node).is_some_and(|node| !node.skin.is_empty()) =>
-        {
-            Some(Mobility::Dynamic)
-        }
+        Component::ModelPart(part) => figures.drawn_node(part).map(|_| Mobility::Static),
         Component::Mesh(_)
         | Component::Block(_)
         | Component::Model(_)
-        | Component::ModelPart(_)
         | Component::Sprite(_)
         | Component::Line(_)
         | Component::Label3D(_) => Some(Mobility::Static),
         _ => None,
     };
     world.get(key)?.components().iter().filter_map(mobility).max()
+}
+
+/// The entities that bend an entity's skins, or `None` if one of them is missing and so cannot be watched.
+fn joints_of<'a>(world: &'a World, figures: &mut Figures<'a>, key: EntityKey) -> Option<Vec<EntityKey>> {
+    let mut joints = Vec::new();
+    for (_, part) in world.components_of::<ModelPart>(key) {
+        let Some(index) = figures.drawn_node(part) else { continue };
+        let file = figures.file(part).clone();
+        if !file.nodes[index].skin.is_empty() {
+            let (owner, _) = figures.owner(key, part)?;
+            let entities = figures.entities(owner, &file);
+            for &(node, _) in file.nodes[index].skin.iter() {
+                joints.push(entities[node?]?);
+            }
+        }
+    }
+    Some(joints)
 }
 
 impl Gatherer {
@@ -102,11 +116,16 @@ impl Gatherer {
                 let changed_once = std::mem::take(&mut self.dynamic);
                 self.settle(world, assets, presentation, changed_once.into_iter());
             }
+            let figures = &mut Figures::new(world, assets);
             for &key in changed {
-                self.make_dynamic(world, assets, key);
+                self.make_dynamic(world, figures, key);
+                for skinned in self.skins_of.remove(key).unwrap_or_default() {
+                    self.make_dynamic(world, figures, skinned);
+                }
             }
         } else {
             self.chunk_of.clear();
+            self.skins_of.clear();
             self.chunks.clear();
             self.dynamic.clear();
             self.settle(world, assets, presentation, world.all());
@@ -121,16 +140,28 @@ impl Gatherer {
         presentation: &impl Presentation,
         keys: impl Iterator<Item = EntityKey>,
     ) {
+        let figures = &mut Figures::new(world, assets);
         let mut filling = None;
         for key in keys {
-            let Some(mobility) = mobility_of(world, assets, key) else {
+            let Some(mobility) = mobility_of(world, figures, key) else {
                 self.chunk_of.remove(key);
                 continue;
             };
-            if mobility == Mobility::Dynamic || presentation.is_dynamic(key) {
+            let is_still = |key: &EntityKey| !presentation.is_dynamic(*key);
+            let joints =
+                if mobility == Mobility::Static && is_still(&key) { joints_of(world, figures, key) } else { None };
+            let Some(joints) = joints.filter(|joints| joints.iter().all(is_still)) else {
                 self.chunk_of.insert(key, None);
                 self.dynamic.push(key);
                 continue;
+            };
+            for joint in joints {
+                if let Some(entry) = self.skins_of.entry(joint) {
+                    let skins = entry.or_default();
+                    if !skins.contains(&key) {
+                        skins.push(key);
+                    }
+                }
             }
             let index = *filling.get_or_insert_with(|| self.chunk_with_room());
             let chunk = &mut self.chunks[index];
@@ -153,10 +184,10 @@ impl Gatherer {
         })
     }
 
-    fn make_dynamic(&mut self, world: &World, assets: &Assets, key: EntityKey) {
+    fn make_dynamic<'a>(&mut self, world: &'a World, figures: &mut Figures<'a>, key: EntityKey) {
         match self.chunk_of.get(key) {
             Some(&Some(chunk)) => self.chunks[chunk as usize].list = None,
-            None if mobility_of(world, assets, key).is_some() => {}
+            None if mobility_of(world, figures, key).is_some() => {}
             _ => return,
         }
         self.chunk_of.insert(key, None);

@@ -22,6 +22,7 @@ impl Ghost {
             surface.color.w *= OPACITY;
             surface.alpha = Alpha::Blend;
             surface.emission = GLOW;
+            surface.emission_strength = 1.0;
             surface.maps[1] = None;
             (batch.clone(), Arc::new(surface))
         };
@@ -33,12 +34,16 @@ impl DrawList {
     /// Adds a copy of the ghost for each matrix. None of them may mirror it.
     pub fn add_ghosts(&mut self, ghost: &Ghost, matrices: &[Affine3A]) {
         for (original, surface) in &ghost.0 {
-            let mut batch = Batch::new(&original.shape, surface, &original.layer, original.is_mirrored);
+            let mut batch = original.with_surface(surface);
+            batch.flags.has_own_values = false;
             for (placement, item) in matrices.iter().flat_map(|it| original.items.iter().map(move |item| (it, item))) {
                 let matrix = *placement * Affine3A::from_cols_array(&item.instance.matrix);
-                let (centre, half_extents) = original.shape.box_under(&matrix);
-                let instance = Instance { matrix: matrix.to_cols_array(), ..item.instance };
-                batch.push(MeshItem { instance, centre, half_extents, entity: item.entity });
+                batch.push(MeshItem {
+                    instance: Instance { matrix: matrix.to_cols_array(), ..item.instance },
+                    centre: placement.transform_point3(item.centre),
+                    half_extents: placement.matrix3.abs() * item.half_extents,
+                    ..item.clone()
+                });
             }
             self.batches.push(Arc::new(batch));
         }

@@ -1,7 +1,7 @@
 //! Flat, see-through colour that the editor lays into a scene, so that walls and upper floors hide it.
 
 use super::DrawList;
-use super::draw_list::{Batch, Instance, MeshItem};
+use super::draw_list::{Batch, BatchFlags, Instance, MeshItem};
 use crate::assets::shape::Vertex;
 use crate::assets::{Shape, Surface};
 use crate::components::DEFAULT_LAYER;
@@ -23,11 +23,11 @@ impl Marking {
         surface.unlit = true;
         surface.double_sided = true;
 
-        let mut batch = Batch::new(&shape, &Arc::new(surface), DEFAULT_LAYER, false);
+        let mut batch = Batch::new(&shape, &Arc::new(surface), DEFAULT_LAYER, BatchFlags::default());
         let tint = color.to_linear().extend(color.0[3]).to_array();
         let instance = Instance { matrix: Affine3A::IDENTITY.to_cols_array(), tint };
         let (centre, half_extents) = shape.box_under(&Affine3A::IDENTITY);
-        batch.push(MeshItem { instance, centre, half_extents, entity: Default::default() });
+        batch.push(MeshItem { detail: None, instance, centre, half_extents, entity: Default::default() });
         Self(Arc::new(batch))
     }
 }

@@ -1,7 +1,9 @@
 //! What a frame looks like, as data. Nothing here uses a GPU.
 
 mod collect;
+pub(crate) mod detail;
 pub(crate) mod draw_list;
+mod figures;
 mod gatherer;
 mod ghost;
 mod markings;

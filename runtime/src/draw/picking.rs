@@ -21,7 +21,7 @@ pub struct Hit {
 }
 
 impl MeshItem {
-    pub(super) fn bounds(&self) -> [Vec3; 2] {
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
         [self.centre - self.half_extents, self.centre + self.half_extents]
     }
 }
@@ -33,9 +33,11 @@ impl Batch {
         if !inverse.is_finite() {
             return None;
         }
+        let bent = item.detail.as_ref().zip(self.deformable.as_ref()).and_then(|(detail, it)| detail.bent(it.piece()));
+        let shape = bent.unwrap_or(&self.shape);
         let (triangle, distance) =
-            self.shape.cast(inverse.transform_point3(ray.origin), inverse.transform_vector3(ray.dir))?;
-        let corners = self.shape.corners_of(triangle).map(|corner| matrix.transform_point3(corner));
+            shape.cast(inverse.transform_point3(ray.origin), inverse.transform_vector3(ray.dir))?;
+        let corners = shape.corners_of(triangle).map(|corner| matrix.transform_point3(corner));
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(-ray.dir);
         let normal = if normal.dot(ray.dir) > 0.0 { -normal } else { normal };
         // From far away, the distance is too coarse to put the point on the triangle.

@@ -134,7 +134,7 @@ impl Engine {
         self.log.reports.borrow_mut().print(text, self.scripts.vm.site());
     }
 
-    pub(super) fn report(&self, problem: Problem) {
+    pub(crate) fn report(&self, problem: Problem) {
         self.report_from(self.lifecycle.running_script(), problem);
     }
 

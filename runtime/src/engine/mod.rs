@@ -11,6 +11,7 @@ mod lifecycle;
 mod log;
 pub mod luau;
 pub mod native;
+mod parameters;
 mod query_log;
 mod reports;
 mod rules;
@@ -210,6 +211,7 @@ impl Engine {
     /// Draws with other copies of the assets. Nodes, clips and colliders stay as the run first read them.
     pub fn draw_with(&self, assets: Assets) {
         assets.set_fonts(&self.project.settings);
+        assets.keep_shaders_of(&self.assets);
         self.systems.render_assets.replace(assets);
     }
 }

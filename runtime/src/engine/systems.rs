@@ -5,7 +5,7 @@ use super::luau::ScriptTween;
 use super::rules::FieldTween;
 use crate::assets::Assets;
 use crate::draw::{DrawList, Gatherer, Interpolated};
-use crate::files::Settings;
+use crate::files::{RenderSettings, Settings};
 use crate::systems::animation::Animation;
 use crate::systems::debug::DebugShapes;
 use crate::systems::input::Input;
@@ -93,6 +93,7 @@ impl Systems {
         let assets = self.render_assets.borrow();
         let screen = Screen::new(world, &assets, settings.window.size(), clock.view_size);
         let list = self.as_drawn(world, clock, |drawn| self.gatherer.borrow_mut().gather(world, &assets, drawn));
-        list.with_ui(&screen, self.ui.borrow().interaction())
+        let render = RenderSettings { quality: self.window.borrow().quality, ..settings.render.clone() };
+        DrawList { render, time: clock.total, ..list }.with_ui(&screen, self.ui.borrow().interaction())
     }
 }

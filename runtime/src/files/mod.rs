@@ -14,5 +14,5 @@ pub mod watch;
 
 pub use atomic::{write_atomically, write_atomically_with, write_executable};
 pub use project::{PROJECT_FILE, Project};
-pub use settings::{ModelCollider, PhysicsSettings, Settings};
+pub use settings::{ModelCollider, PhysicsSettings, Quality, RenderSettings, Settings};
 pub use store::{Contents, Files, decode};

@@ -38,7 +38,21 @@ record! {
     RenderSettings {
         /// Smooths jagged edges. 1 turns this off, and anything more takes 4 samples a pixel.
         msaa: u32 = 4, range(1.0, 16.0);
+        /// High draws all that the project asks for. Medium and Low leave some out, for slower machines. Auto is High
+        /// on a graphics card, and Low without one. Scripts change this with `Window.quality`.
+        quality: Quality = Quality::High;
+        /// How many point and spot lights cast shadows. Those that matter most to the camera are chosen.
+        lamp_shadows: u32 = 0, range(0.0, 16.0);
+        /// Keeps pictures sharp on surfaces that are seen at a slant, with up to this many samples. 1 turns this off.
+        anisotropy: u32 = 1, range(1.0, 16.0);
+        /// Draws the materials that a model's file marks as glass so that what is behind shows through.
+        model_glass: bool = false;
     }
+}
+
+variants! {
+    /// How much work the renderer may do.
+    Quality { Auto, Low, Medium, High, }
 }
 
 variants! {

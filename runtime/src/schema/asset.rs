@@ -43,6 +43,7 @@ asset_kinds! {
     /// A `.blend` is never read, but says how to export it.
     Model: ["glb", "gltf", "fbx", "obj", "blend"],
     Material: ["material.ron"],
+    Shader: ["wgsl"],
     Clip: ["clip.ron"],
     Picture: ["png", "jpg", "jpeg", "webp", "tga", "ktx2", "hdr", "exr"],
     Script: ["luau"],

@@ -187,3 +187,33 @@ fn a_model_is_chosen_previewed_and_reloaded() {
     folder.write("m.glb", model.glb());
     app.wait_until(|app| app.paths().contains(&"A/Foot".into()));
 }
+
+#[test]
+fn a_shaders_parameters_are_set_for_one_entity_and_undone() {
+    let shader = "parameter amount = 0.25; parameter edge = \"#f00\"; fn surface(s: Surface) -> Surface { return s; }";
+    let folder = Folder::with_scene(r#"(id: "a", name: "A", components: [Mesh(material: "a.material.ron")])"#)
+        .with("a.material.ron", r#"Material(shader: "a.wgsl")"#)
+        .with("a.wgsl", shader);
+    let mut app = App::open(&folder);
+    app.select("A");
+    app.fill("Parameter Amount", "0.75");
+    app.fill("Parameter Edge", "00f");
+    assert_has(&app.text(), r#""amount": 0.75"#);
+    app.click("Reset Parameter Amount");
+    assert!(app.text().contains(r##""edge": "#0000ff""##) && !app.text().contains("amount"), "{}", app.text());
+    app.chord(Modifiers::COMMAND, Key::Z);
+    assert_has(&app.text(), r#""amount": 0.75"#);
+}
+
+#[test]
+fn a_new_shader_compiles_and_is_given_to_its_material() {
+    let folder = Folder::with_scene("").with("a.material.ron", "Material()");
+    let mut app = App::open(&folder);
+    app.change(|work| {
+        work.actions()
+            .new_shader(&cuelight_runtime::base::ProjectPath::new("a.material.ron").unwrap(), Default::default())
+    });
+    assert_has(&folder.read("shaders/a.wgsl"), "fn surface");
+    let material = app.work().assets().material("a.material.ron");
+    assert!(material.problems.is_empty() && material.surface.shader.is_some(), "{:?}", material.problems);
+}

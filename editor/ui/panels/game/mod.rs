@@ -84,6 +84,9 @@ impl GameView {
         let size = work.project().settings.window.size();
         let screen = Screen::new(world, work.assets(), size, size);
         let presentation = WithParticles { world, emitters: &work.shown().emitters };
-        self.gatherer.gather(world, work.assets(), &presentation).with_ui(&screen, &Default::default())
+        let mut list = self.gatherer.gather(world, work.assets(), &presentation);
+        list.render = work.project().settings.render.clone();
+        list.time = work.shown().time;
+        list.with_ui(&screen, &Default::default())
     }
 }

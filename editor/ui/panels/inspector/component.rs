@@ -8,7 +8,7 @@ use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
 use crate::ui::shared::forms::project_form;
 use crate::workspace::Workspace;
-use cuelight_runtime::components::{Animator, Component, ComponentInfo};
+use cuelight_runtime::components::{Animator, Component, ComponentInfo, Parameters};
 use cuelight_runtime::schema::{Field, Id, Kind, Value};
 use cuelight_runtime::systems::animation::Clips;
 use cuelight_runtime::world::EntityKey;
@@ -31,6 +31,10 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
         return super::rules::show(ui, inspector, component);
     }
     for field in fields.iter().filter(|field| is_editable(primary.data, field)) {
+        if field.name == Parameters::FIELD && Parameters::of(primary.data).is_some() {
+            super::parameters::of_component(ui, inspector, component, field);
+            continue;
+        }
         let mut field = field.clone();
         if let Some(kind) = project_choices(work, primary.entity, &field) {
             field.kind = kind;

@@ -8,6 +8,7 @@ mod component_menu;
 mod instance;
 mod matching;
 mod material;
+mod parameters;
 mod problems;
 mod rules;
 mod script;

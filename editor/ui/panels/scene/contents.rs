@@ -215,6 +215,11 @@ impl Contents {
         let hidden = work.scene().hidden();
         let revisions = [work.shown().revision(), work.assets().revision()];
         let is_hidden_same = *hidden == self.inputs.hidden;
+        let render = &work.project().settings.render;
+        if self.list.render != *render {
+            self.list.render = render.clone();
+            self.revision = next_serial();
+        }
         if revisions == self.inputs.revisions && preview_time == self.inputs.preview_time && is_hidden_same {
             return;
         }
@@ -238,6 +243,8 @@ impl Contents {
         self.posed = posed;
         self.revision = next_serial();
         self.list = self.gatherer.gather(world, work.assets(), &presentation);
+        self.list.render = render.clone();
+        self.list.time = preview_time.unwrap_or(work.shown().time);
         self.list.add_sun_if_unlit();
         let changed = world.changes_since(&mut self.bookmark);
         self.isolation.follow(work, changed);

@@ -181,6 +181,9 @@ impl Overlay<'_> {
                     let length = if is_selected { frustum_length(&self.projector, position) } else { 1.0 };
                     (frustum(camera, self.game_aspect, length), theme::STRONG)
                 }
+                Component::Interior(interior) if is_selected => {
+                    (cuboid(interior.size * self.world.world_scale(key) / 2.0), theme::WARNING)
+                }
                 Component::AudioSource(sound) if is_selected && sound.positional => {
                     (self.ball(sound.range as f32, rotation), theme::SOUND)
                 }

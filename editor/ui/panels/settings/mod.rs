@@ -33,8 +33,9 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         variables::list(ui, &mut settings.variables);
         section(ui, Icon::AppWindow, "Window");
         fields(ui, form, &mut settings.window, &["width", "height", "vsync"]);
-        fields(ui, form, &mut settings.render, &["msaa"]);
         fields(ui, form, &mut settings, &["font"]);
+        section(ui, Icon::Sun, "Rendering");
+        fields(ui, form, &mut settings.render, &["quality", "msaa", "lamp_shadows", "anisotropy", "model_glass"]);
         section(ui, Icon::Volume2, "Sound");
         fields(ui, form, &mut settings, &["buses"]);
         section(ui, Icon::Weight, "Physics");

@@ -2,7 +2,7 @@
 
 use super::data::{Data, damaged, embedded, item, locate};
 use super::glossiness;
-use crate::assets::material::{Alpha, Material, Surface};
+use crate::assets::material::{Alpha, Glass, Material, Surface};
 use crate::assets::texture::{Image, Map, Sampling, Wrap};
 use crate::base::{Code, Problem, Result};
 use crate::schema::asset;
@@ -44,6 +44,16 @@ fn sampling(sampler: &json::texture::Sampler) -> Sampling {
         wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
         is_nearest: sampler.mag_filter == Some(Valid(MagFilter::Nearest)),
         skips_mipmaps: matches!(sampler.min_filter, Some(Valid(MinFilter::Nearest | MinFilter::Linear))),
+    }
+}
+
+fn glass(material: &json::Material) -> Glass {
+    let number = |name, field, default| extension(&material.extensions, name)[field].as_f64().unwrap_or(default) as f32;
+    Glass {
+        transmission: number("KHR_materials_transmission", "transmissionFactor", 0.0).clamp(0.0, 1.0),
+        ior: number("KHR_materials_ior", "ior", 1.5).clamp(1.0, 3.0),
+        thickness: number("KHR_materials_volume", "thicknessFactor", 0.0).clamp(0.0, 100.0),
+        is_imported: true,
     }
 }
 
@@ -103,6 +113,7 @@ impl<'a> Materials<'a> {
             },
             double_sided: material.double_sided,
             unlit: extension(&material.extensions, "KHR_materials_unlit").is_object(),
+            glass: glass(material),
             ..Surface::of(&Material::default())
         };
         macro_rules! uses {

@@ -119,5 +119,5 @@ pub(super) fn read_piece(
     let shape = Shape::new(positions.chunks(3).enumerate().map(vertex).collect(), triangles.into());
     // A shape that bends stays its piece's own, so that its id stands for the bindings and the morphs too.
     let shape = if morphs.is_empty() && bindings.is_empty() { shape.shared() } else { Arc::new(shape) };
-    Ok(Some(Piece { shape, surface, morphs, bindings }))
+    Ok(Some(Piece { shape, surface, morphs, bindings, reach: Default::default() }))
 }

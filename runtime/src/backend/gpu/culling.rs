@@ -1,72 +1,120 @@
 //! Which instances each pass of one camera draws, and in what order.
 
-use crate::assets::material::Alpha;
+use super::buffers::GpuInstance;
+use super::options::Options;
+use super::table::Table;
 use crate::draw::DrawList;
-use crate::draw::draw_list::{Batch, Instance, MeshItem};
+use crate::draw::draw_list::{Batch, MeshItem};
 use glam::{Mat4, Vec3, Vec4};
 use std::ops::Range;
 
 /// A batch, and the range of [`VisibleSet::instances`] to draw it with.
 pub(super) type Draw<'a> = (&'a Batch, Range<u32>);
 
-#[derive(Default)]
-pub(super) struct VisibleSet<'a> {
-    pub instances: Vec<Instance>,
-    pub opaque: Vec<Draw<'a>>,
-    /// Sorted with the farthest first.
-    pub transparent: Vec<Draw<'a>>,
-    /// What casts a shadow into each cascade.
-    pub casters: Vec<Vec<Draw<'a>>>,
+/// A lamp's shadow map that is out of date.
+pub(super) struct LampMap<'a> {
+    pub layer: usize,
+    pub matrix: Mat4,
+    pub casters: Vec<Draw<'a>>,
 }
 
-struct Frustum([Vec4; 6]);
+#[derive(Default)]
+pub(super) struct VisibleSet<'a> {
+    pub instances: Vec<GpuInstance>,
+    /// It has the joints of only those figures that some pass draws.
+    pub table: Table,
+    pub opaque: Vec<Draw<'a>>,
+    /// What is transparent or reads what is behind it, with the farthest first.
+    pub late: Vec<Draw<'a>>,
+    /// All that casts shadows, in view or not.
+    pub casting: Vec<&'a Batch>,
+    /// What casts a shadow into each cascade.
+    pub cascades: Vec<Vec<Draw<'a>>>,
+    pub lamp_maps: Vec<LampMap<'a>>,
+}
+
+pub(super) struct Frustum([Vec4; 6]);
 
 impl Frustum {
-    fn of(clip: &Mat4) -> Self {
+    pub fn of(clip: &Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip.row(row));
         Self([w + x, w - x, w + y, w - y, z, w - z])
     }
 
-    fn intersects(&self, item: &MeshItem) -> bool {
-        self.0
-            .iter()
-            .all(|plane| plane.dot(item.centre.extend(1.0)) + plane.truncate().abs().dot(item.half_extents) >= 0.0)
+    pub fn intersects(&self, item: &MeshItem) -> bool {
+        self.meets_box(item.centre, item.half_extents)
+    }
+
+    fn meets_box(&self, centre: Vec3, half_extents: Vec3) -> bool {
+        self.0.iter().all(|plane| plane.dot(centre.extend(1.0)) + plane.truncate().abs().dot(half_extents) >= 0.0)
+    }
+
+    pub fn meets_ball(&self, centre: Vec3, radius: f32) -> bool {
+        self.0.iter().all(|plane| plane.dot(centre.extend(1.0)) + plane.truncate().length() * radius >= 0.0)
+    }
+
+    /// The batches that may have something inside.
+    fn near<'a>(&self, batches: &[&'a Batch]) -> Vec<&'a Batch> {
+        let may_meet = |batch: &&Batch| {
+            let [least, greatest] = batch.bounds.map(|corner| corner / 2.0);
+            self.meets_box(least + greatest, greatest - least)
+        };
+        batches.iter().copied().filter(may_meet).collect()
     }
 }
 
 impl<'a> VisibleSet<'a> {
-    pub fn new(list: &'a DrawList, layers: &[String], eye: Vec3, clip: &Mat4, cascades: &[Mat4]) -> Self {
+    pub fn new(list: &'a DrawList, layers: &[String], eye: Vec3, frustum: &Frustum, options: &Options) -> Self {
         let seen = list
             .batches
             .iter()
             .map(|batch| &**batch)
             .filter(|batch| layers.is_empty() || layers.contains(&batch.layer));
-        let (transparent, opaque): (Vec<&Batch>, Vec<&Batch>) =
-            seen.partition(|batch| batch.surface.alpha == Alpha::Blend);
-        let mut visible = Self::default();
-        let frustum = Frustum::of(clip);
-        visible.opaque = visible.cull(&opaque, &frustum);
-        visible.casters = cascades.iter().map(|matrix| visible.cull(&opaque, &Frustum::of(matrix))).collect();
-        let transparent = transparent.into_iter().flat_map(|batch| batch.items.iter().map(move |item| (batch, item)));
-        let mut transparent: Vec<_> = transparent.filter(|(_, item)| frustum.intersects(item)).collect();
-        transparent.sort_by(|a, b| b.1.centre.distance_squared(eye).total_cmp(&a.1.centre.distance_squared(eye)));
-        for run in transparent.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
-            let range = visible.add(run.iter().map(|it| it.1));
-            visible.transparent.push((run[0].0, range));
+        let (late, opaque): (Vec<&Batch>, Vec<&Batch>) = seen.partition(|batch| batch.surface.is_late(options));
+        let casting = opaque.iter().copied().filter(|batch| batch.flags.casts_shadows).collect();
+        let mut visible = Self { casting, ..Self::default() };
+        visible.opaque = visible.cull(&frustum.near(&opaque), |item| frustum.intersects(item));
+        let late = late.into_iter().flat_map(|batch| batch.items.iter().map(move |item| (batch, item)));
+        let mut late: Vec<_> = late.filter(|(_, item)| frustum.intersects(item)).collect();
+        late.sort_by(|a, b| b.1.centre.distance_squared(eye).total_cmp(&a.1.centre.distance_squared(eye)));
+        for run in late.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+            let range = visible.add(run[0].0, run.iter().map(|it| it.1));
+            visible.late.push((run[0].0, range));
         }
         visible
     }
 
-    fn add<'b>(&mut self, items: impl Iterator<Item = &'b MeshItem>) -> Range<u32> {
+    pub fn add_cascade(&mut self, matrix: &Mat4) {
+        let frustum = Frustum::of(matrix);
+        let casters = self.cull(&frustum.near(&self.casting), |item| frustum.intersects(item));
+        self.cascades.push(casters);
+    }
+
+    pub fn add_lamp_map(
+        &mut self,
+        layer: usize,
+        matrix: Mat4,
+        near: &[&'a Batch],
+        is_seen: impl Fn(&MeshItem) -> bool,
+    ) {
+        let casters = self.cull(near, is_seen);
+        self.lamp_maps.push(LampMap { layer, matrix, casters });
+    }
+
+    fn add<'b>(&mut self, batch: &Batch, items: impl Iterator<Item = &'b MeshItem>) -> Range<u32> {
         let first = self.instances.len() as u32;
-        self.instances.extend(items.map(|it| it.instance));
+        let stride = batch.deformation_stride();
+        self.instances.extend(items.map(|item| GpuInstance {
+            instance: item.instance,
+            row: item.detail.as_ref().map_or(0, |detail| self.table.add_detail(detail, stride)),
+        }));
         first..self.instances.len() as u32
     }
 
-    fn cull(&mut self, batches: &[&'a Batch], frustum: &Frustum) -> Vec<Draw<'a>> {
+    fn cull(&mut self, batches: &[&'a Batch], is_seen: impl Fn(&MeshItem) -> bool) -> Vec<Draw<'a>> {
         let mut draws = Vec::new();
         for &batch in batches {
-            let range = self.add(batch.items.iter().filter(|item| frustum.intersects(item)));
+            let range = self.add(batch, batch.items.iter().filter(|item| is_seen(item)));
             if !range.is_empty() {
                 draws.push((batch, range));
             }
@@ -94,9 +142,10 @@ mod tests {
             &world,
         );
         let clip = crate::draw::View::new(&Camera::default(), Default::default()).clip_matrix(glam::Vec2::ONE);
-        let visible = VisibleSet::new(&list, &[], Vec3::ZERO, &clip, &[]);
+        let visible =
+            VisibleSet::new(&list, &[], Vec3::ZERO, &Frustum::of(&clip), &Options::new(&list.render, 1, false));
         assert_eq!(
-            (visible.opaque.len(), visible.instances.iter().map(|it| it.matrix[9]).collect()),
+            (visible.opaque.len(), visible.instances.iter().map(|it| it.instance.matrix[9]).collect()),
             (1, vec![0.0, 3.2])
         );
     }

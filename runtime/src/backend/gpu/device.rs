@@ -2,7 +2,7 @@
 
 use super::Faults;
 use crate::base::{Code, Error, Result};
-use glam::{UVec2, UVec3};
+use glam::{UVec2, UVec3, Vec4};
 use std::sync::Arc;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -10,6 +10,8 @@ use wgpu::{TextureFormat, TextureUsages};
 pub(super) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// Light before tone mapping, which may be brighter than white.
 pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// Ambient occlusion, and the distance that it was found at.
+pub(super) const OPENNESS_FORMAT: TextureFormat = TextureFormat::Rg16Float;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Clone)]
@@ -98,6 +100,39 @@ impl Gpu {
             view_formats: &[],
         });
         texture.create_view(&Default::default())
+    }
+
+    /// A texture that holds rows of four numbers, for shaders to look up.
+    pub(super) fn number_texture(&self, size: UVec2) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: TextureFormat::Rgba32Float,
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    /// Fills a [`Self::number_texture`] line by line, with as many of the rows as fit.
+    pub(super) fn write_numbers(&self, texture: &wgpu::TextureView, rows: &[Vec4]) {
+        let texture = texture.texture();
+        let width = texture.width() as usize;
+        let rows = &rows[..rows.len().min(width * texture.height() as usize)];
+        let (lines, rest) = rows.split_at(rows.len() / width * width);
+        for (top, part) in [(0, lines), (lines.len() / width, rest)].into_iter().filter(|(_, part)| !part.is_empty()) {
+            let origin = wgpu::Origin3d { x: 0, y: top as u32, z: 0 };
+            let size = UVec2::new(part.len().min(width) as u32, part.len().div_ceil(width) as u32);
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+                bytemuck::cast_slice(part),
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 16), ..Default::default() },
+                wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            );
+        }
     }
 
     /// A bind group layout whose bindings are numbered in order.

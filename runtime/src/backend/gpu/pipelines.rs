@@ -1,207 +1,199 @@
 //! The scene's pipelines, each made when it is first needed.
 
-use super::device::{DEPTH_FORMAT, Gpu, LIGHT_FORMAT};
-use crate::assets::material::Alpha;
+use super::buffers::GpuInstance;
+use super::device::{DEPTH_FORMAT, Gpu, LIGHT_FORMAT, OPENNESS_FORMAT};
+use super::features::{Lighting, MeshFeatures};
+use crate::assets::shader::{FRAME_WGSL, Shader, standard_surface_wgsl};
 use crate::assets::shape::Vertex;
-use crate::draw::draw_list::{Batch, Instance};
 use rustc_hash::FxHashMap;
+use std::sync::{Arc, Weak};
 use wgpu::{BindGroupLayout, BindingType, RenderPipeline, SamplerBindingType, TextureSampleType, TextureViewDimension};
+
+const fn texture(sample_type: TextureSampleType, view_dimension: TextureViewDimension) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
 
 pub(super) const UNIFORM: BindingType =
     BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
-pub(super) const TEXTURE: BindingType = BindingType::Texture {
-    sample_type: TextureSampleType::Float { filterable: true },
-    view_dimension: TextureViewDimension::D2,
-    multisampled: false,
-};
+pub(super) const TEXTURE: BindingType =
+    texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+/// A texture that is read texel by texel. WebGL2 can read depths only so, or by comparing them.
+const NUMBERS: BindingType = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+const SHADOW_MAPS: BindingType = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
 pub(super) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum PipelineKey {
-    Sky(Lighting),
+pub(super) enum Stage {
+    Sky,
     Grid,
-    Mesh(MeshFeatures, Lighting),
-    Shadow(MeshFeatures),
+    Mesh(MeshFeatures),
+    /// Only a mesh's depths, for a shadow map or for the camera.
+    Depth(MeshFeatures),
+    Occlusion,
+    OcclusionBlur,
+    Effect,
 }
 
-/// What a mesh and its surface use. What they do not use is left out of their shader.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct MeshFeatures {
-    has_color_map: bool,
-    has_other_maps: bool,
-    is_masked: bool,
-    is_transparent: bool,
-    is_double_sided: bool,
-    is_mirrored: bool,
-    faces_camera: bool,
-    lacks_normals: bool,
-    is_unlit: bool,
-    is_emissive: bool,
-    has_grid: bool,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct PipelineKey {
+    pub stage: Stage,
+    pub lighting: Lighting,
+    pub samples: u32,
 }
 
-impl MeshFeatures {
-    pub fn of(Batch { shape, surface, is_mirrored, .. }: &Batch) -> Self {
-        Self {
-            has_color_map: surface.maps[0].is_some(),
-            has_other_maps: surface.maps[1..].iter().any(Option::is_some),
-            is_masked: matches!(surface.alpha, Alpha::Mask { .. }),
-            is_transparent: surface.alpha == Alpha::Blend,
-            is_double_sided: surface.double_sided,
-            is_mirrored: *is_mirrored,
-            faces_camera: surface.faces_camera,
-            lacks_normals: shape.lacks_normals,
-            is_unlit: surface.unlit,
-            is_emissive: surface.emission != glam::Vec3::ZERO,
-            has_grid: surface.has_grid,
-        }
-    }
+pub(super) struct Layouts {
+    /// Bind group 0.
+    pub frame: BindGroupLayout,
+    /// Bind group 1 of a mesh, and of a screen effect.
+    pub surface: BindGroupLayout,
+    pub effect: BindGroupLayout,
+    /// Bind group 2.
+    pub scene: BindGroupLayout,
+    /// One texture of numbers: a mesh's bind group 3, and what ambient occlusion reads.
+    pub numbers: BindGroupLayout,
 }
 
-/// What the scene and its camera use. What they do not use is left out of the shaders.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Lighting {
-    pub has_shadows: bool,
-    pub has_more_lights: bool,
-    pub has_fog: bool,
-    pub is_orthographic: bool,
-}
-
-pub(super) struct Pipelines {
-    /// The layouts of bind groups 0, 1 and 2.
-    pub frame_layout: BindGroupLayout,
-    pub surface_layout: BindGroupLayout,
-    pub shadow_layout: BindGroupLayout,
-    gpu: Gpu,
+/// One WGSL module, and the pipelines that have been made of it.
+struct Program {
     module: wgpu::ShaderModule,
-    samples: u32,
     made: FxHashMap<PipelineKey, RenderPipeline>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum BuiltIn {
+    Surface,
+    Backdrop,
+    Occlusion,
+}
+
+pub(super) struct Pipelines {
+    pub layouts: Layouts,
+    gpu: Gpu,
+    built_in: FxHashMap<BuiltIn, Program>,
+    custom: FxHashMap<u64, (Weak<Shader>, Program)>,
+}
+
+impl Program {
+    fn new(gpu: &Gpu, wgsl: &str) -> Self {
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        Self { module, made: FxHashMap::default() }
+    }
+}
+
+impl BuiltIn {
+    fn wgsl(self) -> String {
+        match self {
+            Self::Surface => standard_surface_wgsl(),
+            Self::Backdrop => [FRAME_WGSL, include_str!("shaders/backdrop.wgsl")].concat(),
+            Self::Occlusion => [FRAME_WGSL, include_str!("shaders/occlusion.wgsl")].concat(),
+        }
+    }
+}
+
 impl Pipelines {
-    pub fn new(gpu: &Gpu, samples: u32) -> Self {
-        let source = concat!(
-            include_str!("shaders/frame.wgsl"),
-            include_str!("shaders/surface.wgsl"),
-            include_str!("shaders/backdrop.wgsl")
-        );
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-        let maps = BindingType::Texture {
-            sample_type: TextureSampleType::Depth,
-            view_dimension: TextureViewDimension::D2Array,
-            multisampled: false,
+    pub fn new(gpu: &Gpu) -> Self {
+        let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
+        let layouts = Layouts {
+            frame: gpu.layout(&[UNIFORM, UNIFORM, NUMBERS, TEXTURE, TEXTURE, SAMPLER]),
+            surface: gpu.layout(&[&[UNIFORM][..], [[TEXTURE, SAMPLER]; 5].as_flattened()].concat()),
+            effect: gpu.layout(&[UNIFORM]),
+            scene: gpu.layout(&[SHADOW_MAPS, SHADOW_MAPS, comparison, NUMBERS, NUMBERS, TEXTURE, SAMPLER]),
+            numbers: gpu.layout(&[NUMBERS]),
         };
-        Self {
-            frame_layout: gpu.layout(&[UNIFORM; 2]),
-            surface_layout: gpu.layout(&[&[UNIFORM][..], [[TEXTURE, SAMPLER]; 5].as_flattened()].concat()),
-            shadow_layout: gpu.layout(&[maps, BindingType::Sampler(SamplerBindingType::Comparison)]),
-            gpu: gpu.clone(),
-            module,
-            samples,
-            made: FxHashMap::default(),
-        }
+        Self { layouts, gpu: gpu.clone(), built_in: FxHashMap::default(), custom: FxHashMap::default() }
     }
 
-    pub fn get(&mut self, key: PipelineKey) -> &RenderPipeline {
-        if !self.made.contains_key(&key) {
-            self.made.insert(key, self.make(key));
-        }
-        &self.made[&key]
+    pub fn drop_unused(&mut self) {
+        self.custom.retain(|_, it| it.0.strong_count() > 0);
     }
 
-    fn make(&self, key: PipelineKey) -> RenderPipeline {
-        let (vertex, fragment, groups, features) = match key {
-            PipelineKey::Sky(_) => ("screen_vertex", Some("sky_fragment"), 1, None),
-            PipelineKey::Grid => ("screen_vertex", Some("grid_fragment"), 1, None),
-            PipelineKey::Mesh(features, _) => ("mesh_vertex", Some("mesh_fragment"), 3, Some(features)),
-            PipelineKey::Shadow(features) => {
-                ("shadow_vertex", features.is_masked.then_some("shadow_fragment"), 2, Some(features))
-            }
-        };
-        let is_mesh = features.is_some();
-        let is_shadow = matches!(key, PipelineKey::Shadow(_));
-        let features = features.unwrap_or_default();
-        let per_vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4];
-        let per_instance =
-            wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x4];
-        let buffer = |stride: usize, step_mode, attributes| {
-            Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
-        };
-        let buffers = [
-            buffer(size_of::<Vertex>(), wgpu::VertexStepMode::Vertex, &per_vertex[..]),
-            buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &per_instance),
-        ];
-        let lighting = if let PipelineKey::Mesh(_, lighting) | PipelineKey::Sky(lighting) = key {
-            lighting
+    pub fn get(&mut self, key: PipelineKey, shader: Option<&Arc<Shader>>) -> &RenderPipeline {
+        let gpu = &self.gpu;
+        let Program { module, made } = if let Some(shader) = shader {
+            let make = || (Arc::downgrade(shader), Program::new(gpu, &shader.wgsl));
+            &mut self.custom.entry(shader.id).or_insert_with(make).1
         } else {
-            Lighting::default()
+            let built_in = match key.stage {
+                Stage::Sky | Stage::Grid => BuiltIn::Backdrop,
+                Stage::Occlusion | Stage::OcclusionBlur => BuiltIn::Occlusion,
+                Stage::Mesh(_) | Stage::Depth(_) | Stage::Effect => BuiltIn::Surface,
+            };
+            self.built_in.entry(built_in).or_insert_with(|| Program::new(gpu, &built_in.wgsl()))
         };
-        let flags = [
-            ("SHADOWS", lighting.has_shadows),
-            ("MORE_LIGHTS", lighting.has_more_lights),
-            ("FOG", lighting.has_fog),
-            ("ORTHOGRAPHIC", lighting.is_orthographic),
-            ("LACKS_NORMALS", features.lacks_normals),
-            ("DOUBLE_SIDED", features.is_double_sided),
-            ("UNLIT", features.is_unlit),
-            ("EMISSIVE", features.is_emissive),
-            ("METRE_GRID", features.has_grid),
-            ("COLOR_MAP", features.has_color_map),
-            ("OTHER_MAPS", features.has_other_maps),
-            ("MASKED", features.is_masked),
-            ("TRANSPARENT", features.is_transparent),
-            ("FACES_CAMERA", features.faces_camera),
-        ];
-        let constants = flags.map(|(name, is_on)| (name, f64::from(is_on)));
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let blend = (features.is_transparent || key == PipelineKey::Grid).then_some(wgpu::BlendState::ALPHA_BLENDING);
-        let targets =
-            [Some(wgpu::ColorTargetState { format: LIGHT_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })];
-        let device = &self.gpu.device;
-        let module = &self.module;
-        let bind_group_layouts =
-            &[Some(&self.frame_layout), Some(&self.surface_layout), Some(&self.shadow_layout)][..groups];
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: fragment.or(Some(vertex)),
-            layout: Some(
-                &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    bind_group_layouts,
-                    ..Default::default()
-                }),
-            ),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(vertex),
-                compilation_options: options.clone(),
-                buffers: if is_mesh { &buffers } else { &[] },
-            },
-            primitive: wgpu::PrimitiveState {
-                cull_mode: (is_mesh && !features.is_double_sided).then_some(wgpu::Face::Back),
-                front_face: if features.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(is_mesh && !features.is_transparent),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: if is_shadow { 1 } else { self.samples },
-                ..Default::default()
-            },
-            fragment: fragment.map(|entry| wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: options,
-                targets: if is_shadow { &[] } else { &targets },
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+        made.entry(key).or_insert_with(|| make_pipeline(gpu, &self.layouts, module, key))
     }
+}
+
+fn make_pipeline(gpu: &Gpu, layouts: &Layouts, module: &wgpu::ShaderModule, key: PipelineKey) -> RenderPipeline {
+    let Layouts { frame, surface, effect, scene, numbers } = layouts;
+    let of_mesh = vec![frame, surface, scene, numbers];
+    let (vertex, fragment, groups) = match key.stage {
+        Stage::Sky => ("screen_vertex", Some("sky_fragment"), vec![frame]),
+        Stage::Grid => ("screen_vertex", Some("grid_fragment"), vec![frame]),
+        Stage::Mesh(_) => ("mesh_vertex", Some("mesh_fragment"), of_mesh),
+        Stage::Depth(features) => ("depth_vertex", features.has_holes.then_some("depth_fragment"), of_mesh),
+        Stage::Occlusion => ("occlusion_vertex", Some("occlusion_fragment"), vec![frame, numbers]),
+        Stage::OcclusionBlur => ("occlusion_vertex", Some("blur_fragment"), vec![frame, numbers]),
+        Stage::Effect => ("effect_vertex", Some("effect_fragment"), vec![frame, effect, scene]),
+    };
+    let (is_mesh, features) = match key.stage {
+        Stage::Mesh(features) | Stage::Depth(features) => (true, features),
+        _ => (false, MeshFeatures::default()),
+    };
+    let per_vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4];
+    let per_instance = wgpu::vertex_attr_array![
+        4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x4, 9 => Uint32
+    ];
+    let buffer = |stride: usize, step_mode, attributes| {
+        Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+    };
+    let buffers = [
+        buffer(size_of::<Vertex>(), wgpu::VertexStepMode::Vertex, &per_vertex[..]),
+        buffer(size_of::<GpuInstance>(), wgpu::VertexStepMode::Instance, &per_instance),
+    ];
+    // Every override is false unless it is set, and a module declares only those that concern it.
+    let overrides = key.lighting.overrides().into_iter().chain(features.overrides());
+    let constants: Vec<_> = overrides.filter(|(_, is_on)| *is_on).map(|(name, _)| (name, 1.0)).collect();
+    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let is_occlusion = matches!(key.stage, Stage::Occlusion | Stage::OcclusionBlur);
+    let targets = [Some(wgpu::ColorTargetState {
+        format: if is_occlusion { OPENNESS_FORMAT } else { LIGHT_FORMAT },
+        blend: (features.is_transparent || key.stage == Stage::Grid).then_some(wgpu::BlendState::ALPHA_BLENDING),
+        write_mask: wgpu::ColorWrites::ALL,
+    })];
+    let bind_group_layouts = &Vec::from_iter(groups.into_iter().map(Some));
+    let layout =
+        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: fragment.or(Some(vertex)),
+        layout: Some(&layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(vertex),
+            compilation_options: options.clone(),
+            buffers: if is_mesh { &buffers } else { &[] },
+        },
+        primitive: wgpu::PrimitiveState {
+            cull_mode: (is_mesh && !features.is_double_sided).then_some(wgpu::Face::Back),
+            front_face: if features.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            ..Default::default()
+        },
+        depth_stencil: (!is_occlusion && key.stage != Stage::Effect).then(|| wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(is_mesh && !features.is_transparent),
+            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
+        fragment: fragment.map(|entry| wgpu::FragmentState {
+            module,
+            entry_point: Some(entry),
+            compilation_options: options,
+            targets: if matches!(key.stage, Stage::Depth(_)) { &[] } else { &targets },
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }

@@ -1,17 +1,32 @@
 //! Runs the passes for each camera of a draw list.
 
-use super::culling::VisibleSet;
+use super::clusters::add_clusters;
+use super::culling::{Frustum, VisibleSet};
 use super::device::COLOR_FORMAT;
-use super::passes::{UiPass, ViewInput, ViewPass, color_attachment, view_passes};
+use super::lights::Lights;
+use super::options::Options;
+use super::passes::{UiPass, ViewInput, ViewPass, color_pass, view_passes};
 use super::resources::SceneResources;
 use super::target::ViewTargets;
 use super::uniforms::FrameUniforms;
 use super::{Gpu, RenderTarget};
+use crate::draw::draw_list::CameraItem;
 use crate::draw::{DrawList, View};
-use glam::UVec2;
+use glam::{Mat4, UVec2};
+
+/// What the last view that was drawn took.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Work {
+    /// The shadow maps of lamps that were out of date.
+    pub lamp_maps: usize,
+    /// The rows of joints, entities' values and lamps that were uploaded.
+    pub table_rows: usize,
+}
 
 pub struct Renderer {
+    pub work: Work,
     samples: u32,
+    is_software: bool,
     /// The format of the finished pictures.
     format: wgpu::TextureFormat,
     resources: SceneResources,
@@ -29,10 +44,12 @@ impl Renderer {
         super::heap::keep_freed_memory();
         let samples = if msaa > 1 { 4 } else { 1 };
         Self {
+            work: Work::default(),
             samples,
+            is_software: gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             format,
             passes: view_passes(&gpu, format),
-            resources: SceneResources::new(gpu, samples),
+            resources: SceneResources::new(gpu),
             ui: None,
         }
     }
@@ -53,7 +70,7 @@ impl Renderer {
             self.clear(target);
         }
         for (index, camera) in list.cameras[first.unwrap_or(0)..].iter().enumerate() {
-            self.render_view(target, index, list, &camera.view, &camera.layers, false);
+            self.render_view(target, index, list, camera, false);
         }
         if !list.ui.is_empty() {
             let gpu = &self.resources.gpu;
@@ -68,15 +85,16 @@ impl Renderer {
         target.color = own;
     }
 
-    /// Draws every layer, from a view that fills the picture.
+    /// Draws every layer, from a view that fills the picture, with no screen effects.
     pub fn draw_from(&mut self, target: &mut RenderTarget, list: &DrawList, view: &View, has_grid: bool) {
-        self.render_view(target, 0, list, &View { viewport: View::WHOLE, ..*view }, &[], has_grid);
+        let view = View { viewport: View::WHOLE, ..*view };
+        let camera = CameraItem { view, layers: Vec::new(), order: 0.0, effects: Vec::new() };
+        self.render_view(target, 0, list, &camera, has_grid);
     }
 
     fn clear(&self, target: &RenderTarget) {
         let mut encoder = self.gpu().device.create_command_encoder(&Default::default());
-        let color_attachments = &[color_attachment(&target.color, None, wgpu::LoadOp::Clear(wgpu::Color::BLACK))];
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        color_pass(&mut encoder, &target.color);
         self.gpu().queue.submit([encoder.finish()]);
     }
 
@@ -86,33 +104,73 @@ impl Renderer {
         target: &mut RenderTarget,
         index: usize,
         list: &DrawList,
-        view: &View,
-        layers: &[String],
+        CameraItem { view, layers, effects, .. }: &CameraItem,
         has_grid: bool,
     ) {
+        let gpu = &self.gpu().clone();
+        let options = &Options::new(&list.render, self.samples, self.is_software);
         let whole = target.size.as_vec2();
         let corner = (view.viewport[0] * whole).round().as_uvec2().min(target.size - 1);
         let end = ((view.viewport[0] + view.viewport[1]) * whole).round().as_uvec2().clamp(corner + 1, target.size);
         let size = end - corner;
-        if target.views.get(index).is_none_or(|targets| targets.size != size) {
+        if target.views.get(index).is_none_or(|targets| (targets.size, targets.samples) != (size, options.samples)) {
             target.views.truncate(index);
-            target.views.push(ViewTargets::new(self.gpu(), size, self.samples));
+            target.views.push(ViewTargets::new(gpu, size, options.samples));
+        }
+        let targets = &mut target.views[index];
+
+        let mut uniforms = FrameUniforms::new(list, view, whole, size, options);
+        let frustum = &Frustum::of(&uniforms.clip_from_world);
+        let mut visible = VisibleSet::new(list, layers, view.position, frustum, options);
+        let lights = Lights::choose(list, view, frustum, options);
+        if let Some(bounds) = list.bounds
+            && lights.suns[0].light.shadows
+        {
+            uniforms.fit_cascades(lights.suns[0], bounds, view, whole, options);
+        }
+        for matrix in uniforms.cascades() {
+            visible.add_cascade(matrix);
+        }
+        uniforms.list_lights(&lights, &targets.lamps.plan(gpu, &lights, &mut visible, options, list.time));
+        if lights.is_clustered {
+            uniforms.clusters = add_clusters(&mut visible.table, &lights.others, view, whole);
+        }
+        self.work = Work { lamp_maps: visible.lamp_maps.len(), table_rows: visible.table.rows.len() - 1 };
+
+        let lighting = uniforms.lighting(list, view, &lights);
+        let late = || visible.late.iter().map(|(batch, _)| &batch.surface);
+        let needs_depths = lighting.has_occlusion
+            || late().any(|surface| surface.needs().reads_depth)
+            || effects.iter().any(|effect| effect.shader.needs.reads_depth);
+        if needs_depths {
+            targets.add_opaque_depths(gpu);
+        }
+        if lighting.has_occlusion {
+            targets.add_openness(gpu);
+        }
+        if !effects.is_empty() || late().any(|surface| surface.reads_scene_color(options)) {
+            targets.add_scene_copy(gpu);
         }
 
-        let uniforms = FrameUniforms::new(list, view, whole);
-        let visible = VisibleSet::new(list, layers, view.position, &uniforms.clip_from_world, uniforms.cascades());
+        self.resources.begin_view(&uniforms, &visible, list.sky_picture.as_ref());
+        let sun_maps = lighting.has_sun_shadows.then(|| self.resources.sun_maps(options.sun_map_size).whole.clone());
         let input = ViewInput {
             visible: &visible,
             environment: &list.environment,
-            lighting: uniforms.lighting(view),
+            effects,
+            options,
+            lighting,
+            clip_from_world: uniforms.clip_from_world,
+            needs_depths,
+            frame_group: self.resources.frame_group(Mat4::IDENTITY),
+            scene_group: self.resources.scene_group(Some(targets), sun_maps.as_ref()),
             cascades: uniforms.cascades(),
             has_grid,
-            targets: &target.views[index],
+            targets,
             output: &target.color,
             corner,
         };
-        self.resources.begin_view(&uniforms, &visible);
-        let mut encoder = self.gpu().device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for pass in &mut self.passes {
             pass.encode(&mut encoder, &mut self.resources, &input);
         }

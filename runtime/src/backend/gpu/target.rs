@@ -1,13 +1,16 @@
 //! The textures that are drawn into.
 
 use super::Gpu;
-use super::device::{DEPTH_FORMAT, LIGHT_FORMAT};
+use super::device::{DEPTH_FORMAT, LIGHT_FORMAT, OPENNESS_FORMAT};
+use super::filters::MipChain;
+use super::passes::LampMaps;
 use super::pipelines::{SAMPLER, TEXTURE, UNIFORM};
 use crate::base::{Code, Error, Result};
 use glam::UVec2;
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 pub(super) const BLOOM_LEVELS: usize = 4;
+const SCENE_COPY_LEVELS: u32 = 7;
 
 /// A texture of light, with the bind group through which post-processing reads it.
 pub(super) struct SampledTexture {
@@ -23,6 +26,7 @@ pub(super) fn sampled_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
 /// The textures that one camera draws into.
 pub(super) struct ViewTargets {
     pub size: UVec2,
+    pub samples: u32,
     /// With multisampling, what the main pass draws into. It is resolved into `light`.
     pub multisampled: Option<TextureView>,
     pub depth: TextureView,
@@ -32,6 +36,13 @@ pub(super) struct ViewTargets {
     pub bloom: [SampledTexture; BLOOM_LEVELS],
     /// The `settings` of `post.wgsl`.
     pub post_settings: wgpu::Buffer,
+    pub lamps: LampMaps,
+    /// This and those after it are made when they are first needed.
+    pub opaque_depths: Option<TextureView>,
+    /// Ambient occlusion at half the size, before and after its blur.
+    pub openness: Option<[TextureView; 2]>,
+    /// What glass and screen effects read.
+    pub scene_copy: Option<MipChain>,
 }
 
 impl ViewTargets {
@@ -59,7 +70,26 @@ impl ViewTargets {
             light: sampled(size),
             bloom: std::array::from_fn(|level| sampled(size >> (level as u32 + 2))),
             post_settings,
+            samples,
+            lamps: LampMaps::default(),
+            opaque_depths: None,
+            openness: None,
+            scene_copy: None,
         }
+    }
+
+    pub fn add_opaque_depths(&mut self, gpu: &Gpu) {
+        self.opaque_depths
+            .get_or_insert_with(|| gpu.texture(self.size, DEPTH_FORMAT, 1, TextureUsages::TEXTURE_BINDING));
+    }
+
+    pub fn add_openness(&mut self, gpu: &Gpu) {
+        let half = |()| gpu.texture((self.size + 1) / 2, OPENNESS_FORMAT, 1, TextureUsages::TEXTURE_BINDING);
+        self.openness.get_or_insert_with(|| [(); 2].map(half));
+    }
+
+    pub fn add_scene_copy(&mut self, gpu: &Gpu) {
+        self.scene_copy.get_or_insert_with(|| MipChain::new(gpu, self.size, SCENE_COPY_LEVELS));
     }
 }
 

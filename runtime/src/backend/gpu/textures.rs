@@ -58,7 +58,7 @@ impl Upload {
             let level = wgpu::TextureViewDescriptor { base_mip_level, mip_level_count: Some(1), ..Default::default() };
             let view = self.texture.create_view(&level);
             let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 0.0 });
-            let color_attachments = &[super::passes::color_attachment(&view, None, clear)];
+            let color_attachments = &[super::passes::color_attachment(&view, clear)];
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
         }
         gpu.queue.submit([encoder.finish()]);
@@ -134,6 +134,10 @@ impl Gpu {
             decoder.arrived.fetch_add(1, Relaxed);
         }
         decoder.arrived.load(Relaxed)
+    }
+
+    pub(super) fn pictures_arrived(&self) -> u64 {
+        self.decoder.as_ref().map_or(0, |it| it.arrived.load(Relaxed))
     }
 
     /// Whether some picture that has been drawn is still blank.

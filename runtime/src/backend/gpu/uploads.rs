@@ -3,10 +3,12 @@
 use super::Gpu;
 use super::buffers::{ShapePart, upload_shape};
 pub(super) use super::textures::upload_image;
-use crate::assets::material::Alpha;
+use crate::assets::shader::MAX_PARAMETERS;
 use crate::assets::texture::{Image, Map, Sampling, Wrap};
 use crate::assets::{Shape, Surface};
-use glam::Vec4;
+use crate::components::Parameters;
+use crate::draw::draw_list::Batch;
+use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode};
@@ -14,13 +16,14 @@ use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode};
 #[derive(Default)]
 pub(super) struct Uploads {
     shapes: FxHashMap<u64, (Weak<Shape>, Vec<ShapePart>)>,
-    surfaces: FxHashMap<u64, (Weak<Surface>, wgpu::BindGroup)>,
+    /// These and the samplers are kept for each anisotropy.
+    surfaces: FxHashMap<(u64, u16), (Weak<Surface>, wgpu::BindGroup)>,
     /// By each picture's id, and by whether it is read as sRGB.
     images: FxHashMap<(u64, bool), (Weak<Image>, wgpu::TextureView)>,
-    samplers: FxHashMap<Sampling, wgpu::Sampler>,
+    samplers: FxHashMap<(Sampling, u16), wgpu::Sampler>,
 }
 
-fn make_sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
+fn make_sampler(gpu: &Gpu, sampling: Sampling, anisotropy: u16) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = sampling.wrap.map(|wrap| match wrap {
         Wrap::Repeat => AddressMode::Repeat,
         Wrap::Mirror => AddressMode::MirrorRepeat,
@@ -32,24 +35,25 @@ fn make_sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
         mag_filter: if sampling.is_nearest { FilterMode::Nearest } else { FilterMode::Linear },
         min_filter: FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        anisotropy_clamp: if sampling.is_nearest { 1 } else { anisotropy },
         lod_max_clamp: if sampling.skips_mipmaps { 0.25 } else { 32.0 },
         ..Default::default()
     })
 }
 
-/// The layout of `Material` in `surface.wgsl`.
+/// The layout of `PackedMaterial` in `mesh.wgsl`.
 fn material_uniforms(surface: &Surface, maps: &[Map; 5]) -> Vec<Vec4> {
-    let cutoff = if let Alpha::Mask { cutoff } = surface.alpha { cutoff as f32 } else { 0.0 };
     let normal_scale = surface.normal_scale * f32::from(surface.maps[3].is_some());
-    let factors = Vec4::new(surface.metallic, surface.roughness, normal_scale, surface.occlusion_strength);
+    let factors = Vec4::new(normal_scale, surface.occlusion_strength, surface.glass.ior, surface.glass.thickness);
     let uv_transform = |map: &Map| {
         [
             Vec4::from(map.transform.matrix2.to_cols_array()),
             map.transform.translation.extend(map.uv_set as f32).extend(0.0),
         ]
     };
-    let own = [surface.color, surface.emission.extend(cutoff), factors];
-    own.into_iter().chain(maps.iter().flat_map(uv_transform)).collect()
+    let mut values = surface.values(&Parameters::NONE, Vec3::ZERO);
+    values.resize(3 + MAX_PARAMETERS, Vec4::ZERO);
+    values.into_iter().chain([factors]).chain(maps.iter().flat_map(uv_transform)).collect()
 }
 
 impl Uploads {
@@ -59,11 +63,18 @@ impl Uploads {
         self.images.retain(|_, it| it.0.strong_count() > 0);
     }
 
-    pub fn shape(&mut self, gpu: &Gpu, shape: &Arc<Shape>) -> &[ShapePart] {
-        &self.shapes.entry(shape.id).or_insert_with(|| (Arc::downgrade(shape), upload_shape(gpu, shape))).1
+    pub fn shape(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, batch: &Batch) -> &[ShapePart] {
+        let shape = &batch.shape;
+        &self.shapes.entry(shape.id).or_insert_with(|| (Arc::downgrade(shape), upload_shape(gpu, layout, batch))).1
     }
 
-    pub fn surface(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, surface: &Arc<Surface>) -> &wgpu::BindGroup {
+    pub fn surface(
+        &mut self,
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        surface: &Arc<Surface>,
+        anisotropy: u16,
+    ) -> &wgpu::BindGroup {
         let upload = || {
             let maps = surface.maps.clone().map(|map| map.unwrap_or_else(|| Map::plain(Image::white())));
             let mut bound = Vec::new();
@@ -74,7 +85,10 @@ impl Uploads {
                     .images
                     .entry((image.id, is_color))
                     .or_insert_with(|| (Arc::downgrade(image), upload_image(gpu, image, is_color, true)));
-                let sampler = self.samplers.entry(*sampling).or_insert_with(|| make_sampler(gpu, *sampling));
+                let sampler = self
+                    .samplers
+                    .entry((*sampling, anisotropy))
+                    .or_insert_with(|| make_sampler(gpu, *sampling, anisotropy));
                 bound.push((view.clone(), sampler.clone()));
             }
             let uniforms = gpu.buffer_with(&material_uniforms(surface, &maps), BufferUsages::UNIFORM);
@@ -83,6 +97,6 @@ impl Uploads {
                 .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
             (Arc::downgrade(surface), gpu.group(layout, [uniforms.as_entire_binding()].into_iter().chain(pictures)))
         };
-        &self.surfaces.entry(surface.id).or_insert_with(upload).1
+        &self.surfaces.entry((surface.id, anisotropy)).or_insert_with(upload).1
     }
 }

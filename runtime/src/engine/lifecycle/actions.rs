@@ -73,6 +73,7 @@ impl Engine {
         };
         data.record_mut().set(name, value)?;
         check_names(&self.project.settings, &data)?;
+        self.check_new_parameters(&self.world()[key].data, &data)?;
         if name == "enabled" {
             return self.set_enabled(key, data.is_enabled());
         }

@@ -39,6 +39,14 @@ impl HotReload {
         } else if changed.iter().any(is_drawn) {
             game.draw_with(self.live_assets.insert(Assets::new(self.files.clone())).clone());
         }
+        if let Some(assets) = &self.live_assets {
+            for path in changed.iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Shader)) {
+                // A warning, since the game goes on with the last version that compiled.
+                if let Some(problem) = &assets.shader(path).problem {
+                    game.report(problem.clone().into_warning());
+                }
+            }
+        }
         self.files.read_reloadable(changed)
     }
 }

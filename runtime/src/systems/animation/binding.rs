@@ -3,7 +3,7 @@
 use super::Start;
 use crate::assets::clip::{ClipFile, Form, Track};
 use crate::base::{Code, Error, Result, refuse, suggest};
-use crate::components::{Animator, Component};
+use crate::components::{Animator, Component, Parameters};
 use crate::schema::{EntityRef, Field, Kind, Record, Value};
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::Vec3;
@@ -173,7 +173,12 @@ impl Binding {
         let component = if track.component.is_empty() { None } else { Some(find_component(world, entity, track)?) };
         let place = FieldPlace { entity, component, field: names.next().unwrap_or_default(), part: names.collect() };
         let field = place.describe(world, properties)?;
+        let is_parameter = place.field == Parameters::FIELD && !place.is_property(world);
         let Some(value) = place.part_of(&field.default) else {
+            if is_parameter {
+                let name = place.part.join(".");
+                refuse!(InvalidValue: "`parameters` has no `{name}`; give the entity a value of its own for it, to start from");
+            }
             refuse!(InvalidValue: "`{}` has no part `{}`; it is {}", place.field, place.part.join("."), field.default);
         };
         let kind = place.part.iter().fold(&field.kind, |kind, name| match kind {
@@ -181,7 +186,8 @@ impl Binding {
             Kind::List(item) => item,
             other => other.inner(name),
         });
-        Ok(Self { kind: kind.clone(), place, value })
+        let kind = if is_parameter { Parameters::kind_of(&value) } else { kind.clone() };
+        Ok(Self { kind, place, value })
     }
 
     /// Refuses a track whose keys the field cannot take.

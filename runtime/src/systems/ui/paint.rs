@@ -5,7 +5,7 @@ use super::text_entry::Selection;
 use super::{Area, Element, Interaction, Screen};
 use crate::assets::font::{LINE_HEIGHT, Paragraph};
 use crate::assets::texture::Image;
-use crate::components::{Component, ComponentType, Dropdown, Slider, TextEntry};
+use crate::components::{Component, ComponentType, Dropdown, Filter, Slider, TextEntry};
 use crate::schema::Color;
 use crate::world::ComponentKey;
 use glam::{Vec2, Vec4};
@@ -22,7 +22,7 @@ pub enum Content {
     Fill,
     /// An outline of this width, just inside the quad's edge.
     Ring(f32),
-    Picture(Arc<Image>),
+    Picture(Arc<Image>, Filter),
     /// Laid-out text, and the size of its em.
     Text(Paragraph, f32),
 }
@@ -166,7 +166,7 @@ impl Screen<'_> {
         match part {
             Component::Panel(panel) => painter.draw(area, panel.color, panel.radius as f32, Content::Fill),
             Component::Image(image) => {
-                painter.draw(area, image.tint, 0.0, Content::Picture(self.assets.picture(&image.source)))
+                painter.draw(area, image.tint, 0.0, Content::Picture(self.assets.picture(&image.source), image.filter))
             }
             Component::Text(text) => {
                 let (paragraph, em) = element.text(self.world, text, Some(area.size.x));

@@ -87,6 +87,7 @@ pub(super) fn handles_of(scope: &Scope, key: EntityKey, tool: Tool) -> Vec<Handl
             Component::NavObstacle(obstacle) if tool == Tool::Move => {
                 Maker { noun: "Obstacle", color: theme::NAV_OBSTACLE, ..maker }.obstacle(obstacle);
             }
+            Component::Interior(interior) => Maker { color: theme::WARNING, ..maker }.interior(interior.size),
             Component::Light(light) => Maker { color: theme::WARNING, matrix: unscaled, ..maker }.light(light),
             Component::AudioSource(sound) if sound.positional => {
                 Maker { noun: "Sound", color: theme::SOUND, ..maker }.range(sound.range);
@@ -241,6 +242,15 @@ impl Maker<'_> {
         let [size_field, offset_field] = ["size", "offset"].map(|name| self.field(name));
         self.faces(offset, obstacle.size.abs(), move |size, shift| {
             vec![size_field.set_vector(size), offset_field.set_vector(offset + shift)]
+        });
+    }
+
+    fn interior(mut self, size: Vec3) {
+        let local = self.scope.work.world().transform(self.key).matrix();
+        let size_field = self.field("size");
+        let position = self.entity_field("position");
+        self.faces(Vec3::ZERO, size.abs(), move |size, shift| {
+            vec![size_field.set_vector(size), position.set_vector(local.transform_point3(shift))]
         });
     }
 

@@ -5,6 +5,8 @@ use crate::backend::gpu::Gpu;
 use crate::backend::gpu::device::LIGHT_FORMAT;
 use crate::backend::gpu::resources::SceneResources;
 use crate::backend::gpu::target::{BLOOM_LEVELS, SampledTexture, sampled_layout};
+use crate::components::ToneCurve;
+use rustc_hash::FxHashMap;
 use wgpu::{BlendState, LoadOp, RenderPipeline};
 
 pub(super) struct PostProcess {
@@ -13,16 +15,20 @@ pub(super) struct PostProcess {
     downsample: RenderPipeline,
     /// Adds a level of the bloom to the next larger one.
     upsample: RenderPipeline,
-    tone_map: RenderPipeline,
+    /// By the name of the entry point. Each is made when it is first needed.
+    tone_maps: FxHashMap<&'static str, RenderPipeline>,
+    module: wgpu::ShaderModule,
+    layout: wgpu::BindGroupLayout,
+    output_format: wgpu::TextureFormat,
 }
 
 impl PostProcess {
     pub fn new(gpu: &Gpu, output_format: wgpu::TextureFormat) -> Self {
         let layout = sampled_layout(gpu);
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("../shaders/post.wgsl"));
-        let pipeline = |entry, inputs: usize, format, blend| {
-            let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
-            gpu.flat_pipeline(&module, entry, &vec![Some(&layout); inputs], &[], target)
+        let pipeline = |entry, blend| {
+            let target = wgpu::ColorTargetState { format: LIGHT_FORMAT, blend, write_mask: wgpu::ColorWrites::ALL };
+            gpu.flat_pipeline(&module, entry, &[Some(&layout)], &[], target)
         };
         let add = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::One,
@@ -30,10 +36,13 @@ impl PostProcess {
             ..Default::default()
         };
         Self {
-            threshold: pipeline("threshold", 1, LIGHT_FORMAT, None),
-            downsample: pipeline("downsample", 1, LIGHT_FORMAT, None),
-            upsample: pipeline("upsample", 1, LIGHT_FORMAT, Some(BlendState { color: add, alpha: add })),
-            tone_map: pipeline("tone_map", 2, output_format, None),
+            threshold: pipeline("threshold", None),
+            downsample: pipeline("downsample", None),
+            upsample: pipeline("upsample", Some(BlendState { color: add, alpha: add })),
+            tone_maps: FxHashMap::default(),
+            module,
+            layout,
+            output_format,
         }
     }
 }
@@ -46,7 +55,7 @@ fn begin<'a>(
     output: &wgpu::TextureView,
     load: LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
-    let color_attachments = &[color_attachment(output, None, load)];
+    let color_attachments = &[color_attachment(output, load)];
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
     pass.set_pipeline(pipeline);
     for (index, input) in (0..).zip(inputs) {
@@ -58,8 +67,13 @@ fn begin<'a>(
 impl ViewPass for PostProcess {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, resources: &mut SceneResources, view: &ViewInput) {
         let targets = view.targets;
-        let settings =
-            [view.environment.exposure as f32, view.environment.bloom as f32 / BLOOM_LEVELS as f32, 0.0, 0.0];
+        let environment = view.environment;
+        let settings = [
+            environment.exposure as f32,
+            environment.bloom as f32 / BLOOM_LEVELS as f32,
+            environment.contrast as f32,
+            environment.saturation as f32,
+        ];
         resources.gpu.queue.write_buffer(&targets.post_settings, 0, bytemuck::bytes_of(&settings));
 
         if view.environment.bloom > 0.0 {
@@ -72,7 +86,16 @@ impl ViewPass for PostProcess {
                 begin(encoder, &self.upsample, &[smaller], &larger.view, LoadOp::Load).draw(0..3, 0..1);
             }
         }
-        let mut pass = begin(encoder, &self.tone_map, &[&targets.light, &targets.bloom[0]], view.output, LoadOp::Load);
+        let entry = match environment.tone_curve {
+            ToneCurve::Classic => "classic",
+            ToneCurve::Neutral => "neutral",
+            ToneCurve::AgX => "agx",
+            ToneCurve::ACES => "aces",
+        };
+        let tone_map = self.tone_maps.entry(entry).or_insert_with(|| {
+            resources.gpu.flat_pipeline(&self.module, entry, &[Some(&self.layout); 2], &[], self.output_format.into())
+        });
+        let mut pass = begin(encoder, tone_map, &[&targets.light, &targets.bloom[0]], view.output, LoadOp::Load);
         let corner = view.corner.as_vec2();
         let size = targets.size.as_vec2();
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);

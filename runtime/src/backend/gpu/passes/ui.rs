@@ -6,6 +6,7 @@ use crate::assets::texture::Image;
 use crate::backend::gpu::pipelines::{SAMPLER, TEXTURE};
 use crate::backend::gpu::uploads::upload_image;
 use crate::backend::gpu::{Gpu, RenderTarget};
+use crate::components::Filter;
 use crate::systems::ui::{Area, Content, Quad};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
@@ -14,8 +15,8 @@ use wgpu::BindingResource;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum TextureKey {
     White,
-    /// A picture's id.
-    Picture(u64),
+    /// A picture's id, and whether it is enlarged without smoothing.
+    Picture(u64, bool),
     /// A paragraph's key, and the bits of the em size in pixels that it is rasterised at.
     Text(u64, u32),
 }
@@ -24,7 +25,8 @@ enum TextureKey {
 type QuadInstance = [[f32; 4]; 4];
 pub(crate) struct UiPass {
     layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
+    /// A smooth one, and one for pixel art.
+    samplers: [wgpu::Sampler; 2],
     pipeline: wgpu::RenderPipeline,
     /// The textures that the last drawing used, each with its size in pixels.
     textures: FxHashMap<TextureKey, (wgpu::BindGroup, Vec2)>,
@@ -47,25 +49,27 @@ impl UiPass {
         };
         let pipeline = gpu.flat_pipeline(module, "paint", &[Some(&layout)], &[Some(buffer)], target);
         let smooth = wgpu::FilterMode::Linear;
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: smooth,
-            min_filter: smooth,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
+        let samplers = [smooth, wgpu::FilterMode::Nearest].map(|mag_filter| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter: smooth,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
         });
-        Self { layout, sampler, pipeline, textures: FxHashMap::default() }
+        Self { layout, samplers, pipeline, textures: FxHashMap::default() }
     }
 
     fn upload(&self, gpu: &Gpu, content: &Content, key: TextureKey) -> (wgpu::BindGroup, Vec2) {
         let image = match (content, key) {
             (Content::Text(paragraph, _), TextureKey::Text(_, em)) => paragraph.picture(f32::from_bits(em)),
-            (Content::Picture(image), _) => image.clone(),
+            (Content::Picture(image, _), _) => image.clone(),
             _ => Image::white(),
         };
         // Text is rasterised at the size that it is drawn at, so it needs no mipmaps.
         let view = upload_image(gpu, &image, false, !matches!(key, TextureKey::Text(..)));
-        let group =
-            gpu.group(&self.layout, [BindingResource::TextureView(&view), BindingResource::Sampler(&self.sampler)]);
+        let sampler = &self.samplers[usize::from(matches!(key, TextureKey::Picture(_, true)))];
+        let group = gpu.group(&self.layout, [BindingResource::TextureView(&view), BindingResource::Sampler(sampler)]);
         (group, image.size())
     }
 
@@ -87,7 +91,7 @@ impl UiPass {
                 Content::Text(paragraph, em) => {
                     TextureKey::Text(paragraph.key, paragraph.fitting(em * scale).to_bits())
                 }
-                Content::Picture(image) => TextureKey::Picture(image.id),
+                Content::Picture(image, filter) => TextureKey::Picture(image.id, *filter == Filter::Nearest),
                 Content::Fill | Content::Ring(_) => TextureKey::White,
             };
             if !self.textures.contains_key(&key) {
@@ -115,7 +119,7 @@ impl UiPass {
         }
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let color_attachments = &[color_attachment(&target.color, None, wgpu::LoadOp::Load)];
+        let color_attachments = &[color_attachment(&target.color, wgpu::LoadOp::Load)];
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
         pass.set_pipeline(&self.pipeline);

@@ -7,19 +7,27 @@ struct Screen {
 
 @vertex
 fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
-    let at = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+    let at = screen_corner(index);
     return Screen(vec4f(at, 0.0, 1.0), frame.forward.xyz + frame.right.xyz * at.x + frame.up.xyz * at.y);
 }
 
 @fragment
 fn sky_fragment(in: Screen) -> @location(0) vec4f {
-    let height = unit(in.ray).y;
+    let direction = unit(in.ray);
+    let height = direction.y;
+    var color = sky_gradient(height);
+    if SKY_PICTURE {
+        // The mipmap is chosen here, since the GPU would choose the smallest along the panorama's seam.
+        let texels_a_pixel = length(dpdy(direction)) / PI * f32(textureDimensions(sky_panorama).y);
+        color = textureSampleLevel(sky_panorama, sky_sampler, panorama_uv(direction), log2(max(texels_a_pixel, 1.0))).rgb;
+        color = min(color * frame.sky_picture.z, vec3f(1000.0));
+    }
     if !FOG {
-        return vec4f(sky(height), 1.0);
+        return vec4f(color, 1.0);
     }
     // Fog lies low, and hides the horizon first.
     let haze = 1.0 - exp(-frame.fog.w * 10.0 / max(abs(height), 0.02));
-    return vec4f(mix(sky(height), frame.fog.rgb, haze), 1.0);
+    return vec4f(mix(color, frame.fog.rgb, haze), 1.0);
 }
 
 struct GridPixel {

@@ -17,6 +17,7 @@ mod install;
 mod joint;
 mod math;
 mod navigation;
+mod parameters;
 mod particles;
 mod path;
 mod physics;
@@ -56,7 +57,11 @@ pub(super) static SECTIONS: &[&Section] = &[
     &entity::ENTITY,
     &transform::TRANSFORM,
     &component::COMPONENT,
+    &parameters::MESH,
+    &parameters::BLOCK,
+    &parameters::MODEL,
     &component::CAMERA,
+    &parameters::SCREEN_EFFECT,
     &animation::ANIMATOR,
     &physics::RIGID_BODY,
     &character::CHARACTER,

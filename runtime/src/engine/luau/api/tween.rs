@@ -1,9 +1,10 @@
 //! Tweens, as scripts start and hold them.
 
-use super::call::{Call, Fault, Outcome, nothing};
+use super::call::{Call, Fault, Outcome, done, nothing};
 use super::handles::handle_field;
 use super::{Form, Section, Use, data, function};
 use crate::base::{Code, Problem, refuse};
+use crate::components::Parameters;
 use crate::engine::Engine;
 use crate::engine::lifecycle::{Limit, Wait};
 use crate::engine::luau::Handle;
@@ -113,8 +114,14 @@ pub(crate) fn run_tweens(engine: &Engine) {
 
 fn write_field(engine: &Engine, target: &RegistryKey, field: &str, value: &schema::Value) -> Outcome {
     let vm = &engine.scripts.vm;
+    let target = vm.lua.registry_value::<Value>(target)?;
+    if let Some(name) = Parameters::named_by(field)
+        && let Some(Handle::Component(key)) = Handle::of(&target)
+    {
+        return done(engine.set_parameter(key, name, Some(value.clone())));
+    }
     let value = to_lua(vm, &Kind::Any, value)?;
-    match vm.lua.registry_value::<Value>(target)? {
+    match target {
         Value::Table(table) => nothing(table.raw_set(field, value)?),
         target => handle_field(engine, (target, field, value).into_lua_multi(&vm.lua)?, Use::Write),
     }
@@ -171,7 +178,15 @@ fn start(c: &Call, is_unscaled: bool) -> Outcome {
     let goals = named_entries(&c.table()?)?;
     let length = c.not_negative()?;
     let easing = Easing::named(c.maybe(Call::text)?.as_deref().unwrap_or("linear"))?;
-    let tracks = goals.into_iter().map(|(field, goal)| track(c, &target, field, &goal)).collect::<Outcome<_>>()?;
+    let mut tracks = Vec::new();
+    for (field, goal) in goals {
+        match (Handle::of(&target), &goal) {
+            (Some(Handle::Component(key)), Value::Table(goals)) if field == Parameters::FIELD => {
+                tracks.extend(super::parameters::tracks(c, key, goals)?);
+            }
+            _ => tracks.push(track(c, &target, field, &goal)?),
+        }
+    }
     let owner = owner(c, &target);
     let count = c.systems.tweens.borrow().count();
     c.check_limit(Limit::Tweens, count + 1)?;

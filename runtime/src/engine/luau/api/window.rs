@@ -4,6 +4,8 @@ use super::call::nothing;
 use super::{Form, Section, field};
 use crate::base::refuse;
 use crate::engine::luau::convert::vector;
+use crate::files::{Quality, RenderSettings};
+use crate::schema::{Field, FieldType, Value};
 use glam::Vec2;
 
 const MAX_SIDE: f32 = 8192.0;
@@ -33,5 +35,16 @@ pub(super) static WINDOW: Section = Section {
         }),
         field("vsync", "boolean", "Whether each frame waits for the display.", |c| c.give(c.window().vsync))
             .set(|c| nothing(c.systems.window.borrow_mut().vsync = c.flag()?)),
+        field(
+            "quality",
+            "string",
+            "How much work drawing may do: `\"Low\"`, `\"Medium\"`, `\"High\"` or `\"Auto\"`. This one also applies in \
+             the editor and in a replay.",
+            |c| c.give(c.window().quality.to_value().to_string()),
+        )
+        .set(|c| {
+            let named = Field::find(RenderSettings::schema(), "quality")?.coerce(Value::Text(c.text()?))?;
+            nothing(c.systems.window.borrow_mut().quality = Quality::from_value(named).unwrap_or(Quality::High))
+        }),
     ],
 };
