@@ -38,7 +38,8 @@ impl<'a> TraceReader<'a> {
             return match text.and_then(|text| serde_json::from_str::<Value>(&text).ok()) {
                 Some(json) if json["frame"].is_u64() => Ok(Some(Line { number: self.number, json })),
                 _ => {
-                    let message = "this is not a line of a trace; give a file that --trace wrote";
+                    let message =
+                        "this is not a line of a trace; give a file that --trace wrote, or --state for recordings";
                     Err(Problem::error(Code::InvalidArgument, self.path.display(), message).at_line(Some(self.number)))
                 }
             };

@@ -18,6 +18,8 @@ pub struct Changes {
     pub writes: VecDeque<Write>,
     /// How many earlier ones there were.
     pub dropped: usize,
+    /// How many characters the longest value has, with the name of its entry.
+    pub longest_value: usize,
     pub last_frame: u32,
     /// The field's value by then in words, or why it could not be followed.
     pub last_value: Result<String>,
@@ -50,6 +52,14 @@ impl ChangeSearch {
             writes.extend(game.take_writes());
             dropped += writes.drain(..writes.len().saturating_sub(MAX_CHANGES)).len();
         }
-        Ok(Changes { writes, dropped, last_frame: game.clock().frame, last_value: game.watched_value(0) })
+        let length = |write: &Write| write.sides().map(|side| side.chars().count()).into_iter().max();
+        let longest_value = writes.iter().filter_map(length).max().unwrap_or(0);
+        Ok(Changes {
+            writes,
+            dropped,
+            longest_value,
+            last_frame: game.clock().frame,
+            last_value: game.watched_value(0),
+        })
     }
 }

@@ -107,7 +107,9 @@ impl Editor {
 
     fn launch(&mut self, mut arguments: Value) {
         arguments["project"] = json!(self.folder.root());
-        arguments["headless"] = true.into();
+        if arguments["replay"].is_null() {
+            arguments["headless"] = true.into();
+        }
         self.ask("launch", arguments);
         self.ask("configurationDone", Value::Null);
     }

@@ -119,8 +119,21 @@ fn actions_tweens_clips_physics_and_live_edits_are_named() {
     );
     let falling = who(&folder, "Ball position --frames 6");
     assert!(falling.len() >= 5 && falling.iter().all(|line| line.ends_with("  physics")), "{falling:#?}");
+    assert_has(&folder.cuelight("who game Lamp isActive --frames 1").err, "It is true.");
     let ran = folder.cuelight("who game Lamp Variables.hits --frames 2");
     assert_eq!((&*ran.out, &*ran.err), ("", "Nothing changed `Variables.hits` up to frame 2. It is 0.\n"));
+}
+
+#[test]
+fn an_agents_steps_are_credited_to_navigation() {
+    let folder = Folder::with_scene(
+        r#"(name: "Ground", components: [NavMesh()], children: [
+            (position: (0, -0.5, 0), scale: (10, 1, 10), components: [Collider()])]),
+        (name: "Guard", components: [CharacterController(), NavAgent(), Script(source: "guard.luau")])"#,
+    );
+    let walk = "function S:onStart() self.entity:getComponent('NavAgent'):goTo(vector.create(3, 0, 0)) end";
+    let lines = who(&folder.with("guard.luau", script(walk)), "Guard position.x --frames 20");
+    assert!(lines.len() > 10 && lines.iter().all(|line| line.ends_with("  navigation")), "{lines:#?}");
 }
 
 #[test]
@@ -188,5 +201,7 @@ fn the_faults_on_the_samples_range_are_found_as_its_walk_through_says() {
     assert_eq!(who(&folder, shells).len(), 1);
     folder.cuelight("run game --headless --replay game/tester.cuerec").succeeds();
     folder.replace(gun, "task.wait(RELOAD_SECONDS)", "task.wait(RELOAD_SECONDS) self.isReloading = false");
-    folder.cuelight("run game --headless --replay game/tester.cuerec").fails_with(&["in frame 510"]);
+    folder
+        .cuelight("run game --headless --replay game/tester.cuerec")
+        .fails_with(&["in frame 510: the callbacks differ"]);
 }

@@ -22,7 +22,7 @@ pub(super) struct LaunchArguments {
     project: Option<PathBuf>,
     replay: Option<PathBuf>,
     scene: Option<String>,
-    headless: bool,
+    headless: Option<bool>,
     frames: Option<u32>,
     pub stop_on_entry: bool,
     pub stop_at_end: bool,
@@ -92,7 +92,7 @@ impl Debuggee {
         let options = Options {
             replay,
             scene: arguments.scene.clone(),
-            headless: arguments.headless,
+            headless: arguments.headless.unwrap_or(arguments.replay.is_some()),
             frames: arguments.frames,
             ..Options::default()
         };

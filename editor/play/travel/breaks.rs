@@ -119,6 +119,10 @@ impl Breaks {
 
     /// With the line that made the change, if one did. The designer's own edits stop nothing.
     pub fn at_write(&self, engine: &Engine) -> Option<(String, Option<LineRun>)> {
+        if let Some((field, error)) = engine.take_watch_fault() {
+            let (_, label) = self.settings.watched_fields().nth(field)?;
+            return Some((format!("since {label} cannot be watched: {error}"), None));
+        }
         let write = engine.take_writes().into_iter().find(|write| write.writer != Writer::LiveEdit)?;
         let (_, label) = self.settings.watched_fields().nth(write.field)?;
         let reason =

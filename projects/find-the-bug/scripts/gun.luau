@@ -38,12 +38,7 @@ local function fire(self: Gun)
         return
     end
     ammo.loaded -= 1
-    local muzzle = self.entity.transform.position + vector.create(0, 0, -1.6)
-    local shot = Scene.spawn("prefabs/shot.ron", { position = muzzle })
-    Tween.to(shot.transform, { position = muzzle + vector.create(0, 0, -7.5) }, 0.4)
-    task.delay(self, 0.4, function()
-        shot:destroy()
-    end)
+    Scene.spawn("prefabs/shot.ron", { position = self.entity.transform.position + vector.create(0, 0, -1.6) })
     if ammo.loaded == 0 then
         task.spawn(self, reload, self)
     end

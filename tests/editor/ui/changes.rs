@@ -104,3 +104,31 @@ fn a_field_can_be_asked_about_before_play_and_another_can_be_typed() {
     app.fill("Field", "hero.ammo[1]");
     app.wait_for_text("1 change up to frame");
 }
+
+#[test]
+fn the_checkboxes_in_the_headings_say_who_turned_them_off() {
+    let folder = Folder::with_script("function S:onStart()\n self.enabled = false\n self.entity.isActive = false end");
+    let mut app = App::open(&folder);
+    app.select("Hero");
+    app.play_past(2);
+    for (checkbox, line) in [("Active", 4), ("hero.luau enabled", 3)] {
+        app.context_menu(Role::CheckBox, checkbox, "Who changed this?");
+        app.wait_for_text(&format!("Frame 1: true → false, by hero.luau:{line} in Hero.onStart"));
+    }
+}
+
+#[test]
+fn break_on_change_says_so_when_a_table_has_grown_too_large_to_watch() {
+    let text = "function S:onInit() self.grid = {} end function S:onStart() task.delay(self, 0.5, function() self.grid = table.create(3000, 0) end) end";
+    let folder = Folder::with_script(text);
+    let mut app = App::open(&folder);
+    app.select("Hero");
+    app.click("Step one frame");
+    app.context_menu(None, "hero.luau Grid label", "Break on change");
+    app.key(Key::F5);
+    app.wait_until(|app| app.run().debug_stop().is_some());
+    assert_has(
+        &app.run().debug_stop().unwrap().reason,
+        "Hero's hero.grid cannot be watched: this holds over 2000 values",
+    );
+}

@@ -1,11 +1,37 @@
 //! The context menu of a field's label.
 
 use super::{FieldAction, Form, Slot, clipboard};
+use crate::base::PathStep;
 use crate::documents::scene::OverrideState;
 use crate::ui::kit::widgets;
 use cuelight_runtime::schema::{Kind, Value};
 use eframe::egui::{Popup, Response, Separator, Ui};
 use lucide_icons::Icon;
+
+const MENU_WIDTH: f32 = 190.0;
+
+fn change_items(path: &[PathStep]) -> [(String, Icon, FieldAction); 2] {
+    [
+        ("Who changed this?".into(), Icon::Footprints, FieldAction::WhoChanged(path.to_vec())),
+        ("Break on change".into(), Icon::OctagonPause, FieldAction::BreakOnChange(path.to_vec())),
+    ]
+}
+
+/// The context menu of a field that has no row, such as the checkbox in a heading.
+pub fn change_menu(widget: &Response) -> Option<FieldAction> {
+    let shown = Popup::context_menu(widget).show(|ui| {
+        ui.set_width(MENU_WIDTH);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut chosen = None;
+        for (text, icon, action) in change_items(&[]) {
+            if widgets::menu_item(ui, icon, &text, true).clicked() {
+                chosen = Some(action);
+            }
+        }
+        chosen
+    });
+    shown?.inner
+}
 
 impl Form<'_> {
     fn menu_items(&self, slot: &Slot) -> Vec<(String, Icon, FieldAction)> {
@@ -15,8 +41,7 @@ impl Form<'_> {
             items.push(("Revert to prefab".into(), Icon::Undo2, FieldAction::Revert));
         }
         if self.offers_breakpoints {
-            items.push(("Who changed this?".into(), Icon::Footprints, FieldAction::WhoChanged(slot.path.clone())));
-            items.push(("Break on change".into(), Icon::OctagonPause, FieldAction::BreakOnChange(slot.path.clone())));
+            items.extend(change_items(&slot.path));
         }
         if self.offers_plots {
             if let Value::Vector(_) = slot.value() {
@@ -32,7 +57,7 @@ impl Form<'_> {
 
     pub(super) fn context_menu(&self, label: &Response, slot: &Slot, kind: &Kind) -> Option<FieldAction> {
         let shown = Popup::context_menu(label).show(|ui| {
-            ui.set_width(190.0);
+            ui.set_width(MENU_WIDTH);
             ui.spacing_mut().item_spacing.y = 0.0;
             let mut chosen = self.clipboard_items(ui, slot, kind);
             let items = self.menu_items(slot);

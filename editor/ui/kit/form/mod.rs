@@ -13,6 +13,7 @@ mod values;
 
 pub use effect::Effect;
 pub use key::key_button;
+pub use menu::change_menu;
 pub use numbers::parse_number;
 
 use crate::base::PathStep;

@@ -14,6 +14,7 @@ use eframe::egui::{Align2, Color32, Label, Rect, RichText, ScrollArea, Sense, Ui
 use lucide_icons::Icon;
 
 const FRAME_COLUMN: f32 = 48.0;
+const MIN_VALUE_COLUMN: f32 = 64.0;
 const COLUMN_GAP: f32 = 16.0;
 
 #[derive(Default)]
@@ -56,7 +57,8 @@ impl ChangesPanel {
 
     fn table(&mut self, ui: &mut Ui, queue: &mut Queue, changes: &Changes, shown_frame: u32) {
         let (_, header) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-        let columns = Columns::of(header);
+        let value_width = widgets::text_width(ui, "0", theme::code()) * (changes.longest_value + 1) as f32;
+        let columns = Columns::of(header, value_width);
         columns.paint_frame(ui, "Frame", theme::SUBDUED);
         for (rect, title) in [(columns.old, "From"), (columns.new, "To"), (columns.writer, "Changed by")] {
             paint_text(ui, rect, title, theme::body(), theme::SUBDUED);
@@ -64,7 +66,7 @@ impl ChangesPanel {
         widgets::rows(ui, ScrollArea::vertical(), changes.writes.len(), |ui, index| {
             let write = &changes.writes[index];
             let is_chosen = self.chosen.as_ref().is_some_and(|chosen| chosen.0 == index && chosen.1 == *write);
-            if row(ui, write, is_chosen, write.frame > shown_frame) {
+            if row(ui, write, value_width, is_chosen, write.frame > shown_frame) {
                 self.chosen = Some((index, write.clone()));
                 go_to(queue, write);
             }
@@ -116,9 +118,9 @@ struct Columns {
 }
 
 impl Columns {
-    fn of(row: Rect) -> Self {
+    fn of(row: Rect, value_width: f32) -> Self {
         let (frame, rest) = row.shrink2(vec2(PADDING, 0.0)).split_left_right_at_x(row.left() + PADDING + FRAME_COLUMN);
-        let value_width = (rest.width() * 0.27).min(300.0);
+        let value_width = (value_width.max(MIN_VALUE_COLUMN) + COLUMN_GAP).min(rest.width() * 0.32);
         let (old, rest) = rest.split_left_right_at_x(rest.left() + value_width);
         let (new, writer) = rest.split_left_right_at_x(rest.left() + value_width);
         let [old, new, writer] = [old, new, writer].map(|rect| rect.with_min_x(rect.left() + COLUMN_GAP));
@@ -134,6 +136,7 @@ fn icon_of(writer: &Writer) -> Icon {
     match writer {
         Writer::Script(..) => Icon::FileCode,
         Writer::Physics => Icon::Weight,
+        Writer::Navigation => Icon::Route,
         Writer::Tween(_) => Icon::Spline,
         Writer::Clip(_) => Icon::Film,
         Writer::Action(_) => Icon::Zap,
@@ -143,7 +146,7 @@ fn icon_of(writer: &Writer) -> Icon {
 }
 
 /// Returns whether the row was clicked. A change that comes after the playhead is dimmed.
-fn row(ui: &mut Ui, write: &Write, is_chosen: bool, is_ahead: bool) -> bool {
+fn row(ui: &mut Ui, write: &Write, value_width: f32, is_chosen: bool, is_ahead: bool) -> bool {
     let in_words = format!("Frame {}: {}, by {}", write.frame, write.change(), write.writer);
     let response = widgets::row(ui, &in_words, is_chosen, Sense::click());
     let color = match (is_chosen, is_ahead) {
@@ -151,11 +154,10 @@ fn row(ui: &mut Ui, write: &Write, is_chosen: bool, is_ahead: bool) -> bool {
         (false, true) => theme::SUBDUED,
         (false, false) => theme::TEXT,
     };
-    let columns = Columns::of(response.rect);
+    let columns = Columns::of(response.rect, value_width);
     columns.paint_frame(ui, &grouped(write.frame.into()), color);
-    for (rect, value) in [(columns.old, &write.old), (columns.new, &write.new)] {
-        let text = if write.part.is_empty() { value } else { &format!("{} = {value}", write.part) };
-        paint_text(ui, rect, text, theme::code(), color);
+    for (rect, text) in [columns.old, columns.new].into_iter().zip(write.sides()) {
+        paint_text(ui, rect, &text, theme::code(), color);
     }
     let writer = columns.writer;
     paint_icon(ui, pos2(writer.left() + 7.0, writer.center().y), icon_of(&write.writer), theme::SUBDUED);

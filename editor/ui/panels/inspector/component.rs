@@ -3,7 +3,7 @@
 use super::matching::{Member, SharedComponent};
 use super::{Inspector, component_menu, material, script};
 use crate::ui::commands::Queue;
-use crate::ui::kit::form::{FieldAction, Form, key_button};
+use crate::ui::kit::form::{FieldAction, Form, change_menu, key_button};
 use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
 use crate::ui::shared::forms::project_form;
@@ -90,6 +90,9 @@ fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, 
         && key_button(ui, checkbox.rect.with_max_x(checkbox.rect.left() - 2.0), &format!("{title} enabled"), state)
     {
         inspector.queue_action(Some(component), enabled_field, FieldAction::ToggleKey);
+    }
+    if let Some(action) = change_menu(&checkbox) {
+        inspector.queue_action(Some(component), enabled_field, action);
     }
     if checkbox.on_hover_text("Whether this component is enabled").clicked() {
         let action = FieldAction::Set(Vec::new(), Value::Bool(enabled != Some(true)));

@@ -16,7 +16,7 @@ mod stock;
 
 use crate::documents::scene::FieldRef;
 use crate::ui::commands::{Queue, RunCommand, Tab, WindowCommand};
-use crate::ui::kit::form::{Effect, FieldAction, Form, key_button};
+use crate::ui::kit::form::{Effect, FieldAction, Form, change_menu, key_button};
 use crate::ui::kit::format::grouped;
 use crate::ui::kit::theme::PADDING;
 use crate::ui::kit::viewport::SharedRenderer;
@@ -149,6 +149,9 @@ impl Inspector<'_> {
         }
         let active = common_value(props.iter().map(|props| props.active));
         let checkbox = widgets::unlabelled_checkbox(row, active, "Active");
+        if let Some(action) = change_menu(&checkbox) {
+            self.queue_action(None, &EntityProps::schema()[1], action);
+        }
         if checkbox.on_hover_text("Whether this entity, and all under it, takes part in the game").clicked() {
             self.set_entity_field("active", Value::Bool(active != Some(true)));
         }

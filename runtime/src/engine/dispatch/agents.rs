@@ -5,6 +5,7 @@ use crate::components::{Action, ActionTarget, NavAgent, NavMesh};
 use crate::engine::Engine;
 use crate::engine::luau::convert::to_lua;
 use crate::engine::luau::emit_signal;
+use crate::engine::writes::Writer;
 use crate::schema::{Kind, Value};
 use crate::systems::navigation::{Goal, Move, News};
 use crate::systems::physics::MoveTime;
@@ -61,7 +62,8 @@ pub fn deliver(engine: &Engine) {
     );
     for made in &moves {
         // A controller that physics has refused has been reported, and its agent will say that it is held up.
-        _ = make_move(engine, made, MoveTime { dt: clock.physics_dt, frame: clock.delta });
+        let time = MoveTime { dt: clock.physics_dt, frame: clock.delta };
+        _ = engine.writing_as(|| Writer::Navigation, || make_move(engine, made, time));
         // The next agent must meet this one where it now is.
         engine.sync_physics();
     }

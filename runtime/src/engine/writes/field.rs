@@ -98,6 +98,10 @@ impl FieldPath {
         if steps.len() > 1 && steps[0].eq_ignore_ascii_case("transform") {
             steps.remove(0);
         }
+        // Scripts have another name for this one.
+        if steps == ["isActive"] {
+            steps[0] = "active".to_owned();
+        }
         let is_own = EntityProps::schema().iter().any(|field| is_spelling_of(&steps[0], &field.name));
         // Any other step means a script that has the name of one of the entity's fields.
         let is_part = |step: &String| step.starts_with('[') || matches!(&*step.to_lowercase(), "x" | "y" | "z");

@@ -16,7 +16,7 @@ pub use writer::{LineRun, Writer};
 
 use super::Engine;
 use super::debug::{Line, Probe};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::world::EntityKey;
 use std::cell::{Cell, RefCell};
 use watch::FieldWatch;
@@ -38,6 +38,12 @@ pub struct Write {
 }
 
 impl Write {
+    /// The old and the new value, each after its entry's name if it has one.
+    pub fn sides(&self) -> [String; 2] {
+        let part = self.part.trim_start_matches('.');
+        [&self.old, &self.new].map(|value| if part.is_empty() { value.clone() } else { format!("{part} = {value}") })
+    }
+
     /// Such as `30 → 29`.
     pub fn change(&self) -> String {
         let part =
@@ -86,6 +92,12 @@ impl Engine {
     /// The latest value of a watched field in words, or why it could not be followed.
     pub fn watched_value(&self, field: usize) -> Result<String> {
         self.writes.watches.borrow()[field].outcome(&self.world(), &self.scripts)
+    }
+
+    /// The index of a field that can no longer be followed, and why. Each is given once.
+    pub fn take_watch_fault(&self) -> Option<(usize, Error)> {
+        let mut watches = self.writes.watches.borrow_mut();
+        watches.iter_mut().enumerate().find_map(|(field, watch)| Some((field, watch.take_fault()?)))
     }
 
     pub(super) fn is_watching_fields(&self) -> bool {
@@ -165,6 +177,7 @@ impl Engine {
                     writer: self.writer(&world, change.entity),
                 });
             }
+            self.writes.is_untold.update(|is_untold| is_untold || watch.untold_fault().is_some());
         }
         if let Some(place) = self.strand_place() {
             self.writes.lines.borrow_mut().return_to(place);

@@ -25,6 +25,7 @@ pub(super) struct FieldWatch {
     final_value: Option<String>,
     /// What has ended the watch.
     fault: Option<Error>,
+    has_told_fault: bool,
 }
 
 pub(super) struct Change {
@@ -46,7 +47,15 @@ impl Change {
 
 impl FieldWatch {
     pub fn new(path: FieldPath) -> Self {
-        Self { path, followed: Vec::new(), has_met_entity: false, has_met_field: false, final_value: None, fault: None }
+        Self {
+            path,
+            followed: Vec::new(),
+            has_met_entity: false,
+            has_met_field: false,
+            final_value: None,
+            fault: None,
+            has_told_fault: false,
+        }
     }
 
     pub fn consider(&mut self, world: &World, entity: EntityKey) {
@@ -61,6 +70,17 @@ impl FieldWatch {
                 "that name fits over {MAX_ENTITIES} entities at once; choose one by its path, or as in `{example}`"
             )));
         }
+    }
+
+    /// What has ended the watch, unless it has been told.
+    pub fn untold_fault(&self) -> Option<&Error> {
+        self.fault.as_ref().filter(|_| !self.has_told_fault)
+    }
+
+    pub fn take_fault(&mut self) -> Option<Error> {
+        let fault = self.untold_fault()?.clone();
+        self.has_told_fault = true;
+        Some(fault)
     }
 
     fn follows(&self, entity: EntityKey) -> bool {

@@ -27,6 +27,7 @@ pub enum Writer {
     /// A callback, a task or a handler, in words. A Rust script has no line.
     Script(String, Option<LineRun>),
     Physics,
+    Navigation,
     /// With the file and the line that started it, unless an action did.
     Tween(Option<(String, u32)>),
     /// With its track, or else its Animator's entity, in words.
@@ -43,6 +44,7 @@ impl fmt::Display for Writer {
         match self {
             Self::Script(work, Some(LineRun { site, .. })) => write!(f, "{}:{} in {work}", site.path, site.line),
             Self::Script(work, None) | Self::Action(work) => f.write_str(work),
+            Self::Navigation => f.write_str("navigation"),
             Self::Physics => f.write_str("physics"),
             Self::Tween(Some((file, line))) => write!(f, "a tween started at {file}:{line}"),
             Self::Tween(None) => f.write_str("a tween started by an action"),
