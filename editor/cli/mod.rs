@@ -100,9 +100,9 @@ enum Command {
         project: PathBuf,
         /// The entity's path, such as Level/Coin, or its name. If that fits several, they are listed
         entity: String,
-        /// The callback's name, such as onTriggerEnter, or a rule of its Actions, such as rule1
+        /// The callback's name, such as onTriggerEnter, or a rule of its Actions, such as rule1, or a state, such as state:run
         #[arg(value_parser = parse_topic)]
-        callback: (Callback, Option<usize>),
+        callback: (Callback, Option<usize>, Option<String>),
         /// The other entity of a contact
         #[arg(long, value_name = "ENTITY")]
         other: Option<String>,
@@ -140,13 +140,18 @@ enum Command {
     Analyse,
 }
 
-/// A callback, or the index of a rule, beside which the callback does not count.
-fn parse_topic(name: &str) -> Result<(Callback, Option<usize>), String> {
+/// A callback, or the index of a rule or the name of a state, beside which the callback does not count.
+fn parse_topic(name: &str) -> Result<(Callback, Option<usize>, Option<String>), String> {
+    if let Some((_, state)) =
+        name.split_once(':').filter(|(word, state)| word.eq_ignore_ascii_case("state") && !state.is_empty())
+    {
+        return Ok((Callback::Start, None, Some(state.to_owned())));
+    }
     let Some(number) = name.to_lowercase().strip_prefix("rule").map(|number| number.trim().to_owned()) else {
-        return parse_callback(name).map(|callback| (callback, None));
+        return parse_callback(name).map(|callback| (callback, None, None));
     };
     let index = if number.is_empty() { Some(0) } else { number.parse::<usize>().ok().and_then(|it| it.checked_sub(1)) };
-    Ok((Callback::Start, Some(index.ok_or("rules are numbered from 1, as in rule1")?)))
+    Ok((Callback::Start, Some(index.ok_or("rules are numbered from 1, as in rule1")?), None))
 }
 
 fn parse_callback(name: &str) -> Result<Callback, String> {
@@ -212,8 +217,9 @@ fn perform(command: Command) -> Result<u8, Problem> {
             };
             export_game(&open_project(&project)?, &player, &out)
         }
-        Command::Why { project, entity, callback: (callback, rule), other, options } => {
-            let question = Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path), rule };
+        Command::Why { project, entity, callback: (callback, rule, state), other, options } => {
+            let question =
+                Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path), rule, state };
             answer(open_project(&project)?, question, options)?;
             true
         }

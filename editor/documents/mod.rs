@@ -6,6 +6,7 @@ pub mod clip;
 mod document;
 mod file;
 mod history;
+pub mod machine;
 mod recovery;
 mod saving;
 pub mod scene;

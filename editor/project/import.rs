@@ -53,7 +53,7 @@ fn usual_folder(name: &str) -> &'static str {
     match AssetKind::of(name) {
         Some(AssetKind::Model) => "models",
         Some(AssetKind::Shader) => "shaders",
-        Some(AssetKind::Clip) => "clips",
+        Some(AssetKind::Clip | AssetKind::Machine) => "clips",
         Some(AssetKind::Picture) => "textures",
         Some(AssetKind::Sound) => "sounds",
         Some(AssetKind::Font) => "fonts",

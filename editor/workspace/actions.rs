@@ -11,6 +11,7 @@ use crate::project::naming::{extension_of, free_path, split_name};
 use crate::project::{Catalog, root_of};
 use cuelight_runtime::assets::Material;
 use cuelight_runtime::assets::clip::Clip;
+use cuelight_runtime::assets::machine::StateMachine;
 use cuelight_runtime::base::{Code, Error, Problem, ProjectPath, Result};
 use cuelight_runtime::components::{Block, Component, Script};
 use cuelight_runtime::files::{PROJECT_FILE, Settings};
@@ -64,6 +65,12 @@ impl ProjectActions<'_> {
     /// The clip changes at once, and is written when the pointer is released.
     pub fn change_clip(&mut self, action: Action, path: &ProjectPath, clip: &Clip) {
         let changed = self.changer.documents.open_clip(path).set(action, clip);
+        self.after_asset_edit(changed);
+    }
+
+    /// The state machine changes at once, and is written when the pointer is released.
+    pub fn change_machine(&mut self, action: Action, path: &ProjectPath, machine: &StateMachine) {
+        let changed = self.changer.documents.open_machine(path).set(action, machine);
         self.after_asset_edit(changed);
     }
 
@@ -220,6 +227,20 @@ impl ProjectActions<'_> {
         let made =
             self.history.commit_with_scene(&mut self.changer, "New clip", change, |scene| scene.add_clip(id, &path));
         made.inspect_err(|problem| self.changer.notices.report(problem)).ok().map(|()| path)
+    }
+
+    /// Makes a state machine for an entity's Animator. Its one state plays the clip that the Animator did.
+    pub fn new_machine(&mut self, id: &Id) {
+        let scene = self.changer.documents.scene();
+        let Some(key) = scene.world().by_id(id) else { return };
+        let path = free_path(self.changer.documents.files(), "clips", &scene.world()[key].name, AssetKind::Machine);
+        let change = FileChange::create(&path, scene.first_machine(key).to_ron(""));
+        let made = self
+            .history
+            .commit_with_scene(&mut self.changer, "New state machine", change, |scene| scene.set_machine(id, &path));
+        if let Err(problem) = made {
+            self.changer.notices.report(&problem);
+        }
     }
 
     /// Makes a prefab of the selection, in `folder` or else in `prefabs`. Several entities are grouped first.

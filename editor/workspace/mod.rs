@@ -380,6 +380,10 @@ impl Workspace {
                 self.edit(|scene| scene.add_clip(id, path));
                 self.show_clip(id, path);
             }
+            Some(AssetKind::Machine) => {
+                self.edit(|scene| scene.set_machine(id, path));
+                self.select(Selection::of(id));
+            }
             Some(AssetKind::Material) if let Some((id, index)) = self.scene().material_holder(key) => {
                 let edit = FieldEdit::new(&id, Some(index), "material", Value::Text(path.to_string()));
                 self.set_fields("Set material", vec![edit]);

@@ -21,7 +21,7 @@ export type Player = {
 export type Walker = {
     controller: CharacterController,
     animator: Animator?,
-    -- The Animator's clips, by their names in lower case.
+    -- The Animator's clips, by their names in lower case. There are none if a state machine chooses them.
     clips: { [string]: string },
     -- The clip that was last asked for. A rule may play another meanwhile.
     clip: string?,
@@ -43,7 +43,7 @@ function Walker.new(entity: Entity): Walker
     entity:addToGroup("player")
     local animator: Animator? = entity:getComponentInChildren("Animator")
     local clips = {}
-    for _, name in if animator then animator.clips else {} do
+    for _, name in if animator and animator.machine == "" then animator.clips else {} do
         clips[string.lower(name)] = name
     end
     return {

@@ -36,7 +36,7 @@ const RECEIVERS: &str = r#"
         Entity = function() return Scene.create("E") end,
         Transform = function() return Scene.create("E").transform end,
         Component = function() return fresh("Mesh") end,
-        Animator = function() return fresh("Model", { source = "missing.glb" }).entity:addComponent("Animator") end,
+        Animator = function() return fresh("Model", { source = "missing.glb" }).entity:addComponent("Animator", { layers = { { name = "arms", machine = "missing.machine.ron" } } }) end,
         Joint = function() return fresh("RigidBody").entity:addComponent("Joint") end,
         ScreenEffect = function() return fresh("ScreenEffect", { shader = "effect.wgsl" }) end,
         Signal = Signal.new,
@@ -81,6 +81,8 @@ fn arguments(owner: &str, name: &str) -> Option<&'static str> {
         ("Scene", "reload" | "quit") | ("Signal", "new" | "emit") | ("Connection" | "os", _) => "",
         ("Tween", "wait" | "cancel") | ("task", "wait") | ("", "print") => "",
         ("Entity", "setActive") => "false",
+        ("Animator", "stopLayer" | "setLayerWeight") => "'arms', 0.5",
+        ("Animator", "setParameter" | "getParameter") => "'speed', 1",
         ("Entity", "setParent") => "self.entity",
         ("Entity", "setSiblingIndex" | "getChild") | ("Particles", "emit") => "1",
         ("Entity", "addComponent" | "getComponent" | "getComponents") => "'Mesh'",
@@ -137,8 +139,8 @@ fn every_name_of_the_api_can_be_used_and_gives_its_declared_type() {
     let mut uses = Vec::new();
     for entry in reference::entries() {
         let reference::Entry { owner, name, signature, .. } = &entry;
-        // Only a gameplay test has a `t`, and this signal is never emitted. Other tests use them.
-        if *owner == "Test" || (*owner, name.as_str()) == ("Signal", "wait") {
+        // Only a gameplay test has a `t`, and these two waits would never end. Other tests use them.
+        if *owner == "Test" || matches!((*owner, name.as_str()), ("Signal", "wait") | ("task", "waitForClip")) {
             continue;
         }
         let place = match *owner {

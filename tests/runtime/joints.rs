@@ -305,7 +305,7 @@ fn why_not_knows_of_joints() {
         let folder = lamp(EARS, body, joint);
         let game = Game::new(Setup::new(folder.project())).unwrap();
         let other = callback.is_contact().then(|| Subject::Path("Lamp".into()));
-        game.ask(Question { entity: Subject::Path(entity.into()), callback, other, rule: None });
+        game.ask(Question { entity: Subject::Path(entity.into()), callback, other, rule: None, state: None });
         game.load().unwrap();
         for _ in 0..5 {
             game.step(&FrameInput::lasting(1.0 / 60.0));

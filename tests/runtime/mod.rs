@@ -1,5 +1,6 @@
 //! The engine, played with no editor.
 
+mod acting;
 mod animation;
 mod api;
 mod api_surface;

@@ -31,7 +31,7 @@ fn folder(callback: Callback, key: &str, player: &str, rest: &str) -> Folder {
 fn ask(folder: &Folder, entity: &str, callback: Callback, other: Option<&str>, frames: u32) -> Answer {
     let game = Game::new(Setup::new(folder.project())).unwrap();
     let subject = |name: &str| Subject::Path(name.into());
-    game.ask(Question { entity: subject(entity), callback, other: other.map(subject), rule: None });
+    game.ask(Question { entity: subject(entity), callback, other: other.map(subject), rule: None, state: None });
     game.load().unwrap();
     for _ in 0..frames {
         game.step(&FrameInput::lasting(1.0 / 60.0));

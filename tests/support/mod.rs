@@ -1,6 +1,7 @@
 //! What the tests share: temporary projects, and ways to play them.
 
 pub mod gltf;
+pub mod rig;
 
 use cuelight_runtime::Callback;
 use cuelight_runtime::base::Problem;

@@ -4,6 +4,7 @@ use super::{Scene, SceneDocument};
 use crate::base::FieldEdit;
 use crate::documents::Action;
 use crate::project::Catalog;
+use cuelight_runtime::assets::machine::{State, StateMachine};
 use cuelight_runtime::base::{ComponentKey, EntityKey, ProjectPath, Result};
 use cuelight_runtime::components::{Animator, Component, ComponentType, EntityProps};
 use cuelight_runtime::schema::{EntityRef, FieldType, Id, Record, Value, store};
@@ -104,7 +105,7 @@ impl SceneDocument {
     pub fn add_clip(&mut self, id: &Id, path: &ProjectPath) -> Result {
         let Some((index, animator)) = animator_of(self.world(), self.key_of(id)?) else {
             let animator = Animator { clip_files: vec![path.clone().into()], ..Animator::default() };
-            return self.add_component(std::slice::from_ref(id), &Component::Animator(animator));
+            return self.add_component(std::slice::from_ref(id), &Component::Animator(Box::new(animator)));
         };
         let mut files = animator.clip_files.clone();
         if !files.iter().any(|file| *path == file.as_str()) {
@@ -115,6 +116,28 @@ impl SceneDocument {
             &[FieldEdit::new(id, Some(index), "clip_files", files.to_value())],
             &Catalog::default(),
         )
+    }
+
+    /// Gives an entity's Animator a state machine. An entity without an Animator gets one.
+    pub fn set_machine(&mut self, id: &Id, path: &ProjectPath) -> Result {
+        let Some((index, _)) = animator_of(self.world(), self.key_of(id)?) else {
+            let animator = Animator { machine: path.clone().into(), ..Animator::default() };
+            return self.add_component(std::slice::from_ref(id), &Component::Animator(Box::new(animator)));
+        };
+        let edit = FieldEdit::new(id, Some(index), "machine", Value::Text(path.to_string()));
+        self.set_fields("Set state machine", &[edit], &Catalog::default())
+    }
+
+    /// A state machine that does what an entity's Animator does without one.
+    pub fn first_machine(&self, entity: EntityKey) -> StateMachine {
+        let animator = animator_of(self.world(), entity).map(|(_, animator)| animator.clone()).unwrap_or_default();
+        let clips = Clips::of(self.world(), self.assets(), entity, &animator);
+        let idle = clips.names().into_iter().find(|name| name.eq_ignore_ascii_case("idle"));
+        let wanted = idle.filter(|_| animator.clip.is_empty()).unwrap_or(animator.clip);
+        let clip = clips.find(&wanted).ok().flatten().map(|clip| clip.name().to_owned()).unwrap_or_default();
+        let name = if clip.is_empty() { "idle".to_owned() } else { clip.clone() };
+        let state = State { name, clip, looping: animator.looping, ..State::default() };
+        StateMachine { states: vec![state], ..StateMachine::default() }
     }
 
     pub fn set_starting_clip(&mut self, owner: &Id, name: String) -> Result {

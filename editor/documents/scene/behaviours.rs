@@ -52,7 +52,7 @@ impl SceneDocument {
                 && world.components_of::<Animator>(key).next().is_none()
                 && model_of(world, self.assets(), key).is_some_and(|model| !model.clips.is_empty())
             {
-                added.push(component_def(&Component::Animator(Animator::default())));
+                added.push(component_def(&Component::Animator(Box::default())));
             }
             // These are walked into, so a solid shape from the Add menu becomes their trigger.
             if matches!(script.name(), "pickup" | "checkpoint")

@@ -21,6 +21,7 @@ pub enum FileCommand {
     OpenExternally(ProjectPath),
     PlaceAsset(ProjectPath),
     OpenClip(ProjectPath),
+    OpenMachine(ProjectPath),
     CopyPath(ProjectPath),
     MoveAsset(ProjectPath),
     DeleteAsset(ProjectPath),
@@ -41,6 +42,7 @@ impl FileCommand {
             Self::OpenExternally(_) => Spec::new("Open in another program", Icon::ExternalLink),
             Self::PlaceAsset(_) => Spec::new("Place in the scene", Icon::MapPin),
             Self::OpenClip(_) => Spec::new("Edit clip", Icon::Film),
+            Self::OpenMachine(_) => Spec::new("Edit state machine", Icon::Workflow),
             Self::CopyPath(_) => Spec::new("Copy path", Icon::Copy),
             Self::MoveAsset(_) => Spec::new("Rename or move…", Icon::FolderInput),
             Self::DeleteAsset(_) => Spec::new("Delete…", Icon::Trash),
@@ -62,6 +64,7 @@ impl FileCommand {
             | Self::OpenSource(..)
             | Self::OpenExternally(_)
             | Self::OpenClip(_)
+            | Self::OpenMachine(_)
             | Self::CopyPath(_)
             | Self::Save
             | Self::SaveAll

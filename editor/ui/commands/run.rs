@@ -23,6 +23,8 @@ pub enum RunCommand {
     SaveRecording,
     SaveTrace,
     SaveChromeTrace,
+    /// Asks about the state that is selected in the States panel.
+    WhyNotState,
     RunTests,
     SaveAsTest,
 }
@@ -55,6 +57,7 @@ impl RunCommand {
             Self::SaveRecording => Spec::new("Save recording…", Icon::CassetteTape),
             Self::SaveTrace => Spec::new("Save trace…", Icon::FileText),
             Self::SaveChromeTrace => Spec::new("Save Chrome trace…", Icon::ChartGantt),
+            Self::WhyNotState => Spec::new("Why not this state?", Icon::CircleQuestionMark),
             Self::RunTests => Spec::new("Run all tests", Icon::FlaskConical),
             Self::SaveAsTest => Spec::new("Save as test…", Icon::FilePlus),
         }
@@ -72,6 +75,7 @@ impl RunCommand {
             Self::ToggleRepeatable => !work.is_playing(),
             Self::ResumeFromHere | Self::BackToPresent => work.is_in_past(),
             Self::OpenRecording => work.is_editing(),
+            Self::WhyNotState => run.is_some(),
             Self::RunTests => !work.tests().is_running(),
             Self::ReplayWithChanges
             | Self::SaveAsTest

@@ -57,6 +57,7 @@ tabs! {
     Assets: Icon::FolderOpen, Region::Bottom;
     Timeline: Icon::ChartGantt, Region::Bottom;
     Animation: Icon::Film, Region::Bottom;
+    States: Icon::Workflow, Region::Bottom;
     Console: Icon::Terminal, Region::Bottom;
     Problems: Icon::TriangleAlert, Region::Bottom;
     Tests: Icon::FlaskConical, Region::Bottom;

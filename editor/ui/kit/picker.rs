@@ -44,6 +44,11 @@ impl<T> Choice<T> {
         Self { remark: remark.into(), ..self }
     }
 
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Choice<U> {
+        let Self { value, label, remark, icon, nesting } = self;
+        Choice { value: change(value), label, remark, icon, nesting }
+    }
+
     pub fn icon(self, icon: Icon) -> Self {
         Self { icon: Some(icon), ..self }
     }

@@ -14,5 +14,6 @@ pub mod profile;
 pub mod scene;
 pub mod script;
 pub mod settings;
+pub mod states;
 pub mod tests;
 pub mod timeline;

@@ -7,7 +7,7 @@ use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::panels::{
     animation, assets, breakpoints, changes, console, game, hierarchy, history, inspector, problems, profile, scene,
-    script, settings, tests, timeline,
+    script, settings, states, tests, timeline,
 };
 use crate::workspace::Workspace;
 use eframe::egui::accesskit::Role;
@@ -23,6 +23,7 @@ pub struct Panels {
     pub game: game::GameView,
     pub timeline: timeline::Timeline,
     pub animation: animation::AnimationPanel,
+    pub states: states::StatesPanel,
     pub inspector: inspector::InspectorPanel,
     pub assets: assets::AssetBrowser,
     pub script: script::ScriptEditor,
@@ -87,6 +88,7 @@ impl TabViewer for Dock<'_> {
             Tab::Assets => panels.assets.ui(ui, work, queue, renderer),
             Tab::Timeline => panels.timeline.ui(ui, work, queue),
             Tab::Animation => panels.animation.ui(ui, work, queue),
+            Tab::States => panels.states.ui(ui, work, queue),
             Tab::Console => panels.console.ui(ui, work, queue),
             Tab::Problems => panels.problems.ui(ui, work, queue),
             Tab::Tests => panels.tests.ui(ui, work, queue),

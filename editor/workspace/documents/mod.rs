@@ -8,6 +8,7 @@ use crate::base::Home;
 use crate::base::disk::Trash;
 use crate::documents::asset::{MaterialDocument, MaterialText, SettingsDocument};
 use crate::documents::clip::{ClipDocument, ClipText};
+use crate::documents::machine::{MachineDocument, MachineText};
 use crate::documents::scene::{Scene, SceneDocument};
 use crate::documents::script::{ScriptDocument, ScriptText};
 use crate::documents::{AnyDocument, DiskFile, Recovery, RecoveryCopy};
@@ -29,6 +30,8 @@ struct Kinds {
     materials: Tabs<MaterialText>,
     /// The clips that have been edited.
     clips: Tabs<ClipText>,
+    /// The state machines that have been edited.
+    machines: Tabs<MachineText>,
 }
 
 impl Kinds {
@@ -40,6 +43,7 @@ impl Kinds {
             .chain([settings])
             .chain(self.materials.as_any())
             .chain(self.clips.as_any())
+            .chain(self.machines.as_any())
     }
 
     fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyDocument> {
@@ -50,6 +54,7 @@ impl Kinds {
             .chain([settings])
             .chain(self.materials.as_any_mut())
             .chain(self.clips.as_any_mut())
+            .chain(self.machines.as_any_mut())
     }
 
     fn close(&mut self, path: &str) {
@@ -57,6 +62,7 @@ impl Kinds {
         self.scripts.close(path);
         self.materials.close(path);
         self.clips.close(path);
+        self.machines.close(path);
     }
 }
 
@@ -91,6 +97,7 @@ impl OpenDocuments {
                 settings: SettingsDocument::of(project),
                 materials: Tabs::default(),
                 clips: Tabs::default(),
+                machines: Tabs::default(),
             },
         };
         documents.open_main_scene(notices);
@@ -190,6 +197,10 @@ impl OpenDocuments {
         self.open.clips.show(path, || ClipDocument::open(&self.assets, path.clone()))
     }
 
+    pub(super) fn open_machine(&mut self, path: &ProjectPath) -> &mut MachineDocument {
+        self.open.machines.show(path, || MachineDocument::open(&self.assets, path.clone()))
+    }
+
     /// Shows a script, and opens it if it is not open.
     pub fn open_script(&mut self, path: &ProjectPath) -> &mut ScriptDocument {
         self.open.scripts.show(path, || ScriptDocument::open(self.assets.files(), path.clone()))
@@ -237,9 +248,15 @@ impl OpenDocuments {
         }
     }
 
-    /// Gives up the steps of the materials and the clips in a place that the designer has deleted.
+    /// Gives up the steps of the materials, clips and state machines in a place that the designer has deleted.
     pub(super) fn close_assets_in(&mut self, place: &ProjectPath) {
-        let open = self.open.materials.as_any().chain(self.open.clips.as_any()).map(|it| it.file().path().clone());
+        let open = self
+            .open
+            .materials
+            .as_any()
+            .chain(self.open.clips.as_any())
+            .chain(self.open.machines.as_any())
+            .map(|it| it.file().path().clone());
         for path in open.filter(|path| path.is_within(place)).collect::<Vec<_>>() {
             self.open.close(&path);
         }

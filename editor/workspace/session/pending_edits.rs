@@ -1,7 +1,7 @@
 //! The edits from Play that Stop offers to make in the scene.
 
 use crate::base::{FieldEdit, describe_value, part_of};
-use crate::documents::scene::{FieldRef, SceneDocument};
+use crate::documents::scene::{FieldRef, SceneDocument, animator_of};
 use crate::play::{LiveEdit, LiveEdits};
 use crate::project::Catalog;
 use cuelight_runtime::base::Result;
@@ -40,7 +40,13 @@ impl PendingEdits {
                 edit,
             }
         };
-        Self(edits.in_effect().iter().map(offer).collect())
+        // Setting a state machine's parameter is a way of playing the game, like pressing a key.
+        let steers_machine = |live: &&LiveEdit| {
+            let entity = scene.world().by_id(&live.edit.entity);
+            let animator = entity.and_then(|key| animator_of(scene.world(), key));
+            live.edit.field == "parameters" && animator.is_some_and(|(index, _)| live.edit.component == Some(index))
+        };
+        Self(edits.in_effect().iter().filter(|live| !steers_machine(live)).map(offer).collect())
     }
 
     pub fn all(&self) -> &[PendingEdit] {

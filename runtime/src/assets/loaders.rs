@@ -3,6 +3,7 @@
 use super::cache::Loader;
 use super::clip::ClipFile;
 use super::font::Face;
+use super::machine::MachineFile;
 use super::material::MaterialFile;
 use super::shader::ShaderFile;
 use super::texture::Image;
@@ -53,6 +54,7 @@ loaders! {
     Material: material() -> Arc<MaterialFile> = MaterialFile::load, |material| material.problems.clone();
     Shader: shader() -> Arc<ShaderFile> = ShaderFile::load, |file| Vec::from_iter(file.problem.clone());
     Clip: clip() -> Arc<ClipFile> = ClipFile::load, |clip| Vec::from_iter(clip.problem.clone());
+    Machine: machine() -> Arc<MachineFile> = MachineFile::load, |machine| machine.problems();
     Picture: image() -> Result<Arc<Image>, Problem> = Image::load, |image| Vec::from_iter(image.err());
     Sound: sound() -> Result<Arc<Sound>, Problem> = Sound::load, |sound| Vec::from_iter(sound.err());
     Font: font_file() -> Arc<Face> = Face::load, |face| Vec::from_iter(face.problem.clone());

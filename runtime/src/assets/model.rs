@@ -6,6 +6,7 @@ use super::{Fixtures, Surface};
 use crate::base::{Code, Error, Problem, suggest};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::sync::{Arc, OnceLock};
 
 /// All that a clip can change about a node.
@@ -119,7 +120,17 @@ pub(super) struct Track {
 }
 
 impl Track {
-    fn sample(&self, time: f32) -> Vec<f32> {
+    pub(super) fn apply(&self, time: f32, pose: &mut NodePose) {
+        match (self.property, self.sample(time)) {
+            (_, value) if value.iter().any(|it| !it.is_finite()) => {}
+            (Property::Position, value) => pose.position = Vec3::from_slice(&value),
+            (Property::Rotation, value) => pose.rotation = unit_quat(&value),
+            (Property::Scale, value) => pose.scale = Vec3::from_slice(&value),
+            (Property::Weights, value) => pose.weights = value.into_vec(),
+        }
+    }
+
+    fn sample(&self, time: f32) -> SmallVec<[f32; 4]> {
         let next = self.times.partition_point(|&it| it <= time);
         let from = next.saturating_sub(1);
         let to = next.min(self.times.len() - 1);
@@ -197,13 +208,7 @@ impl ModelFile {
         let mut poses = vec![None; self.nodes.len()];
         for track in &clip.tracks {
             let pose: &mut NodePose = poses[track.node].get_or_insert_with(|| self.nodes[track.node].rest.clone());
-            match (track.property, track.sample(time)) {
-                (_, value) if value.iter().any(|it| !it.is_finite()) => {}
-                (Property::Position, value) => pose.position = Vec3::from_slice(&value),
-                (Property::Rotation, value) => pose.rotation = unit_quat(&value),
-                (Property::Scale, value) => pose.scale = Vec3::from_slice(&value),
-                (Property::Weights, value) => pose.weights = value,
-            }
+            track.apply(time, pose);
         }
         poses
     }

@@ -47,6 +47,9 @@ pub enum Code {
     UnknownBus,
     UnknownControl,
     UnknownClip,
+    UnknownBone,
+    /// A state machine has no state or parameter of that name, or cannot work as it is set up.
+    InvalidMachine,
     UnknownVariable,
     /// A rule, or one of its actions, cannot work as it is set up.
     InvalidAction,

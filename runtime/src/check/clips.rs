@@ -3,32 +3,84 @@
 use super::validator::Findings;
 use super::{Scripts, Validator};
 use crate::assets::clip::{ClipFile, Track};
+use crate::assets::machine::{Fault, Item, MachineFile, ParameterSource};
 use crate::base::{Code, Error, ProjectPath, Result};
 use crate::components::{Animator, ComponentType, Script};
 use crate::schema::{EntityRef, Field, PathUse, Record, lookup};
-use crate::systems::animation::{Binding, Clips, find_target, lost_target, part_at_fault};
+use crate::systems::animation::{
+    Binding, Clips, Layer, Motion, bone_faults, chain_of, find_parameter, find_target, lost_target, machines_of,
+    part_at_fault,
+};
 use crate::world::{ComponentKey, Part, World};
 use std::cell::Cell;
 
 impl Validator {
     pub(super) fn check_animator(&self, found: &mut Findings, animator: &Animator, scripts: Scripts) {
         let clips = Clips::of(found.world, &self.assets, found.world[found.component].entity, animator);
-        if let Err(error) = clips.find(&animator.clip) {
-            found.warning(part_at_fault(&error), &error);
+        self.check_layers(found, animator, &clips);
+        for (field, error) in bone_faults(&clips, animator) {
+            found.warning(Part::Field(field), &error);
         }
         for file in &clips.files {
-            if let Ok(Some(first)) = clips.find(&file.name)
+            let name = if file.clip.model_clip.is_empty() { &file.name } else { &file.clip.model_clip };
+            if let Err(error) = clips.find(name) {
+                let message = format!("in `model_clip` of {}, {error}", file.path());
+                found.warning(Part::Field("clip_files"), &Error::coded(error.code(), message));
+            }
+            if let Ok(Some(first)) = clips.find(name)
                 && file.problem.is_none()
                 && first.file().is_none_or(|first| first.path() != file.path())
             {
-                let message = format!(
-                    "two clips are called `{}`, so {} never plays; give it another name",
-                    file.name,
-                    file.path()
-                );
+                let path = file.path();
+                let message = if file.clip.model_clip.is_empty() {
+                    format!("two clips are called `{name}`, so {path} never plays; give it another name")
+                } else {
+                    format!("{path} never plays, since only one file can add to a model's clip `{name}`; merge them")
+                };
                 found.warning(Part::Field("clip_files"), &Error::coded(Code::UnknownClip, message));
             }
             self.check_clip(found, animator, file, scripts);
+        }
+    }
+
+    fn check_layers(&self, found: &mut Findings, animator: &Animator, clips: &Clips) {
+        for (index, layer) in Layer::all(animator).enumerate() {
+            let wanted = if layer.machine.is_empty() { layer.clip } else { layer.state };
+            if let Err(error) = Motion::find(clips, &self.assets, &layer, index == 0, wanted) {
+                found.warning(part_at_fault(&error, index), &error);
+            }
+            if index > 0 && Layer::find(animator, layer.name).is_ok_and(|first| first != index) {
+                let message = format!("layer {index} needs a name that no other layer has; give it one");
+                found.warning(Part::Field("layers"), &Error::coded(Code::InvalidValue, message));
+            }
+        }
+        let machines = machines_of(&self.assets, animator);
+        for file in &machines {
+            self.check_machine(found, file, clips);
+        }
+        for (name, value) in &animator.parameters {
+            if let Err(error) = find_parameter(&machines, name).and_then(|it| it.map(|it| it.accept(value)).transpose())
+            {
+                found.warning(Part::Field("parameters"), &error);
+            }
+        }
+    }
+
+    /// What a machine needs of the entity that runs it.
+    fn check_machine(&self, found: &mut Findings, file: &MachineFile, clips: &Clips) {
+        let mut faults = Vec::new();
+        for (index, state) in file.machine.states.iter().enumerate() {
+            faults.extend(Motion::of_state(clips, state).err().map(|error| Fault { item: Item::State(index), error }));
+        }
+        for (index, parameter) in file.machine.parameters.iter().enumerate() {
+            if parameter.source == ParameterSource::Variable
+                && let Err(error) = self.check_known_variable(found.world, &parameter.name)
+            {
+                faults.push(Fault { item: Item::Parameter(index), error });
+            }
+        }
+        for problem in file.warnings(&faults) {
+            found.add(problem);
         }
     }
 
@@ -67,6 +119,13 @@ impl Validator {
                 }
             });
         }
+    }
+}
+
+/// The bones that a LookAt or a Reach turns must be there.
+pub(super) fn check_chain(found: &mut Findings, bone: &str, length: usize) {
+    if let Err(error) = chain_of(found.world, found.world[found.component].entity, bone, length) {
+        found.warning(Part::Field("bone"), &error);
     }
 }
 

@@ -5,11 +5,12 @@ use super::{Scripts, Validator};
 use crate::assets::clip::{ClipFile, EventKey};
 use crate::base::{Code, Error, ProjectPath, Result, nearest, refuse};
 use crate::components::{
-    Action, ActionTarget, Actions, CharacterController, Collider, Component, EntityProps, RigidBody, Rule, Variable,
-    Variables, When,
+    Action, ActionTarget, Actions, Animator, CharacterController, Collider, Component, EntityProps, RigidBody, Rule,
+    Variable, Variables, When,
 };
 use crate::engine::check_chosen;
 use crate::schema::{Field, Value};
+use crate::systems::animation::{Layer, find_parameter, machines_of};
 use crate::systems::input::Input;
 use crate::world::{EntityKey, Part, World, unknown_variable};
 use rustc_hash::FxHashSet;
@@ -161,6 +162,12 @@ impl RuleChecker<'_> {
         }
     }
 
+    /// The Animator of a target, if that is known before the game runs.
+    fn animator(&self, target: &ActionTarget) -> Result<Option<&Animator>> {
+        self.component(target, "Animator")?;
+        Ok(self.entity(target)?.and_then(|entity| self.world.components_of(entity).next()).map(|(_, it)| it))
+    }
+
     fn check_start(&self, rule: &Rule) -> Result {
         match &rule.when {
             When::TriggerEntered { .. } | When::TriggerLeft { .. } => self.check_collider(true)?,
@@ -255,7 +262,16 @@ impl RuleChecker<'_> {
             Action::Teleport { target, to, .. } => is_there(target).and(is_there(to)),
             Action::GoTo { target, to, .. } => self.component(target, "NavAgent").and(is_there(to)),
             Action::StopWalking { target } => self.component(target, "NavAgent"),
-            Action::PlayClip { target, .. } => self.component(target, "Animator"),
+            Action::PlayClip { target, layer, .. } => {
+                self.animator(target)?.map_or(Ok(()), |animator| Layer::find(animator, layer).map(drop))
+            }
+            Action::SetParameter { target, parameter, value } => {
+                let Some(animator) = self.animator(target)? else { return check_chosen(parameter, "parameter") };
+                match find_parameter(&machines_of(&self.validator.assets, animator), parameter)? {
+                    Some(parameter) if !is_placeholder(value) => parameter.accept_from_outside(value).map(drop),
+                    _ => Ok(()),
+                }
+            }
             Action::PlaySound { sound, bus, .. } => {
                 check_chosen(sound, "sound").and(self.validator.project.settings.check_bus(bus))
             }

@@ -1,5 +1,6 @@
 //! The rules that one entity must follow.
 
+use super::clips::check_chain;
 use super::contacts::TriggerFacts;
 use super::rules::faults_of_variables;
 use crate::assets::{AssetProblem, Assets};
@@ -100,6 +101,8 @@ impl Validator {
                 }
                 Component::Animator(animator) => self.check_animator(found, animator, scripts),
                 Component::NavAgent(agent) => super::navigation::check_agent(found, agent),
+                Component::LookAt(look) => check_chain(found, &look.bone, look.chain as usize),
+                Component::Reach(reach) => check_chain(found, &reach.bone, 3),
                 _ if data.is_physical() => self.check_physics(found),
                 _ => {}
             }

@@ -218,12 +218,22 @@ variants! {
         PlayClip {
             /// The entity whose Animator plays the clip.
             target: ActionTarget = ActionTarget::This;
-            /// The clip to play.
+            /// The clip to play, or the state to go to if there is a state machine.
             clip: String = String::new();
             /// Starts the clip again when it ends.
             looping: bool = false;
             /// How long to cross-fade from the clip before, in seconds.
             fade: f64 = 0.0, at_least(0.0);
+            /// The Animator's layer to play it on. If this is empty, the whole body plays it.
+            layer: String = String::new();
+        },
+        SetParameter {
+            /// The entity whose Animator has the state machine.
+            target: ActionTarget = ActionTarget::This;
+            /// The name of the parameter.
+            parameter: String = String::new();
+            /// The new value. True fires a trigger. The text {name} stands for a variable.
+            value: Value = Value::Bool(true);
         },
         PlaySound {
             /// The file to play. It plays to its end, whatever becomes of the entity.

@@ -4,6 +4,7 @@ mod actions;
 mod animation;
 mod audio;
 mod blocks;
+mod comparison;
 mod declare;
 mod entity;
 mod lines;
@@ -20,6 +21,7 @@ pub use actions::*;
 pub use animation::*;
 pub use audio::*;
 pub use blocks::*;
+pub(crate) use comparison::quoted;
 pub use entity::*;
 pub use lines::*;
 pub use navigation::*;
@@ -39,7 +41,7 @@ pub const DEFAULT_LAYER: &str = "Default";
 // In the order of Add component and of the reference. Every component takes the room of the largest kind, so a kind
 // that is much larger than the rest is `in Box`.
 component_enum! {
-    Mesh, Block, Model, ModelPart, Animator, Camera, ScreenEffect, Environment in Box, Interior, Light,
+    Mesh, Block, Model, ModelPart, Animator in Box, LookAt, Reach, Camera, ScreenEffect, Environment in Box, Interior, Light,
     RigidBody, Collider, CharacterController, Joint,
     NavMesh, NavAgent, NavObstacle, NavLink,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,

@@ -97,6 +97,7 @@ impl Engine {
             self.ensure_step(Step::Animation);
             self.writing_as(|| Writer::Tween(None), || self.run_field_tweens());
         }
+        self.run_system(&self.systems.constraints, Some(Step::Animation));
         self.run_system(&self.systems.particles, Some(Step::Animation));
 
         self.begin_step(Step::LateUpdate);

@@ -1,12 +1,13 @@
 //! The systems of one run.
 
 use super::Clock;
+use super::dispatch::machines::MachineCauses;
 use super::luau::ScriptTween;
 use super::rules::FieldTween;
 use crate::assets::Assets;
 use crate::draw::{DrawList, Gatherer, Interpolated};
 use crate::files::{RenderSettings, Settings};
-use crate::systems::animation::Animation;
+use crate::systems::animation::{Animation, Constraints};
 use crate::systems::debug::DebugShapes;
 use crate::systems::input::Input;
 use crate::systems::navigation::{Agents, Surfaces};
@@ -33,6 +34,8 @@ pub(super) struct Systems {
     pub physics: RefCell<Physics>,
     pub contacts: RefCell<Contacts<Cause>>,
     pub animation: RefCell<Animation>,
+    pub machine_causes: RefCell<MachineCauses>,
+    pub constraints: RefCell<Constraints>,
     pub tweens: RefCell<Tweens<ScriptTween>>,
     pub field_tweens: RefCell<Tweens<FieldTween>>,
     pub particles: RefCell<Emitters>,
@@ -59,6 +62,8 @@ impl Systems {
             physics: RefCell::new(Physics::new(&settings.physics, assets.clone())),
             contacts: RefCell::default(),
             animation: RefCell::default(),
+            machine_causes: RefCell::default(),
+            constraints: RefCell::default(),
             tweens: RefCell::default(),
             field_tweens: RefCell::default(),
             particles: RefCell::default(),

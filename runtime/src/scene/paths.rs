@@ -39,7 +39,7 @@ pub fn rewrite_ron(path: &str, text: &str, rewrite: Rewrite) -> String {
             rewrite_value(&Material::kind(), file, rewrite);
         } else if AssetKind::of(path) == Some(AssetKind::Clip) {
             rewrite_clip(file, rewrite);
-        } else {
+        } else if AssetKind::of(path) != Some(AssetKind::Machine) {
             rewrite_written_scene(file, rewrite);
         }
     })

@@ -45,6 +45,8 @@ asset_kinds! {
     Material: ["material.ron"],
     Shader: ["wgsl"],
     Clip: ["clip.ron"],
+    /// A state machine.
+    Machine: ["machine.ron"],
     Picture: ["png", "jpg", "jpeg", "webp", "tga", "ktx2", "hdr", "exr"],
     Script: ["luau"],
     Sound: ["wav", "ogg", "mp3", "flac"],

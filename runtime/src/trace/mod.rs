@@ -181,6 +181,8 @@ pub enum Verb {
     Wait,
     /// A NavAgent was given a goal.
     SendAgent,
+    /// A parameter or the state of a state machine was set. The subject is the label of that in words.
+    SteerMachine,
     Reload,
 }
 

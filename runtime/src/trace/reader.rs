@@ -162,6 +162,7 @@ impl Names {
             Verb::Create => format!("Scene.create({file:?})"),
             Verb::ChangeScene => format!("Scene.change({file:?})"),
             Verb::Reload => format!("{file} was reloaded"),
+            Verb::SteerMachine => file.to_owned(),
             Verb::Quit => "Scene.quit()".to_owned(),
             Verb::StartTask => format!("a task of {name} was started"),
             Verb::Wait => "its wait was over".to_owned(),

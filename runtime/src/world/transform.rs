@@ -43,6 +43,10 @@ impl Transform {
         self.position
     }
 
+    pub(crate) fn rotation(&self) -> Quat {
+        self.rotation
+    }
+
     pub fn scale(&self) -> Vec3 {
         self.scale
     }
@@ -166,7 +170,7 @@ impl World {
         }
     }
 
-    pub(super) fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
+    pub(crate) fn set_rotation(&mut self, key: EntityKey, rotation: Quat) {
         let transform = &mut self.transforms[key];
         if transform.rotation != rotation {
             transform.rotation = rotation;

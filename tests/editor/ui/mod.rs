@@ -29,6 +29,7 @@ mod scene_view;
 mod script_help;
 mod scripts;
 mod start;
+mod states;
 mod timeline;
 
 use super::path;

@@ -24,6 +24,13 @@ pub fn from_right(ui: &mut Ui, rect: Rect) -> Ui {
     row_within(ui, rect, Layout::right_to_left(Align::Center))
 }
 
+/// A column of widgets in one part of a panel.
+pub fn pane(ui: &mut Ui, rect: Rect, name: &str) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(Layout::top_down(Align::Min)));
+    child.shrink_clip_rect(rect);
+    child
+}
+
 /// Allocates a toolbar at the top of a panel, and returns the rectangle for its controls.
 pub fn toolbar(ui: &mut Ui) -> Rect {
     ui.spacing_mut().item_spacing.y = 0.0;

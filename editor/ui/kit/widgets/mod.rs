@@ -8,7 +8,9 @@ mod text;
 
 pub use buttons::{Look, button, checkbox, icon_button, link, unlabelled_checkbox};
 pub use inputs::{focus_and_select, focus_and_select_part, search_box, text_box, text_field};
-pub use layout::{FoldingSection, Section, divider, folding_section, from_left, from_right, padded, section, toolbar};
+pub use layout::{
+    FoldingSection, Section, divider, folding_section, from_left, from_right, padded, pane, section, toolbar,
+};
 pub use rows::{disclosure_arrow, item, linked_item, menu_item, row, rows};
 pub use text::{callout, chip, empty_state, paint_icon, paint_text, prose, subdued, text_width};
 

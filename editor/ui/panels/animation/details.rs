@@ -4,7 +4,7 @@ use super::Scope;
 use super::menus::{EASES, ease_label, selected_eases, set_ease};
 use super::rows::{target_label, track_label};
 use crate::base::replaced;
-use crate::documents::clip::{ClipEdits, KeyRef, Lane};
+use crate::documents::clip::{ClipEdits, KeyRef, Lane, tidy_time};
 use crate::documents::{Action, Gesture};
 use crate::ui::kit::form::{FieldAction, Form, labelled_row};
 use crate::ui::kit::format::count;
@@ -15,6 +15,7 @@ use crate::ui::shared::rules::RuleEditor;
 use cuelight_runtime::assets::clip::{Clip, Key};
 use cuelight_runtime::components;
 use cuelight_runtime::schema::{EntityRef, Field, FieldType, Record, Value};
+use cuelight_runtime::systems::animation::Clips;
 use eframe::egui::{ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -62,9 +63,34 @@ fn clip(ui: &mut Ui, scope: &mut Scope) {
             scope.edit(action(&format!("Set clip {}", field.name)), move |editor| editor.clip.put(&field.name, new));
         }
     }
+    model_clip(ui, scope);
     let text =
         "Double-click a row to add a key. Drag a box to select keys, and drag the bars beside them to stretch them.";
     widgets::callout(ui, Icon::Info, theme::SUBDUED, text);
+}
+
+/// The row that ties the file to a clip of the model, if the entity has any.
+fn model_clip(ui: &mut Ui, scope: &mut Scope) {
+    let Scope { work, world, open, clip, .. } = *scope;
+    let clips = Clips::of(world, work.assets(), open.owner, &open.animator);
+    if clips.model.is_none() && clip.model_clip.is_empty() {
+        return;
+    }
+    let (label, rect) = labelled_row(ui, "Model clip", "Clip Model clip", 0);
+    label.on_hover_text("Whenever this clip of the model plays, the file's event keys and tracks go along");
+    let current = if clip.model_clip.is_empty() { "None" } else { &clip.model_clip };
+    let names = || clips.model_names().into_iter().map(|name| Choice::new(name.clone(), name));
+    let choices = || [Choice::new(String::new(), "None")].into_iter().chain(names());
+    if let Some(name) =
+        picker(&mut widgets::from_left(ui, rect), "Clip Model clip", Some(current), rect.width(), choices)
+    {
+        let found = if name.is_empty() { None } else { clips.find(&name).ok().flatten() };
+        let length = found.map_or(0.0, |clip| tidy_time(clip.length()));
+        scope.edit("Set model clip", move |editor| {
+            editor.clip.model_clip = name;
+            editor.clip.length = length;
+        });
+    }
 }
 
 fn keys(ui: &mut Ui, scope: &mut Scope, first: KeyRef) {

@@ -13,8 +13,9 @@ mod toolbar;
 use crate::documents::Action;
 use crate::documents::clip::{ClipEdits, KeySelection, tidy_time};
 use crate::ui::commands::{Command, EditCommand, FileCommand, Queue, ViewCommand};
+use crate::ui::kit::focus::PanelFocus;
 use crate::ui::kit::theme::{self, ROW};
-use crate::ui::kit::widgets::{self, Look};
+use crate::ui::kit::widgets::{self, Look, pane};
 use crate::workspace::{ClipEditor, ClipSession, OpenClip, Workspace};
 use cuelight_runtime::assets::clip::Clip;
 use cuelight_runtime::base::ProjectPath;
@@ -22,7 +23,7 @@ use cuelight_runtime::world::World;
 use curves::CurveView;
 use dragging::Dragging;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{self, Align, Key, Layout, Modifiers, Order, Rect, Sense, Ui, UiBuilder, vec2};
+use eframe::egui::{self, Key, Modifiers, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use rows::TrackList;
 use ruler::{Snap, TimeView};
@@ -43,9 +44,7 @@ pub struct AnimationPanel {
     curve_view: CurveView,
     list: TrackList,
     dragging: Dragging,
-    /// Whether the last click was in the panel, so that the editing keys mean its keys.
-    is_focused: bool,
-    drawn_in_pass: u64,
+    focus: PanelFocus,
 }
 
 /// What the panel's parts work from in one frame.
@@ -75,7 +74,7 @@ impl Scope<'_> {
 
 impl AnimationPanel {
     pub fn ui(&mut self, ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
-        self.follow_focus(ui);
+        self.focus.follow(ui);
         let session = work.clips();
         let Some(open) = session.open() else {
             self.is_playing = false;
@@ -86,8 +85,7 @@ impl AnimationPanel {
                 shown_clip: open.file.path().to_owned(),
                 shows_curves: self.shows_curves,
                 snap: self.snap,
-                is_focused: self.is_focused,
-                drawn_in_pass: self.drawn_in_pass,
+                focus: self.focus,
                 time_view: TimeView::fitting(open.file.length),
                 ..Self::default()
             };
@@ -141,7 +139,7 @@ impl AnimationPanel {
     /// Moves the playhead round the clip while it plays.
     fn play(&mut self, ui: &Ui, scope: &mut Scope) {
         self.is_playing &= scope.session.is_previewing() && scope.open.file.length > 0.0;
-        if self.has_keyboard(ui.ctx()) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space)) {
+        if self.focus.has_keyboard(ui.ctx()) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space)) {
             self.toggle_playing(scope);
         } else if self.is_playing {
             let elapsed = f64::from(ui.input(|input| input.stable_dt.min(0.25)));
@@ -154,24 +152,9 @@ impl AnimationPanel {
         scope.scrub(self.snap.apply(scope.session.time()));
     }
 
-    fn follow_focus(&mut self, ui: &Ui) {
-        self.drawn_in_pass = ui.ctx().cumulative_pass_nr();
-        if ui.input(|input| input.pointer.any_pressed())
-            && let Some(pressed) = ui.input(|input| input.pointer.interact_pos())
-            && ui.ctx().layer_id_at(pressed).is_none_or(|layer| layer.order == Order::Background)
-        {
-            self.is_focused = ui.max_rect().contains(pressed);
-        }
-    }
-
-    fn has_keyboard(&self, ctx: &egui::Context) -> bool {
-        let is_shown = ctx.cumulative_pass_nr() <= self.drawn_in_pass + 1;
-        self.is_focused && is_shown && !ctx.text_edit_focused()
-    }
-
     /// While the panel has the focus, the usual editing commands mean its keys. Returns whether this was one of them.
     pub fn take_command(&mut self, ctx: &egui::Context, work: &mut Workspace, command: &Command) -> bool {
-        if !self.has_keyboard(ctx) {
+        if !self.focus.has_keyboard(ctx) {
             return false;
         }
         let Some(open) = work.clips().open() else { return false };
@@ -213,12 +196,6 @@ fn copy_keys(ctx: &egui::Context, work: &Workspace) {
     {
         ctx.copy_text(open.file.clip.copy(&work.clips().keys).to_ron(""));
     }
-}
-
-fn pane(ui: &mut Ui, rect: Rect, name: &str) -> Ui {
-    let mut child = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(Layout::top_down(Align::Min)));
-    child.shrink_clip_rect(rect);
-    child
 }
 
 /// A time as the panel shows it.

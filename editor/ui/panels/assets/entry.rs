@@ -51,6 +51,7 @@ impl Entry {
             Some(AssetKind::Scene) => FileCommand::OpenScene(path.into()).into(),
             Some(AssetKind::Script) => FileCommand::OpenSource(path.into(), None).into(),
             Some(AssetKind::Clip) => FileCommand::OpenClip(path).into(),
+            Some(AssetKind::Machine) => FileCommand::OpenMachine(path).into(),
             Some(AssetKind::Model) => FileCommand::PlaceAsset(path).into(),
             _ => FileCommand::OpenExternally(path).into(),
         }
@@ -61,7 +62,9 @@ impl Entry {
         let path = || self.path.clone();
         let mut uses = match self.kind {
             Some(AssetKind::Scene) => group![self.open_command(), PlaceAsset(path())],
-            Some(AssetKind::Script | AssetKind::Clip | AssetKind::Model) => group![self.open_command()],
+            Some(AssetKind::Script | AssetKind::Clip | AssetKind::Machine | AssetKind::Model) => {
+                group![self.open_command()]
+            }
             _ => Vec::new(),
         };
         uses.extend(group![OpenExternally(path()), CopyPath(path())]);

@@ -8,9 +8,8 @@ use crate::ui::kit::widgets::{Look, common_value};
 use crate::ui::kit::{icons, widgets};
 use crate::ui::shared::forms::project_form;
 use crate::workspace::Workspace;
-use cuelight_runtime::components::{Animator, Component, ComponentInfo, Parameters};
+use cuelight_runtime::components::{Component, ComponentInfo, Parameters};
 use cuelight_runtime::schema::{Field, Id, Kind, Value};
-use cuelight_runtime::systems::animation::Clips;
 use cuelight_runtime::world::EntityKey;
 use eframe::egui::{Popup, Ui};
 use lucide_icons::Icon;
@@ -33,6 +32,12 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
     for field in fields.iter().filter(|field| is_editable(primary.data, field)) {
         if field.name == Parameters::FIELD && Parameters::of(primary.data).is_some() {
             super::parameters::of_component(ui, inspector, component, field);
+            continue;
+        }
+        if let Component::Animator(animator) = primary.data
+            && field.name == "parameters"
+        {
+            super::animator::parameters(ui, inspector, component, animator, field);
             continue;
         }
         let mut field = field.clone();
@@ -111,18 +116,13 @@ pub(super) fn is_editable(component: &Component, field: &Field) -> bool {
     !matches!(component, Component::ModelPart(_)) || field.name == "weights"
 }
 
-/// The choices for a field that names one of the project's layers or buses, or one of the entity's clips.
+/// The choices for a field that names one of the project's layers or buses, or a clip, a state or a bone of the entity.
 fn project_choices(work: &Workspace, entity: EntityKey, field: &Field) -> Option<Kind> {
     if let Some(list) = field.names_from {
         let choice = Kind::Choice(work.project().settings.names_in(list).into_iter().map(str::to_owned).collect());
         return Some(if matches!(field.kind, Kind::List(_)) { Kind::List(Box::new(choice)) } else { choice });
     }
-    if field.name != "clip" {
-        return None;
-    }
-    let (_, animator) = work.world().components_of::<Animator>(entity).next()?;
-    let clips = Clips::of(work.world(), work.assets(), entity, animator);
-    Some(Kind::Choice(clips.all().map(|clip| clip.name().to_owned()).collect()))
+    super::animator::choices(work, entity, field)
 }
 
 /// A heading for each component in the scene's file whose kind this release does not know, so that it can be removed.

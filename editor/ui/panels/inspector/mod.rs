@@ -2,6 +2,7 @@
 
 mod actions;
 mod add_component;
+mod animator;
 mod asset;
 mod component;
 mod component_menu;

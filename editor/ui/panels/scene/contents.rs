@@ -13,7 +13,10 @@ use cuelight_runtime::components::{Animator, Component, ModelPart, Particles};
 use cuelight_runtime::draw::{DrawList, Gatherer, Presentation};
 use cuelight_runtime::glam::{Affine3A, Vec3};
 use cuelight_runtime::schema::Id;
-use cuelight_runtime::systems::animation::{Binding, Clips, ModelPose, Playhead, Start, Transforms, find_target};
+use cuelight_runtime::systems::animation::{
+    Binding, Clips, Layer, ModelPose, Motion, Playhead, Start, Transforms, find_parameter, find_target, machines_of,
+    parameter_value,
+};
 use cuelight_runtime::systems::particles::{Emission, Emitters};
 use cuelight_runtime::world::{Bookmark, ComponentKey, EntityKey, World};
 use eframe::egui::Pos2;
@@ -47,6 +50,8 @@ struct Inputs {
     /// The revisions of the world and of the assets.
     revisions: [u64; 2],
     preview_time: Option<f64>,
+    /// The Animation panel's playhead, while it previews.
+    clip_time: Option<f64>,
     hidden: FxHashSet<Id>,
 }
 
@@ -112,15 +117,21 @@ fn animated_poses(
     let gives_pose = |animator: &Animator| preview_time.is_some() || animator.time > 0.0;
     for (key, animator) in world.every::<Animator>().into_iter().filter(|(_, animator)| gives_pose(animator)) {
         let owner = world[key].entity;
-        let Ok(Some(clip)) = Clips::of(world, assets, owner, animator).find(&animator.clip) else { continue };
-        let mut playhead = Playhead { playing: true, looping: true, ..Playhead::of(animator) };
+        let layer = Layer::of(animator, 0);
+        let clips = Clips::of(world, assets, owner, animator);
+        let Ok(Some(motion)) = Motion::find(&clips, assets, &layer, true, layer.wanted()) else { continue };
+        let machines = machines_of(assets, animator);
+        let number = |name: &str| parameter_value(animator, find_parameter(&machines, name).ok()??).as_number();
+        let weights = motion.weights(|name| number(name).unwrap_or(0.0));
+        let mut playhead = Playhead { playing: true, looping: true, ..layer.playhead };
         if let Some(seconds) = preview_time {
-            playhead.advance(clip.length(), seconds);
+            playhead.advance(motion.length(), seconds * motion.rate(&weights));
         }
-        if let Some(pose) = ModelPose::of(&clip, playhead.time) {
+        if let Some(pose) = ModelPose::of_motion(&motion, &weights, playhead.time) {
             poses.extend(pose.entities(world, owner).map(|(part, pose)| (part, pose.clone())));
         }
-        if let Some(file) = clip.file()
+        if let [only] = &motion.members[..]
+            && let Some(file) = only.clip.file()
             && preview_time.is_some()
             && Some(owner) != previewed
         {
@@ -128,6 +139,16 @@ fn animated_poses(
         }
     }
     poses
+}
+
+/// The model's pose at the Animation panel's playhead, if the file that is previewed there adds to a clip of the model.
+fn model_clip_poses(work: &Workspace) -> Option<Vec<(EntityKey, NodePose)>> {
+    let open =
+        work.clips().open().filter(|open| work.clips().is_previewing() && !open.file.clip.model_clip.is_empty())?;
+    let clips = Clips::of(work.world(), work.assets(), open.owner, &open.animator);
+    let pose = ModelPose::of(&clips.find(&open.file.clip.model_clip).ok()??, work.clips().time())?;
+    let parts = pose.entities(work.world(), open.owner).filter(|(part, _)| !open.targets.contains(&Some(*part)));
+    Some(parts.map(|(part, pose)| (part, pose.clone())).collect())
 }
 
 /// Where a clip's file puts the entities that it moves.
@@ -220,7 +241,9 @@ impl Contents {
             self.list.render = render.clone();
             self.revision = next_serial();
         }
-        if revisions == self.inputs.revisions && preview_time == self.inputs.preview_time && is_hidden_same {
+        let clip_time = work.clips().is_previewing().then(|| work.clips().time());
+        let is_same_time = (preview_time, clip_time) == (self.inputs.preview_time, self.inputs.clip_time);
+        if revisions == self.inputs.revisions && is_same_time && is_hidden_same {
             return;
         }
         let emissions = preview_time.map(|time| self.advance_emissions(world, time)).unwrap_or_default();
@@ -228,7 +251,9 @@ impl Contents {
         let poses = if work.mirror().is_none() {
             let previewed =
                 if work.clips().is_previewing() { work.clips().open().map(|open| open.owner) } else { None };
-            animated_poses(world, work.assets(), preview_time, previewed)
+            let mut poses = animated_poses(world, work.assets(), preview_time, previewed);
+            poses.extend(model_clip_poses(work).unwrap_or_default());
+            poses
         } else {
             FxHashMap::default()
         };
@@ -239,7 +264,7 @@ impl Contents {
             self.gatherer = Gatherer::default();
             self.bookmark = Bookmark::default();
         }
-        self.inputs = Inputs { revisions, preview_time, hidden: hidden.clone() };
+        self.inputs = Inputs { revisions, preview_time, clip_time, hidden: hidden.clone() };
         self.posed = posed;
         self.revision = next_serial();
         self.list = self.gatherer.gather(world, work.assets(), &presentation);

@@ -38,6 +38,11 @@ impl Details {
         self
     }
 
+    pub fn show_why_not(&mut self) -> &mut WhyNot {
+        self.page = Page::WhyNot;
+        &mut self.why_not
+    }
+
     pub fn picked(&self) -> Option<SpanId> {
         Some(self.explanation.as_ref()?.span.id)
     }

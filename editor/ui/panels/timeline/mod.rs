@@ -100,6 +100,11 @@ fn color_of(log: &Log, what: SpanKind) -> Color32 {
 }
 
 impl Timeline {
+    /// Asks why an entity's state machine is not in a state.
+    pub fn ask_about_state(&mut self, work: &Workspace, entity: cuelight_runtime::schema::Id, state: String) {
+        self.details.show_why_not().ask_about_state(work, entity, state);
+    }
+
     /// Whether the index has caught up with the log.
     pub fn is_ready(&self, run: &Run) -> bool {
         self.run == run.serial() && self.index.share_read(run.log()) == 1.0

@@ -1,6 +1,7 @@
 //! Asks why an entity did not get a callback, and shows the answer.
 
 use super::Scope;
+use crate::documents::scene::animator_of;
 use crate::play::log::Log;
 use crate::ui::kit::form::labelled_row;
 use crate::ui::kit::picker::{Choice, picker};
@@ -11,6 +12,8 @@ use crate::workspace::Workspace;
 use cuelight_runtime::Callback;
 use cuelight_runtime::engine::why::{Question, Subject};
 use cuelight_runtime::schema::Id;
+use cuelight_runtime::systems::animation::machines_of;
+use cuelight_runtime::world::World;
 use eframe::egui::Ui;
 use lucide_icons::Icon;
 
@@ -19,6 +22,8 @@ use lucide_icons::Icon;
 pub(super) struct WhyNot {
     entity: Option<Id>,
     topic: Option<Topic>,
+    /// A state of the entity's state machine, which is asked about in place of the topic.
+    state: Option<String>,
     /// For a contact: the entity that was expected to touch `entity`.
     other: Option<Id>,
     /// The primary selection when this page was last shown.
@@ -43,6 +48,17 @@ fn entities(log: &Log) -> impl Iterator<Item = Choice<Option<Id>>> {
         .map(|serial| Choice::new(Some(log.id_of(serial)), log.names.path(serial)))
 }
 
+/// The names of the states of an entity's state machines.
+fn states_of(work: &Workspace, world: &World, entity: Option<&Id>) -> Vec<String> {
+    let animator = entity.and_then(|id| animator_of(world, world.by_id(id)?));
+    let machines = animator.map(|(_, animator)| machines_of(work.assets(), animator)).unwrap_or_default();
+    machines.iter().flat_map(|file| &file.machine.states).map(|state| state.name.clone()).collect()
+}
+
+fn state_label(name: &str) -> String {
+    format!("State {name}")
+}
+
 fn picker_row<T, I: Iterator<Item = Choice<T>>>(
     ui: &mut Ui,
     label: &str,
@@ -60,6 +76,13 @@ impl WhyNot {
         self.asked = None;
     }
 
+    pub fn ask_about_state(&mut self, work: &Workspace, entity: Id, state: String) {
+        self.last_selected = work.selection().primary().cloned();
+        self.entity = Some(entity);
+        self.state = Some(state);
+        self.asked = None;
+    }
+
     /// Asks about a newly selected entity, unless the question or its answer is what named it.
     fn follow_selection(&mut self, selected: Option<&Id>) {
         if selected == self.last_selected.as_ref() {
@@ -69,6 +92,7 @@ impl WhyNot {
         if selected.is_some() && selected != self.other.as_ref() && selected != self.followed_link.as_ref() {
             self.entity = selected.cloned();
             self.topic.take_if(|topic| matches!(topic, Topic::Rule(_)));
+            self.state = None;
         }
     }
 
@@ -80,15 +104,25 @@ impl WhyNot {
         ui.add_space(4.0);
         if let Some(chosen) = picker_row(ui, "Entity", "Choose an entity", name_of(&self.entity), || entities(log)) {
             self.entity = chosen;
+            self.state = None;
         }
         // An entity that has been destroyed still has its rules in the scene's document.
         let is_shown = self.entity.as_ref().is_some_and(|id| work.world().by_id(id).is_some());
         let world = if is_shown { work.world() } else { work.scene().world() };
         let topics = || Topic::choices(world, self.entity.as_ref());
         let first_rule = topics().next().and_then(|choice| choice.value).filter(|it| matches!(it, Topic::Rule(_)));
-        let label = self.topic.or(first_rule).map(Topic::label);
-        let chosen = picker_row(ui, "Callback", "Choose a callback", label.as_deref(), topics);
-        self.topic = chosen.flatten().or(self.topic).or(first_rule);
+        let label = self.state.as_deref().map(state_label).or(self.topic.or(first_rule).map(Topic::label));
+        let choices = || {
+            let state = |name: String| Choice::new((None, Some(name.clone())), state_label(&name)).icon(Icon::Workflow);
+            let states = states_of(work, world, self.entity.as_ref()).into_iter().map(state);
+            states.chain(topics().map(|choice| choice.map(|topic| (topic, None))))
+        };
+        let chosen = picker_row(ui, "Callback", "Choose a callback", label.as_deref(), choices);
+        if let Some((topic, state)) = chosen {
+            self.topic = topic;
+            self.state = state;
+        }
+        self.topic = self.topic.or(first_rule).filter(|_| self.state.is_none());
         let others = || [Choice::new(None, "Anything")].into_iter().chain(entities(log));
         if matches!(self.topic, Some(Topic::Callback(callback)) if callback.is_contact())
             && let Some(chosen) = picker_row(ui, "With", "Anything", name_of(&self.other), others)
@@ -100,12 +134,14 @@ impl WhyNot {
     /// `None` until an entity and a callback have been chosen.
     fn question(&self, work: &Workspace, log: &Log) -> Option<Question> {
         let subject = |id: &Option<Id>| serial_of(work, log, id.as_ref()).map(Subject::Serial);
-        let (callback, rule) = match self.topic? {
-            Topic::Callback(callback) => (callback, None),
-            Topic::Rule(index) => (Callback::Start, Some(index)),
+        let (callback, rule) = match self.topic {
+            _ if self.state.is_some() => (Callback::Start, None),
+            Some(Topic::Callback(callback)) => (callback, None),
+            Some(Topic::Rule(index)) => (Callback::Start, Some(index)),
+            None => return None,
         };
         let other = if callback.is_contact() { subject(&self.other) } else { None };
-        Some(Question { entity: subject(&self.entity)?, callback, other, rule })
+        Some(Question { entity: subject(&self.entity)?, callback, other, rule, state: self.state.clone() })
     }
 }
 
@@ -115,7 +151,7 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope) {
     why_not.follow_selection(work.selection().primary());
     why_not.form(ui, work, log);
     let Some(question) = why_not.question(work, log) else {
-        let text = "Choose an entity and the callback or the rule that you expected to run.";
+        let text = "Choose an entity and the callback, the rule or the state that you expected.";
         return widgets::callout(ui, Icon::Info, theme::SUBDUED, text);
     };
     if why_not.asked.as_ref() != Some(&question) {

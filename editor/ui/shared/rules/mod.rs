@@ -6,6 +6,8 @@ mod rows;
 mod targets;
 pub mod variables;
 
+pub use rows::COMPARISONS;
+
 use crate::ui::commands::Queue;
 use crate::ui::kit::format::{count, sentence_case};
 use crate::ui::kit::picker::{self, Choice, picker};

@@ -8,7 +8,7 @@ use crate::ui::kit::widgets::{self, Look, from_left};
 use cuelight_runtime::base::Control;
 use cuelight_runtime::components::{Action, ActionTarget, Actions, Component, NavAgent, Script, Variable, When};
 use cuelight_runtime::schema::Value;
-use cuelight_runtime::systems::animation::Clips;
+use cuelight_runtime::systems::animation::{Clips, machines_of};
 use cuelight_runtime::world::{EntityKey, World};
 use eframe::egui::{Rect, Ui, vec2};
 use lucide_icons::Icon;
@@ -93,12 +93,20 @@ impl RuleEditor<'_> {
                 names.extend(world.all().flat_map(|key| world[key].groups()).cloned().chain(["player".to_owned()]))
             }
             "name" => names.extend(world.all().map(|key| world[key].name.to_string())),
-            "clip" => {
+            "clip" | "layer" | "parameter" => {
                 if let Some(entity) = entity
                     && let Some((_, animator)) = animator_of(world, entity)
                 {
-                    let clips = Clips::of(world, self.work.assets(), entity, animator);
-                    names.extend(clips.all().map(|clip| clip.name().to_owned()));
+                    let machines = machines_of(self.work.assets(), animator);
+                    let machines = machines.iter().map(|file| &file.machine);
+                    match field {
+                        "layer" => names.extend(animator.layers.iter().map(|layer| layer.name.clone())),
+                        "parameter" => names.extend(machines.flat_map(|it| &it.parameters).map(|it| it.name.clone())),
+                        _ => {
+                            names.extend(machines.flat_map(|it| &it.states).map(|state| state.name.clone()));
+                            names.extend(Clips::of(world, self.work.assets(), entity, animator).names());
+                        }
+                    }
                 }
             }
             "event" => {

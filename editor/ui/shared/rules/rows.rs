@@ -13,7 +13,7 @@ use cuelight_runtime::components::{ActionTarget, Comparison, Condition};
 use cuelight_runtime::schema::{AssetKind, Field, FieldType, Fields, Kind, Value, Variant, lookup, store};
 use eframe::egui::{Rect, Ui};
 
-const COMPARISONS: [(Comparison, &str, &str); 6] = [
+pub const COMPARISONS: [(Comparison, &str, &str); 6] = [
     (Comparison::AtLeast, "≥", "at least"),
     (Comparison::AtMost, "≤", "at most"),
     (Comparison::Equal, "=", "equal to"),
@@ -55,10 +55,11 @@ impl RuleEditor<'_> {
                     self.target_rows(ui, owner, &sentence_case(name), &field.tooltip, &mut target);
                     store(values, name, Some(target.to_value()));
                 }
-                name @ ("group" | "input" | "event" | "clip" | "method") => {
+                name @ ("group" | "input" | "event" | "clip" | "layer" | "parameter" | "method") => {
                     let (rect, label) = field_row(ui, owner, &sentence_case(name), &field.tooltip);
                     let hint = match name {
                         "group" => "Anyone",
+                        "layer" => "Whole body",
                         "clip" if !has("fade") => "Any clip",
                         _ => "",
                     };

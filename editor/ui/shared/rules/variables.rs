@@ -24,7 +24,7 @@ fn guess_value(typed: &str) -> Value {
 }
 
 /// The widget for a number, a boolean or a text. `like` is a value of the kind that is wanted, if that is known.
-pub(super) fn value_box(ui: &mut Ui, name: &str, value: &Value, like: Option<&Value>) -> Option<Value> {
+pub fn value_box(ui: &mut Ui, name: &str, value: &Value, like: Option<&Value>) -> Option<Value> {
     if let (&Value::Bool(is_on), Some(Value::Bool(_))) = (value, like) {
         let checkbox = widgets::checkbox(ui, Some(is_on), &is_on.to_string()).accessible_name(name);
         return checkbox.clicked().then_some(Value::Bool(!is_on));

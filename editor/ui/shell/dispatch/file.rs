@@ -50,6 +50,10 @@ pub(super) fn perform(project: &mut ProjectContext, command: FileCommand) {
                 project.layout.show(Tab::Animation);
             }
         }
+        FileCommand::OpenMachine(path) => {
+            project.panels.states.open(work, &path);
+            project.layout.show(Tab::States);
+        }
         FileCommand::CopyPath(path) => project.ctx.copy_text(path.into()),
         FileCommand::MoveAsset(path) => project.ask_for_path(Purpose::Move, path.into()),
         FileCommand::DeleteAsset(path) => *project.dialog = Some(Dialog::Delete(DeleteDialog::new(work, path))),

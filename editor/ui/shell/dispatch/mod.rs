@@ -41,7 +41,8 @@ impl ProjectContext<'_> {
 impl Editor {
     pub(super) fn perform(&mut self, ctx: &egui::Context, command: Command) {
         if let Some(work) = &mut self.workspace
-            && self.panels.animation.take_command(ctx, work, &command)
+            && (self.panels.animation.take_command(ctx, work, &command)
+                || self.panels.states.take_command(ctx, work, &command))
         {
             return;
         }

@@ -36,6 +36,12 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
                 run.return_to_present();
             }
         }
+        RunCommand::WhyNotState => {
+            if let Some((entity, state)) = project.panels.states.selected_state(work) {
+                project.panels.timeline.ask_about_state(work, entity, state);
+                project.layout.show(Tab::Timeline);
+            }
+        }
         RunCommand::OpenRecording => {
             project.ask_for_path_beside_project(Purpose::OpenRecording, &format!(".{EXTENSION}"));
         }

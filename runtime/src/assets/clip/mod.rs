@@ -102,6 +102,8 @@ record! {
         name: String = String::new();
         /// The length in seconds. With 0, the clip ends at its last key.
         length: f64 = 0.0, range(0.0, MAX_TIME);
+        /// A clip of the Animator's model or libraries. Whenever it plays, this file's event keys and tracks go along.
+        model_clip: String = String::new();
         /// One for each animated field.
         tracks: Vec<Track> = Vec::new();
         /// The event keys, in order of time.
@@ -136,7 +138,8 @@ impl Clip {
     /// The text of the clip's file, with one key a line. The comments in `old`, its previous text, are kept at the top.
     pub fn to_ron(&self, old: &str) -> String {
         let text = Writer::default().file("Clip", |out| {
-            let head = Self { name: self.name.clone(), length: self.length, ..Self::default() };
+            let model_clip = self.model_clip.clone();
+            let head = Self { name: self.name.clone(), length: self.length, model_clip, ..Self::default() };
             out.fields(Self::schema(), &head.values(), false);
             out.list("tracks", &self.tracks, |out, track| {
                 out.block("(", "),", |out| out.fields(Track::schema(), &track.values(), false));

@@ -1,5 +1,6 @@
 //! Advances the clips, and does what they ask that may run a script.
 
+use super::machines;
 use crate::assets::clip::ClipFile;
 use crate::base::{Error, Problem, Result};
 use crate::components::{Animator, ComponentType};
@@ -8,25 +9,38 @@ use crate::engine::luau::convert::{to_field, to_lua};
 use crate::engine::luau::emit_signal;
 use crate::engine::scripts::Scripts;
 use crate::schema::{EntityRef, Field, Kind, Record, Value};
-use crate::systems::animation::{FieldPlace, FieldWrite, Notice, NoticeKind, find_target};
+use crate::systems::animation::{CharacterMove, Context, FieldPlace, FieldWrite, Notice, NoticeKind, find_target};
+use crate::systems::physics::MoveTime;
 use crate::trace::NoteKind;
-use crate::world::{ComponentKey, EntityKey, World};
+use crate::world::{ComponentKey, EntityKey, Part, World};
 use rustc_hash::FxHashMap;
 
 pub fn deliver(engine: &Engine) {
     let properties = |_: &World, script, name: &str| property(&engine.scripts, script, name);
     let tick = engine.tick();
-    let outcome = engine.systems.animation.borrow_mut().advance(
-        &mut engine.world.borrow_mut(),
-        &engine.assets,
-        &tick,
-        &properties,
-    );
+    let watched = engine.log.watch.borrow().as_ref().and_then(|watch| watch.watched_state(&engine.world()));
+    let physics = engine.systems.physics.borrow();
+    let context = Context {
+        assets: &engine.assets,
+        assets_revision: engine.assets.revision(),
+        properties: &properties,
+        physics: &physics,
+        gravity: engine.project.settings.physics.gravity,
+        delta: tick.delta,
+        watched: watched.as_ref().map(|(entity, state)| (*entity, state.as_str())),
+    };
+    let outcome = engine.systems.animation.borrow_mut().advance(&mut engine.world.borrow_mut(), &tick, &context);
+    drop(physics);
+    engine.witness(|watch, game| watch.note_machines(game, &outcome));
     for problem in outcome.problems {
         engine.report(problem);
     }
-    for notice in outcome.notices.iter().filter(|notice| notice.kind == NoticeKind::Started) {
+    move_characters(engine, &outcome.moves, tick.delta);
+    for notice in outcome.notices.iter().filter(|notice| matches!(notice.kind, NoticeKind::Started)) {
         log_notice(engine, notice, "started");
+    }
+    for change in &outcome.changes {
+        machines::announce(engine, change);
     }
     for write in &outcome.writes {
         write_field(engine, write);
@@ -37,14 +51,14 @@ pub fn deliver(engine: &Engine) {
         if engine.world().is_component_destroyed(notice.animator) {
             continue;
         }
-        match (notice.kind, notice.clip.file()) {
-            (NoticeKind::Event(index), Some(file)) => run_event(engine, notice.animator, file, index),
-            (NoticeKind::Ended, _) => {
+        match &notice.kind {
+            NoticeKind::Event(file, index) => run_event(engine, notice.animator, file, *index),
+            NoticeKind::Ended => {
                 log_notice(engine, notice, "ended");
-                ended.entry(engine.world()[notice.animator].entity).or_default().push(notice.clip.name());
-                emit_ended(engine, notice.animator, notice.clip.name());
+                ended.entry(engine.world()[notice.animator].entity).or_default().push(&notice.clip);
+                emit(engine, notice.animator, "ended", &[&notice.clip]);
             }
-            _ => {}
+            NoticeKind::Started => {}
         }
     }
     if !ended.is_empty() {
@@ -64,11 +78,26 @@ fn run_event(engine: &Engine, key: ComponentKey, file: &ClipFile, index: usize) 
     engine.run_actions(key, &format!("event key at {} s of {}", event.time, file.path()), &event.actions);
 }
 
-fn emit_ended(engine: &Engine, animator: ComponentKey, clip: &str) {
-    if let Some(signal) = engine.scripts.control_signal(animator, "ended") {
-        let label = format!("{}.ended", owner_name(engine, animator));
-        let name = to_lua(&engine.scripts.vm, &Kind::Text, &Value::Text(clip.to_owned()));
-        emit_signal(engine, &signal, &label, name.into_iter().collect());
+fn move_characters(engine: &Engine, moves: &[CharacterMove], seconds: f64) {
+    for &CharacterMove { controller, displacement } in moves {
+        engine.sync_physics();
+        let time = MoveTime { dt: seconds, frame: seconds };
+        let mut world = engine.world.borrow_mut();
+        let moved = engine.systems.physics.borrow_mut().move_character(&mut world, controller, displacement, time);
+        let problem = moved.err().map(|error| world.problem_at(controller, Part::Whole, error.code(), &error));
+        drop(world);
+        if let Some(problem) = problem {
+            engine.report(problem.into_warning());
+        }
+    }
+}
+
+/// Emits one of an Animator's signals.
+pub(super) fn emit(engine: &Engine, animator: ComponentKey, name: &str, arguments: &[&str]) {
+    if let Some(signal) = engine.scripts.control_signal(animator, name) {
+        let label = format!("{}.{name}", owner_name(engine, animator));
+        let text = |text: &&str| to_lua(&engine.scripts.vm, &Kind::Text, &Value::Text((*text).to_owned())).ok();
+        emit_signal(engine, &signal, &label, arguments.iter().filter_map(text).collect());
     }
 }
 
@@ -79,7 +108,7 @@ fn owner_name(engine: &Engine, animator: ComponentKey) -> String {
 
 fn log_notice(engine: &Engine, notice: &Notice, what: &str) {
     if engine.recorder().is_on() {
-        let text = format!("{}'s clip `{}` {what}", owner_name(engine, notice.animator), notice.clip.name());
+        let text = format!("{}'s clip `{}` {what}", owner_name(engine, notice.animator), notice.clip);
         engine.log_note(None, NoteKind::Clip(text));
     }
 }

@@ -6,4 +6,5 @@ pub mod clips;
 pub mod contacts;
 pub mod input;
 pub mod joints;
+pub mod machines;
 pub mod pointer;

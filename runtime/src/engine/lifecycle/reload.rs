@@ -29,11 +29,13 @@ impl Engine {
     pub(crate) fn reload(&self, path: &str, text: &str) {
         self.project.files.remember(path, text);
         self.library.borrow_mut().invalidate(path);
-        if AssetKind::of(path) == Some(AssetKind::Clip) && !self.assets.invalidate(path).is_empty() {
+        if let Some(kind @ (AssetKind::Clip | AssetKind::Machine)) = AssetKind::of(path)
+            && !self.assets.invalidate(path).is_empty()
+        {
             self.log.reports.borrow_mut().forget_file(path);
             self.log_note(None, NoteKind::Reload(path.to_owned()));
-            if let Some(problem) = &self.assets.clip(path).problem {
-                self.report(problem.clone().into_warning());
+            for problem in self.assets.problems(kind, path) {
+                self.report(problem.into_warning());
             }
         }
         let Some(class) = self.scripts.classes.borrow().find(path) else { return };

@@ -12,6 +12,7 @@ use crate::engine::Engine;
 use crate::engine::lifecycle::{SpawnOptions, Work};
 use crate::engine::luau::convert::to_lua;
 use crate::schema::{Kind, Value};
+use crate::systems::animation::PlayOptions;
 use crate::systems::navigation;
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::{Quat, Vec3};
@@ -102,12 +103,20 @@ impl Engine {
                     self.send_agent(agent, None);
                 }
             }
-            Action::PlayClip { target, clip, looping, fade } => {
+            Action::PlayClip { target, clip, looping, fade, layer } => {
                 for entity in targets(target)? {
                     let key = components::<Animator>(&self.world(), entity, "Animator")?[0];
-                    let mut animation = self.systems.animation.borrow_mut();
-                    animation.play(&mut self.world.borrow_mut(), &self.assets, key, clip, *fade)?;
-                    self.set_field(key, "looping", Value::Bool(*looping))?;
+                    let once = !looping && !layer.is_empty();
+                    self.play_clip(key, layer, clip, PlayOptions { fade: *fade, once, hold: false })?;
+                    if layer.is_empty() {
+                        self.set_field(key, "looping", Value::Bool(*looping))?;
+                    }
+                }
+            }
+            Action::SetParameter { target, parameter, value } => {
+                for entity in targets(target)? {
+                    let key = components::<Animator>(&self.world(), entity, "Animator")?[0];
+                    self.set_parameter(key, parameter, &self.value_for(run, value))?;
                 }
             }
             Action::PlaySound { sound, volume, bus, positional } => {

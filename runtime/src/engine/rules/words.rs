@@ -51,6 +51,9 @@ pub(super) fn describe(world: &World, run: &Run, action: &Action) -> String {
         }
         Action::StopWalking { target } => format!("have {} stop walking", who(target)),
         Action::PlayClip { target, clip, .. } => format!("play {clip} on {}", who(target)),
+        Action::SetParameter { target, parameter, value } => {
+            format!("set the parameter {} to {}", variable(target, parameter), quoted(value))
+        }
         Action::PlaySound { sound, .. } => format!("play {sound}"),
         Action::PlayParticles { target, count } => format!("emit {count} particles from {}", who(target)),
         Action::Wait { seconds } => format!("wait {seconds} s"),

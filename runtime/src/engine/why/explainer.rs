@@ -2,6 +2,7 @@
 
 use super::subject::{Found, times_in_words};
 use super::{Answer, Reason, Watch};
+use crate::assets::Assets;
 use crate::base::{Callback, Result};
 use crate::engine::rules::Rules;
 use crate::engine::scripts::Scripts;
@@ -14,6 +15,7 @@ use crate::world::{EntityKey, World};
 /// The parts of a game that reasons are found in. It runs no script, and changes nothing that a run depends on.
 pub(in crate::engine) struct Explainer<'a> {
     pub(super) world: &'a World,
+    pub(super) assets: &'a Assets,
     pub(super) scripts: &'a Scripts,
     pub(super) rules: &'a Rules,
     pub(super) systems: &'a Systems,
@@ -26,6 +28,7 @@ impl<'a> Explainer<'a> {
     pub fn of(engine: &'a Engine, world: &'a World) -> Self {
         Self {
             world,
+            assets: &engine.assets,
             scripts: &engine.scripts,
             rules: &engine.rules,
             systems: &engine.systems,
@@ -40,6 +43,9 @@ impl<'a> Explainer<'a> {
         let frame = self.clock.frame;
         let (own, other) = watch.subjects(frame)?;
         let other = if callback.is_contact() { other } else { None };
+        if let Some(state) = &watch.question.state {
+            return self.answer_for_state(&watch.state, own, state);
+        }
         if let Some(answer) = watch.answer_for_namesakes(self) {
             return Ok(answer);
         }

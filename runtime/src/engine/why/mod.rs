@@ -5,6 +5,7 @@ mod contacts;
 mod explainer;
 mod joints;
 mod life;
+mod machines;
 mod meetings;
 mod pointer;
 mod rules;
@@ -36,6 +37,8 @@ pub struct Question {
     pub other: Option<Subject>,
     /// Asks about the entity's rule at this index, in place of the callback.
     pub rule: Option<usize>,
+    /// Asks why the entity's state machine has not entered this state, in place of the callback.
+    pub state: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

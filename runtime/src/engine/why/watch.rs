@@ -1,6 +1,7 @@
 //! What is noted during a run because it bears on the question.
 
 use super::joints::JointLoads;
+use super::machines::StateNotes;
 use super::meetings::Meetings;
 use super::rules::RuleNotes;
 use super::subject::{Candidates, Found};
@@ -23,7 +24,7 @@ pub(super) struct Obstacle {
 
 pub(in crate::engine) struct Watch {
     pub(super) question: Question,
-    entity: Candidates,
+    pub(super) entity: Candidates,
     other: Option<Candidates>,
     /// The paths of the entities that have existed, to suggest one if a subject matches none.
     paths: BTreeSet<String>,
@@ -43,6 +44,7 @@ pub(in crate::engine) struct Watch {
     pub(super) blocked: Option<Obstacle>,
     pub(super) loads: JointLoads,
     pub(super) rule: RuleNotes,
+    pub(super) state: StateNotes,
     /// The name of the latest query that found the entity, and its frame.
     pub(super) last_query: Option<(String, u32)>,
 }
@@ -66,6 +68,7 @@ impl Watch {
             blocked: None,
             loads: JointLoads::default(),
             rule: RuleNotes::default(),
+            state: StateNotes::default(),
             last_query: None,
         }
     }

@@ -17,8 +17,9 @@ pub(super) struct HotReload {
 
 /// Whether a file can change how the game looks. A `.bin` file is part of a glTF model.
 fn is_drawn(path: &ProjectPath) -> bool {
-    AssetKind::of(path).is_some_and(|kind| !matches!(kind, AssetKind::Scene | AssetKind::Script | AssetKind::Clip))
-        || has_extension(path, &["bin"])
+    AssetKind::of(path).is_some_and(|kind| {
+        !matches!(kind, AssetKind::Scene | AssetKind::Script | AssetKind::Clip | AssetKind::Machine)
+    }) || has_extension(path, &["bin"])
 }
 
 impl HotReload {

@@ -77,6 +77,7 @@ pub(super) static TASK: Section = Section {
             |c| done(c.wait(wait_of(c)?.unscaled())),
         )
         .wrapped_in("thenYield"),
+        super::animation::WAIT_FOR_CLIP,
     ],
 };
 

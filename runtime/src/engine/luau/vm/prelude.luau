@@ -102,6 +102,18 @@ function Prelude.yieldUntil(isDone: Function): Function
     end
 end
 
+-- Makes `task.waitForClip`. `poll` gives the result, or a table to ask with again in the next frame.
+function Prelude.pollWithTicket(poll: Function): Function
+    return function(subject: any, option: any): any
+        local answer = poll(subject, option)
+        while type(answer) == "table" do
+            coroutine.yield()
+            answer = poll(subject, option, answer)
+        end
+        return answer
+    end
+end
+
 -- Makes `t:waitUntil`: it asks the condition once in each frame.
 function Prelude.pollUntil(waitOneMoreFrame: Function): Function
     return function(test: any, condition: any, seconds: any)
