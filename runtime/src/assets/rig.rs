@@ -31,6 +31,9 @@ impl ModelFile {
 
 /// A bone's name without what exporters add or change: a namespace, Mixamo's prefix, punctuation and letter case.
 fn plain_name(name: &str) -> String {
+    // The loader numbers a name that a file has twice, and another file gives it another number.
+    let is_number = |text: &str| text.strip_suffix(')').is_some_and(|it| it.parse::<usize>().is_ok());
+    let name = name.rsplit_once(" (").filter(|(_, end)| is_number(end)).map_or(name, |(start, _)| start);
     let own = name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
     let own = own.strip_prefix("mixamorig").map_or(&*own, |rest| rest.trim_start_matches(|it: char| it.is_numeric()));
     own.chars().filter(|it| it.is_alphanumeric()).collect()

@@ -97,7 +97,10 @@ impl Engine {
             self.ensure_step(Step::Animation);
             self.writing_as(|| Writer::Tween(None), || self.run_field_tweens());
         }
-        self.run_system(&self.systems.constraints, Some(Step::Animation));
+        if !self.systems.constraints.borrow().is_idle(&self.world()) {
+            self.ensure_step(Step::Animation);
+            self.writing_as(|| Writer::Constraint, || self.run_system(&self.systems.constraints, None));
+        }
         self.run_system(&self.systems.particles, Some(Step::Animation));
 
         self.begin_step(Step::LateUpdate);

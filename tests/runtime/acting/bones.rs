@@ -52,3 +52,11 @@ fn the_end_of_a_limb_can_keep_its_rotation_or_take_the_targets() {
     )
     .passes();
 }
+
+#[test]
+fn who_changed_a_bone_tells_a_look_from_a_clip() {
+    let folder = scene_with(r#"Animator(), LookAt(bone: "Head", target: Entity(["other"]))"#);
+    folder.replace(crate::support::MAIN, r#"name: "Other""#, r#"id: "other", position: (5, 2, 5)"#);
+    let said = folder.cuelight("who game Head rotation --frames 2").succeeds();
+    assert!(said.contains("a LookAt or a Reach") && !said.contains("a clip"), "{said}");
+}

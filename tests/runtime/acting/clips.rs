@@ -19,6 +19,20 @@ fn a_librarys_clip_plays_alike_whatever_its_exporter_named_and_scaled() {
 }
 
 #[test]
+fn a_name_that_both_files_have_twice_is_matched_in_order() {
+    let mut model = Rig::bare("", 1.0);
+    model.gltf.json["nodes"][7]["name"] = "Hips".into();
+    let mut library = Rig::bare("", 1.0).with("kick", 1.0, &[("Leg", Change::Move([0.0; 3], [4.0, 0.0, 0.0]))]);
+    library.gltf.json["nodes"][7]["name"] = "Unused".into();
+    library.gltf.add("nodes", serde_json::json!({"name": "Hips", "translation": [0, -1, 0]}));
+    library.gltf.json["nodes"][1]["children"] = serde_json::json!([2, 8]);
+    library.gltf.json["animations"][0]["channels"][0]["target"]["node"] = 8.into();
+    let body = "local e = Scene.create('E') e:addComponent('Model', { source = 'm.glb' })
+        e:addComponent('Animator', { libraries = { 'l.glb' } }) frames(15) near(e:findByName('Hips (7)').transform.position.x, 1)";
+    Folder::luau(body).with("m.glb", model.gltf.glb()).with("l.glb", library.gltf.glb()).passes();
+}
+
+#[test]
 fn the_bones_of_a_library_that_did_not_match_are_named() {
     let mut tailed = Rig::bare("", 1.0).with("wag", 1.0, &[("Leg", Change::Turn(9.0)), ("Head", Change::Turn(9.0))]);
     tailed.gltf.json["nodes"][7]["name"] = "Tail".into();

@@ -139,6 +139,7 @@ fn icon_of(writer: &Writer) -> Icon {
         Writer::Navigation => Icon::Route,
         Writer::Tween(_) => Icon::Spline,
         Writer::Clip(_) => Icon::Film,
+        Writer::Constraint => Icon::ScanFace,
         Writer::Action(_) => Icon::Zap,
         Writer::LiveEdit => Icon::Pencil,
         Writer::Engine(_) => Icon::Cog,

@@ -34,6 +34,8 @@ pub enum Writer {
     Clip(Option<String>),
     /// An action of a rule or of an event key, in words.
     Action(String),
+    /// A LookAt or a Reach.
+    Constraint,
     LiveEdit,
     /// Any other part of the engine, by the step that it ran in.
     Engine(Step),
@@ -50,6 +52,7 @@ impl fmt::Display for Writer {
             Self::Tween(None) => f.write_str("a tween started by an action"),
             Self::Clip(Some(place)) => write!(f, "a clip ({place})"),
             Self::Clip(None) => f.write_str("a clip"),
+            Self::Constraint => f.write_str("a LookAt or a Reach"),
             Self::LiveEdit => f.write_str("a live edit"),
             Self::Engine(Step::Edit) => f.write_str("a reloaded file"),
             Self::Engine(Step::Input | Step::Pointer) => f.write_str("the player's input"),

@@ -9,17 +9,16 @@ use super::steering::Steering;
 use super::{Clips, Context, Layer, ModelPose, Motion, Outcome, part_at_fault};
 use crate::assets::ModelFile;
 use crate::base::{Code, Error};
-use crate::components::{Animator, ComponentType, Model};
+use crate::components::{Animator, AnimatorLayer, ComponentType, Model};
 use crate::world::{ComponentKey, EntityKey, Part, World};
 use glam::Vec3;
-use smallvec::SmallVec;
 
 /// In metres a second.
 const MAX_FALL_SPEED: f32 = 55.0;
 
 #[derive(Default)]
 pub(super) struct Actor {
-    pub layers: SmallVec<[Playback; 1]>,
+    pub layers: Vec<Playback>,
     /// It is made for the first state machine.
     pub steering: Option<Box<Steering>>,
     setup: Option<Box<Setup>>,
@@ -45,17 +44,17 @@ impl Setup {
     #[inline]
     fn is_current(&self, animator: &Animator, model: &str, context: &Context) -> bool {
         let old = &self.animator;
+        let is_alike = |(a, b): (&AnimatorLayer, &AnimatorLayer)| a.machine == b.machine && a.mask == b.mask;
         self.assets_revision == context.assets_revision
             && self.model == model
-            && (&old.clip_files, &old.libraries, &old.targets)
-                == (&animator.clip_files, &animator.libraries, &animator.targets)
-            && (&old.machine, old.root_motion, &old.root_bone)
-                == (&animator.machine, animator.root_motion, &animator.root_bone)
-            && old
-                .layers
-                .iter()
-                .map(|it| (&it.machine, &it.mask))
-                .eq(animator.layers.iter().map(|it| (&it.machine, &it.mask)))
+            && old.clip_files == animator.clip_files
+            && old.libraries == animator.libraries
+            && old.targets == animator.targets
+            && old.machine == animator.machine
+            && old.root_motion == animator.root_motion
+            && old.root_bone == animator.root_bone
+            && old.layers.len() == animator.layers.len()
+            && (old.layers.is_empty() || old.layers.iter().zip(&animator.layers).all(is_alike))
     }
 }
 
@@ -91,7 +90,9 @@ impl Actor {
             }
             _ => has_changed = self.set_up(world, key, animator, context, outcome),
         }
-        self.release_layers(world, key);
+        if self.layers.len() > 1 {
+            self.release_layers(world, key);
+        }
         if let Some(steering) = &mut self.steering {
             steering.advance(world, key, &mut self.layers, context, outcome);
         }
@@ -184,8 +185,11 @@ impl Actor {
             }
         }
         if let Some(pose) = &mut pose {
-            let posed = pose.nodes.iter().map(Option::is_some).collect();
-            pose.cover(&std::mem::replace(&mut self.posed, posed));
+            // Only a layer or a blend can let go of a node without a fade.
+            if !layers.is_empty() || self.steering.is_some() || !self.posed.is_empty() {
+                let posed = pose.nodes.iter().map(Option::is_some).collect();
+                pose.cover(&std::mem::replace(&mut self.posed, posed));
+            }
             self.skeleton.apply(world, owner, pose);
         }
         if base.has_changed {

@@ -22,7 +22,7 @@ pub struct Member {
 pub struct Motion {
     /// The name of the state, or else of the clip.
     pub name: String,
-    pub members: SmallVec<[Member; 1]>,
+    pub members: Vec<Member>,
     /// For a blend, the names of its parameters. A blend's time is the share of its cycle that has passed, so all its
     /// clips begin and end together.
     axes: Option<[String; 2]>,
@@ -65,7 +65,7 @@ impl Motion {
         if state.blend.is_empty() {
             return Ok(clips.find(&state.clip)?.map(|clip| Self::single(&state.name, Some(clip), state.speed)));
         }
-        let mut members = SmallVec::new();
+        let mut members = Vec::new();
         for point in state.blend.iter().take(MAX_BLEND_CLIPS) {
             if point.clip.is_empty() {
                 refuse!(UnknownClip: "a clip of the blend is not chosen; choose one");
@@ -98,6 +98,11 @@ impl Motion {
     #[inline]
     pub fn length(&self) -> f64 {
         if self.axes.is_some() { 1.0 } else { self.members.first().map_or(0.0, |member| member.clip.length()) }
+    }
+
+    #[inline]
+    pub(super) fn is_blend(&self) -> bool {
+        self.axes.is_some()
     }
 
     pub(super) fn is_reversed(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::channel::Blend;
 use super::fields::DrivenFields;
 use super::layers::LayerMut;
-use super::motion::{Weights, heaviest};
+use super::motion::heaviest;
 use super::parameters::Parameters;
 use super::playing::Playing;
 use super::root::{RootBone, Stride};
@@ -158,17 +158,19 @@ impl Playback {
         }
         let before = self.playhead(&layer);
         let Some(current) = &mut self.current else { return Ok(Stride::default()) };
-        let old_weights: Weights = std::mem::take(&mut current.weights);
         current.playhead = before;
         let elapsed = current.advance(parameters, context.delta);
         let playhead = current.playhead;
         let stride = root.map_or_else(Stride::default, |root| current.stride(root, before.time, elapsed));
-        self.has_changed = current.weights != old_weights || self.previous != Some(playhead) || self.fade.is_some();
+        self.has_changed = current.has_shifted || self.previous != Some(playhead) || self.fade.is_some();
 
         let has_started = has_begun || self.previous.is_some_and(|previous| !previous.playing);
         let is_announced = has_started && layer.machine.is_empty();
+        let has_news = is_announced || current.has_events || !playhead.playing;
         self.note_progress(before, elapsed);
-        self.tell(place, before, elapsed, (has_begun, is_announced), outcome);
+        if has_news {
+            self.tell(place, before, elapsed, (has_begun, is_announced), outcome);
+        }
         if playhead != before
             && let Some(animator) = world.data_mut::<Animator>(place.animator)
         {
@@ -213,7 +215,7 @@ impl Playback {
     /// Tells of the motion's start, of its end, and of the event keys of the clip that counts most.
     fn tell(&mut self, place: Place, before: Playhead, elapsed: f64, flags: (bool, bool), outcome: &mut Outcome) {
         let (has_begun, is_announced) = flags;
-        let Some(Playing { motion, playhead, weights }) = self.current.as_ref().filter(|_| before.playing) else {
+        let Some(Playing { motion, playhead, weights, .. }) = self.current.as_ref().filter(|_| before.playing) else {
             return;
         };
         let Some(member) = heaviest(weights.iter().copied()).map(|index| &motion.members[index]) else { return };
@@ -316,6 +318,11 @@ impl Playback {
     #[inline]
     pub fn apply_fields(&mut self, world: &mut World, owner: EntityKey, strength: f64, outcome: &mut Outcome) {
         let Some(current) = &self.current else { return };
+        if self.fade.is_none()
+            && let Some(only) = current.only_moment(strength)
+        {
+            return self.fields.apply(world, owner, &[only], None, outcome);
+        }
         let to = current.moments(strength);
         let Some(fade) = &self.fade else { return self.fields.apply(world, owner, &to, None, outcome) };
         let from = if let Outgoing::Playing(old) = &fade.from { old.moments(strength) } else { Default::default() };

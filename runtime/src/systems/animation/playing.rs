@@ -12,17 +12,29 @@ pub(super) struct Playing {
     pub motion: Motion,
     pub playhead: Playhead,
     pub weights: Weights,
+    /// Whether the last advance changed the weights.
+    pub has_shifted: bool,
+    /// Whether any of its clips poses a model, and whether any has event keys.
+    pub has_bones: bool,
+    pub has_events: bool,
 }
 
 impl Playing {
     pub fn new(motion: Motion, playhead: Playhead) -> Self {
-        Self { motion, playhead, weights: Weights::new() }
+        let clips = || motion.members.iter().map(|member| &member.clip);
+        let has_bones = clips().any(|clip| clip.bones.is_some());
+        let has_events = clips().filter_map(|clip| clip.file()).any(|file| !file.clip.events.is_empty());
+        Self { weights: motion.weights(|_| 0.0), motion, playhead, has_shifted: false, has_bones, has_events }
     }
 
     /// Returns how far the motion's time has gone, counting every loop.
     #[inline]
     pub fn advance(&mut self, parameters: &Parameters, seconds: f64) -> f64 {
-        self.weights = self.motion.weights(|name| parameters.for_blend(name));
+        if self.motion.is_blend() {
+            let weights = self.motion.weights(|name| parameters.for_blend(name));
+            self.has_shifted = weights != self.weights;
+            self.weights = weights;
+        }
         let before = self.playhead;
         let mut scaled = Playhead { speed: before.speed * self.motion.rate(&self.weights), ..before };
         scaled.advance(self.motion.length(), seconds);
@@ -47,6 +59,9 @@ impl Playing {
         root: Option<&RootBone>,
         under: Option<&ModelPose>,
     ) -> Option<ModelPose> {
+        if !self.has_bones {
+            return None;
+        }
         let pose_of = |member: &Member| {
             let mut pose = ModelPose::of(&member.clip, self.time_of(member))?;
             if let Some((root, clip)) = root.zip(member.clip.bones.as_ref()) {
@@ -63,6 +78,13 @@ impl Playing {
         };
         let members = self.motion.members.iter().zip(&self.weights).filter(|(_, weight)| **weight > 0.0);
         ModelPose::mix(members.map(|(member, &weight)| (pose_of(member), weight)), under)
+    }
+
+    /// [`Self::moments`] for a motion that is one clip, which saves making a list.
+    #[inline]
+    pub fn only_moment(&self, weight: f64) -> Option<Moment<'_>> {
+        let only = if self.motion.is_blend() { None } else { self.motion.members.first() }?;
+        Some(Moment { file: only.clip.file(), time: self.playhead.time, weight })
     }
 
     /// Where each clip's file is. `strength` scales the weights.
