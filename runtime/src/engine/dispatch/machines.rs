@@ -26,7 +26,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) fn set_parameter(&self, key: ComponentKey, name: &str, value: &Value) -> Result {
+    pub(crate) fn set_machine_parameter(&self, key: ComponentKey, name: &str, value: &Value) -> Result {
         let mut animation = self.systems.animation.borrow_mut();
         let matters = animation.set_parameter(&mut self.world.borrow_mut(), &self.assets, key, name, value)?;
         drop(animation);

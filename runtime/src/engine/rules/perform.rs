@@ -116,7 +116,7 @@ impl Engine {
             Action::SetParameter { target, parameter, value } => {
                 for entity in targets(target)? {
                     let key = components::<Animator>(&self.world(), entity, "Animator")?[0];
-                    self.set_parameter(key, parameter, &self.value_for(run, value))?;
+                    self.set_machine_parameter(key, parameter, &self.value_for(run, value))?;
                 }
             }
             Action::PlaySound { sound, volume, bus, positional } => {

@@ -53,7 +53,7 @@ pub(super) static ANIMATOR: Section = Section::component(
                     mlua::Value::String(text) => Some(Value::Text(text.to_string_lossy())),
                     _ => number_of(value).map(Value::Number),
                 })?;
-                done(c.set_parameter(c.component, &name, &value))
+                done(c.set_machine_parameter(c.component, &name, &value))
             },
         ),
         function("getParameter", "(name: string) -> any", "The value of a parameter of the state machines.", |c| {

@@ -179,9 +179,11 @@ fn start(c: &Call, is_unscaled: bool) -> Outcome {
     let length = c.not_negative()?;
     let easing = Easing::named(c.maybe(Call::text)?.as_deref().unwrap_or("linear"))?;
     let mut tracks = Vec::new();
+    // An Animator has parameters too, which belong to no shader.
+    let is_drawn = |key| c.world().component(key).is_none_or(|it| Parameters::of(&it.data).is_some());
     for (field, goal) in goals {
         match (Handle::of(&target), &goal) {
-            (Some(Handle::Component(key)), Value::Table(goals)) if field == Parameters::FIELD => {
+            (Some(Handle::Component(key)), Value::Table(goals)) if field == Parameters::FIELD && is_drawn(key) => {
                 tracks.extend(super::parameters::tracks(c, key, goals)?);
             }
             _ => tracks.push(track(c, &target, field, &goal)?),
