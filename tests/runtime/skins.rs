@@ -3,8 +3,12 @@
 use super::pictures::{BLACK, at, drawn, night, picture, picture_of, with_renderer};
 use crate::support::gltf::Gltf;
 use crate::support::{Folder, script};
-use cuelight_runtime::glam::{UVec2, Vec3};
+use cuelight_runtime::assets::Assets;
+use cuelight_runtime::draw::{Gatherer, Presentation};
+use cuelight_runtime::glam::{Affine3A, UVec2, Vec3};
+use cuelight_runtime::world::{EntityKey, World};
 use serde_json::json;
+use std::cell::Cell;
 
 /// A tile whose lower edge follows Arm, and whose upper edge follows Base by three quarters. In one second, `stretch`
 /// lifts Base by 4, and `slide` morphs the whole tile by 2 along X.
@@ -73,4 +77,26 @@ fn a_still_figure_follows_a_joint_that_a_script_moves_and_one_out_of_view_is_not
     });
     assert_eq!(played.said(), "");
     assert_eq!(frames, [(false, 7), (false, 7), (true, 7), (false, 0)]);
+}
+
+#[test]
+fn a_figure_that_stands_still_is_not_visited_again() {
+    struct Counting<'a>(&'a World, Cell<usize>);
+    impl Presentation for Counting<'_> {
+        fn matrix(&self, key: EntityKey) -> Affine3A {
+            self.1.set(self.1.get() + 1);
+            self.0.matrix(key)
+        }
+    }
+    let folder = Folder::with_scene(r#"(components: [Model(source: "m.glb")])"#).with("m.glb", figure().glb());
+    let assets = Assets::new(folder.project().files.clone());
+    let mut played = folder.start();
+    let mut gatherer = Gatherer::default();
+    let reads = [(); 2].map(|()| {
+        let world = played.frames(1).game.world();
+        let counting = Counting(&world, Cell::new(0));
+        assert!(gatherer.gather(&world, &assets, &counting).bounds.is_some());
+        counting.1.get()
+    });
+    assert_eq!(reads, [3, 0]);
 }

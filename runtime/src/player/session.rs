@@ -233,7 +233,11 @@ impl Session {
         };
         let mut renderer = Renderer::new(gpu, settings.render.msaa);
         let mut target = renderer.target(glam::UVec2::new(settings.window.width, settings.window.height));
-        let list = self.game.draw_list();
+        let mut list = self.game.draw_list();
+        // Auto saves time in each frame, and here there is only one.
+        if list.render.quality == crate::files::Quality::Auto {
+            list.render.quality = crate::files::Quality::High;
+        }
         if list.cameras.is_empty() && list.ui.is_empty() {
             let message = "the scene has no active Camera, so the picture is black; add one";
             print_error(Problem::warning(Code::MissingComponent, path.display(), message));
