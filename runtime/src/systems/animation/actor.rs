@@ -6,7 +6,7 @@ use super::parameters::Parameters;
 use super::playback::{Place, PlayOptions, Playback};
 use super::root::{self, RootBone, Stride};
 use super::steering::Steering;
-use super::{Clips, Context, Layer, ModelPose, Motion, Outcome, part_at_fault};
+use super::{Clips, Context, Layer, ModelPose, Motion, Outcome, is_same_text, part_at_fault};
 use crate::assets::ModelFile;
 use crate::base::{Code, Error};
 use crate::components::{Animator, AnimatorLayer, ComponentType, Model};
@@ -44,15 +44,16 @@ impl Setup {
     #[inline]
     fn is_current(&self, animator: &Animator, model: &str, context: &Context) -> bool {
         let old = &self.animator;
-        let is_alike = |(a, b): (&AnimatorLayer, &AnimatorLayer)| a.machine == b.machine && a.mask == b.mask;
+        let is_alike =
+            |(a, b): (&AnimatorLayer, &AnimatorLayer)| is_same_text(&a.machine, &b.machine) && a.mask == b.mask;
         self.assets_revision == context.assets_revision
-            && self.model == model
+            && is_same_text(&self.model, model)
             && old.clip_files == animator.clip_files
             && old.libraries == animator.libraries
             && old.targets == animator.targets
-            && old.machine == animator.machine
+            && is_same_text(&old.machine, &animator.machine)
             && old.root_motion == animator.root_motion
-            && old.root_bone == animator.root_bone
+            && is_same_text(&old.root_bone, &animator.root_bone)
             && old.layers.len() == animator.layers.len()
             && (old.layers.is_empty() || old.layers.iter().zip(&animator.layers).all(is_alike))
     }

@@ -282,3 +282,10 @@ pub fn part_at_fault(error: &Error, layer: usize) -> Part<'static> {
         _ => Part::Whole,
     }
 }
+
+/// `a == b`, for texts that are compared in every frame and are mostly empty. An empty string points at no memory, and
+/// on some processors `memcmp` is very slow for that.
+#[inline]
+fn is_same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
+}

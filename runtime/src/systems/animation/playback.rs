@@ -7,7 +7,7 @@ use super::motion::heaviest;
 use super::parameters::Parameters;
 use super::playing::Playing;
 use super::root::{RootBone, Stride};
-use super::{Clips, Context, Layer, ModelPose, Motion, Notice, NoticeKind, Outcome, Playhead, events};
+use super::{Clips, Context, Layer, ModelPose, Motion, Notice, NoticeKind, Outcome, Playhead, events, is_same_text};
 use crate::base::Result;
 use crate::components::{Animator, AnimatorLayer, ComponentType};
 use crate::world::{ComponentKey, EntityKey, World};
@@ -149,7 +149,7 @@ impl Playback {
             || self.is_stale
             || has_lost
             || self.current.is_none()
-            || self.found_as != layer.wanted()
+            || !is_same_text(&self.found_as, layer.wanted())
         {
             let Some(begins) = self.take_up(world, place, animator, context, outcome)? else {
                 return Ok(Stride::default());
