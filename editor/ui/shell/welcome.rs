@@ -37,6 +37,7 @@ pub(super) fn show_opening(ui: &mut Ui, name: &str, progress: f32) -> bool {
     let centred = |ui: &mut Ui| {
         ui.add_space(ui.available_height() * 0.4);
         ui.spacing_mut().item_spacing.y = 14.0;
+        ui.visuals_mut().extreme_bg_color = theme::RAISED;
         let label = format!("Opening {name}…");
         ui.label(RichText::new(&label).font(theme::bold(16.0)).color(theme::STRONG));
         let bar = ui.add(egui::ProgressBar::new(progress).desired_width(280.0).desired_height(6.0));

@@ -36,5 +36,9 @@ pub fn fingerprint_of_read(files: &Files, path: &str) -> Option<u32> {
         return Some(fingerprint);
     }
     let bytes = files.read(path).ok()?;
-    Some(if has_extension(path, &["luau", "ron", "gltf"]) { of_text(&bytes) } else { crc32fast::hash(&bytes) })
+    Some(if has_extension(path, &["luau", "ron", "gltf", "obj", "mtl"]) {
+        of_text(&bytes)
+    } else {
+        crc32fast::hash(&bytes)
+    })
 }

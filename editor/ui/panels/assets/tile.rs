@@ -105,8 +105,12 @@ impl Tile<'_> {
     }
 }
 
-/// Takes off every ending that is an asset's, since kits have names such as `wall.gltf.glb`.
+/// Takes off every ending that is an asset's, since kits have names such as `wall.gltf.glb`. Those that often stand
+/// beside a glTF of the same name stay.
 fn without_extensions(mut name: &str) -> &str {
+    if cuelight_runtime::base::has_extension(name, &["fbx", "obj", "blend"]) {
+        return name;
+    }
     while let Some(kind) = AssetKind::of(name)
         && let Some(stem) = name.rsplitn(kind.extensions()[0].split('.').count() + 1, '.').last()
         && (1..name.len()).contains(&stem.len())
