@@ -7,7 +7,7 @@ use std::path::Path;
 
 const PIECES: usize = 203;
 /// The squares along each side of a piece. With the picture, it makes a file of about 45 kB.
-const SQUARES: usize = 12;
+const SQUARES: usize = 15;
 
 fn palette() -> Vec<u8> {
     let swatch = |x: u32, y: u32| image::Rgb([(x / 128 * 32) as u8, (y / 4) as u8, (y / 256 * 64) as u8]);

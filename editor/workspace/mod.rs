@@ -10,6 +10,7 @@ mod index;
 mod inspection;
 mod notices;
 mod opening;
+mod reloading;
 mod saving;
 mod script_help;
 mod session;
@@ -56,6 +57,7 @@ use cuelight_runtime::testing::{SUFFIX, TestCase, test_from_recording};
 use cuelight_runtime::world::World;
 use file_changes::FileChanger;
 use inspection::Inspection;
+use reloading::Reloading;
 use session::run_files;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -69,6 +71,7 @@ pub struct Workspace {
     history: ProjectHistory,
     index: ProjectIndex,
     inspection: Inspection,
+    reloading: Reloading,
     exporter: Exporter,
     tests: TestRunner,
     script_help: ScriptHelp,
@@ -94,6 +97,7 @@ impl Workspace {
             history: ProjectHistory::default(),
             index,
             inspection: Inspection::default(),
+            reloading: Reloading::default(),
             exporter: Exporter::new(tasks),
             tests: TestRunner::new(tasks),
             script_help: ScriptHelp::new(tasks),
@@ -275,7 +279,9 @@ impl Workspace {
     pub fn tick(&mut self, is_dragging: bool) -> Option<Duration> {
         self.refresh_inspection();
         let inspected = self.inspected().clone();
-        let Self { session, documents, history, index, exporter, tests, script_help, notices, tasks, .. } = self;
+        let Self {
+            session, documents, history, index, exporter, tests, script_help, notices, reloading, tasks, ..
+        } = self;
         notices.report_all(&tasks.poll());
         notices.report_all(documents.take_recovery_failure().as_slice());
         index.take_results();
@@ -288,7 +294,7 @@ impl Workspace {
         if !is_dragging {
             history.finish_asset_steps(changer);
         }
-        let changed = changer.index.watched_changes();
+        let changed = reloading.pass(changer.index.watched_changes(), changer.documents.assets(), tasks);
         if !changed.is_empty() {
             changer.notices.notice_changes(&changed);
             changer.notice_changes(changed);

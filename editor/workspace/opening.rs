@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Files of this many bytes in all load too soon to be worth a wait that shows.
-const QUICK_BYTES: u64 = 1 << 20;
+pub(super) const QUICK_BYTES: u64 = 1 << 20;
 
 /// Loads the assets that some scenes name, and those that their prefabs do.
 pub struct Preload {

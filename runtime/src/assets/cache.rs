@@ -28,6 +28,8 @@ pub(super) struct Cache {
     entries: [FxHashMap<String, Entry>; AssetKind::ALL.len()],
     /// For each file, the kinds and the paths of the entries that depend on it.
     dependents: BTreeMap<ProjectPath, BTreeSet<(AssetKind, String)>>,
+    /// Models that have been loaded ahead from their changed files, by their paths.
+    replacements: FxHashMap<String, Entry>,
     pub cards: Cards,
     /// The last version of each shader that compiled. It outlasts its entry.
     pub good_shaders: FxHashMap<String, Arc<Shader>>,
@@ -122,6 +124,12 @@ impl Assets {
         cache.revise();
     }
 
+    /// Takes over the models that `fresh` has loaded. Each is used from when its file is next invalidated.
+    pub fn replace_models_with(&self, fresh: Self) {
+        let models = std::mem::take(&mut fresh.cache().entries[AssetKind::Model as usize]);
+        self.cache().replacements = models;
+    }
+
     /// Drops the assets that were made from a changed file, or from any file in a changed folder. Gives their kinds.
     pub fn invalidate(&self, changed: &str) -> Vec<AssetKind> {
         let Ok(changed) = ProjectPath::new(changed) else { return Vec::new() };
@@ -135,6 +143,9 @@ impl Assets {
             dropped.push(kind);
         }
         dropped.dedup();
+        if let Some(entry) = cache.replacements.remove(changed.as_str()) {
+            cache.insert(AssetKind::Model, &changed, entry);
+        }
         if !dropped.is_empty() {
             cache.cards.drop_unused_soon();
             cache.revise();

@@ -48,6 +48,16 @@ fn a_project_and_a_scene_with_much_art_are_shown_once_it_has_been_loaded_in_the_
         assert_eq!(work.scene().path(), "scenes/main.ron");
     });
     assert!(app.paths().contains(&"Other/Arm/Tile".into()));
+
+    large.json["nodes"][2]["name"] = "Leg".into();
+    folder.write("b.glb", large.glb());
+    let was_loaded_ahead = std::cell::Cell::new(false);
+    app.wait_until(|app| {
+        let status = app.work().tasks().most_visible();
+        was_loaded_ahead.set(was_loaded_ahead.get() || status.is_some_and(|it| it.label == "Reloading models"));
+        app.paths().contains(&"Other/Leg/Tile".into())
+    });
+    assert!(was_loaded_ahead.get());
 }
 
 #[test]
