@@ -68,6 +68,8 @@ fn a_pickup_comes_with_its_trigger_and_its_variable() {
     app.menu("Add", "Add cube");
     app.choose("Add component", "Pickup");
     assert_eq!(app.text().matches("trigger: true").count(), 2);
+    // This brings the end of the Inspector into view.
+    app.click("Remove Mesh");
     app.fill("Pickup Variable", "keys");
     app.wait_for_text("there is no variable keys");
     app.click("Make keys a game variable");

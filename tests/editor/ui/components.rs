@@ -140,9 +140,9 @@ fn a_field_with_no_effect_is_hidden_or_greyed() {
     let shown = |app: &App| ["Light Range", "Light Angle", "Light Shadows"].map(|label| app.shows(label));
     assert_eq!(shown(&app), [false, false, true]);
     app.choose("Light Kind", "Point");
-    assert_eq!(shown(&app), [true, false, false]);
+    assert_eq!(shown(&app), [true, false, true]);
     app.choose("Light Kind", "Spot");
-    assert_eq!(shown(&app), [true, true, false]);
+    assert_eq!(shown(&app), [true, true, true]);
 
     assert!(!app.is_disabled("Mesh Color"));
     app.click("New material");

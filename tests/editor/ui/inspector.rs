@@ -170,6 +170,8 @@ fn a_model_is_chosen_previewed_and_reloaded() {
     folder.write("m.glb", model.glb());
     app.wait_until(|app| app.work().catalog().files.contains(&path("m.glb")));
     app.fill("Position X", "9");
+    // This leaves room for two more components.
+    app.click("Remove Mesh");
     for kind in ["Model", "Animator"] {
         app.choose("Add component", kind);
     }
