@@ -246,7 +246,7 @@ fn vault_has_no_script_but_its_tests_which_play_it_to_the_end_and_it_exports() {
     let scripts = cuelight_runtime::check::script_files(&folder.project());
     assert_eq!(Vec::from_iter(scripts.iter().map(|path| path.as_str())), ["tests/vault.test.luau"]);
     assert_eq!(folder.cuelight("check game").err + &folder.cuelight("fmt game").succeeds(), "");
-    assert_has(&folder.cuelight("test game").succeeds(), "4 passed");
+    assert_has(&folder.cuelight("test game").succeeds(), "7 passed");
 
     let game = folder.beside(folder.cuelight("export game --out out").succeeds().trim());
     std::fs::remove_dir_all(folder.root()).unwrap();

@@ -74,6 +74,10 @@ local function guard(): NavAgent
     return assert(find("Guard"):getComponent("NavAgent"))
 end
 
+local function guardState(): string?
+    return assert(find("Guard"):getComponent("Animator")).state
+end
+
 local function waitForGuardAt(t: Test, x: number, z: number)
     t:waitUntil(function()
         return vector.magnitude(place("Guard") - vector.create(x, 0, z)) < 0.4
@@ -88,7 +92,8 @@ local function getSpotted(t: Test)
     t:waitUntil(function()
         return find("Alarm").isActiveInHierarchy
     end, 20)
-    assert(guard().target == find("Player"))
+    t:frames(2)
+    assert(guard().target == find("Player") and guardState() == "startle")
 end
 
 return {
@@ -120,7 +125,7 @@ return {
         waitForGuardAt(t, -8.5, -8)
         waitForGuardAt(t, -8.5, -2)
         waitForGuardAt(t, -13, -2)
-        assert(not find("Alarm").isActiveInHierarchy)
+        assert(not find("Alarm").isActiveInHierarchy and guardState() == "patrol")
     end,
 
     ["the guard chases the player round a wall, and hurts"] = function(t: Test)
@@ -133,7 +138,7 @@ return {
             wasHidden = wasHidden or hit ~= nil and hit.entity.name == "West wall" and #guard().path > 1
             return steer(t, -4.3, -9)
         end)
-        assert(wasHidden)
+        assert(wasHidden and guardState() == "chase")
         t:waitUntil(function()
             return Game.getVariable("health") == 75
         end)
@@ -150,6 +155,7 @@ return {
         end)
         assert(place("Guard").x > -5 and guard().target == nil and Game.getVariable("health") == 100)
         waitForGuardAt(t, -13, -2)
+        assert(guardState() == "patrol")
     end,
 
     ["the fireball hurts"] = function(t: Test)
