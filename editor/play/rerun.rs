@@ -11,6 +11,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// A replay answers its question for this many frames, so that stepping back through them needs no other.
+const ANSWERED_FRAMES: u32 = 600;
+
 /// A run up to some moment: the end of its recording's last frame, or a position inside that frame.
 pub struct Rerun {
     pub(super) project: Arc<Project>,
@@ -19,17 +22,33 @@ pub struct Rerun {
 }
 
 impl Rerun {
-    pub fn answer(self, question: Question, progress: &Progress) -> Result<Answer> {
-        self.play(Some(question), progress, |engine| engine.answer())?
+    /// The answers for the frames that lead up to the moment, in order, each with its frame. The last is the moment's.
+    pub fn answers(self, question: Question, progress: &Progress) -> Result<Vec<(u32, Result<Answer>)>> {
+        let last = self.recording.frames.len().saturating_sub(1) as u32;
+        let mut answers = Vec::new();
+        let after_frame = |engine: &Engine, frame: u32| {
+            if frame < last && frame + ANSWERED_FRAMES > last {
+                answers.push((frame, engine.answer()));
+            }
+        };
+        let answer = self.play(Some(question), progress, after_frame, |engine| engine.answer())?;
+        answers.push((last, answer));
+        Ok(answers)
     }
 
     /// The whole state of the world, with the fields of every script.
     pub fn snapshot(self, progress: &Progress) -> Result<Delta> {
-        self.play(None, progress, |engine| Differ::default().diff(engine, |_| true))
+        self.play(None, progress, |_, _| {}, |engine| Differ::default().diff(engine, |_| true))
     }
 
     /// Plays to the moment, and gives what `inspect` finds there.
-    fn play<T: 'static>(self, question: Option<Question>, progress: &Progress, inspect: fn(&Engine) -> T) -> Result<T> {
+    fn play<T: 'static>(
+        self,
+        question: Option<Question>,
+        progress: &Progress,
+        mut after_frame: impl FnMut(&Engine, u32),
+        inspect: fn(&Engine) -> T,
+    ) -> Result<T> {
         let to_error = |problem: Problem| Error::coded(problem.code, problem.to_string());
         let setup = self.recording.setup(&self.project).map_err(to_error)?;
         let game = Game::new(Setup { trace: false, checksums: false, draws_debug: true, ..setup }).map_err(to_error)?;
@@ -51,6 +70,7 @@ impl Rerun {
             };
             replayer.play(&game, number, frame, visit).map_err(to_error)?;
             game.take_output();
+            after_frame(&game, number as u32);
         }
         Ok(found.take().unwrap_or_else(|| inspect(&game)))
     }

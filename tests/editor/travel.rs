@@ -8,6 +8,7 @@ use cuelight::play::travel::{Move, Query, Root, Spot, TRAIL_LINES};
 use cuelight::play::{BreakCondition, Breakpoint, DebugSettings, LineBreakpoint, PlayState, Run, StepSize};
 use cuelight::workspace::Workspace;
 use cuelight_runtime::Callback;
+use cuelight_runtime::engine::why::{Question, Subject};
 
 pub const GUN: &str = "local half = require('./half')
 local S = {}
@@ -307,6 +308,31 @@ fn a_long_run_is_gone_back_through_from_spares() {
         assert_eq!(it.place(), format!("{frame} Left gun:3"));
         it.0.travel(Move::BackLine);
     }
+}
+
+#[test]
+fn why_not_is_answered_for_earlier_frames_and_in_part_without_another_replay() {
+    let folder = Folder::with_script("function S:onUpdate() self.enabled = Time.frame < 650 end");
+    let mut it = Debugging::recorded(&folder, 700, |_| {});
+    while it.run().session().is_refilling() {
+        std::thread::yield_now();
+    }
+    let question =
+        Question { entity: Subject::Path("Hero".into()), callback: Callback::Update, other: None, rule: None };
+    let session = it.run().session_mut();
+    session.look_for_obstacles(700, question.clone());
+    while session.is_busy() {
+        session.tick();
+    }
+    let obstacles = session.take_obstacles().unwrap();
+    it.0.session_mut().ask(question);
+    it.run();
+    let answer = |it: &Debugging| it.0.session().why_not().answer().unwrap().clone().unwrap();
+    assert!(obstacles == answer(&it).reasons && obstacles[0].cause.contains("disabled"), "{obstacles:?}");
+    it.run().scrub_to(640);
+    it.0.tick(false);
+    assert!(!it.0.session().why_not().is_answering());
+    assert_eq!(answer(&it).headline, "Hero.onUpdate fired 640 times, last in frame 640.");
 }
 
 #[test]

@@ -55,6 +55,8 @@ pub(super) struct Pool {
     handles: Vec<Handle>,
     outbox: Sender<(u64, Report)>,
     reports: Receiver<(u64, Report)>,
+    /// The replica that made the latest trip. It is no spare, since the next step usually goes on from there.
+    last_used: u64,
     /// The most memory that a replica has been seen to take.
     bytes_each: usize,
     /// A replica has failed, and so would any spare.
@@ -64,7 +66,7 @@ pub(super) struct Pool {
 impl Pool {
     pub fn new(reel: Reel, wake: Wake) -> Self {
         let (outbox, reports) = channel();
-        Self { reel, wake, handles: Vec::new(), outbox, reports, bytes_each: 0, has_failed: false }
+        Self { reel, wake, handles: Vec::new(), outbox, reports, last_used: 0, bytes_each: 0, has_failed: false }
     }
 
     /// Starts a replica, with its first order.
@@ -90,11 +92,19 @@ impl Pool {
         let usable = self.handles.iter_mut().filter(|handle| handle.status().spot <= latest_start);
         if let Some(handle) = usable.max_by_key(|handle| handle.status().spot) {
             handle.send(order);
+            self.last_used = handle.id;
             return Ok(handle.id);
         }
         self.handles.sort_by_cached_key(|handle| handle.status().spot);
         self.handles.truncate(MAX_REPLICAS - 1);
-        self.start(order)
+        self.last_used = self.start(order)?;
+        Ok(self.last_used)
+    }
+
+    /// Whether a replica can reach a spot in a small part of the time that a new one would take.
+    pub fn has_replica_near(&self, spot: Spot) -> bool {
+        let near = Spot::at_line(spot.frame - spot.frame / 10, 0)..=spot;
+        self.handles.iter().map(Handle::status).any(|status| !status.is_spent && near.contains(&status.spot))
     }
 
     pub fn send(&mut self, replica: u64, order: Order) {
@@ -114,12 +124,13 @@ impl Pool {
         Some(report)
     }
 
-    /// Sends spares to their places behind a frame, and replaces those that are past it. The replica at `kept` stays.
-    pub fn park_spares(&mut self, frame: u32, kept: Option<Spot>) {
+    /// Sends spares to their places behind a frame, and replaces those that are past it.
+    pub fn park_spares(&mut self, frame: u32) {
         if frame < MIN_FRAME_FOR_SPARES || self.has_failed {
             return;
         }
-        let is_kept = |handle: &Handle| Some(handle.status().spot) == kept;
+        let last_used = self.last_used;
+        let is_kept = |handle: &Handle| handle.id == last_used;
         self.handles.retain(|it| !it.status().is_spent && (is_kept(it) || it.status().spot.frames_done() <= frame));
         self.bytes_each = self.handles.iter().map(|handle| handle.status().bytes).fold(self.bytes_each, usize::max);
         let count = (SPARES_BUDGET_BYTES / self.bytes_each.max(1)).min(MAX_SPARES);

@@ -1,6 +1,7 @@
 //! The play session: starting and ending runs, and what lasts from one run to the next.
 
 mod audition;
+mod breakpoints;
 mod pending_edits;
 pub(super) mod run_files;
 mod who_changed;
@@ -97,7 +98,7 @@ impl PlaySession {
 
     /// Asks why a callback did not fire in the frame that is shown.
     pub fn ask(&mut self, question: Question) {
-        if let Some(run) = &self.run {
+        if let Some(run) = &mut self.run {
             self.why_not.ask(question, run);
         }
     }
@@ -280,18 +281,7 @@ impl PlaySession {
 
     /// Keeps breakpoints on their lines, in the scripts that are open and in those among these files.
     pub(super) fn follow_scripts(&mut self, documents: &OpenDocuments, changed: &[ProjectPath]) {
-        let settings = &mut self.debug_settings;
-        for path in changed {
-            if settings.lines.iter().any(|point| point.path == path.as_str())
-                && documents.scripts().get(path).is_none()
-                && let Ok(text) = documents.files().read_text(path)
-            {
-                settings.follow_edit(path, &text);
-            }
-        }
-        for script in documents.scripts().all() {
-            settings.follow_edit(script.path(), script.text());
-        }
+        breakpoints::follow_scripts(&mut self.debug_settings, documents, changed);
     }
 
     /// Gives a running game the new text of the scripts and scenes among these files.

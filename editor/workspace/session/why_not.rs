@@ -3,7 +3,13 @@
 use crate::base::tasks::{Ended, Progress, Task, Tasks, Visibility};
 use crate::play::{Rerun, Run};
 use cuelight_runtime::base::Result;
-use cuelight_runtime::engine::why::{Answer, Question};
+use cuelight_runtime::engine::why::{Answer, Question, Reason};
+
+/// The answers to this many questions are kept.
+const MAX_KNOWN: usize = 16;
+
+/// The answers to one question, each with its frame.
+type Answers = Vec<(u32, Result<Answer>)>;
 
 struct AnswerQuestion {
     rerun: Rerun,
@@ -11,15 +17,15 @@ struct AnswerQuestion {
 }
 
 impl Task for AnswerQuestion {
-    type Output = Result<Answer>;
+    type Output = Result<Answers>;
     const VISIBILITY: Visibility = Visibility::Requested;
 
     fn label(&self) -> String {
         "Replaying to answer".into()
     }
 
-    fn run(self, progress: &Progress) -> Result<Answer> {
-        self.rerun.answer(self.question, progress)
+    fn run(self, progress: &Progress) -> Result<Answers> {
+        self.rerun.answers(self.question, progress)
     }
 }
 
@@ -27,12 +33,15 @@ pub struct WhyNot {
     /// The question, and the frame that it was last asked about.
     asked: Option<(Question, u32)>,
     answer: Option<Result<Answer>>,
+    /// What a spare has found in the way, until the replay answers.
+    obstacles: Option<Vec<Reason>>,
+    known: Vec<(Question, Answers)>,
     tasks: Tasks,
 }
 
 impl WhyNot {
     pub(super) fn new(tasks: &Tasks) -> Self {
-        Self { asked: None, answer: None, tasks: tasks.clone() }
+        Self { asked: None, answer: None, obstacles: None, known: Vec::new(), tasks: tasks.clone() }
     }
 
     /// The latest answer. It stays while the next one is being worked out.
@@ -44,22 +53,49 @@ impl WhyNot {
         self.tasks.is_running::<AnswerQuestion>()
     }
 
+    /// What stands in the way in the frame that was asked about, if that is known before the whole answer is.
+    pub fn obstacles(&self) -> Option<&[Reason]> {
+        self.obstacles.as_deref().filter(|_| self.is_answering())
+    }
+
     /// Asks about the frame that is shown.
-    pub(super) fn ask(&mut self, question: Question, run: &Run) {
-        self.asked = Some((question.clone(), run.shown_frame()));
+    pub(super) fn ask(&mut self, question: Question, run: &mut Run) {
+        let frame = run.shown_frame();
+        self.asked = Some((question.clone(), frame));
+        self.obstacles = None;
+        let mut known = self.known.iter().filter(|(asked, _)| *asked == question).flat_map(|(_, answers)| answers);
+        if let Some((_, answer)) = known.find(|(answered, _)| *answered == frame) {
+            self.tasks.forget::<AnswerQuestion>();
+            self.answer = Some(answer.clone());
+            return;
+        }
+        run.session_mut().look_for_obstacles(frame, question.clone());
         self.tasks.start(AnswerQuestion { rerun: run.rerun(), question });
     }
 
     pub(super) fn clear(&mut self) {
         self.tasks.forget::<AnswerQuestion>();
-        self.asked = None;
-        self.answer = None;
+        *self = Self::new(&self.tasks);
+    }
+
+    fn take_answers(&mut self, mut answers: Answers, run: &Run) {
+        self.answer = answers.last().map(|(_, answer)| answer.clone());
+        // The run's last frame may be unfinished, or get more edits.
+        answers.pop_if(|(frame, _)| *frame + 1 >= run.frame());
+        if let Some((question, _)) = &self.asked {
+            self.known.insert(0, (question.clone(), answers));
+            self.known.truncate(MAX_KNOWN);
+        }
     }
 
     /// Takes a finished answer, and asks again once the playhead has come to rest on another frame.
-    pub(super) fn tick(&mut self, run: &Run, is_dragging: bool) {
+    pub(super) fn tick(&mut self, run: &mut Run, is_dragging: bool) {
+        if let Some(obstacles) = run.session_mut().take_obstacles() {
+            self.obstacles = Some(obstacles);
+        }
         match self.tasks.take_ended::<AnswerQuestion>() {
-            Some(Ended::Done(answer)) => self.answer = Some(answer),
+            Some(Ended::Done(Ok(answers))) => self.take_answers(answers, run),
+            Some(Ended::Done(Err(error))) => self.answer = Some(Err(error)),
             Some(Ended::Cancelled | Ended::Failed(_)) => self.clear(),
             None => {}
         }

@@ -6,6 +6,7 @@ use crate::play::travel::trail::Trail;
 use crate::play::travel::{Query, Spot, Target};
 use cuelight_runtime::base::{Problem, Result};
 use cuelight_runtime::engine::debug::Variable;
+use cuelight_runtime::engine::why::{Question, Reason};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -19,6 +20,8 @@ pub enum Purpose {
     Visit(Target),
     /// Answers queries at a spot.
     Answer(Spot, Vec<Query>),
+    /// Finds what stands in a callback's way at a spot.
+    Explain(Spot, Question),
     /// Lists the breakpoints that are hit on the way to a spot.
     ListHits(Spot),
 }
@@ -27,7 +30,7 @@ impl Purpose {
     /// A replica that is past this spot cannot make the trip.
     pub fn latest_start(&self) -> Spot {
         match *self {
-            Self::Advance { from: spot, .. } | Self::Answer(spot, _) => spot,
+            Self::Advance { from: spot, .. } | Self::Answer(spot, _) | Self::Explain(spot, _) => spot,
             // One that rests at the end of a frame may have played it without noting its calls.
             Self::Visit(Target::Spot(spot)) if spot.is_end_of_frame() => spot.just_before(),
             Self::Visit(target) => target.latest_start(),
@@ -39,7 +42,7 @@ impl Purpose {
         match *self {
             Self::Advance { goal, .. } => goal,
             Self::Visit(target) => Goal::Target(target),
-            Self::Answer(spot, _) | Self::ListHits(spot) => Goal::Target(Target::Spot(spot)),
+            Self::Answer(spot, _) | Self::Explain(spot, _) | Self::ListHits(spot) => Goal::Target(Target::Spot(spot)),
         }
     }
 }
@@ -58,6 +61,7 @@ pub enum Order {
 pub enum Report {
     Arrived(Trail),
     Answers(Vec<(Query, Result<Variable>)>),
+    Obstacles(Vec<Reason>),
     /// The hits after the spot at which the replica began.
     Hits {
         after: Spot,

@@ -77,7 +77,7 @@ impl Trip {
                 reader.begin(trail_start.filter(|_| continues));
             }
             Purpose::Visit(_) => reader.begin(None),
-            Purpose::Answer(..) | Purpose::ListHits(_) => {}
+            Purpose::Answer(..) | Purpose::Explain(..) | Purpose::ListHits(_) => {}
         }
         Self { purpose, goal, began_at: here, hits: Vec::new(), trail_start }
     }
@@ -95,6 +95,7 @@ impl Trip {
             Purpose::Advance { from, .. } => frame >= from.frames_done(),
             Purpose::Visit(_) if self.trail_start.is_some() => true,
             Purpose::Visit(_) | Purpose::Answer(..) => frame >= self.purpose.latest_start().frame,
+            Purpose::Explain(..) => false,
             Purpose::ListHits(_) => true,
         }
     }
@@ -120,7 +121,7 @@ impl Trip {
             || is_hit && matches!(self.purpose, Purpose::Advance { .. });
         match self.purpose {
             Purpose::ListHits(_) if is_hit => self.note_hit(spot),
-            Purpose::ListHits(_) | Purpose::Answer(..) => {}
+            Purpose::ListHits(_) | Purpose::Answer(..) | Purpose::Explain(..) => {}
             _ if has_arrived => reader.add(engine, seen.read(engine, settings), true),
             _ if self.trail_start.is_none_or(|start| spot < start) || seen.place.kind == StopKind::Other && !is_hit => {
             }
@@ -153,6 +154,7 @@ impl Trip {
         match self.purpose {
             Purpose::Advance { .. } | Purpose::Visit(_) => Report::Arrived(reader.finish()),
             Purpose::ListHits(_) => Report::Hits { after: self.began_at, spots: self.hits },
+            Purpose::Explain(_, question) => Report::Obstacles(engine.obstacles(question)),
             Purpose::Answer(_, queries) => {
                 let answer = |query: Query| {
                     let answer = query.ask(engine, &spoil);

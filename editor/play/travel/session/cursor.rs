@@ -34,10 +34,6 @@ impl Cursor {
         Some(mirror)
     }
 
-    pub fn end_of_trail(&self) -> Option<Spot> {
-        self.trail.last().map(Stop::spot)
-    }
-
     pub fn place(&mut self, spot: Spot) {
         self.spot = spot;
         self.index = None;
@@ -81,7 +77,7 @@ impl Cursor {
 
     /// The spot from which a replica must look further ahead, and whether it may add to the trail.
     pub fn departure(&self) -> (Spot, bool) {
-        match self.known_index().and(self.end_of_trail()) {
+        match self.known_index().and(self.trail.last().map(Stop::spot)) {
             Some(end) => (end, self.trail.len() < MAX_STOPS),
             None => (self.spot, false),
         }

@@ -15,6 +15,7 @@ use crate::play::DebugSettings;
 use crate::play::history::Mirror;
 use cuelight_runtime::base::{Error, Problem, Result};
 use cuelight_runtime::engine::debug::Variable;
+use cuelight_runtime::engine::why::{Question, Reason};
 use cuelight_runtime::files::Project;
 use cuelight_runtime::replay::{RecordedFrame, Start};
 use cursor::Cursor;
@@ -59,6 +60,7 @@ pub struct Session {
     hits: Option<Hits>,
     /// What has been asked about the stop, and is not in it.
     answers: FxHashMap<Query, Option<Result<Variable>>>,
+    obstacles: Option<Vec<Reason>>,
     survey: Option<Survey>,
     drift: Option<u32>,
 }
@@ -77,6 +79,7 @@ impl Session {
             outcome: None,
             hits: None,
             answers: FxHashMap::default(),
+            obstacles: None,
             survey: None,
             drift: None,
         }
@@ -144,7 +147,7 @@ impl Session {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.job.as_ref().is_some_and(|job| !matches!(job.purpose, Purpose::Answer(..)))
+        self.job.as_ref().is_some_and(|job| !matches!(job.purpose, Purpose::Answer(..) | Purpose::Explain(..)))
     }
 
     /// Whether the move goes on until a breakpoint.
@@ -247,6 +250,10 @@ impl Session {
                 self.job = None;
                 self.answers.extend(answers.into_iter().map(|(query, answer)| (query, Some(answer))));
             }
+            Report::Obstacles(reasons) => {
+                self.job = None;
+                self.obstacles = Some(reasons);
+            }
             Report::Hits { after, spots } => self.take_hits(after, spots),
             Report::OutOfFrames(frames) => job.ran_out_at = Some(frames),
             Report::Missed => job.replica = None,
@@ -281,10 +288,24 @@ impl Session {
         }
     }
 
+    /// Has a spare say what stands in a callback's way at the end of a frame, if one is near enough to be quick.
+    pub fn look_for_obstacles(&mut self, frame: u32, question: Question) {
+        self.obstacles = None;
+        let spot = Spot::end_of(frame);
+        if !self.is_moving() && frame < self.reel.len() && self.pool.has_replica_near(spot) {
+            self.cancel();
+            self.start(Purpose::Explain(spot, question), None);
+        }
+    }
+
+    pub fn take_obstacles(&mut self) -> Option<Vec<Reason>> {
+        self.obstacles.take()
+    }
+
     /// Keeps games parked behind a frame, so that going back from there is quick. Call it whenever nothing is playing.
     pub fn park_spares(&mut self, frame: u32) {
         if self.job.is_none() {
-            self.pool.park_spares(frame, self.cursor.end_of_trail());
+            self.pool.park_spares(frame);
         }
     }
 

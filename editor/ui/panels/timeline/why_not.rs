@@ -10,7 +10,7 @@ use crate::ui::kit::{theme, widgets};
 use crate::ui::shared::topic::Topic;
 use crate::workspace::Workspace;
 use cuelight_runtime::Callback;
-use cuelight_runtime::engine::why::{Question, Subject};
+use cuelight_runtime::engine::why::{Question, Reason, Subject};
 use cuelight_runtime::schema::Id;
 use cuelight_runtime::systems::animation::machines_of;
 use cuelight_runtime::world::World;
@@ -158,6 +158,16 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope) {
         why_not.asked = Some(question.clone());
         scope.queue.later(|work| work.session_mut().ask(question));
     }
+    if let Some(obstacles) = work.session().why_not().obstacles() {
+        let found = if obstacles.is_empty() { "Nothing stands in the way" } else { "This stands in the way" };
+        return padded(ui, |ui| {
+            show_reasons(ui, scope, obstacles);
+            widgets::subdued(
+                ui,
+                format!("{found} in frame {}. Looking through the earlier frames…", scope.run.shown_frame()),
+            );
+        });
+    }
     ui.add_enabled_ui(!work.session().why_not().is_answering(), |ui| padded(ui, |ui| show_answer(ui, scope)));
 }
 
@@ -167,8 +177,13 @@ fn show_answer(ui: &mut Ui, scope: &mut Scope) {
         Some(Err(error)) => return widgets::prose(ui, error.message(), theme::body(), theme::WARNING),
         None => return,
     };
+    show_reasons(ui, scope, &answer.reasons);
+    widgets::prose(ui, &answer.headline, theme::body(), if answer.fired { theme::PLAYING } else { theme::SUBDUED });
+}
+
+fn show_reasons(ui: &mut Ui, scope: &mut Scope, reasons: &[Reason]) {
     ui.spacing_mut().item_spacing.y = 3.0;
-    for reason in &answer.reasons {
+    for reason in reasons {
         widgets::prose(ui, &reason.cause, theme::bold(12.0), theme::WARNING);
         widgets::prose(ui, &reason.remedy, theme::body(), theme::TEXT);
         ui.horizontal_wrapped(|ui| {
@@ -185,5 +200,4 @@ fn show_answer(ui: &mut Ui, scope: &mut Scope) {
             }
         });
     }
-    widgets::prose(ui, &answer.headline, theme::body(), if answer.fired { theme::PLAYING } else { theme::SUBDUED });
 }

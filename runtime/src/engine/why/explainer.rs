@@ -77,6 +77,39 @@ impl<'a> Explainer<'a> {
         self.why_not_caused(watch, own, other, self.why_not_listening(own.key, callback))
     }
 
+    /// The reasons that the state of the game gives by itself, to a watch that has only just begun.
+    pub(super) fn obstacles(&self, watch: &Watch) -> Vec<Reason> {
+        let callback = watch.question.callback;
+        let Ok((own, other)) = watch.subjects(self.clock.frame) else { return Vec::new() };
+        let other = if callback.is_contact() { other } else { None };
+        if let Some(reason) = std::iter::once(own).chain(other).find_map(|found| self.why_gone(found)) {
+            return vec![reason];
+        }
+        if watch.question.rule.is_some() || watch.rule.asked.is_some() {
+            return Vec::from_iter(self.why_inactive(own.key));
+        }
+        let mut reasons = self.why_not_listening(own.key, callback);
+        reasons.extend(self.why_cannot_be_caused(watch, own, other));
+        reasons
+    }
+
+    /// What keeps the callback's cause from happening, as things stand.
+    fn why_cannot_be_caused(&self, watch: &Watch, own: &Found, other: Option<&Found>) -> Vec<Reason> {
+        let callback = watch.question.callback;
+        let other_key = other.map(|found| found.key);
+        let mut reasons = Vec::from_iter(other_key.and_then(|key| self.why_inactive(key)));
+        if std::iter::once(own).chain(other).all(|found| self.world[found.key].in_play()) {
+            if callback.is_contact() {
+                reasons.extend(self.why_cannot_touch(&watch.meetings, own.key, other_key, callback));
+            } else if callback.is_pointer() {
+                reasons.extend(self.why_cannot_be_picked(own.key));
+            } else if callback.is_render() {
+                reasons.extend(self.why_no_camera(own.key, callback));
+            }
+        }
+        reasons
+    }
+
     /// Adds what keeps the callback's cause from happening to the `reasons` that lie with its listener.
     pub(super) fn why_not_caused(
         &self,
@@ -86,23 +119,11 @@ impl<'a> Explainer<'a> {
         mut reasons: Vec<Reason>,
     ) -> Vec<Reason> {
         let callback = watch.question.callback;
-        let subjects = || std::iter::once(own).chain(other);
         if let Some(reason) = other.and_then(|found| self.why_gone(found)) {
             return vec![reason];
         }
         let other_key = other.map(|found| found.key);
-        if let Some(key) = other_key {
-            reasons.extend(self.why_inactive(key));
-        }
-        if subjects().all(|found| self.world[found.key].in_play()) {
-            if callback.is_contact() {
-                reasons.extend(self.why_cannot_touch(&watch.meetings, own.key, other_key, callback));
-            } else if callback.is_pointer() {
-                reasons.extend(self.why_cannot_be_picked(own.key));
-            } else if callback.is_render() {
-                reasons.extend(self.why_no_camera(own.key, callback));
-            }
-        }
+        reasons.extend(self.why_cannot_be_caused(watch, own, other));
         if !reasons.is_empty() {
             reasons.extend(self.why_query_is_unheard(watch, own.key));
             return reasons;

@@ -69,6 +69,18 @@ impl fmt::Display for Answer {
 }
 
 impl Engine {
+    /// What stands in a callback's way at this moment. Unlike [`Self::answer`], it needs no notes from earlier frames,
+    /// and so knows nothing of near misses.
+    pub fn obstacles(&self, question: Question) -> Vec<Reason> {
+        let world = self.world();
+        let explainer = Explainer::of(self, &world);
+        let mut watch = Watch::new(question);
+        for key in world.all() {
+            watch.note_entity(&explainer, key);
+        }
+        explainer.obstacles(&watch)
+    }
+
     /// Answers, for this moment, the question that was given to [`Game::ask`](super::Game::ask).
     pub fn answer(&self) -> Result<Answer> {
         let watch = self.log.watch.borrow();
