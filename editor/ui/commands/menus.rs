@@ -81,7 +81,8 @@ fn run_menu() -> Groups {
     use RunCommand::*;
     vec![
         group![Play, PlayFromHere, PlayMainScene, Pause, Stop, ToggleRepeatable],
-        RunCommand::STEPS.map(Command::from).into(),
+        RunCommand::STEPS.into_iter().chain(RunCommand::LINE_STEPS).map(Command::from).collect(),
+        RunCommand::STEPS_BACK.map(Command::from).into(),
         group![ResumeFromHere, ReplayWithChanges, BackToPresent],
         group![OpenRecording, SaveRecording, SaveTrace, SaveChromeTrace],
         group![RunTests, SaveAsTest],

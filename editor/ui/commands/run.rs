@@ -1,6 +1,7 @@
 //! Commands that play, step, rewind and record the game.
 
-use super::spec::{CTRL, PLAIN, SHIFT, Spec};
+use super::spec::{CTRL, CTRL_SHIFT, PLAIN, SHIFT, Spec};
+use crate::play::travel::Move;
 use crate::play::{PlayState, StepSize};
 use crate::workspace::Workspace;
 use eframe::egui::Key;
@@ -15,6 +16,9 @@ pub enum RunCommand {
     Pause,
     Stop,
     Step(StepSize),
+    /// A move of the debugger, along the run.
+    Travel(Move),
+    StepBackOneFrame,
     ToggleRepeatable,
     ResumeFromHere,
     ReplayWithChanges,
@@ -33,6 +37,29 @@ impl RunCommand {
     pub const STEPS: [Self; 3] =
         [Self::Step(StepSize::Frame), Self::Step(StepSize::PhysicsStep), Self::Step(StepSize::Callback)];
 
+    pub const LINE_STEPS: [Self; 3] = [Self::Travel(Move::Over), Self::Travel(Move::Into), Self::Travel(Move::Out)];
+    pub const STEPS_BACK: [Self; 4] = [
+        Self::Travel(Move::ContinueBack),
+        Self::StepBackOneFrame,
+        Self::Travel(Move::BackCallback),
+        Self::Travel(Move::BackLine),
+    ];
+
+    fn spec_of_move(how: Move) -> Spec {
+        match how {
+            Move::Step(size) => Self::Step(size).spec(),
+            Move::Continue => Spec::new("Continue", Icon::FastForward),
+            Move::Over => Spec::new("Step over", Icon::Redo2).global_keys(&[(CTRL, Key::F10)]),
+            Move::Into => Spec::new("Step into", Icon::CornerRightDown).global_keys(&[(CTRL, Key::F11)]),
+            Move::Out => Spec::new("Step out", Icon::CornerRightUp).global_keys(&[(CTRL_SHIFT, Key::F11)]),
+            Move::BackLine => Spec::new("Step back one line", Icon::Undo2).global_keys(&[(CTRL_SHIFT, Key::F10)]),
+            Move::BackCallback => {
+                Spec::new("Step back one callback", Icon::ArrowUpFromDot).global_keys(&[(SHIFT, Key::F11)])
+            }
+            Move::ContinueBack => Spec::new("Continue back", Icon::Rewind).global_keys(&[(SHIFT, Key::F7)]),
+        }
+    }
+
     pub fn spec(&self) -> Spec {
         match self {
             Self::Play => Spec::new("Play", Icon::Play).global_keys(&[(PLAIN, Key::F5)]),
@@ -49,6 +76,8 @@ impl RunCommand {
             Self::Step(StepSize::Callback) => {
                 Spec::new("Step one callback", Icon::ArrowDownToDot).global_keys(&[(PLAIN, Key::F11)])
             }
+            Self::Travel(how) => Self::spec_of_move(*how),
+            Self::StepBackOneFrame => Spec::new("Step back one frame", Icon::SkipBack).global_keys(&[(SHIFT, Key::F9)]),
             Self::ToggleRepeatable => Spec::new("Repeatable play", Icon::Repeat),
             Self::ResumeFromHere => Spec::new("Resume from here", Icon::StepForward),
             Self::ReplayWithChanges => Spec::new("Replay with my changes", Icon::RefreshCw),
@@ -66,12 +95,17 @@ impl RunCommand {
     pub fn is_enabled(&self, work: &Workspace) -> bool {
         let run = work.run();
         let is_busy = run.is_some_and(|run| matches!(run.state(), PlayState::CatchingUp(_) | PlayState::Stopping));
+        // A recording can be debugged while the rest of it is still being played.
+        let can_step = !is_busy || run.is_some_and(|run| run.debug_stop().is_some());
         match self {
-            Self::Play => !is_busy && run.is_none_or(|run| run.state() != PlayState::Running),
+            Self::Play => can_step && run.is_none_or(|run| run.state() != PlayState::Running),
             Self::PlayFromHere | Self::PlayMainScene => work.is_editing(),
-            Self::Pause => !is_busy && work.is_playing(),
+            Self::Pause => !is_busy && (work.is_playing() || run.is_some_and(|run| run.session().is_moving())),
             Self::Stop => !work.is_editing(),
-            Self::Step(_) => !is_busy,
+            Self::Travel(how) if how.is_backwards() => Self::StepBackOneFrame.is_enabled(work),
+            Self::Travel(Move::Continue) => !work.is_editing() && Self::Play.is_enabled(work),
+            Self::Step(_) | Self::Travel(_) => can_step,
+            Self::StepBackOneFrame => can_step && run.is_some_and(|run| run.tape().latest_frame().is_some()),
             Self::ToggleRepeatable => !work.is_playing(),
             Self::ResumeFromHere | Self::BackToPresent => work.is_in_past(),
             Self::OpenRecording => work.is_editing(),

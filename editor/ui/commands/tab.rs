@@ -53,6 +53,7 @@ tabs! {
     Game: Icon::Gamepad2, Region::Centre;
     Script: Icon::FileCode, Region::Centre;
     Inspector: Icon::SlidersHorizontal, Region::Right;
+    Debugger: Icon::Bug, Region::Right;
     Settings: Icon::Settings, Region::Right;
     Assets: Icon::FolderOpen, Region::Bottom;
     Timeline: Icon::ChartGantt, Region::Bottom;

@@ -5,6 +5,7 @@ pub mod assets;
 pub mod breakpoints;
 pub mod changes;
 pub mod console;
+pub mod debugger;
 pub mod game;
 pub mod hierarchy;
 pub mod history;

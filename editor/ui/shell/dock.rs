@@ -6,8 +6,8 @@ use crate::ui::commands::{Queue, Tab, WindowCommand};
 use crate::ui::kit::viewport::SharedRenderer;
 use crate::ui::kit::{theme, widgets};
 use crate::ui::panels::{
-    animation, assets, breakpoints, changes, console, game, hierarchy, history, inspector, problems, profile, scene,
-    script, settings, states, tests, timeline,
+    animation, assets, breakpoints, changes, console, debugger, game, hierarchy, history, inspector, problems, profile,
+    scene, script, settings, states, tests, timeline,
 };
 use crate::workspace::Workspace;
 use eframe::egui::accesskit::Role;
@@ -29,6 +29,7 @@ pub struct Panels {
     pub script: script::ScriptEditor,
     console: console::ConsolePanel,
     changes: changes::ChangesPanel,
+    debugger: debugger::DebuggerPanel,
     problems: problems::ProblemsPanel,
     tests: tests::TestsPanel,
     breakpoints: breakpoints::BreakpointsPanel,
@@ -84,6 +85,7 @@ impl TabViewer for Dock<'_> {
             Tab::Game => panels.game.ui(ui, work, queue, renderer),
             Tab::Script => panels.script.ui(ui, work, queue),
             Tab::Inspector => panels.inspector.ui(ui, work, queue, renderer),
+            Tab::Debugger => panels.debugger.ui(ui, work, queue),
             Tab::Settings => settings::ui(ui, work, queue),
             Tab::Assets => panels.assets.ui(ui, work, queue, renderer),
             Tab::Timeline => panels.timeline.ui(ui, work, queue),

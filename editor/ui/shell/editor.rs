@@ -7,6 +7,7 @@ use super::graphics::Graphics;
 use super::layout::Layout;
 use super::memory::ProjectMemory;
 use super::shortcuts::Shortcuts;
+use super::stops::StopFollower;
 use super::user_settings::UserSettings;
 use super::welcome::{self, WelcomeChoice};
 use super::{bars, prompts, status_bar};
@@ -43,6 +44,7 @@ pub struct Editor {
     pub(super) graphics: Graphics,
     pub(super) title: String,
     was_playing: bool,
+    stops: StopFollower,
 }
 
 impl Editor {
@@ -68,6 +70,7 @@ impl Editor {
             graphics,
             title: String::new(),
             was_playing: false,
+            stops: StopFollower::default(),
         };
         if let Some(path) = project {
             editor.open_project(path);
@@ -171,6 +174,7 @@ impl Editor {
             self.layout.replace(Tab::Game, Tab::Scene);
         }
         self.was_playing = work.is_playing();
+        self.stops.follow(work, &mut self.panels, &mut self.layout);
         self.memory.restore_marks(work);
         self.panels.assets.begin_frame(ctx);
         if let Some(path) = work.index_mut().take_revealed() {

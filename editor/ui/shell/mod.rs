@@ -15,6 +15,7 @@ mod placement;
 mod prompts;
 mod shortcuts;
 mod status_bar;
+mod stops;
 mod user_settings;
 mod welcome;
 mod window;

@@ -33,6 +33,9 @@ fn status_text(ui: &mut Ui, text: &str, color: Color32) -> Response {
 
 fn run_state(run: &Run) -> Option<String> {
     let frame = grouped(run.frame().into());
+    if let Some(stop) = run.debug_stop() {
+        return Some(format!("Paused in frame {} of {frame}, {}", grouped(stop.spot().frame.into()), stop.reason));
+    }
     if let Some(past) = run.past_frame() {
         return Some(format!("Showing frame {} of {frame}", grouped(past.into())));
     }
@@ -68,6 +71,10 @@ fn show_activity(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
     {
         if progress_row(ui, "Replaying", Some(run.frame() as f32 / frames as f32)) {
             queue.later(|work| work.session_mut().stop());
+        }
+    } else if let Some(progress) = work.run().and_then(|run| run.session().progress()) {
+        if progress_row(ui, "Replaying line by line", Some(progress)) {
+            queue.later(|work| work.session_mut().steer(PlayState::Paused));
         }
     } else if let Some(task) = work.tasks().most_visible()
         && progress_row(ui, &task.label, (task.fraction_done > 0.0).then_some(task.fraction_done))

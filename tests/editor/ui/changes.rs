@@ -52,6 +52,7 @@ fn a_deep_field_lists_its_changes_and_a_click_goes_to_one() {
     app.click_on(Role::ListItem, expected[1]);
     app.wait_until(|app| app.run().debug_stop().is_some());
     assert_eq!((app.run().shown_frame(), line(&app)), (3, Some(7)));
+    app.click("Inspector tab");
     assert_eq!(app.value("hero.luau Ammo [2] reserve"), "30");
 }
 
@@ -64,6 +65,7 @@ fn break_on_change_stops_at_the_line_that_changed_only_that_entry_forwards_and_b
         let arrivals = app.run().arrivals();
         app.change(|work| work.travel(how));
         app.wait_until(|app| app.run().arrivals() != arrivals);
+        app.click("Inspector tab");
         let reason = app.run().debug_stop().unwrap().reason.clone();
         (app.run().shown_frame(), line(&app), app.value("hero.luau Ammo [2] reserve"), reason)
     };

@@ -17,6 +17,7 @@ mod habits;
 mod hierarchy;
 mod inspector;
 mod layout;
+mod lines;
 mod live_edits;
 mod memory;
 mod navigation;

@@ -1,5 +1,7 @@
 //! The Breakpoints panel: where the game should pause, and where it is paused.
 
+mod lines;
+
 use crate::play::{BreakCondition, Breakpoint};
 use crate::ui::commands::Queue;
 use crate::ui::kit::picker::{Choice, picker};
@@ -18,6 +20,8 @@ use lucide_icons::Icon;
 pub struct BreakpointsPanel {
     topic: Option<Topic>,
     entity: Option<Id>,
+    /// The log point whose messages are shown.
+    listed: lines::Listed,
 }
 
 impl BreakpointsPanel {
@@ -27,13 +31,16 @@ impl BreakpointsPanel {
             let callers: String = pause.call_stack.iter().rev().map(|call| format!(", inside {call}")).collect();
             widgets::callout(ui, Icon::Pause, theme::PLAYING, &format!("Held {}{callers}", pause.reason));
         }
-        let breakpoints = &work.session().debug_settings().breakpoints;
-        if breakpoints.is_empty() {
-            let text = "Pause before a callback or a rule with the controls above. To pause when a field changes, right-click its name in the Inspector.";
+        let settings = work.session().debug_settings();
+        let count = settings.lines.len() + settings.breakpoints.len();
+        if count == 0 {
+            let text = "Pause before a callback or a rule with the controls above, or at a line with a click in a script's gutter. To pause when a field changes, right-click its name in the Inspector.";
             return widgets::empty_state(ui, Icon::OctagonPause, text);
         }
-        widgets::rows(ui, ScrollArea::vertical(), breakpoints.len(), |ui, index| {
-            row(ui, queue, index, &breakpoints[index]);
+        lines::messages(ui, work, queue, &self.listed);
+        widgets::rows(ui, ScrollArea::vertical(), count, |ui, index| match index.checked_sub(settings.lines.len()) {
+            Some(index) => row(ui, queue, index, &settings.breakpoints[index]),
+            None => lines::row(ui, work, queue, &settings.lines[index], &mut self.listed),
         });
     }
 

@@ -4,7 +4,9 @@ mod comment;
 mod completion;
 mod cursor;
 mod find;
+mod gutter;
 mod highlight;
+mod hover_value;
 mod indent;
 mod names;
 mod search;
@@ -24,8 +26,9 @@ use crate::workspace::{Lookup, Workspace};
 use cuelight_runtime::base::ProjectPath;
 use cursor::{Jump, cursor_at, select, selection};
 use eframe::egui::text_edit::TextEditOutput;
-use eframe::egui::{self, Align, Align2, Id, Rect, ScrollArea, Shape, TextEdit, Ui, pos2};
+use eframe::egui::{self, Align, Id, Rect, ScrollArea, Shape, TextEdit, Ui, pos2};
 use find::FindBar;
+use gutter::Gutter;
 use lucide_icons::Icon;
 use names::{Names, pointed_offset};
 use search::ProjectSearch;
@@ -33,11 +36,10 @@ use std::ops::Range;
 use tools::Tool;
 use typing::{Handled, TypingAid};
 
-const GUTTER_WIDTH: f32 = 46.0;
-
 #[derive(Default)]
 pub struct ScriptEditor {
     find: FindBar,
+    gutter: Gutter,
     search: ProjectSearch,
     names: Names,
     typing: TypingAid,
@@ -120,6 +122,7 @@ impl ScriptEditor {
         let mut helper = Helper { work, queue, script, lookups: Vec::new() };
         let mut text = script.text().to_owned();
         let mut label = tool.and_then(|tool| self.use_tool(ui, &mut helper, tool, &mut text));
+        self.gutter.bar(ui, &mut helper);
         let mut found = self.find.ui(ui, id, &text, &mut self.jump);
         if let Some(replaced) = found.replaced.take() {
             text = replaced;
@@ -218,7 +221,7 @@ impl ScriptEditor {
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
             ui.painter().layout_job(highlight::job(text.as_str(), matches, self.find.current_match()))
         };
-        let margin = egui::Margin { left: GUTTER_WIDTH as i8, right: 12, top: 6, bottom: 6 };
+        let margin = egui::Margin { left: Gutter::width(helper.work) as i8, right: 12, top: 6, bottom: 6 };
         let output = TextEdit::multiline(text)
             .id(id)
             .code_editor()
@@ -241,15 +244,17 @@ impl ScriptEditor {
         } else if has_changed {
             ui.scroll_to_rect(cursor.expand(20.0), None);
         }
-        ui.painter().set(backgrounds, paint_gutter(ui, &output, script, left, cursor));
+        ui.painter().set(backgrounds, self.gutter.ui(ui, helper, &output, left, cursor));
         self.typing.after_text_box(ui, helper, text, &output.response.response, cursor);
         self.follow_pointer(ui, helper, &output, text);
     }
 
-    /// The manual on hover, Ctrl+click to go to a definition, and the context menu.
+    /// The value or the manual on hover, Ctrl+click to go to a definition, and the context menu.
     fn follow_pointer(&mut self, ui: &Ui, helper: &mut Helper, output: &TextEditOutput, text: &str) {
         let response = &output.response.response;
-        self.names.hover(ui, helper, output, text);
+        if hover_value::show(ui, helper, output, text).is_none() {
+            self.names.hover(ui, helper, output, text);
+        }
         if response.clicked()
             && ui.input(|input| input.modifiers.command)
             && let Some(offset) = pointed_offset(output, text)
@@ -275,35 +280,6 @@ fn problem_line(ui: &mut Ui, queue: &mut Queue, script: &ScriptDocument) {
     if row.on_hover_text(problem.to_string()).clicked() {
         queue.push(FileCommand::OpenSource(problem.file.clone(), problem.line));
     }
-}
-
-/// Paints the line numbers. Returns the backgrounds for the cursor's line and for lines that have problems.
-fn paint_gutter(ui: &Ui, output: &TextEditOutput, script: &ScriptDocument, left: f32, cursor: Rect) -> Vec<Shape> {
-    let mut backgrounds = Vec::new();
-    for (line, row) in (1..).zip(&output.galley.rows) {
-        let y_range = row.rect().translate(output.galley_pos.to_vec2()).y_range();
-        let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), y_range);
-        if !ui.is_rect_visible(rect) {
-            continue;
-        }
-        let problem = script
-            .problems()
-            .iter()
-            .find(|problem| problem.file == script.path().as_str() && problem.line == Some(line));
-        let number_color = if let Some(problem) = problem {
-            let (_, color) = icons::of_level(Level::of(problem));
-            backgrounds.push(Shape::rect_filled(rect, 0, color.gamma_multiply(0.16)));
-            color
-        } else if y_range.contains(cursor.center().y) {
-            backgrounds.push(Shape::rect_filled(rect, 0, theme::BAR));
-            theme::TEXT
-        } else {
-            theme::FAINT
-        };
-        let position = pos2(left + GUTTER_WIDTH - 12.0, rect.center().y);
-        ui.painter().text(position, Align2::RIGHT_CENTER, line, theme::code(), number_color);
-    }
-    backgrounds
 }
 
 /// Shows the tabs of the open scripts, and the buttons for the shown one. Gives the tool that was clicked.

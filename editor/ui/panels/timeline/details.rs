@@ -113,6 +113,11 @@ fn actions(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
     {
         scope.queue.push(open_source(scope, explanation));
     }
+    if let Some(target) = log.target_of(span).filter(|_| explanation.frame <= scope.run.frame())
+        && icon_button(ui, Icon::Bug, "Debug this event at its line", Look::Plain).clicked()
+    {
+        scope.queue.change_run(move |run| run.travel_to(target));
+    }
     if icon_button(ui, Icon::Flame, "Show this event's frame", Look::Plain).clicked() {
         scope.view.enter_frame(explanation.frame);
     }

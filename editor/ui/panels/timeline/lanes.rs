@@ -2,7 +2,7 @@
 
 use super::marks::{self, MARK_SPACING};
 use super::ruler::{self, Axis};
-use super::{Scope, life};
+use super::{Scope, life, log_points};
 use crate::play::history::Plot;
 use crate::play::log::{Lane, LaneRow, Log, MAX_MEMBERS_SHOWN, short_place};
 use crate::ui::kit::drag::zoom_gesture;
@@ -65,7 +65,8 @@ impl LaneChart {
             painter.vline(axis.x(frame.into()), body.y_range(), (1.0, theme::RAISED));
         }
         self.refresh_rows(scope, axis);
-        self.show_rows(&mut ui.new_child(UiBuilder::new().max_rect(body)), scope, axis, &chart);
+        let lanes = log_points::show(ui, scope, body, axis, &chart);
+        self.show_rows(&mut ui.new_child(UiBuilder::new().max_rect(lanes)), scope, axis, &chart);
         painter.vline(axis.playhead(scope.run), body.y_range(), (1.5, theme::ACCENT_TEXT));
         ui.painter().vline(split, body.y_range(), (1.0, theme::SEPARATOR));
 

@@ -7,6 +7,7 @@ mod flame;
 mod lanes;
 mod life;
 mod list;
+mod log_points;
 mod marks;
 mod ruler;
 mod view;

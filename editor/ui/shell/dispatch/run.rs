@@ -2,6 +2,7 @@
 
 use super::ProjectContext;
 use crate::play::PlayState;
+use crate::play::travel::Move;
 use crate::project::naming::first_usable;
 use crate::ui::commands::{RunCommand, Tab};
 use crate::ui::shell::dialogs::Purpose;
@@ -13,7 +14,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
     let work = &mut *project.work;
     let state = work.session().state();
     match command {
-        RunCommand::Play => play(project, state),
+        RunCommand::Play | RunCommand::Travel(Move::Continue) => play(project),
         RunCommand::PlayFromHere => {
             let place = project.panels.scene.start_place(work);
             work.play_from(place);
@@ -28,6 +29,12 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
         }
         RunCommand::Stop => work.session_mut().stop(),
         RunCommand::Step(step) => work.step(step),
+        RunCommand::Travel(how) => work.travel(how),
+        RunCommand::StepBackOneFrame => {
+            if let Some(run) = work.session_mut().run_mut() {
+                run.step_back_one_frame();
+            }
+        }
         RunCommand::ToggleRepeatable => work.session_mut().toggle_repeatable(),
         RunCommand::ResumeFromHere => work.resume_from_playhead(),
         RunCommand::ReplayWithChanges => work.replay_with_changes(),
@@ -62,9 +69,9 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
     }
 }
 
-/// Starts the game, or lets a paused one go on, and gives it the keyboard.
-fn play(project: &mut ProjectContext, state: PlayState) {
-    let is_new_run = state == PlayState::Ended;
+/// Starts the game, or goes on from the moment that is shown, and gives the game the keyboard.
+fn play(project: &mut ProjectContext) {
+    let is_new_run = project.work.is_editing();
     if is_new_run {
         project.work.play();
     } else {
@@ -74,7 +81,7 @@ fn play(project: &mut ProjectContext, state: PlayState) {
 }
 
 fn show_game(project: &mut ProjectContext, is_new_run: bool) {
-    if project.work.is_playing() {
+    if project.work.is_playing() && !project.work.is_in_past() {
         if is_new_run {
             project.layout.show(Tab::Game);
         }

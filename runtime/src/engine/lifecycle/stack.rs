@@ -113,6 +113,11 @@ impl CallStack {
         self.frames.borrow().last().map(|frame| (frame.work, frame.seq))
     }
 
+    /// The callback that started each task that is running, outermost first.
+    pub fn origins_of_tasks(&self) -> Vec<Option<Seq>> {
+        self.frames.borrow().iter().filter(|frame| matches!(frame.work, Work::Task(_))).map(|frame| frame.seq).collect()
+    }
+
     pub fn is_in_task(&self) -> bool {
         matches!(self.top(), Some((Work::Task(_), _)))
     }

@@ -5,6 +5,7 @@ use super::hooks::ActiveThread;
 use crate::engine::Engine;
 use crate::engine::lifecycle::Work;
 use crate::schema::Id;
+use crate::trace::Seq;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ pub struct StackFrame {
     pub site: Option<Site>,
     /// The entity whose script is running.
     pub entity: Option<Id>,
+    /// In a task's own row, the callback that started the task.
+    pub origin: Option<Seq>,
 }
 
 /// A script's function that is on the stack.
@@ -85,15 +88,17 @@ impl Engine {
     /// What is running, innermost first.
     pub fn stack(&self) -> Vec<StackFrame> {
         let world = self.world();
+        let mut origins = self.lifecycle.calls.origins_of_tasks();
         let describe = |Row { function, work }: Row| {
             let script = work.and_then(|work| self.lifecycle.script_of(work)).and_then(|key| world.component(key));
             let entity = script.map(|script| world[script.entity].id.clone());
             let Some(Running { source, line, name, .. }) = function else {
                 let name = work.map(|work| self.lifecycle.describe(&world, work)).unwrap_or_default();
-                return StackFrame { name, site: None, entity };
+                let origin = if matches!(work, Some(Work::Task(_))) { origins.pop().flatten() } else { None };
+                return StackFrame { name, site: None, entity, origin };
             };
             let site = Site { path: source.path.clone(), text: source.text.clone(), line };
-            StackFrame { name: name.unwrap_or_else(|| "function".to_owned()), site: Some(site), entity }
+            StackFrame { name: name.unwrap_or_else(|| "function".to_owned()), site: Some(site), entity, origin: None }
         };
         self.stack_rows(usize::MAX).into_iter().map(describe).collect()
     }

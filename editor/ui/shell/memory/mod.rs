@@ -1,5 +1,7 @@
 //! What the editor remembers of a project between runs. It is kept in the editor's own folder, and never in the project.
 
+mod debugging;
+
 use super::Panels;
 use crate::base::Home;
 use crate::base::disk::stable_hash;
@@ -8,6 +10,7 @@ use crate::ui::panels::{assets, scene};
 use crate::workspace::Workspace;
 use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::schema::Id;
+use debugging::SavedDebugging;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,6 +27,7 @@ pub(super) struct ProjectMemory {
     /// By the scene's path. While the editor runs, this has only the scenes that have yet to be shown.
     marks: BTreeMap<String, Marks>,
     views: Views,
+    debugging: SavedDebugging,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -137,6 +141,7 @@ impl ProjectMemory {
             work.documents_mut().open_script(&path);
         }
         std::mem::take(&mut memory.views).restore(panels);
+        std::mem::take(&mut memory.debugging).restore(work);
         memory
     }
 
@@ -166,6 +171,7 @@ impl ProjectMemory {
             scripts: OpenTabs::new(scripts.all().iter().map(|it| it.path()), scripts.current().map(|it| it.path())),
             marks: self.marks.clone(),
             views: Views::of(panels),
+            debugging: SavedDebugging::of(work.session().debug_settings()),
         };
         for scene in scenes {
             note_marks(&mut memory.marks, scene);
