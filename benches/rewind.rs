@@ -120,8 +120,13 @@ fn main() -> std::process::ExitCode {
     bench.presses("Step back one frame", 100, |bench, _| bench.run().step_back_one_frame(), is_idle);
 
     let ask = |bench: &mut Rewinding, index: usize| {
-        let question =
-            Question { entity: Subject::Path("Hero".into()), callback: Callback::ALL[index], other: None, rule: None };
+        let question = Question {
+            entity: Subject::Path("Hero".into()),
+            callback: Callback::ALL[index],
+            other: None,
+            rule: None,
+            state: None,
+        };
         bench.work.session_mut().ask(question);
     };
     let has_begun_to_answer = |work: &Workspace| {

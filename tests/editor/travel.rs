@@ -317,8 +317,13 @@ fn why_not_is_answered_for_earlier_frames_and_in_part_without_another_replay() {
     while it.run().session().is_refilling() {
         std::thread::yield_now();
     }
-    let question =
-        Question { entity: Subject::Path("Hero".into()), callback: Callback::Update, other: None, rule: None };
+    let question = Question {
+        entity: Subject::Path("Hero".into()),
+        callback: Callback::Update,
+        other: None,
+        rule: None,
+        state: None,
+    };
     let session = it.run().session_mut();
     session.look_for_obstacles(700, question.clone());
     while session.is_busy() {

@@ -159,7 +159,7 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope) {
         scope.queue.later(|work| work.session_mut().ask(question));
     }
     if let Some(obstacles) = work.session().why_not().obstacles() {
-        let found = if obstacles.is_empty() { "Nothing stands in the way" } else { "This stands in the way" };
+        let found = if obstacles.is_empty() { "No obstacle has been found" } else { "This stands in the way" };
         return padded(ui, |ui| {
             show_reasons(ui, scope, obstacles);
             widgets::subdued(

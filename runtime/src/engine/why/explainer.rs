@@ -85,7 +85,7 @@ impl<'a> Explainer<'a> {
         if let Some(reason) = std::iter::once(own).chain(other).find_map(|found| self.why_gone(found)) {
             return vec![reason];
         }
-        if watch.question.rule.is_some() || watch.rule.asked.is_some() {
+        if watch.question.rule.is_some() || watch.question.state.is_some() || watch.rule.asked.is_some() {
             return Vec::from_iter(self.why_inactive(own.key));
         }
         let mut reasons = self.why_not_listening(own.key, callback);
