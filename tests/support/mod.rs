@@ -112,6 +112,8 @@ impl Folder {
         let mut command = Command::new(program);
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_DATA_HOME", self.beside("data")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        // Without this, Mesa's search for Wayland complains on standard error.
+        command.env("XDG_RUNTIME_DIR", self.beside(""));
         command
     }
 
