@@ -138,7 +138,8 @@ impl Debuggee {
             }
         }
         // A replay's own game says why it drifts.
-        if let Some(frame) = self.session.drift().filter(|_| self.arguments.replay.is_none())
+        if let Some(frame) = self.session.drift()
+            && self.arguments.replay.is_none()
             && !std::mem::replace(&mut self.has_told_of_drift, true)
         {
             let text = format!(

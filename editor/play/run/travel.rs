@@ -40,7 +40,7 @@ impl Run {
 
     /// Where the debugger is stopped, if that is what the playhead shows.
     pub fn debug_stop(&self) -> Option<&Stop> {
-        self.session.stop().filter(|_| self.past_frame().is_some())
+        if self.past_frame().is_some() { self.session.stop() } else { None }
     }
 
     /// A number that changes with each stop.
@@ -140,7 +140,9 @@ impl Run {
         let reached =
             self.session.reached().filter(|&spot| self.session.is_continuing() && spot > self.session.cursor());
         self.session.cancel();
-        if let Some(spot) = reached.filter(|_| self.past_frame().is_some()) {
+        if let Some(spot) = reached
+            && self.past_frame().is_some()
+        {
             self.scrub_to(spot.frame);
         }
     }

@@ -92,7 +92,7 @@ impl Breaks {
     }
 
     fn watch_fields(&self, engine: &Engine) {
-        let fields = self.settings.watched_fields().filter(|_| self.watches_fields);
+        let fields = if self.watches_fields { self.settings.watched_fields() } else { None };
         engine.watch_fields(fields.map(|(field, _)| field.clone()).collect());
     }
 

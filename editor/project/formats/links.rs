@@ -19,7 +19,9 @@ pub fn is_fbx_or_obj(path: &str) -> bool {
 fn file_names(written: &str) -> Vec<String> {
     let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
     let mut names = vec![name.to_owned()];
-    if let Some((stem, _)) = name.rsplit_once('.').filter(|_| !has_extension(name, &["mtl"])) {
+    if let Some((stem, _)) = name.rsplit_once('.')
+        && !has_extension(name, &["mtl"])
+    {
         let others = ["png", "jpg", "tga"].map(|extension| format!("{stem}.{extension}"));
         names.extend(others.into_iter().filter(|other| other != name));
         if AssetKind::of(name) != Some(AssetKind::Picture) {

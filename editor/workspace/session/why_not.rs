@@ -55,7 +55,7 @@ impl WhyNot {
 
     /// What stands in the way in the frame that was asked about, if that is known before the whole answer is.
     pub fn obstacles(&self) -> Option<&[Reason]> {
-        self.obstacles.as_deref().filter(|_| self.is_answering())
+        if self.is_answering() { self.obstacles.as_deref() } else { None }
     }
 
     /// Asks about the frame that is shown.

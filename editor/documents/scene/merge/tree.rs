@@ -142,7 +142,9 @@ impl<'a> MergedTree<'a> {
             let old = base.nodes.get(key);
             let name = node.content.name();
             let is_changed = old.is_none_or(|old| old.content != node.content);
-            if let Some(old) = old.filter(|_| deleted.contains_key(key)) {
+            if let Some(old) = old
+                && deleted.contains_key(key)
+            {
                 let whose = if deleted[key] == key { String::new() } else { format!(" of `{name}`") };
                 if is_changed {
                     found.push((key, format!("changed {}{whose}", changes(&old.content, &node.content).join(", "))));

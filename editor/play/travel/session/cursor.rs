@@ -85,6 +85,6 @@ impl Cursor {
 
     /// The cursor's index, if the trail can be trusted to have every hit.
     fn known_index(&self) -> Option<usize> {
-        self.index.filter(|_| !self.has_stale_hits)
+        if !self.has_stale_hits { self.index } else { None }
     }
 }

@@ -67,7 +67,9 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn image(&mut self, texture: &Texture) -> Result<usize> {
         let path = path_of(texture);
-        if let Some(&index) = self.images.get(path).filter(|_| !path.is_empty()) {
+        if let Some(&index) = self.images.get(path)
+            && !path.is_empty()
+        {
             return Ok(index);
         }
         let image = if texture.content.is_empty() {
@@ -110,7 +112,8 @@ impl Writer<'_> {
             (false, false) => "OPAQUE",
         };
         // A grey picture has its roughness in green, where glTF looks for it.
-        let rough_map = picture(&pbr.roughness).filter(|_| material.features.pbr.enabled || is_from_blender(material));
+        let rough_map =
+            if material.features.pbr.enabled || is_from_blender(material) { picture(&pbr.roughness) } else { None };
         let metal_map = picture(&pbr.metalness);
         let is_packed = metal_map.zip(rough_map).is_some_and(|(metal, rough)| path_of(metal) == path_of(rough));
         if metal_map.is_some() && !is_packed {

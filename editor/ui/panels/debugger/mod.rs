@@ -129,9 +129,13 @@ fn stack(ui: &mut Ui, run: &Run, stop: &Stop, queue: &mut Queue) {
             let origin = origin.map(|seq| (run.log().frame_of_call(seq), seq));
             let link = origin.map(|(frame, _)| format!("from frame {}", grouped(frame.into()))).unwrap_or_default();
             let item = widgets::linked_item(ui, Some((Icon::Zap, theme::MARK_LIFECYCLE)), name, "", &link, false);
-            if let Some((frame, seq)) = origin.filter(|_| item.is_link_clicked) {
+            if let Some((frame, seq)) = origin
+                && item.is_link_clicked
+            {
                 queue.change_run(move |run| run.travel_to(Target::Call(frame, seq)));
-            } else if let Some(entity) = entity.as_ref().filter(|_| item.row.clicked()) {
+            } else if let Some(entity) = entity.as_ref()
+                && item.row.clicked()
+            {
                 queue.select(Selection::of(entity));
             }
             continue;

@@ -122,7 +122,9 @@ fn path(overlay: &Overlay, trip: &Trip, is_selected: bool) {
     let end = points[points.len() - 1];
     let color = faded(if trip.unreached.is_some() { theme::ERROR } else { theme::AGENT_PATH });
     for (index, &corner) in points.iter().enumerate().skip(1) {
-        if let Some(centre) = overlay.projector.project(corner).filter(|_| is_selected || index + 1 == points.len()) {
+        if let Some(centre) = overlay.projector.project(corner)
+            && (is_selected || index + 1 == points.len())
+        {
             overlay.painter.circle_filled(centre, 3.0, color);
         }
     }

@@ -54,7 +54,10 @@ fn heading(ui: &mut Ui, scope: &mut Scope, icon: Icon, title: &str) {
         scope.selected = None;
     }
     let state = scope.selected.and_then(|item| state_meant(&scope.machine, item));
-    if let Some(state) = state.filter(|_| scope.owner.is_some() && scope.work.run().is_some()) {
+    if let Some(state) = state
+        && scope.owner.is_some()
+        && scope.work.run().is_some()
+    {
         let button =
             widgets::button(buttons, None, "Why not?", Look::Link).accessible_name(format!("Why not {state}?"));
         if button.on_hover_text(format!("Asks the timeline what keeps the machine out of {state}")).clicked() {

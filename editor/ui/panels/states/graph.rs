@@ -340,7 +340,8 @@ fn paint_state(ui: &Ui, scope: &Scope, index: usize, response: &Response, view: 
         widgets::paint_text(ui, top, &state.name, theme::bold(font_size(12.0, view)), theme::STRONG);
         widgets::paint_text(ui, bottom, &about, FontId::proportional(font_size(11.0, view)), theme::SUBDUED);
     }
-    if let Some((live, clips)) = scope.live().zip(scope.clips.as_ref()).filter(|_| is_current)
+    if let Some((live, clips)) = scope.live().zip(scope.clips.as_ref())
+        && is_current
         && let Ok(Some(motion)) = Motion::of_state(clips, state)
         && motion.length() > 0.0
     {

@@ -75,7 +75,7 @@ impl Scope<'_> {
 
     /// The owner, while a run is shown.
     fn live(&self) -> Option<Owner<'_>> {
-        self.owner.filter(|_| self.work.mirror().is_some())
+        if self.work.mirror().is_some() { self.owner } else { None }
     }
 
     /// A parameter's value in the run that is shown, or else the one that it begins with.
@@ -243,7 +243,10 @@ impl StatesPanel {
     /// While the panel has the focus, the usual editing commands mean its states. Returns whether this was one of them.
     pub fn take_command(&mut self, ctx: &egui::Context, work: &mut Workspace, command: &Command) -> bool {
         let path = ProjectPath::new(&self.path).ok().filter(|path| !path.is_empty());
-        let Some(path) = path.filter(|_| self.focus.has_keyboard(ctx)) else { return false };
+        if !self.focus.has_keyboard(ctx) {
+            return false;
+        }
+        let Some(path) = path else { return false };
         let mut machine = laid_out(&work.assets().machine(&path));
         let label = match (command, self.selected.filter(|&item| exists(&machine, item))) {
             (Command::Edit(EditCommand::Delete), Some(item)) => {

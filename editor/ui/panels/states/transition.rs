@@ -110,7 +110,9 @@ fn condition_row(ui: &mut Ui, scope: &Scope, number: usize, condition: &mut Para
     let (left, right) = boxes.split_left_right_at_fraction(0.5);
     let (middle, right) = right.split_left_right_at_x(right.left() + 44.0);
     let value = scope.value_of(&condition.parameter);
-    if let Some(value) = value.as_ref().filter(|_| scope.live().is_some()) {
+    if let Some(value) = value.as_ref()
+        && scope.live().is_some()
+    {
         let holds = condition.is.holds(&condition.parameter, value, &condition.value).unwrap_or(false);
         let (icon, color) = if holds { (Icon::Check, theme::PLAYING) } else { (Icon::X, theme::ERROR) };
         widgets::paint_icon(ui, lead.left_center() + vec2(7.0, 0.0), icon, color);

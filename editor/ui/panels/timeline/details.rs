@@ -113,7 +113,8 @@ fn actions(ui: &mut Ui, scope: &mut Scope, explanation: &Explanation) {
     {
         scope.queue.push(open_source(scope, explanation));
     }
-    if let Some(target) = log.target_of(span).filter(|_| explanation.frame <= scope.run.frame())
+    if let Some(target) = log.target_of(span)
+        && explanation.frame <= scope.run.frame()
         && icon_button(ui, Icon::Bug, "Debug this event at its line", Look::Plain).clicked()
     {
         scope.queue.change_run(move |run| run.travel_to(target));

@@ -70,7 +70,8 @@ pub(super) fn upload_image(gpu: &Gpu, image: &Arc<Image>, is_color: bool, has_mi
     while size.max_element() > gpu.device.limits().max_texture_dimension_2d {
         size = (size / 2).max(UVec2::ONE);
     }
-    let background = gpu.decoder.as_ref().filter(|_| !image.is_in_memory() && size.element_product() > SMALL_PIXELS);
+    let background =
+        if !image.is_in_memory() && size.element_product() > SMALL_PIXELS { gpu.decoder.as_ref() } else { None };
     let clearing = if background.is_some() { TextureUsages::RENDER_ATTACHMENT } else { TextureUsages::empty() };
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,

@@ -97,7 +97,8 @@ impl Explainer<'_> {
         let fired = notes.times_entered > 0 && layers.iter().any(|(_, layer)| layer.state == state);
         let mut reasons = Vec::new();
         if fired {
-            let (entered, reason) = (notes.last_entered, &notes.reason);
+            let entered = notes.last_entered;
+            let reason = &notes.reason;
             headline = format!("{path} is in `{state}`. It entered it in frame {entered}, since {reason}.");
             return Ok(Answer { fired, headline, reasons });
         }

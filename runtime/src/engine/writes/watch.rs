@@ -74,7 +74,7 @@ impl FieldWatch {
 
     /// What has ended the watch, unless it has been told.
     pub fn untold_fault(&self) -> Option<&Error> {
-        self.fault.as_ref().filter(|_| !self.has_told_fault)
+        if !self.has_told_fault { self.fault.as_ref() } else { None }
     }
 
     pub fn take_fault(&mut self) -> Option<Error> {

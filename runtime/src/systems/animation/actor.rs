@@ -213,7 +213,9 @@ impl Actor {
         let falls = Animator::of(&world[key].data).is_some_and(|animator| animator.falls);
         let character = root::controller_of(world, owner).map(|controller| world[controller].entity);
         let mut fall = Vec3::ZERO;
-        if let Some(character) = character.filter(|_| falls) {
+        if let Some(character) = character
+            && falls
+        {
             let is_grounded = context.physics.last_move(character).ground.is_some();
             let before = if is_grounded { Vec3::ZERO } else { self.fall_velocity };
             self.fall_velocity = (before + context.gravity * context.delta as f32).clamp_length_max(MAX_FALL_SPEED);

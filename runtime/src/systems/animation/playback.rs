@@ -193,7 +193,10 @@ impl Playback {
     }
 
     fn note_progress(&mut self, before: Playhead, elapsed: f64) {
-        let Some(current) = self.current.as_ref().filter(|_| before.playing) else { return };
+        if !before.playing {
+            return;
+        }
+        let Some(current) = self.current.as_ref() else { return };
         let length = current.motion.length();
         let has_stopped = !current.playhead.playing;
         let has_looped = before.looping && !(0.0..length).contains(&(before.time + elapsed));

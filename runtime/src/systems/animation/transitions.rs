@@ -114,7 +114,9 @@ impl<'a> Situation<'a> {
                 let (played, needed) = (percent(self.progress), percent(transition.after));
                 let cause = format!("only {played} of `{}` had played, and it waits for {needed}", self.state);
                 add(cause, "Let the game run on, or lower the transition's After.");
-            } else if let Some(taken) = taken.filter(|_| transition.only_if.iter().all(|it| self.holds(it))) {
+            } else if let Some(taken) = taken
+                && transition.only_if.iter().all(|it| self.holds(it))
+            {
                 add(format!("{} comes first, and was taken", taken.title()), "Move this transition before that one.");
             }
             HeldBack { layer, transition: index, obstacles }

@@ -167,7 +167,7 @@ fn sound(ui: &mut Ui, work: &Workspace, queue: &mut Queue, waveform: &Waveform) 
         ui.ctx().request_repaint();
     }
 
-    let pointed = wave.interact_pointer_pos().filter(|_| wave.clicked());
+    let pointed = if wave.clicked() { wave.interact_pointer_pos() } else { None };
     let start = pointed.map(|pointer| f64::from((pointer.x - wave.rect.left()) / wave.rect.width()) * file.length());
     if is_clicked && time.is_some() {
         queue.later(|work| work.session_mut().stop_audition());

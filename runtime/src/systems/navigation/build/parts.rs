@@ -84,7 +84,7 @@ pub(super) fn of_solid(grid: &Grid, assets: &Assets, solid: &Solid) -> Parts {
     for point in &mut points {
         *point = pose * *point;
     }
-    let bounds = bounds_of(points.iter().copied()).filter(|_| points.iter().all(|point| point.is_finite()));
+    let bounds = if points.iter().all(|point| point.is_finite()) { bounds_of(points.iter().copied()) } else { None };
     let Some(bounds) = bounds else { return Ok(Vec::new()) };
     check_size(grid, bounds)?;
 

@@ -70,7 +70,9 @@ impl Surface {
         let mut found: SmallVec<[PolygonId; 8]> = smallvec![from.polygon];
         let mut best = (f32::INFINITY, from.polygon, from.point.xz());
         let mut next = 0;
-        while let Some(&id) = found.get(next).filter(|_| next < MAX_SEARCHED) {
+        while let Some(&id) = found.get(next)
+            && next < MAX_SEARCHED
+        {
             next += 1;
             let nearest = self.polygon(id).nearest(to);
             let distance = nearest.distance_squared(to);
