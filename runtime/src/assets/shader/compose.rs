@@ -50,6 +50,7 @@ impl Hook {
 }
 
 /// The module for materials that name no shader.
+#[cfg(feature = "gpu")]
 pub(crate) fn standard_surface_wgsl() -> String {
     let hooks: String = SURFACE_HOOKS.iter().map(|hook| hook.wgsl(false)).collect();
     [FRAME_WGSL, SCENE_WGSL, SURFACE_WGSL, &hooks, &parameters_wgsl(&[], |_| String::new())].concat()

@@ -4,6 +4,7 @@ mod compose;
 mod declarations;
 mod words;
 
+#[cfg(feature = "gpu")]
 pub(crate) use compose::{FRAME_WGSL, standard_surface_wgsl};
 
 use super::cache::Loader;
