@@ -92,8 +92,8 @@ impl Breaks {
     }
 
     fn watch_fields(&self, engine: &Engine) {
-        let fields = if self.watches_fields { self.settings.watched_fields() } else { None };
-        engine.watch_fields(fields.map(|(field, _)| field.clone()).collect());
+        let fields = self.settings.watched_fields().map(|(field, _)| field.clone());
+        engine.watch_fields(if self.watches_fields { fields.collect() } else { Vec::new() });
     }
 
     // Each of these gives the reason to stop, if there is one.
