@@ -202,7 +202,7 @@ impl Log {
         }
     }
 
-    /// Where the debugger finds a span's line, if it has one.
+    /// Where the debugger finds a span: at its line, or at its moment if no script was running.
     pub fn target_of(&self, span: &Span) -> Option<Target> {
         let frame = self.frame_of(span.id.event);
         match span.kind {
@@ -213,9 +213,10 @@ impl Log {
                 Some(Target::Code(frame, earlier.iter().filter(|event| matches!(event, Event::Code { .. })).count()))
             }
             SpanKind::Note(note) => match &self.notes[note as usize].kind {
-                NoteKind::Problem(problem) => Some(Target::Error { frame, note, line: problem.line? }),
-                NoteKind::Print(_) | NoteKind::Signal { .. } => Some(Target::Note(frame, note)),
-                _ => None,
+                NoteKind::Problem(problem) if let Some(line) = problem.line => {
+                    Some(Target::Error { frame, note, line })
+                }
+                _ => Some(Target::Note(frame, note)),
             },
         }
     }
