@@ -75,6 +75,36 @@ fn scripts_tweens_and_clips_set_parameters_and_a_materials_fields() {
 }
 
 #[test]
+fn an_entity_has_its_own_alpha_glass_and_lighting_and_others_keep_the_materials() {
+    let entities = [
+        cube(-1.4, 1.0, ""),
+        cube(0.0, 1.0, r#"parameters: {"unlit": false}"#),
+        cube(1.4, 1.0, r#"parameters: {"alpha": Mask(cutoff: 0.9)}"#),
+        cube(-1.4, -1.0, r#"parameters: {"alpha": Mask(cutoff: 0.1)}"#),
+        cube(0.0, -1.0, r##"parameters: {"unlit": false, "color": "#fff", "transmission": 1, "roughness": 0}"##),
+        cube(1.4, -1.0, r#"), Script(source: "s.luau""#),
+        r#"(position: (0, 0, -2), scale: (9, 9, 1), components: [Mesh(material: "wall.material.ron")])"#.into(),
+    ];
+    let code = "function S:onStart()
+        local mesh = self.entity:getComponent('Mesh')
+        mesh:setParameter('alpha', 'Blend')
+        mesh.parameters = mesh.parameters
+        print(mesh:getParameter('doubleSided'), mesh:getParameter('alpha').kind)
+        Tween.to(mesh, { parameters = { color = '#ff000000' } }, 0.1)
+    end";
+    let folder = night(&entities.concat())
+        .with("a.material.ron", r##"Material(color: "#ff000080", unlit: true)"##)
+        .with("wall.material.ron", r##"Material(color: "#0f0", unlit: true)"##)
+        .with("s.luau", script(code));
+    let mut played = folder.start();
+    let picture = picture_of(&played.frames(30).game.draw_list());
+    assert_has(&played.said(), "false\tBlend");
+    assert_eq!([-1.4, 0.0, 1.4].map(|x| at(&picture, x, 1.0)), [RED, BLACK, GREEN]);
+    let lower = [-1.4, 0.0, 1.4].map(|x| at(&picture, x, -1.0));
+    assert!(matches!(lower, [RED, [0, 200..=255, 0], GREEN]), "{lower:?}");
+}
+
+#[test]
 fn a_script_is_told_what_is_wrong_with_a_parameter() {
     let body = "local mesh = Scene.create('E'):addComponent('Mesh', { material = 'a.material.ron' })
         same(mesh:getParameter('amount'), 1) near(mesh:getParameter('roughness'), 0.25)

@@ -6,6 +6,7 @@ use super::loaders::Load;
 use super::picture::Image;
 use super::shader::Shader;
 use super::unique_id;
+use super::variants::Variants;
 use crate::base::{ProjectPath, Result, entries_within};
 use crate::files::Files;
 use crate::schema::AssetKind;
@@ -31,6 +32,7 @@ pub(super) struct Cache {
     /// Models that have been loaded ahead from their changed files, by their paths.
     replacements: FxHashMap<String, Entry>,
     pub cards: Cards,
+    pub variants: Variants,
     /// The last version of each shader that compiled. It outlasts its entry.
     pub good_shaders: FxHashMap<String, Arc<Shader>>,
     pub fonts: Fonts,

@@ -24,6 +24,7 @@ pub mod shader;
 pub mod shape;
 mod sound;
 pub mod texture;
+mod variants;
 
 pub use blocks::BlockForm;
 pub use cache::Assets;

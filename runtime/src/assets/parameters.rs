@@ -1,14 +1,15 @@
 //! What the `parameters` of a component or of a material may name, and the numbers that the GPU gets for them.
 
 use super::shader::Shader;
+use super::variants::VARIANT_FIELDS;
 use super::{Assets, Material, Surface};
 use crate::base::{Code, Error, Result, suggest};
 use crate::components::{Component, Parameters};
 use crate::schema::{Color, Field, Record, Value, lookup};
 use glam::{Vec3, Vec4};
 
-/// The fields of a material that each entity may have its own value for.
-const MATERIAL_FIELDS: [&str; 6] = ["color", "emission", "emission_strength", "metallic", "roughness", "tiling"];
+/// The fields of a material that may differ between the entities of one batch.
+const BATCHED_FIELDS: [&str; 6] = ["color", "emission", "emission_strength", "metallic", "roughness", "tiling"];
 
 /// What one component's `parameters` may name. Each field's default is what applies if it has no value there.
 #[derive(Default)]
@@ -66,17 +67,20 @@ impl Shader {
 }
 
 impl Surface {
+    /// An entity's value for a field of the material. A shader's parameter hides the field of the same name.
+    pub(super) fn own_value(&self, own: &Parameters, name: &str) -> Option<Value> {
+        lookup(&own.0, name)?;
+        if self.shader.as_ref().is_some_and(|shader| Field::find(&shader.parameters, name).is_ok()) {
+            return None;
+        }
+        own.fitting(Field::find(Material::schema(), name).ok()?)
+    }
+
     /// The layout of `PackedMaterial.values` in `mesh.wgsl`, with an entity's own values in place of the material's.
     /// `glow` is light that the entity adds to the emission.
     pub(crate) fn values(&self, own: &Parameters, glow: Vec3) -> Vec<Vec4> {
         let declared = self.shader.as_ref().map_or(&[][..], |shader| &shader.parameters);
-        let given = |name: &str| {
-            // A shader's parameter hides the material's field of the same name.
-            if own.0.is_empty() || declared.iter().any(|field| field.name == name) {
-                return None;
-            }
-            Some(packed(&own.fitting(Material::schema().iter().find(|field| field.name == name)?)?))
-        };
+        let given = |name: &str| self.own_value(own, name).as_ref().map(packed);
         let number = |name, default: f32| given(name).map_or(default, |it| it.x);
         let emission = given("emission").map_or(self.emission, Vec4::truncate);
         let mut values = vec![
@@ -111,7 +115,8 @@ impl Assets {
         for field in &mut fields.of_shader {
             field.default = material.parameters.value_of(field);
         }
-        for field in Material::schema().iter().filter(|field| MATERIAL_FIELDS.contains(&&*field.name)) {
+        let may_be_own = |name: &str| BATCHED_FIELDS.contains(&name) || VARIANT_FIELDS.contains(&name);
+        for field in Material::schema().iter().filter(|field| may_be_own(&field.name)) {
             if fields.of_shader.iter().all(|other| other.name != field.name) {
                 let default = material.get(&field.name).unwrap_or(Value::None);
                 fields.of_material.push(Field { default, conditions: Vec::new(), ..field.clone() });

@@ -19,8 +19,8 @@ component! {
         layer: String = DEFAULT_LAYER.to_owned(), one_of(NameList::Layers);
         /// Whether it casts shadows. See-through things and glass never do.
         casts_shadows: bool = true;
-        /// This entity's own values for the parameters of its material's shader, and for the material's `color`,
-        /// `emission`, `emission_strength`, `metallic`, `roughness` and `tiling`.
+        /// This entity's own values for the parameters of its material's shader, and for the material's fields,
+        /// such as `color`, `roughness` and `alpha`. To change its maps or its shader, choose another material.
         parameters: Parameters = Parameters::NONE;
     }
 }

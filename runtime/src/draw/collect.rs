@@ -228,9 +228,16 @@ impl<'a, S: Presentation> Collector<'a, S> {
         if material.is_empty() { None } else { Some(self.assets.material(material).surface.clone()) }
     }
 
+    #[inline]
+    fn variant_of(&self, surface: &Surface, own: &Parameters) -> Option<Arc<Surface>> {
+        if own.0.is_empty() { None } else { self.assets.variant_of(surface, own) }
+    }
+
     fn add_primitive(&mut self, key: EntityKey, mesh: &'a Mesh) {
         let material = self.surface_of(&mesh.material);
         let surface = material.as_ref().unwrap_or_else(|| Surface::plain(mesh.color.0[3] < 1.0));
+        let variant = self.variant_of(surface, &mesh.parameters);
+        let surface = variant.as_ref().unwrap_or(surface);
         let tint = if material.is_some() { [1.0; 4] } else { self.linear(mesh.color) };
         let glows = material.is_none() && mesh.emission.0[..3] != [0.0; 3];
         let glow = if glows { mesh.emission.glowing(mesh.emission_strength).truncate() } else { Vec3::ZERO };
@@ -245,6 +252,8 @@ impl<'a, S: Presentation> Collector<'a, S> {
             Some(surface) => (surface, Color::WHITE),
             None => (Surface::grid(block.color.0[3] < 1.0).clone(), block.color),
         };
+        let variant = self.variant_of(surface, &block.parameters);
+        let surface = variant.as_ref().unwrap_or(surface);
         let plain = MeshToAdd::new(shape, surface, &block.layer, self.linear(*color), matrix);
         self.add_mesh(key, plain.solid(block.casts_shadows, own_values(surface, &block.parameters, Vec3::ZERO)));
     }
@@ -266,6 +275,8 @@ impl<'a, S: Presentation> Collector<'a, S> {
         let replacement = model.and_then(|model| self.surface_of(&model.material));
         for (index, piece) in node.pieces.iter().enumerate() {
             let surface = replacement.as_ref().unwrap_or(&piece.surface);
+            let variant = model.and_then(|model| self.variant_of(surface, &model.parameters));
+            let surface = variant.as_ref().unwrap_or(surface);
             let joints = if piece.is_skinned() { skin.clone() } else { None };
             // Skinning gives positions in the world, so a skinned shape needs no matrix of its own.
             let matrix = if joints.is_some() { Affine3A::IDENTITY } else { own };
