@@ -63,7 +63,7 @@ pub(super) fn rewritten(
 }
 
 /// Shows `visit` each path that a file on disk names.
-fn visit_references(files: &Files, user: &ProjectPath, mut visit: impl FnMut(&ProjectPath)) {
+pub fn visit_references(files: &Files, user: &ProjectPath, mut visit: impl FnMut(&ProjectPath)) {
     if may_name_files(user)
         && let Ok(mut bytes) = files.read(user)
     {

@@ -8,8 +8,10 @@ mod file_changes;
 mod importing;
 mod index;
 mod inspection;
+mod loading;
 mod notices;
 mod opening;
+mod placing;
 mod reloading;
 mod saving;
 mod script_help;
@@ -37,7 +39,7 @@ pub use walkable::{BuiltSurface, WalkableSurfaces};
 use crate::analysis::Analyser;
 use crate::base::tasks::Tasks;
 use crate::base::{EditorWorld, FieldEdit, Home, Selection};
-use crate::documents::scene::{Destination, Placeable, SceneDocument, StartPlace, owner_of};
+use crate::documents::scene::{SceneDocument, StartPlace};
 use crate::documents::script::{check_scripts, unsaved_sources};
 use crate::documents::{Action, AnyDocument, Direction};
 use crate::play::history::Mirror;
@@ -49,14 +51,13 @@ use crate::project::naming::title_of;
 use crate::project::{Catalog, root_of};
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Problem, ProjectPath, Result};
-use cuelight_runtime::components::{Component, Script};
 use cuelight_runtime::files::Project;
-use cuelight_runtime::glam::Vec3;
-use cuelight_runtime::schema::{AssetKind, Id, Value};
 use cuelight_runtime::testing::{SUFFIX, TestCase, test_from_recording};
 use cuelight_runtime::world::World;
 use file_changes::FileChanger;
 use inspection::Inspection;
+use loading::WaitingEdits;
+use placing::model_named_by;
 use reloading::Reloading;
 use session::run_files;
 use std::path::{Path, PathBuf};
@@ -72,6 +73,7 @@ pub struct Workspace {
     index: ProjectIndex,
     inspection: Inspection,
     reloading: Reloading,
+    waiting: WaitingEdits,
     exporter: Exporter,
     tests: TestRunner,
     script_help: ScriptHelp,
@@ -98,6 +100,7 @@ impl Workspace {
             index,
             inspection: Inspection::default(),
             reloading: Reloading::default(),
+            waiting: WaitingEdits::default(),
             exporter: Exporter::new(tasks),
             tests: TestRunner::new(tasks),
             script_help: ScriptHelp::new(tasks),
@@ -247,7 +250,7 @@ impl Workspace {
 
     /// Whether any background work, or the game, has yet to answer.
     pub fn is_busy(&self) -> bool {
-        self.tasks.is_any_running() || self.run().is_some_and(Run::is_busy)
+        self.tasks.is_any_running() || !self.waiting.is_empty() || self.run().is_some_and(Run::is_busy)
     }
 
     /// The label of the step that Undo or Redo would take.
@@ -316,6 +319,7 @@ impl Workspace {
         }
         let wait = documents.write_recovery_if_due();
         self.open_preloaded_scene();
+        self.make_waiting_edit(is_dragging);
         self.refresh_clip();
         let mut walkable = std::mem::take(&mut self.walkable);
         walkable.tick(self.shown(), self.assets(), &project.settings.physics, &self.tasks);
@@ -334,16 +338,23 @@ impl Workspace {
 
     /// Changes fields in whichever world is shown.
     pub fn set_fields(&mut self, action: impl Into<Action>, edits: Vec<FieldEdit>) {
+        let action = action.into();
         if self.is_editing() {
-            let action = action.into();
-            let Some(edits) = self.record(&action, edits) else { return };
-            let edited = self.documents.scene_mut().set_fields(action, &edits, self.index.catalog());
-            self.show_outcome(edited);
+            match edits.iter().find_map(model_named_by) {
+                Some(model) => self.once_loaded(&model, |work| work.set_scene_fields(action, edits)),
+                None => self.set_scene_fields(action, edits),
+            }
         } else if self.is_in_past() {
             self.notices.refuse("an earlier frame cannot be edited; choose Resume from here");
         } else if let Some(run) = self.session.run_mut() {
-            run.edit(action.into(), edits);
+            run.edit(action, edits);
         }
+    }
+
+    fn set_scene_fields(&mut self, action: Action, edits: Vec<FieldEdit>) {
+        let Some(edits) = self.record(&action, edits) else { return };
+        let edited = self.documents.scene_mut().set_fields(action, &edits, self.index.catalog());
+        self.show_outcome(edited);
     }
 
     fn show_outcome<T>(&mut self, edited: Result<T>) {
@@ -359,43 +370,6 @@ impl Workspace {
         let was_dragging = self.documents.cancel_drag();
         self.index.revalidate(self.documents.project(), self.documents.assets());
         was_dragging
-    }
-
-    /// Adds a model or a prefab to the current scene. A model comes with the collider that the project gives it.
-    pub fn place(&mut self, path: &ProjectPath, destination: &Destination, position: Vec3) {
-        let asset = Placeable::new(path, &self.project().settings);
-        self.edit(|scene| scene.place(asset, destination, position));
-    }
-
-    /// Puts a model or a prefab under an entity, a script on it, or a material on whatever draws it.
-    pub fn use_asset_on(&mut self, path: &ProjectPath, id: &Id) {
-        let world = self.scene().world();
-        let Some(key) = world.by_id(id) else { return };
-        match AssetKind::of(path) {
-            Some(AssetKind::Model | AssetKind::Scene) => {
-                let position = world.world_position(key);
-                self.place(path, &Destination::Under(Some(id.clone())), position);
-            }
-            Some(AssetKind::Script) => {
-                let owner = Id::from(owner_of(id));
-                let script = Component::Script(Script { source: path.clone().into(), ..Script::default() });
-                self.edit(|scene| scene.add_component(std::slice::from_ref(&owner), &script));
-                self.select(Selection::of(&owner));
-            }
-            Some(AssetKind::Clip) => {
-                self.edit(|scene| scene.add_clip(id, path));
-                self.show_clip(id, path);
-            }
-            Some(AssetKind::Machine) => {
-                self.edit(|scene| scene.set_machine(id, path));
-                self.select(Selection::of(id));
-            }
-            Some(AssetKind::Material) if let Some((id, index)) = self.scene().material_holder(key) => {
-                let edit = FieldEdit::new(&id, Some(index), "material", Value::Text(path.to_string()));
-                self.set_fields("Set material", vec![edit]);
-            }
-            _ => self.notices.refuse(format_args!("{path} cannot go there; drop it on a field of the Inspector")),
-        }
     }
 
     /// Shows a scene, and opens it if it is not open.

@@ -1,20 +1,15 @@
 //! Opening a project or a scene without freezing the window: its models and sounds are first loaded in the background.
 
+use super::loading::{QUICK_BYTES, is_unloaded_art, load_all, with_named};
 use super::{Notices, ProjectIndex, Workspace};
 use crate::base::tasks::{Progress, Task, Tasks, Visibility};
-use crate::project::references::{Moves, text_names};
+use crate::project::references::Moves;
 use crate::project::relocation::finish_interrupted;
 use crate::project::root_of;
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Problem, ProjectPath};
 use cuelight_runtime::files::Project;
-use cuelight_runtime::schema::AssetKind;
-use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::path::Path;
-
-/// Files of this many bytes in all load too soon to be worth a wait that shows.
-pub(super) const QUICK_BYTES: u64 = 1 << 20;
 
 /// Loads the assets that some scenes name, and those that their prefabs do.
 pub struct Preload {
@@ -32,26 +27,7 @@ impl Task for Preload {
     }
 
     fn run(self, progress: &Progress) -> Self::Output {
-        let mut named = BTreeSet::from_iter(self.scenes.iter().cloned());
-        let mut unread = self.scenes.clone();
-        while let Some(scene) = unread.pop() {
-            let found = RefCell::new(Vec::new());
-            text_names(&scene, &self.assets.files().read_text(&scene).unwrap_or_default(), |path| {
-                found.borrow_mut().push(path.clone());
-                false
-            });
-            let is_new_scene =
-                |path: &ProjectPath| named.insert(path.clone()) && AssetKind::of(path) == Some(AssetKind::Scene);
-            unread.extend(found.into_inner().into_iter().filter(is_new_scene));
-        }
-        for (index, path) in named.iter().enumerate() {
-            if progress.report(index, named.len()).is_err() {
-                break;
-            }
-            if let Some(kind) = AssetKind::of(path) {
-                self.assets.problems(kind, path);
-            }
-        }
+        load_all(&self.assets, &with_named(self.assets.files(), &self.scenes), progress);
         self.scenes
     }
 }
@@ -60,10 +36,8 @@ impl Task for Preload {
 fn may_be_slow(assets: &Assets, files: &[ProjectPath]) -> bool {
     let mut bytes = 0;
     files.iter().any(|path| {
-        let kind = AssetKind::of(path);
-        let is_art = matches!(kind, Some(AssetKind::Model | AssetKind::Picture | AssetKind::Sound));
         // A .gltf is small, and its data is not.
-        if is_art && kind.is_some_and(|kind| !assets.is_loaded(kind, path)) || path.ends_with(".bin") {
+        if is_unloaded_art(assets, path) || path.ends_with(".bin") {
             bytes += assets.files().size(path).unwrap_or(0);
         }
         bytes > QUICK_BYTES

@@ -1,6 +1,6 @@
 //! A large model that has been exported again is loaded in the background. The old one is shown until then.
 
-use super::opening::QUICK_BYTES;
+use super::loading::QUICK_BYTES;
 use crate::base::tasks::{Ended, Progress, Task, Tasks, Visibility};
 use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::ProjectPath;

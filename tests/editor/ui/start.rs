@@ -1,7 +1,11 @@
 //! The welcome screen, settings, scene tabs and the layout.
 
 use super::*;
+use crate::editor::{open_workspace, settle};
 use crate::support::{assert_has, scene};
+use cuelight::base::FieldEdit;
+use cuelight::documents::scene::Destination;
+use cuelight_runtime::schema::Value;
 
 fn welcome(folder: &Folder) -> App {
     App::build(Harness::builder(), folder, false)
@@ -58,6 +62,38 @@ fn a_project_and_a_scene_with_much_art_are_shown_once_it_has_been_loaded_in_the_
         app.paths().contains(&"Other/Leg/Tile".into())
     });
     assert!(was_loaded_ahead.get());
+}
+
+#[test]
+fn an_edit_that_needs_a_large_model_is_made_once_that_has_been_loaded_in_the_background() {
+    let mut large = crate::support::gltf::Gltf::tile();
+    large.view(&vec![0; 1 << 20]);
+    let folder = Folder::with_scene(r#"(id: "old", name: "Old", components: [Model()])"#)
+        .with("prop.ron", scene(r#"(name: "Prop", components: [Model(source: "a.glb")])"#))
+        .with("other.ron", scene(""))
+        .with("a.glb", large.glb());
+    let mut work = open_workspace(&folder);
+    let place = |work: &mut Workspace, file| work.place(&path(file), &Destination::Under(None), Vec3::ZERO);
+    let tiles = |work: &Workspace| work.world().all().filter(|&key| &*work.world()[key].name == "Tile").count();
+    let source = FieldEdit::new(&"old".into(), Some(0), "source", Value::Text("a.glb".into()));
+    let edits: [&dyn Fn(&mut Workspace); 3] =
+        [&|work| place(work, "a.glb"), &|work| place(work, "prop.ron"), &|work| {
+            work.set_fields("Set source", vec![source.clone()])
+        }];
+    for (done, edit) in edits.into_iter().enumerate() {
+        settle(&mut work);
+        work.assets().invalidate("a.glb");
+        edit(&mut work);
+        assert_eq!(tiles(&work), done);
+        settle(&mut work);
+        assert_eq!(tiles(&work), done + 1);
+    }
+
+    work.assets().invalidate("a.glb");
+    place(&mut work, "a.glb");
+    work.open_scene("other.ron");
+    settle(&mut work);
+    assert_eq!(tiles(&work), 0);
 }
 
 #[test]

@@ -11,13 +11,14 @@ use crate::ui::commands::Queue;
 use crate::ui::kit::drag;
 use crate::ui::kit::drag::DraggedAsset;
 use crate::workspace::Workspace;
+use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::base::math::euler_to_quat;
 use cuelight_runtime::glam::Vec3;
 use cuelight_runtime::schema::Value;
 use eframe::egui::Ui;
 
 /// Adds a model or a prefab. Until that undo step is closed, further calls move it.
-pub(super) fn place_piece(work: &mut Workspace, piece: &Piece, landing: Landing) {
+fn place_piece(work: &mut Workspace, piece: &Piece, landing: Landing) {
     if !work.scene().is_in_gesture() {
         work.place(&piece.asset.path, &Destination::Under(None), landing.position);
     }
@@ -31,6 +32,15 @@ pub(super) fn place_piece(work: &mut Workspace, piece: &Piece, landing: Landing)
         ];
         work.set_fields(Action::continuing("Move"), edits);
     }
+}
+
+/// Adds a model or a prefab as soon as it has been loaded. Where it lands depends on its size.
+pub(super) fn place_file(work: &mut Workspace, path: &ProjectPath, land: impl FnOnce(&Piece) -> Landing + 'static) {
+    let file = path.clone();
+    work.once_loaded(path, move |work| match Piece::load(work, &file) {
+        Ok(piece) => place_piece(work, &piece, land(&piece)),
+        Err(why) => work.notices_mut().refuse(why),
+    });
 }
 
 #[derive(Default)]
@@ -48,20 +58,22 @@ impl AssetDrop {
             && let Some(pointer) = ui.ctx().pointer_latest_pos()
         {
             if Placeable::is_placeable(&asset.0) {
-                let piece = match pieces.get(work, &asset.0) {
-                    Ok(piece) => piece,
-                    Err(_) if !drag::is_released(ui) => return,
-                    Err(why) => return queue.later(|work| work.notices_mut().refuse(why)),
-                };
                 // Once placed, the new entity is the selection, and it must not land on itself.
                 let is_other = |key| !was_placing || !is_within_selection(work, key);
                 let (origin, direction) = scope.projector.ray(pointer);
                 let spot = scope.surfaces().spot_at(pointer, is_other);
                 let spot = spot.unwrap_or(Spot { level: None, ..Spot::on_ground(origin + direction * 10.0) });
                 let step = scope.options.active_steps(ui).map(|steps| steps.grid);
-                let landing = spot.landing(&piece.footprint, step, scope.options.faces_out_of_walls);
-                self.is_placing = !drag::is_released(ui);
-                queue.later(move |work| place_piece(work, &piece, landing));
+                let faces_out = scope.options.faces_out_of_walls;
+                let land = move |piece: &Piece| spot.landing(&piece.footprint, step, faces_out);
+                match pieces.get(work, &asset.0) {
+                    Ok(piece) => {
+                        self.is_placing = !drag::is_released(ui);
+                        queue.later(move |work| place_piece(work, &piece, land(&piece)));
+                    }
+                    Err(_) if drag::is_released(ui) => queue.later(move |work| place_file(work, &asset.0, land)),
+                    Err(_) => {}
+                }
             } else if drag::is_released(ui)
                 && let Some(hit) = scope.surfaces().hit_at(pointer, |_| true)
             {

@@ -188,14 +188,9 @@ impl SceneView {
     }
 
     /// Adds a model or a prefab so that it stands on what is in the middle of the view.
-    pub fn place_in_middle(&mut self, work: &mut Workspace, path: &ProjectPath) {
-        match self.tools.pieces.get(work, path) {
-            Ok(piece) => {
-                let spot = Spot { level: None, ..Spot::on_ground(self.centre_point()) };
-                dropping::place_piece(work, &piece, spot.landing(&piece.footprint, None, false));
-            }
-            Err(why) => work.notices_mut().refuse(why),
-        }
+    pub fn place_in_middle(&self, work: &mut Workspace, path: &ProjectPath) {
+        let spot = Spot { level: None, ..Spot::on_ground(self.centre_point()) };
+        dropping::place_file(work, path, move |piece| spot.landing(&piece.footprint, None, false));
     }
 
     /// Frames the selection, or the whole scene if nothing is selected.

@@ -95,7 +95,7 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    fn load(work: &Workspace, path: &ProjectPath) -> Result<Self, String> {
+    pub fn load(work: &Workspace, path: &ProjectPath) -> Result<Self, String> {
         let asset = Placeable::new(path, &work.project().settings);
         let library = &mut Library::new(work.assets().clone());
         let def = asset.definition(library).map_err(|error| error.to_string())?;
@@ -118,10 +118,14 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
+    /// A large piece is refused until it has been loaded in the background.
     pub fn get(&mut self, work: &Workspace, path: &ProjectPath) -> Result<Arc<Piece>, String> {
         let revisions = [work.index().revision(), work.assets().revision()];
         if std::mem::replace(&mut self.revisions, revisions) != revisions {
             self.loaded.clear();
+        }
+        if !self.loaded.contains_key(path) && !work.request_art(path) {
+            return Err(format!("Loading {}…", path.file_name()));
         }
         self.loaded.entry(path.clone()).or_insert_with(|| Piece::load(work, path).map(Arc::new)).clone()
     }

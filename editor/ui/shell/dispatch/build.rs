@@ -1,7 +1,6 @@
 //! Carries out the commands for laying out a level.
 
 use super::ProjectContext;
-use crate::documents::scene::Placeable;
 use crate::ui::commands::{BuildCommand, Tool};
 use crate::ui::panels::scene::arrange;
 
@@ -32,10 +31,8 @@ pub(super) fn perform(project: &mut ProjectContext, command: BuildCommand) {
         BuildCommand::Align(axis, extreme) => work.set_fields("Align", arrange::align(work, axis, extreme)),
         BuildCommand::Distribute(axis) => work.set_fields("Distribute", arrange::distribute(work, axis)),
         BuildCommand::Replace => {
-            if let Some(path) = work.selected_assets().last() {
-                let asset = Placeable::new(path, &work.project().settings);
-                let selection = work.selection().clone();
-                work.edit(|document| document.replace(selection.ids(), &asset));
+            if let Some(path) = work.selected_assets().last().cloned() {
+                work.replace_selection(&path);
             }
         }
         BuildCommand::UseGridMaterial => work.actions().use_grid_material(),
