@@ -31,7 +31,7 @@ pub use index::ProjectIndex;
 pub use notices::{Notice, Notices};
 pub use opening::{Opening, Preload};
 pub use script_help::{Lookup, ScriptHelp};
-pub use session::{NamedField, PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
+pub use session::{Branch, NamedField, PendingEdit, PendingEdits, PlaySession, RunFormat, WhyNot};
 pub use tabs::Tabs;
 pub use testing::{TestResult, TestRunner};
 pub use walkable::{BuiltSurface, WalkableSurfaces};
@@ -345,7 +345,7 @@ impl Workspace {
                 None => self.set_scene_fields(action, edits),
             }
         } else if self.is_in_past() {
-            self.notices.refuse("an earlier frame cannot be edited; choose Resume from here");
+            self.session.propose_branch(action, edits);
         } else if let Some(run) = self.session.run_mut() {
             run.edit(action, edits);
         }

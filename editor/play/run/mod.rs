@@ -233,6 +233,12 @@ impl Run {
         self.link.send(Command::Edit(edits));
     }
 
+    /// Notes a change to the earlier frame that is shown. It counts as a later edit, which resuming there carries over.
+    pub fn edit_on_resuming(&mut self, action: Action, edits: &[FieldEdit]) {
+        let world = self.playhead.past_world().unwrap_or(self.history.present());
+        self.edits.record(action, edits, world, u32::MAX);
+    }
+
     /// Undoes or redoes an edit of the running game. To the game that is one more edit, so it replays like any other.
     pub fn take_step(&mut self, direction: Direction) {
         let edits = self.edits.take_step(direction, self.history.present().world(), self.frame_of_next_edit());

@@ -63,9 +63,9 @@ impl Query {
     pub(super) fn ask(&self, engine: &Engine, spoil: impl FnOnce()) -> Result<Variable> {
         match &self.root {
             Root::Variables => Ok(engine.variables(self.frame, &self.path, Extent::ONE_LEVEL)),
-            Root::Prompt(text) if is_assignment(text) => Err(Error::new(
-                "changing a value branches the run; choose Resume from here, and then change it in the Inspector",
-            )),
+            Root::Prompt(text) if is_assignment(text) => {
+                Err(Error::new("changing a value branches the run; change it in the Inspector, which asks first"))
+            }
             Root::Expression(text) => engine.evaluate(self.frame, text, &self.path, Extent::ONE_LEVEL),
             Root::Prompt(text) => match engine.evaluate(self.frame, text, &self.path, Extent::ONE_LEVEL) {
                 Err(error) if error.code() == Code::Refused => {

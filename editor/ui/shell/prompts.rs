@@ -1,14 +1,14 @@
 //! Questions that the workspace itself raises, as opposed to the dialogs that a command opens.
 
-use crate::base::external;
+use crate::base::{FieldEdit, external};
 use crate::documents::{DiskFile, DiskState, RecoveryCopy, SinceCopy};
 use crate::play::Run;
 use crate::project::naming::capitalized;
 use crate::ui::commands::{FileCommand, Queue, RunCommand};
+use crate::ui::kit::format::grouped;
 use crate::ui::kit::modal::Modal;
 use crate::ui::kit::{theme, widgets};
-use crate::workspace::ExportStatus;
-use crate::workspace::Workspace;
+use crate::workspace::{Branch, ExportStatus, Workspace};
 use cuelight_runtime::base::Problem;
 use eframe::egui::{self, Label, ProgressBar, ScrollArea};
 use std::path::Path;
@@ -29,6 +29,8 @@ pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
         }
     } else if !work.session().pending_edits().all().is_empty() {
         super::keep_edits::show(ctx, work, queue);
+    } else if let Some(proposed) = work.session().proposed_branch() {
+        branch(ctx, queue, proposed);
     } else if let Some(problem) = work.run().and_then(Run::crash) {
         crash(ctx, work, queue, problem);
     }
@@ -127,6 +129,21 @@ fn conflict(ctx: &egui::Context, queue: &mut Queue, file: &DiskFile) {
             ConflictAnswer::Close => work.close(&path),
         }
     });
+}
+
+fn branch(ctx: &egui::Context, queue: &mut Queue, proposed: &Branch) {
+    let modal = Modal::new("Branch the run here?").button("Branch", KeepAnswer::Keep).cancel(KeepAnswer::Discard);
+    let answer = modal.show(ctx, |ui| {
+        let field = proposed.edits.first().map(FieldEdit::field_path).unwrap_or_default();
+        let frame = grouped(proposed.frame.into());
+        ui.label(format!("To change {field}, the game goes on from the end of frame {frame}."));
+        widgets::subdued(ui, "The later frames are dropped. To keep them, save the recording first.");
+    });
+    match answer {
+        Some(KeepAnswer::Keep) => queue.later(Workspace::accept_branch),
+        Some(KeepAnswer::Discard) => queue.later(|work| work.session_mut().cancel_branch()),
+        None => {}
+    }
 }
 
 /// Offers the recording of a run that a fault in Cuelight has ended.

@@ -1,12 +1,14 @@
 //! The play session: starting and ending runs, and what lasts from one run to the next.
 
 mod audition;
+mod branching;
 mod breakpoints;
 mod pending_edits;
 pub(super) mod run_files;
 mod who_changed;
 mod why_not;
 
+pub use branching::Branch;
 pub use pending_edits::{PendingEdit, PendingEdits};
 pub use run_files::RunFormat;
 pub use who_changed::{NamedField, WhoChanged};
@@ -40,6 +42,7 @@ pub struct PlaySession {
     why_not: WhyNot,
     who_changed: WhoChanged,
     pending_edits: PendingEdits,
+    branch: Option<Branch>,
     speakers: Speakers,
     audition: Option<audition::Audition>,
     tasks: Tasks,
@@ -56,6 +59,7 @@ impl PlaySession {
             why_not: WhyNot::new(tasks),
             who_changed: WhoChanged::new(tasks),
             pending_edits: PendingEdits::default(),
+            branch: None,
             speakers: Speakers::default(),
             audition: None,
             tasks: tasks.clone(),
@@ -186,6 +190,7 @@ impl PlaySession {
         let launch = Launch { project, mode, unsaved, assets: documents.assets().clone(), recovery_written };
         // The old game must have written its saved game before the new one reads it.
         self.run = None;
+        self.branch = None;
         self.why_not.clear();
         self.who_changed.clear();
         self.run.insert(Run::start(launch, edits, &self.debug_settings, &self.tasks))

@@ -70,3 +70,25 @@ fn an_undone_edit_stays_undone_after_a_rewind_to_before_the_undo() {
     app.key(Key::F8);
     assert!(!app.shows("Keep ticked"));
 }
+
+#[test]
+fn a_change_in_an_earlier_frame_asks_and_then_branches_the_run() {
+    let (_folder, mut app) = paused();
+    for _ in 0..4 {
+        app.key(Key::F9);
+    }
+    let last = app.run().frame();
+    scrub(&mut app, last - 3);
+    app.fill("s.luau Speed", "5");
+    app.click("Cancel");
+    assert_eq!((app.run().frame(), app.value("s.luau Speed")), (last, "1".into()));
+
+    app.fill("s.luau Speed", "5");
+    assert!(app.shows("The later frames are dropped"));
+    app.click("Branch");
+    app.wait_until(|app| app.run().state() == PlayState::Paused && !app.work().is_busy());
+    assert_eq!(app.run().frame(), last - 3);
+    assert_eq!(speed(&mut app), 5.0);
+    app.chord(CTRL, Key::Z);
+    assert_eq!(speed(&mut app), 1.0);
+}

@@ -77,7 +77,7 @@ pub(super) fn parameters(
         let is_settable = matches!(parameter.source, ParameterSource::Set | ParameterSource::Trigger);
         let mut form = project_form(work, "Parameter");
         form.offers_plots = work.mirror().is_some();
-        form.is_read_only = work.is_in_past() || !is_settable;
+        form.is_read_only = !is_settable;
         let row = Field::new(parameter.name.clone(), Kind::Any, parameter.first_value());
         let path = vec![PathStep::Name(parameter.name.clone())];
         let mut all = animator.parameters.clone();

@@ -86,9 +86,6 @@ fn heading(ui: &mut Ui, inspector: &mut Inspector, component: &SharedComponent, 
     if work.is_editing() && remove_button(controls, title) {
         component_menu::remove(work, inspector.queue, component);
     }
-    if work.is_in_past() {
-        controls.disable();
-    }
     let enabled = common_value(component.members.iter().map(|member| member.data.is_enabled()));
     let checkbox = widgets::unlabelled_checkbox(controls, enabled, &format!("{title} enabled"));
     if let Some(state) = inspector.key_state(Some(component), "enabled")

@@ -82,12 +82,14 @@ impl InspectorPanel {
     }
 }
 
-/// Says that the values are those of an earlier frame, and offers the way to edit them.
+/// Says that the values are those of an earlier frame, and offers to resume from it.
 fn past_banner(ui: &mut Ui, work: &Workspace, queue: &mut Queue, frame: u32) {
-    let text = format!("Frame {} is read-only", grouped(frame.into()));
-    let rect = widgets::row(ui, &text, false, Sense::hover()).on_hover_text("Resume from here to edit it").rect;
+    let text = format!("Frame {} is past", grouped(frame.into()));
+    let rect = widgets::row(ui, &text, false, Sense::hover())
+        .on_hover_text("Changing a value branches the run, and asks first")
+        .rect;
     ui.painter().rect_filled(rect, 0, theme::PAST_BAR);
-    paint_icon(ui, rect.left_center() + vec2(PADDING + 7.0, 0.0), Icon::Lock, theme::WARNING);
+    paint_icon(ui, rect.left_center() + vec2(PADDING + 7.0, 0.0), Icon::History, theme::WARNING);
     let end = &mut from_right(ui, rect.shrink2(vec2(3.0, 2.0)));
     let resume = RunCommand::ResumeFromHere;
     let button = |ui: &mut Ui| widgets::icon_button(ui, resume.spec().icon, "Resume to edit", Look::Plain);
@@ -145,9 +147,6 @@ impl Inspector<'_> {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 38.0));
         pin_button(&mut from_right(ui, rect.shrink2(vec2(3.0, 9.0))), self.work, self.queue);
         let row = &mut from_left(ui, rect.shrink2(vec2(PADDING, 6.0)).with_max_x(rect.right() - 26.0));
-        if self.work.is_in_past() {
-            row.disable();
-        }
         let active = common_value(props.iter().map(|props| props.active));
         let checkbox = widgets::unlabelled_checkbox(row, active, "Active");
         if let Some(action) = change_menu(&checkbox) {
@@ -219,7 +218,6 @@ impl Inspector<'_> {
             offers_breakpoints: true,
             key_state: self.key_state(component, &field.name),
             offers_plots: work.mirror().is_some(),
-            is_read_only: work.is_in_past(),
             effect: component.map_or(Effect::Active, |component| {
                 Effect::of(field, &component.members, |member, name| member.data.record().get(name))
             }),

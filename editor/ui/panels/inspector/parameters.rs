@@ -40,7 +40,7 @@ pub(super) fn of_component(ui: &mut Ui, inspector: &mut Inspector, component: &S
     for field in &shown {
         // Keys are set on the values that the entity has, so only those have the button.
         let key_state = if is_set(field) { inspector.key_state(Some(component), Parameters::FIELD) } else { None };
-        let form = Form { is_read_only: work.is_in_past(), key_state, ..project_form(work, "Parameter") };
+        let form = Form { key_state, ..project_form(work, "Parameter") };
         let values = of_each.iter().map(|own| own.value_of(field)).collect();
         // A value of the entity's own can be reset even while it equals the material's.
         let row = Field { default: if is_set(field) { Value::None } else { field.default.clone() }, ..field.clone() };

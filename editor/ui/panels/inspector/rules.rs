@@ -24,9 +24,6 @@ pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCom
     }
     let new = match primary.data.clone() {
         Component::Actions(mut actions) => {
-            if work.is_in_past() {
-                ui.disable();
-            }
             let mut editor = RuleEditor { work, queue: inspector.queue, this: primary.entity, has_other: false };
             editor.rules(ui, &mut actions.rules);
             actions.rules.to_value()
@@ -48,7 +45,6 @@ fn live_values(ui: &mut Ui, inspector: &mut Inspector, component: &SharedCompone
     let mut form = project_form(inspector.work, component.title());
     form.offers_breakpoints = true;
     form.offers_plots = true;
-    form.is_read_only = inspector.work.is_in_past();
     for (index, variable) in live.variables.iter().enumerate() {
         let field = Field::new(variable.name.clone(), Kind::Any, variable.value.clone());
         let path = vec![PathStep::Item(index), PathStep::Name("value".to_owned())];
