@@ -119,9 +119,12 @@ fn main() -> std::process::ExitCode {
     assert!(bench.run().debug_stop().is_some() && bench.run().session().drift().is_none());
     bench.presses("Step back one frame", 100, |bench, _| bench.run().step_back_one_frame(), is_idle);
 
+    let names = &bench.run().log().names;
+    let hero =
+        (0..names.entity_count()).find(|&serial| names.is_entity(serial) && names.name(serial) == "Hero").unwrap();
     let ask = |bench: &mut Rewinding, index: usize| {
         let question = Question {
-            entity: Subject::Path("Hero".into()),
+            entity: Subject::Serial(hero),
             callback: Callback::ALL[index],
             other: None,
             rule: None,
@@ -129,11 +132,7 @@ fn main() -> std::process::ExitCode {
         };
         bench.work.session_mut().ask(question);
     };
-    let has_begun_to_answer = |work: &Workspace| {
-        let why_not = work.session().why_not();
-        why_not.obstacles().is_some() || !why_not.is_answering()
-    };
-    bench.presses("Why not, what is in the way", 20, ask, has_begun_to_answer);
+    bench.presses("Why not, a new question", Callback::ALL.len(), ask, is_idle);
     bench.presses("Why not, a frame earlier", 100, |bench, _| bench.run().step_back_one_frame(), is_idle);
     assert!(bench.work.session().why_not().answer().unwrap().is_ok());
 

@@ -21,7 +21,7 @@ pub use debugger::{BreakCondition, Breakpoint, DebugSettings, LineBreakpoint, St
 pub use launch::{Launch, LaunchMode};
 pub use link::{FrameOutput, Pause};
 pub use live_history::{LiveEdit, LiveEdits};
-pub use rerun::Rerun;
+pub use rerun::{Answers, Rerun};
 pub use run::Run;
 pub use tape::{Divergence, Tape};
 pub use transport::PlayState;

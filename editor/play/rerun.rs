@@ -12,7 +12,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 /// A replay answers its question for this many frames, so that stepping back through them needs no other.
-const ANSWERED_FRAMES: u32 = 600;
+pub(super) const ANSWERED_FRAMES: u32 = 600;
+
+/// The answers to one question, in order, each with its frame.
+pub type Answers = Vec<(u32, Result<Answer>)>;
 
 /// A run up to some moment: the end of its recording's last frame, or a position inside that frame.
 pub struct Rerun {
@@ -22,8 +25,8 @@ pub struct Rerun {
 }
 
 impl Rerun {
-    /// The answers for the frames that lead up to the moment, in order, each with its frame. The last is the moment's.
-    pub fn answers(self, question: Question, progress: &Progress) -> Result<Vec<(u32, Result<Answer>)>> {
+    /// The answers for the frames that lead up to the moment. The last is the moment's.
+    pub fn answers(self, question: Question, progress: &Progress) -> Result<Answers> {
         let last = self.recording.frames.len().saturating_sub(1) as u32;
         let mut answers = Vec::new();
         let after_frame = |engine: &Engine, frame: u32| {

@@ -311,33 +311,35 @@ fn a_long_run_is_gone_back_through_from_spares() {
 }
 
 #[test]
-fn why_not_is_answered_for_earlier_frames_and_in_part_without_another_replay() {
-    let folder = Folder::with_script("function S:onUpdate() self.enabled = Time.frame < 650 end");
+fn why_not_is_answered_by_a_spare_or_else_by_one_replay_for_many_frames() {
+    let folder = Folder::with_script("function S:onUpdate() self.enabled = Time.frame < 698 end");
     let mut it = Debugging::recorded(&folder, 700, |_| {});
-    while it.run().session().is_refilling() {
-        std::thread::yield_now();
-    }
-    let question = Question {
-        entity: Subject::Path("Hero".into()),
-        callback: Callback::Update,
-        other: None,
-        rule: None,
-        state: None,
-    };
-    let session = it.run().session_mut();
-    session.look_for_obstacles(700, question.clone());
-    while session.is_busy() {
-        session.tick();
-    }
-    let obstacles = session.take_obstacles().unwrap();
-    it.0.session_mut().ask(question);
-    it.run();
+    let hero = it.run().shown_world().unwrap().world().all().next().unwrap();
+    let id = it.0.world()[hero].id.clone();
+    let serial = it.0.mirror().unwrap().serial_of(&id).unwrap();
     let answer = |it: &Debugging| it.0.session().why_not().answer().unwrap().clone().unwrap();
-    assert!(obstacles == answer(&it).reasons && obstacles[0].cause.contains("disabled"), "{obstacles:?}");
-    it.run().scrub_to(640);
-    it.0.tick(false);
-    assert!(!it.0.session().why_not().is_answering());
-    assert_eq!(answer(&it).headline, "Hero.onUpdate fired 640 times, last in frame 640.");
+    // A spare's notes know entities only by number.
+    for (entity, needs_replay) in [(Subject::Serial(serial), false), (Subject::Path("Hero".into()), true)] {
+        it.run().scrub_to(700);
+        while it.run().session().is_refilling() {
+            std::thread::yield_now();
+        }
+        it.0.session_mut().ask(Question { entity, callback: Callback::Update, other: None, rule: None, state: None });
+        let mut has_replayed = false;
+        while it.0.session().why_not().is_answering() {
+            it.0.tick(false);
+            if let Some(obstacles) = it.0.session().why_not().obstacles() {
+                assert!(obstacles[0].cause.contains("disabled"));
+                has_replayed = true;
+            }
+        }
+        assert_eq!(has_replayed, needs_replay);
+        assert!(answer(&it).reasons[0].cause.contains("disabled"));
+        it.run().scrub_to(696);
+        it.0.tick(false);
+        assert!(!it.0.session().why_not().is_answering());
+        assert_eq!(answer(&it).headline, "Hero.onUpdate fired 696 times, last in frame 696.");
+    }
 }
 
 #[test]

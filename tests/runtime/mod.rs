@@ -56,5 +56,6 @@ mod stock;
 mod text;
 mod why;
 mod why_contacts;
+mod why_later;
 mod widgets;
 mod world;

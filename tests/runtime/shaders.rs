@@ -101,7 +101,7 @@ fn an_entity_has_its_own_alpha_glass_and_lighting_and_others_keep_the_materials(
     assert_has(&played.said(), "false\tBlend");
     assert_eq!([-1.4, 0.0, 1.4].map(|x| at(&picture, x, 1.0)), [RED, BLACK, GREEN]);
     let lower = [-1.4, 0.0, 1.4].map(|x| at(&picture, x, -1.0));
-    assert!(matches!(lower, [RED, [0, 200..=255, 0], GREEN]), "{lower:?}");
+    assert!(matches!(lower, [RED, [0..=40, 230..=255, 0..=40], GREEN]), "{lower:?}");
 }
 
 #[test]

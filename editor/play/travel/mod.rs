@@ -16,6 +16,7 @@ mod trail;
 
 pub use pool::{MAX_SPARES, SPARES_BUDGET_BYTES};
 pub use query::{Query, Root};
+pub use replica::Explanation;
 pub use session::{Outcome, Session};
 pub use stop::{Stop, StopKind};
 pub use survey::{Findings, LineCounts, LogMessage, MAX_MESSAGES};

@@ -42,6 +42,11 @@ impl Reel {
         self.contents().frames.len() as u32
     }
 
+    /// Whether the designer made edits between this frame and the next.
+    pub fn has_edits_after(&self, number: u32) -> bool {
+        self.contents().frames[number as usize].edits.iter().any(|(position, _)| position.is_none())
+    }
+
     /// A game that is ready for frame 0.
     pub fn new_game(&self) -> Result<Game, Problem> {
         let contents = self.contents();

@@ -1,15 +1,16 @@
-//! "Why not?": a question about a run, answered by replaying it.
+//! "Why not?": a question about a run, answered by a replica that is near, or else by replaying the run.
 
 use crate::base::tasks::{Ended, Progress, Task, Tasks, Visibility};
-use crate::play::{Rerun, Run};
+use crate::play::travel::Explanation;
+use crate::play::{Answers, Rerun, Run};
 use cuelight_runtime::base::Result;
 use cuelight_runtime::engine::why::{Answer, Question, Reason};
 
 /// The answers to this many questions are kept.
 const MAX_KNOWN: usize = 16;
 
-/// The answers to one question, each with its frame.
-type Answers = Vec<(u32, Result<Answer>)>;
+/// Stands for the frame of a question that went unanswered, so that it is asked again wherever the playhead rests.
+const NO_FRAME: u32 = u32::MAX;
 
 struct AnswerQuestion {
     rerun: Rerun,
@@ -33,7 +34,8 @@ pub struct WhyNot {
     /// The question, and the frame that it was last asked about.
     asked: Option<(Question, u32)>,
     answer: Option<Result<Answer>>,
-    /// What a spare has found in the way, until the replay answers.
+    awaits_replica: bool,
+    /// What a replica has found in the way, until the replay answers.
     obstacles: Option<Vec<Reason>>,
     known: Vec<(Question, Answers)>,
     tasks: Tasks,
@@ -41,7 +43,14 @@ pub struct WhyNot {
 
 impl WhyNot {
     pub(super) fn new(tasks: &Tasks) -> Self {
-        Self { asked: None, answer: None, obstacles: None, known: Vec::new(), tasks: tasks.clone() }
+        Self {
+            asked: None,
+            answer: None,
+            awaits_replica: false,
+            obstacles: None,
+            known: Vec::new(),
+            tasks: tasks.clone(),
+        }
     }
 
     /// The latest answer. It stays while the next one is being worked out.
@@ -50,7 +59,7 @@ impl WhyNot {
     }
 
     pub fn is_answering(&self) -> bool {
-        self.tasks.is_running::<AnswerQuestion>()
+        self.awaits_replica || self.tasks.is_running::<AnswerQuestion>()
     }
 
     /// What stands in the way in the frame that was asked about, if that is known before the whole answer is.
@@ -63,14 +72,32 @@ impl WhyNot {
         let frame = run.shown_frame();
         self.asked = Some((question.clone(), frame));
         self.obstacles = None;
+        self.awaits_replica = false;
+        self.tasks.forget::<AnswerQuestion>();
         let mut known = self.known.iter().filter(|(asked, _)| *asked == question).flat_map(|(_, answers)| answers);
         if let Some((_, answer)) = known.find(|(answered, _)| *answered == frame) {
-            self.tasks.forget::<AnswerQuestion>();
             self.answer = Some(answer.clone());
             return;
         }
-        run.session_mut().look_for_obstacles(frame, question.clone());
-        self.tasks.start(AnswerQuestion { rerun: run.rerun(), question });
+        self.awaits_replica = run.session_mut().explain(frame, question.clone());
+        if !self.awaits_replica {
+            self.tasks.start(AnswerQuestion { rerun: run.rerun(), question });
+        }
+    }
+
+    /// Takes a replica's answers. If it gave up, or had not noted enough, the run is replayed.
+    fn take_explanation(&mut self, run: &mut Run) {
+        let Some((question, frame)) = self.asked.clone() else { return };
+        match run.session_mut().take_explanation() {
+            Some(Explanation { answers, .. }) if answers.last().is_some_and(|(last, _)| *last == frame) => {
+                self.take_answers(answers, run);
+            }
+            _ if frame != run.shown_frame() => self.asked = Some((question, NO_FRAME)),
+            explanation => {
+                self.obstacles = explanation.map(|explanation| explanation.obstacles);
+                self.tasks.start(AnswerQuestion { rerun: run.rerun(), question });
+            }
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -90,8 +117,9 @@ impl WhyNot {
 
     /// Takes a finished answer, and asks again once the playhead has come to rest on another frame.
     pub(super) fn tick(&mut self, run: &mut Run, is_dragging: bool) {
-        if let Some(obstacles) = run.session_mut().take_obstacles() {
-            self.obstacles = Some(obstacles);
+        if self.awaits_replica && !run.session().is_explaining() {
+            self.awaits_replica = false;
+            self.take_explanation(run);
         }
         match self.tasks.take_ended::<AnswerQuestion>() {
             Some(Ended::Done(Ok(answers))) => self.take_answers(answers, run),

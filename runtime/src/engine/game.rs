@@ -108,7 +108,12 @@ impl Game {
 
     /// Starts noting what bears on a question, for [`Engine::answer`]. Call this before [`Self::load`].
     pub fn ask(&self, question: Question) {
-        self.log.watch.replace(Some(Watch::new(question)));
+        self.log.watch.replace(Some(Watch::for_question(question)));
+    }
+
+    /// Starts noting what bears on any question, for [`Engine::recall`]. Call this before [`Self::load`].
+    pub fn keep_notes(&self) {
+        self.log.watch.replace(Some(Watch::for_everything()));
     }
 
     /// Plays frame 0: the autoloads, then the first scene. If one of their files is unusable, no callback runs.

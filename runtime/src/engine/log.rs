@@ -52,7 +52,7 @@ impl Engine {
         recorder
     }
 
-    /// Lets the watch take a note, if a question has been asked.
+    /// Lets the watch take a note, if there is one.
     pub(super) fn witness(&self, note: impl FnOnce(&mut Watch, &Explainer)) {
         if let Some(watch) = &mut *self.log.watch.borrow_mut() {
             note(watch, &Explainer::of(self, &self.world()));

@@ -4,6 +4,7 @@ mod odometer;
 mod orders;
 mod trip;
 
+pub use orders::Explanation;
 pub(super) use orders::{Order, Purpose, Report, Status};
 
 use super::breaks::Breaks;
@@ -84,6 +85,7 @@ pub(super) fn run(link: SessionLink) {
 fn play(replica: &Rc<Replica>) -> Result<(), Problem> {
     let game = replica.link.reel.new_game()?;
     game.keep_queries(MAX_QUERIES);
+    game.keep_notes();
     game.set_observer(replica.clone());
     game.debug_lines(replica.clone())?;
     let mut has_drifted = false;

@@ -1,9 +1,9 @@
 //! What passes between a session and its replicas.
 
-use crate::play::DebugSettings;
 use crate::play::travel::goal::Goal;
 use crate::play::travel::trail::Trail;
 use crate::play::travel::{Query, Spot, Target};
+use crate::play::{Answers, DebugSettings};
 use cuelight_runtime::base::{Problem, Result};
 use cuelight_runtime::engine::debug::Variable;
 use cuelight_runtime::engine::why::{Question, Reason};
@@ -20,7 +20,7 @@ pub enum Purpose {
     Visit(Target),
     /// Answers queries at a spot.
     Answer(Spot, Vec<Query>),
-    /// Finds what stands in a callback's way at a spot.
+    /// Answers "Why not?" at the end of a frame.
     Explain(Spot, Question),
     /// Lists the breakpoints that are hit on the way to a spot.
     ListHits(Spot),
@@ -58,10 +58,18 @@ pub enum Order {
     More,
 }
 
+/// What a replica can say to "Why not?".
+pub struct Explanation {
+    /// For the frames on its way for which it had noted enough.
+    pub answers: Answers,
+    /// What stands in the way in the last frame.
+    pub obstacles: Vec<Reason>,
+}
+
 pub enum Report {
     Arrived(Trail),
     Answers(Vec<(Query, Result<Variable>)>),
-    Obstacles(Vec<Reason>),
+    Explained(Explanation),
     /// The hits after the spot at which the replica began.
     Hits {
         after: Spot,

@@ -1,11 +1,12 @@
 //! A replica's progress towards the goal of one order.
 
-use super::orders::{Purpose, Report};
-use crate::play::DebugSettings;
+use super::orders::{Explanation, Purpose, Report};
+use crate::play::rerun::ANSWERED_FRAMES;
 use crate::play::travel::goal::{Goal, Landmark};
 use crate::play::travel::stop::{Place, Stop, StopKind};
 use crate::play::travel::trail::{MAX_STOPS, TRAIL_LINES, TrailReader, first_line_to_read};
 use crate::play::travel::{Query, Spot, Target};
+use crate::play::{Answers, DebugSettings};
 use cuelight_runtime::engine::debug::Site;
 use cuelight_runtime::engine::{Engine, Moment};
 
@@ -63,6 +64,7 @@ pub(super) struct Trip {
     /// Where the replica was when it set out, or the last hit that has been dropped from the list.
     began_at: Spot,
     hits: Vec<Spot>,
+    answers: Answers,
     /// The trail is read from this spot on.
     trail_start: Option<Spot>,
 }
@@ -79,7 +81,7 @@ impl Trip {
             Purpose::Visit(_) => reader.begin(None),
             Purpose::Answer(..) | Purpose::Explain(..) | Purpose::ListHits(_) => {}
         }
-        Self { purpose, goal, began_at: here, hits: Vec::new(), trail_start }
+        Self { purpose, goal, began_at: here, hits: Vec::new(), answers: Vec::new(), trail_start }
     }
 
     /// Decides whether a frame's callbacks and breakpoints matter to the trip, or the frame is only to be got through.
@@ -121,6 +123,11 @@ impl Trip {
             || is_hit && matches!(self.purpose, Purpose::Advance { .. });
         match self.purpose {
             Purpose::ListHits(_) if is_hit => self.note_hit(spot),
+            Purpose::Explain(target, ref question)
+                if spot.is_end_of_frame() && spot.frame + ANSWERED_FRAMES > target.frame =>
+            {
+                self.answers.extend(engine.recall(question).map(|answer| (spot.frame, answer)));
+            }
             Purpose::ListHits(_) | Purpose::Answer(..) | Purpose::Explain(..) => {}
             _ if has_arrived => reader.add(engine, seen.read(engine, settings), true),
             _ if self.trail_start.is_none_or(|start| spot < start) || seen.place.kind == StopKind::Other && !is_hit => {
@@ -154,7 +161,9 @@ impl Trip {
         match self.purpose {
             Purpose::Advance { .. } | Purpose::Visit(_) => Report::Arrived(reader.finish()),
             Purpose::ListHits(_) => Report::Hits { after: self.began_at, spots: self.hits },
-            Purpose::Explain(_, question) => Report::Obstacles(engine.obstacles(question)),
+            Purpose::Explain(_, question) => {
+                Report::Explained(Explanation { answers: self.answers, obstacles: engine.obstacles(question) })
+            }
             Purpose::Answer(_, queries) => {
                 let answer = |query: Query| {
                     let answer = query.ask(engine, &spoil);

@@ -6,7 +6,7 @@ mod moves;
 use super::goal::Goal;
 use super::pool::Pool;
 use super::reel::Reel;
-use super::replica::{Order, Purpose, Report};
+use super::replica::{Explanation, Order, Purpose, Report};
 use super::survey::Survey;
 use super::{Findings, Move, Query, Root, Spot, Stop};
 use crate::base::next_serial;
@@ -15,7 +15,7 @@ use crate::play::DebugSettings;
 use crate::play::history::Mirror;
 use cuelight_runtime::base::{Error, Problem, Result};
 use cuelight_runtime::engine::debug::Variable;
-use cuelight_runtime::engine::why::{Question, Reason};
+use cuelight_runtime::engine::why::Question;
 use cuelight_runtime::files::Project;
 use cuelight_runtime::replay::{RecordedFrame, Start};
 use cursor::Cursor;
@@ -60,7 +60,7 @@ pub struct Session {
     hits: Option<Hits>,
     /// What has been asked about the stop, and is not in it.
     answers: FxHashMap<Query, Option<Result<Variable>>>,
-    obstacles: Option<Vec<Reason>>,
+    explanation: Option<Explanation>,
     survey: Option<Survey>,
     drift: Option<u32>,
 }
@@ -79,7 +79,7 @@ impl Session {
             outcome: None,
             hits: None,
             answers: FxHashMap::default(),
-            obstacles: None,
+            explanation: None,
             survey: None,
             drift: None,
         }
@@ -250,9 +250,11 @@ impl Session {
                 self.job = None;
                 self.answers.extend(answers.into_iter().map(|(query, answer)| (query, Some(answer))));
             }
-            Report::Obstacles(reasons) => {
+            Report::Explained(mut explanation) => {
                 self.job = None;
-                self.obstacles = Some(reasons);
+                // A replica makes those edits only when it goes on to the next frame.
+                explanation.answers.retain(|(frame, _)| !self.reel.has_edits_after(*frame));
+                self.explanation = Some(explanation);
             }
             Report::Hits { after, spots } => self.take_hits(after, spots),
             Report::OutOfFrames(frames) => job.ran_out_at = Some(frames),
@@ -288,18 +290,24 @@ impl Session {
         }
     }
 
-    /// Has a spare say what stands in a callback's way at the end of a frame, if one is near enough to be quick.
-    pub fn look_for_obstacles(&mut self, frame: u32, question: Question) {
-        self.obstacles = None;
+    /// Has a replica answer "Why not?" for the end of a frame. Returns whether one is near enough to be quick.
+    pub fn explain(&mut self, frame: u32, question: Question) -> bool {
+        self.explanation = None;
         let spot = Spot::end_of(frame);
-        if !self.is_moving() && frame < self.reel.len() && self.pool.has_replica_near(spot) {
+        let is_quick = !self.is_moving() && frame < self.reel.len() && self.pool.has_replica_near(spot);
+        if is_quick {
             self.cancel();
             self.start(Purpose::Explain(spot, question), None);
         }
+        is_quick
     }
 
-    pub fn take_obstacles(&mut self) -> Option<Vec<Reason>> {
-        self.obstacles.take()
+    pub fn is_explaining(&self) -> bool {
+        matches!(self.job, Some(Job { purpose: Purpose::Explain(..), .. }))
+    }
+
+    pub fn take_explanation(&mut self) -> Option<Explanation> {
+        self.explanation.take()
     }
 
     /// Keeps games parked behind a frame, so that going back from there is quick. Call it whenever nothing is playing.

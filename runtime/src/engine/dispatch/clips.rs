@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub fn deliver(engine: &Engine) {
     let properties = |_: &World, script, name: &str| property(&engine.scripts, script, name);
     let tick = engine.tick();
-    let watched = engine.log.watch.borrow().as_ref().and_then(|watch| watch.watched_state(&engine.world()));
+    let is_watched = |entity| engine.log.watch.borrow().as_ref().is_some_and(|watch| watch.wants_states_of(entity));
     let physics = engine.systems.physics.borrow();
     let context = Context {
         assets: &engine.assets,
@@ -27,7 +27,7 @@ pub fn deliver(engine: &Engine) {
         physics: &physics,
         gravity: engine.project.settings.physics.gravity,
         delta: tick.delta,
-        watched: watched.as_ref().map(|(entity, state)| (*entity, state.as_str())),
+        is_watched: &is_watched,
     };
     let outcome = engine.systems.animation.borrow_mut().advance(&mut engine.world.borrow_mut(), &tick, &context);
     drop(physics);

@@ -1,8 +1,9 @@
 //! Reasons why two entities did not meet.
 
 use super::meetings::Meetings;
+use super::notes::Evidence;
 use super::unmet::still_touching;
-use super::{Explainer, Reason, Watch};
+use super::{Explainer, Reason};
 use crate::base::Callback;
 use crate::base::Callback::*;
 use crate::components::{Actions, CharacterController, Collider};
@@ -182,18 +183,20 @@ impl Explainer<'_> {
         self.systems.contacts.borrow().are_touching(a, b, !callback.is_collision())
     }
 
-    pub(super) fn why_did_not_touch(&self, watch: &Watch, key: EntityKey, other: EntityKey) -> Reason {
-        let callback = watch.question.callback;
-        if let Some(reason) = self.why_not_simulated(&watch.meetings, key) {
+    pub(super) fn why_did_not_touch(&self, evidence: &Evidence, other: EntityKey) -> Reason {
+        let Evidence { callback, last_touch, notes, .. } = *evidence;
+        let key = evidence.own.key;
+        let closest = evidence.closest.0;
+        if let Some(reason) = self.why_not_simulated(&notes.meetings, key) {
             return reason;
         }
-        if watch.last_touch.is_none()
-            && let Some(meeting) = watch.meetings.with(other, callback.is_collision())
+        if last_touch.is_none()
+            && let Some(meeting) = notes.meetings.with(other, callback.is_collision())
         {
             return self.why_wrong_kind(key, &[meeting], callback);
         }
         let both = format!("{} and {}", self.path(key), self.path(other));
-        let (cause, remedy) = match (watch.last_touch, watch.closest) {
+        let (cause, remedy) = match (last_touch, closest) {
             _ if self.are_touching(key, other, callback) => still_touching(&both, callback),
             (Some(frame), _) => (
                 format!("{both} are apart; they last touched in frame {frame}."),
@@ -207,8 +210,7 @@ impl Explainer<'_> {
                 (format!("No physics step has run with {both} in the world."), "Let the game run for another frame.")
             }
         };
-        let mut reason =
-            Reason { frame: watch.last_touch.or(watch.closest.map(|it| it.1)), ..self.reason(other, cause, remedy) };
+        let mut reason = Reason { frame: last_touch.or(closest.map(|it| it.1)), ..self.reason(other, cause, remedy) };
         reason.culprits.insert(0, self.world[key].serial);
         reason
     }

@@ -1,7 +1,7 @@
-//! Puts an answer together from the state of the game and the notes of the watch.
+//! Puts an answer together from the state of the game and what has been noted of the run.
 
-use super::subject::{Found, times_in_words};
-use super::{Answer, Reason, Watch};
+use super::notes::Evidence;
+use super::{Answer, Reason};
 use crate::assets::Assets;
 use crate::base::{Callback, Result};
 use crate::engine::rules::Rules;
@@ -38,18 +38,13 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub(super) fn answer(&self, watch: &Watch) -> Result<Answer> {
-        let callback = watch.question.callback;
+    pub(super) fn answer(&self, evidence: &Evidence) -> Result<Answer> {
+        let Evidence { callback, own, other, fired: tally, .. } = *evidence;
         let frame = self.clock.frame;
-        let (own, other) = watch.subjects(frame)?;
-        let other = if callback.is_contact() { other } else { None };
-        if let Some(state) = &watch.question.state {
-            return self.answer_for_state(&watch.state, own, state);
+        if let Some(state) = &evidence.question.state {
+            return self.answer_for_state(evidence, state);
         }
-        if let Some(answer) = watch.answer_for_namesakes(self) {
-            return Ok(answer);
-        }
-        if let Some(answer) = self.answer_for_rule(watch, own, other)? {
+        if let Some(answer) = self.answer_for_rule(evidence)? {
             return Ok(answer);
         }
 
@@ -57,50 +52,46 @@ impl<'a> Explainer<'a> {
             Some(other) => format!("{}.{}({})", own.path, callback.name(), other.path),
             None => format!("{}.{}", own.path, callback.name()),
         };
-        let times = times_in_words(watch.times_fired);
-        let fired = watch.times_fired > 0 && watch.last_fired == frame;
-        let headline = match watch.times_fired {
+        let fired = tally.includes(frame);
+        let headline = match tally.times {
             0 => format!("{call} has not fired by frame {frame}."),
-            _ if fired => format!("{call} fired {times} frame {frame}."),
-            _ => format!("{call} did not fire in frame {frame}. It fired {times} frame {}.", watch.last_fired),
+            _ if fired => format!("{call} fired {}.", tally.in_words()),
+            _ => format!("{call} did not fire in frame {frame}. It fired {}.", tally.in_words()),
         };
-        Ok(Answer { fired, headline, reasons: if fired { Vec::new() } else { self.reasons(watch, own, other) } })
+        Ok(Answer { fired, headline, reasons: if fired { Vec::new() } else { self.reasons(evidence) } })
     }
 
-    fn reasons(&self, watch: &Watch, own: &Found, other: Option<&Found>) -> Vec<Reason> {
-        let callback = watch.question.callback;
-        let subjects = || std::iter::once(own).chain(other);
-        let destroyed: Vec<Reason> = subjects().filter_map(|found| self.why_gone(found)).collect();
+    fn reasons(&self, evidence: &Evidence) -> Vec<Reason> {
+        let Evidence { callback, own, other, .. } = *evidence;
+        let destroyed: Vec<Reason> = std::iter::once(own).chain(other).filter_map(|it| self.why_gone(it)).collect();
         if !destroyed.is_empty() {
             return destroyed;
         }
-        self.why_not_caused(watch, own, other, self.why_not_listening(own.key, callback))
+        self.why_not_caused(evidence, self.why_not_listening(own.key, callback))
     }
 
-    /// The reasons that the state of the game gives by itself, to a watch that has only just begun.
-    pub(super) fn obstacles(&self, watch: &Watch) -> Vec<Reason> {
-        let callback = watch.question.callback;
-        let Ok((own, other)) = watch.subjects(self.clock.frame) else { return Vec::new() };
-        let other = if callback.is_contact() { other } else { None };
+    /// The reasons that the state of the game gives by itself.
+    pub(super) fn obstacles(&self, evidence: &Evidence) -> Vec<Reason> {
+        let Evidence { question, callback, own, other, notes, .. } = *evidence;
         if let Some(reason) = std::iter::once(own).chain(other).find_map(|found| self.why_gone(found)) {
             return vec![reason];
         }
-        if watch.question.rule.is_some() || watch.question.state.is_some() || watch.rule.asked.is_some() {
+        if question.rule.is_some() || question.state.is_some() || notes.rule_for(question).is_some() {
             return Vec::from_iter(self.why_inactive(own.key));
         }
         let mut reasons = self.why_not_listening(own.key, callback);
-        reasons.extend(self.why_cannot_be_caused(watch, own, other));
+        reasons.extend(self.why_cannot_be_caused(evidence));
         reasons
     }
 
     /// What keeps the callback's cause from happening, as things stand.
-    fn why_cannot_be_caused(&self, watch: &Watch, own: &Found, other: Option<&Found>) -> Vec<Reason> {
-        let callback = watch.question.callback;
+    fn why_cannot_be_caused(&self, evidence: &Evidence) -> Vec<Reason> {
+        let Evidence { callback, own, other, notes, .. } = *evidence;
         let other_key = other.map(|found| found.key);
         let mut reasons = Vec::from_iter(other_key.and_then(|key| self.why_inactive(key)));
         if std::iter::once(own).chain(other).all(|found| self.world[found.key].in_play()) {
             if callback.is_contact() {
-                reasons.extend(self.why_cannot_touch(&watch.meetings, own.key, other_key, callback));
+                reasons.extend(self.why_cannot_touch(&notes.meetings, own.key, other_key, callback));
             } else if callback.is_pointer() {
                 reasons.extend(self.why_cannot_be_picked(own.key));
             } else if callback.is_render() {
@@ -111,37 +102,30 @@ impl<'a> Explainer<'a> {
     }
 
     /// Adds what keeps the callback's cause from happening to the `reasons` that lie with its listener.
-    pub(super) fn why_not_caused(
-        &self,
-        watch: &Watch,
-        own: &Found,
-        other: Option<&Found>,
-        mut reasons: Vec<Reason>,
-    ) -> Vec<Reason> {
-        let callback = watch.question.callback;
+    pub(super) fn why_not_caused(&self, evidence: &Evidence, mut reasons: Vec<Reason>) -> Vec<Reason> {
+        let Evidence { callback, own, other, notes, .. } = *evidence;
         if let Some(reason) = other.and_then(|found| self.why_gone(found)) {
             return vec![reason];
         }
-        let other_key = other.map(|found| found.key);
-        reasons.extend(self.why_cannot_be_caused(watch, own, other));
+        reasons.extend(self.why_cannot_be_caused(evidence));
         if !reasons.is_empty() {
-            reasons.extend(self.why_query_is_unheard(watch, own.key));
+            reasons.extend(self.why_query_is_unheard(evidence));
             return reasons;
         }
         // Nothing stands in the way, so what would cause the callback has not happened.
         if callback.is_contact() {
-            let mut reasons = match other_key {
-                Some(other) => vec![self.why_did_not_touch(watch, own.key, other)],
-                None => self.why_nothing_met(&watch.meetings, own.key, callback),
+            let mut reasons = match other {
+                Some(other) => vec![self.why_did_not_touch(evidence, other.key)],
+                None => self.why_nothing_met(&notes.meetings, own.key, callback),
             };
-            reasons.extend(self.why_query_is_unheard(watch, own.key));
+            reasons.extend(self.why_query_is_unheard(evidence));
             reasons
         } else if callback.is_pointer() {
-            vec![self.why_was_not_picked(watch, own.key)]
+            vec![self.why_was_not_picked(evidence)]
         } else if callback == Callback::JointBreak {
-            self.why_did_not_break(&watch.loads, own.key)
+            self.why_did_not_break(&notes.loads, own.key)
         } else {
-            vec![self.why_not_triggered(watch, own.key)]
+            vec![self.why_not_triggered(evidence)]
         }
     }
 

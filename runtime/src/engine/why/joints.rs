@@ -7,7 +7,7 @@ use crate::systems::physics::{JointBreak, body_of, fault_of};
 use crate::world::{ComponentKey, EntityKey};
 use rustc_hash::FxHashMap;
 
-/// What the joints of the entity that a question is about have borne.
+/// What an entity's joints have borne.
 #[derive(Default)]
 pub(super) struct JointLoads {
     /// Each joint's greatest force, and its frame.

@@ -1,7 +1,8 @@
 //! Reasons in an entity's scripts, its activity and the frame.
 
+use super::notes::Evidence;
 use super::subject::Found;
-use super::{Explainer, Reason, Watch};
+use super::{Explainer, Reason};
 use crate::base::Callback;
 use crate::base::Callback::*;
 use crate::components::Camera;
@@ -167,22 +168,23 @@ impl Explainer<'_> {
     }
 
     /// Says what would cause a callback, when nothing stands in its way.
-    pub(super) fn why_not_triggered(&self, watch: &Watch, key: EntityKey) -> Reason {
+    pub(super) fn why_not_triggered(&self, evidence: &Evidence) -> Reason {
+        let key = evidence.own.key;
         let path = self.path(key);
-        let (cause, remedy): (String, &str) = match watch.question.callback {
+        let (cause, remedy): (String, &str) = match evidence.callback {
             Input | UnhandledInput
-                if let Some(consumed) = &watch.consumed
-                    && consumed.frame >= watch.last_fired =>
+                if let Some(consumed) = evidence.notes.consumed.get(&evidence.callback)
+                    && consumed.frame >= evidence.fired.last_frame =>
             {
                 return consumed.reason.clone();
             }
             Input | UnhandledInput => (
-                watch.last_input.map_or("No input has reached the game.".into(), |frame| {
+                evidence.run.last_input.map_or("No input has reached the game.".into(), |frame| {
                     format!("The last input event came in frame {frame}.")
                 }),
                 "Click the Game view to give it the keyboard; on the command line, pass --input.",
             ),
-            PhysicsUpdate if watch.last_physics_step != Some(self.clock.frame) => (
+            PhysicsUpdate if evidence.run.last_physics_step != Some(self.clock.frame) => (
                 format!(
                     "This frame had no physics step: it lasted {:.4} s of game time, and a step takes {:.4} s.",
                     self.clock.delta, self.clock.physics_dt

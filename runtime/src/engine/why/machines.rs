@@ -1,19 +1,18 @@
 //! Why a state machine did not enter a state.
 
-use super::subject::{Found, times_in_words};
-use super::{Answer, Explainer, Reason, Watch};
+use super::notes::{Evidence, Tally};
+use super::{Answer, Explainer, Reason};
 use crate::assets::machine::{Item, MachineFile};
 use crate::base::{Result, refuse, suggest};
 use crate::components::Animator;
-use crate::systems::animation::{HeldBack, Layer, Obstacle, Outcome, machines_of};
-use crate::world::{EntityKey, World};
+use crate::systems::animation::{HeldBack, Layer, Obstacle, machines_of};
+use crate::world::EntityKey;
 use std::collections::BTreeMap;
 
-/// What has become of the state that a question is about.
+/// What has become of a state.
 #[derive(Default)]
 pub(super) struct StateNotes {
-    times_entered: u64,
-    last_entered: u32,
+    entries: Tally,
     /// Why it was last entered, in words that follow "since".
     reason: String,
     /// What has held back each transition to it since then, by the indices of the layer and of the transition.
@@ -38,44 +37,32 @@ struct Attempts {
     nearest: Attempt,
 }
 
-impl Watch {
-    /// The entity and the state that the question is about, if it is about one.
-    pub fn watched_state(&self, world: &World) -> Option<(EntityKey, String)> {
-        let state = self.question.state.clone()?;
-        Some((self.entity.living(world)?, state))
+impl StateNotes {
+    pub fn note_entry(&mut self, reason: &str, frame: u32) {
+        self.entries.count(frame);
+        reason.clone_into(&mut self.reason);
+        self.attempts.clear();
     }
 
-    /// The state machines have run.
-    pub fn note_machines(&mut self, game: &Explainer, outcome: &Outcome) {
-        let Some((entity, state)) = self.watched_state(game.world) else { return };
-        let frame = game.clock.frame;
-        let notes = &mut self.state;
-        for change in outcome.changes.iter().filter(|it| it.to == state && game.world[it.animator].entity == entity) {
-            notes.times_entered += 1;
-            notes.last_entered = frame;
-            notes.reason.clone_from(&change.reason);
-            notes.attempts.clear();
-        }
-        for HeldBack { layer, transition, obstacles } in &outcome.held_back {
-            let latest = Attempt { obstacles: obstacles.clone(), frame };
-            let earlier = notes.attempts.remove(&(*layer, *transition)).map(|attempts| attempts.nearest);
-            let nearest = earlier.filter(|it| it.distance() < latest.distance()).unwrap_or_else(|| latest.clone());
-            notes.attempts.insert((*layer, *transition), Attempts { latest, nearest });
-        }
+    pub fn note_attempt(&mut self, held: &HeldBack, frame: u32) {
+        let transition = (held.layer, held.transition);
+        let latest = Attempt { obstacles: held.obstacles.clone(), frame };
+        let earlier = self.attempts.remove(&transition).map(|attempts| attempts.nearest);
+        let nearest = earlier.filter(|it| it.distance() < latest.distance()).unwrap_or_else(|| latest.clone());
+        self.attempts.insert(transition, Attempts { latest, nearest });
     }
 }
 
 impl Explainer<'_> {
-    pub(super) fn answer_for_state(&self, notes: &StateNotes, own: &Found, state: &str) -> Result<Answer> {
+    pub(super) fn answer_for_state(&self, evidence: &Evidence, state: &str) -> Result<Answer> {
+        let own = evidence.own;
         let path = &own.path;
         let frame = self.clock.frame;
-        let times = times_in_words(notes.times_entered);
-        let mut headline = match notes.times_entered {
+        let blank = StateNotes::default();
+        let notes = evidence.notes.states.get(state).unwrap_or(&blank);
+        let mut headline = match notes.entries.times {
             0 => format!("{path} has not entered `{state}` by frame {frame}."),
-            _ => format!(
-                "{path} is not in `{state}` in frame {frame}. It entered it {times} frame {}.",
-                notes.last_entered
-            ),
+            _ => format!("{path} is not in `{state}` in frame {frame}. It entered it {}.", notes.entries.in_words()),
         };
         if let Some(reason) = self.why_gone(own) {
             return Ok(Answer { fired: false, headline, reasons: vec![reason] });
@@ -94,10 +81,10 @@ impl Explainer<'_> {
             let names = machines.iter().flat_map(|file| &file.machine.states).map(|it| it.name.as_str());
             refuse!("{path} has no state `{state}`; {}", suggest(state, names));
         }
-        let fired = notes.times_entered > 0 && layers.iter().any(|(_, layer)| layer.state == state);
+        let fired = notes.entries.times > 0 && layers.iter().any(|(_, layer)| layer.state == state);
         let mut reasons = Vec::new();
         if fired {
-            let entered = notes.last_entered;
+            let entered = notes.entries.last_frame;
             let reason = &notes.reason;
             headline = format!("{path} is in `{state}`. It entered it in frame {entered}, since {reason}.");
             return Ok(Answer { fired, headline, reasons });

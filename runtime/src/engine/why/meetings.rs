@@ -1,7 +1,7 @@
 //! What an entity has met during the run, noted after each physics step.
 
 use super::{Explainer, Reason};
-use crate::base::Callback;
+use crate::base::{Callback, CallbackSet};
 use crate::systems::physics::body_of;
 use crate::world::EntityKey;
 use rustc_hash::FxHashMap;
@@ -35,20 +35,23 @@ pub(super) struct Meetings {
     contacts: FxHashMap<(EntityKey, bool), Meeting>,
     /// What overlapped the entity in the last step, sorted.
     overlapping: Vec<EntityKey>,
-    /// The latest one.
-    pub near_miss: Option<NearMiss>,
+    /// The latest one for each callback.
+    pub near_misses: FxHashMap<Callback, NearMiss>,
     /// Whether physics had none of the entity's colliders in the last step.
     pub is_unbuilt: bool,
 }
 
 impl Meetings {
-    pub fn note_step(&mut self, game: &Explainer, key: EntityKey, callback: Callback) {
+    pub fn note_step(&mut self, game: &Explainer, key: EntityKey, followed: CallbackSet) {
+        if !followed.iter().any(Callback::is_contact) {
+            return;
+        }
         if self.subject != Some(key) {
             *self = Self { subject: Some(key), ..Self::default() };
         }
         self.steps += 1;
         self.note_contacts(game, key);
-        self.note_overlaps(game, key, callback);
+        self.note_overlaps(game, key, followed);
     }
 
     fn note_contacts(&mut self, game: &Explainer, key: EntityKey) {
@@ -74,7 +77,7 @@ impl Meetings {
         }
     }
 
-    fn note_overlaps(&mut self, game: &Explainer, key: EntityKey, callback: Callback) {
+    fn note_overlaps(&mut self, game: &Explainer, key: EntityKey, followed: CallbackSet) {
         let overlapping = game.systems.physics.borrow().overlapping(game.world, key);
         self.is_unbuilt = overlapping.is_none();
         let overlapping = overlapping.unwrap_or_default();
@@ -88,9 +91,12 @@ impl Meetings {
             if body_of(game.world, other) == own_body && (own_body.is_some() || self.steps == 1) {
                 continue;
             }
-            let reasons = game.why_cannot_touch(self, key, Some(other), callback);
-            if !reasons.is_empty() {
-                self.near_miss = Some(NearMiss { path: game.path(other), frame: game.clock.frame, reasons });
+            for callback in followed.iter().filter(|callback| callback.is_contact()) {
+                let reasons = game.why_cannot_touch(self, key, Some(other), callback);
+                if !reasons.is_empty() {
+                    let miss = NearMiss { path: game.path(other), frame: game.clock.frame, reasons };
+                    self.near_misses.insert(callback, miss);
+                }
             }
         }
         self.overlapping = overlapping;

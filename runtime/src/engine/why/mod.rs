@@ -1,13 +1,16 @@
-//! Answers "why didn't this fire?". The question is asked before the run, so that near misses are noted as they happen.
+//! Answers "why didn't this fire?". Near misses are noted as they happen: for one question, or for any.
 
 mod agents;
 mod contacts;
 mod explainer;
+mod inquiry;
 mod joints;
 mod life;
 mod machines;
 mod meetings;
+mod notes;
 mod pointer;
+mod roster;
 mod rules;
 mod subject;
 mod unmet;
@@ -74,16 +77,23 @@ impl Engine {
     pub fn obstacles(&self, question: Question) -> Vec<Reason> {
         let world = self.world();
         let explainer = Explainer::of(self, &world);
-        let mut watch = Watch::new(question);
+        let mut watch = Watch::for_question(question);
         for key in world.all() {
             watch.note_entity(&explainer, key);
         }
-        explainer.obstacles(&watch)
+        watch.obstacles(&explainer).unwrap_or_default()
     }
 
     /// Answers, for this moment, the question that was given to [`Game::ask`](super::Game::ask).
     pub fn answer(&self) -> Result<Answer> {
         let watch = self.log.watch.borrow();
-        Explainer::of(self, &self.world()).answer(watch.as_ref().ok_or("no question has been asked")?)
+        let answer = watch.as_ref().and_then(|watch| watch.answer(&Explainer::of(self, &self.world())));
+        answer.ok_or("no question has been asked")?
+    }
+
+    /// Answers any question for this moment, after [`Game::keep_notes`](super::Game::keep_notes). It gives `None` if the
+    /// notes do not hold all that [`Self::answer`] would tell, or if an entity is named by its path.
+    pub fn recall(&self, question: &Question) -> Option<Result<Answer>> {
+        self.log.watch.borrow().as_ref()?.recall(&Explainer::of(self, &self.world()), question)
     }
 }

@@ -1,6 +1,7 @@
 //! Reasons why the pointer did not reach an entity.
 
-use super::{Explainer, Reason, Watch};
+use super::notes::Evidence;
+use super::{Explainer, Reason};
 use crate::base::Callback;
 use crate::base::Callback::*;
 use crate::systems::physics::Filter;
@@ -56,14 +57,16 @@ impl Explainer<'_> {
         })
     }
 
-    pub(super) fn why_was_not_picked(&self, watch: &Watch, key: EntityKey) -> Reason {
+    pub(super) fn why_was_not_picked(&self, evidence: &Evidence) -> Reason {
+        let Evidence { callback, fired, notes, .. } = *evidence;
+        let key = evidence.own.key;
         let path = self.path(key);
-        let blocked = watch.blocked.as_ref().filter(|it| watch.last_hover.is_none_or(|hover| hover < it.frame));
-        let consumed = watch.consumed.as_ref().filter(|it| it.frame >= watch.last_fired);
+        let blocked = notes.blocked.as_ref().filter(|it| notes.last_hover.is_none_or(|hover| hover < it.frame));
+        let consumed = notes.consumed.get(&callback).filter(|it| it.frame >= fired.last_frame);
         if let Some(obstacle) = blocked.or(consumed) {
             return obstacle.reason.clone();
         }
-        let (cause, remedy) = match watch.last_hover {
+        let (cause, remedy) = match notes.last_hover {
             None if self.systems.pointer_ray(self.world, self.clock.view_size).is_none() => (
                 "The pointer has not been in the game's view.".to_owned(),
                 "Move it there; on the command line, pass --input.",
@@ -74,7 +77,7 @@ impl Explainer<'_> {
             ),
             Some(frame) => (
                 format!("The pointer was last over {path} in frame {frame}, and did not do this then."),
-                gesture(watch.question.callback),
+                gesture(callback),
             ),
         };
         self.reason(key, cause, remedy)

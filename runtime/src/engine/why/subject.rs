@@ -1,5 +1,6 @@
 //! Which entities a question is about. A name, and even a path, may fit several.
 
+use super::notes::Tally;
 use super::{Reason, Subject};
 use crate::base::{Result, nearest, refuse};
 use crate::world::{EntityKey, World};
@@ -21,8 +22,7 @@ struct Candidate {
     serial: u32,
     /// Whether it came while another that fits was there. Otherwise it has only taken over, as after a restart.
     is_rival: bool,
-    times_fired: u64,
-    last_fired: u32,
+    fired: Tally,
 }
 
 /// The entities that fit a subject, destroyed ones too.
@@ -38,11 +38,6 @@ pub(super) struct Namesakes {
     pub sentence: String,
     pub list: Vec<Reason>,
     pub last_fired: Option<u32>,
-}
-
-/// Words that go between "fired" and "frame 3".
-pub(super) fn times_in_words(times: u64) -> String {
-    if times == 1 { "once, in".to_owned() } else { format!("{times} times, last in") }
 }
 
 impl Candidates {
@@ -82,7 +77,7 @@ impl Candidates {
             Some(candidate) => candidate.found = found,
             None => {
                 let serial = world[key].serial;
-                self.all.insert(key, Candidate { found, serial, is_rival, times_fired: 0, last_fired: 0 });
+                self.all.insert(key, Candidate { found, serial, is_rival, fired: Tally::default() });
             }
         }
     }
@@ -102,8 +97,7 @@ impl Candidates {
 
     pub fn note_call(&mut self, key: EntityKey, frame: u32) {
         if let Some(candidate) = self.all.get_mut(&key) {
-            candidate.times_fired += 1;
-            candidate.last_fired = frame;
+            candidate.fired.count(frame);
         }
     }
 
@@ -126,8 +120,8 @@ impl Candidates {
             return None;
         }
         let mut all: Vec<&Candidate> = self.all.values().collect();
-        all.sort_by_key(|it| (it.times_fired == 0, it.serial));
-        let fired = all.partition_point(|it| it.times_fired > 0);
+        all.sort_by_key(|it| (it.fired.times == 0, it.serial));
+        let fired = all.partition_point(|it| it.fired.times > 0);
         let share = if fired == 0 { "none".to_owned() } else { fired.to_string() };
         let mut sentence = format!(
             "`{wanted}` fits {} entities. By frame {frame}, {callback} has fired for {share} of them.",
@@ -137,7 +131,7 @@ impl Candidates {
             sentence += &format!(" The first {MAX_LISTED} are listed.");
         }
         let list = all.iter().take(MAX_LISTED).map(|candidate| self.describe(world, candidate)).collect();
-        Some(Namesakes { sentence, list, last_fired: all[..fired].iter().map(|it| it.last_fired).max() })
+        Some(Namesakes { sentence, list, last_fired: all[..fired].iter().map(|it| it.fired.last_frame).max() })
     }
 
     fn describe(&self, world: &World, candidate: &Candidate) -> Reason {
@@ -148,9 +142,9 @@ impl Candidates {
             let position = world.world_position(*key);
             format!("at ({:.2}, {:.2}, {:.2})", position.x, position.y, position.z)
         };
-        let outcome = match candidate.times_fired {
+        let outcome = match candidate.fired.times {
             0 => "it has not fired".to_owned(),
-            times => format!("it fired {} frame {}", times_in_words(times), candidate.last_fired),
+            _ => format!("it fired {}", candidate.fired.in_words()),
         };
         // A path without a slash is a name too.
         let is_unique = path.contains('/') && self.all.values().filter(|it| it.found.path == *path).count() == 1;
@@ -159,7 +153,7 @@ impl Candidates {
             cause: format!("{path}, {place}: {outcome}."),
             remedy: format!("Ask about `{choice}` for this one alone."),
             culprits: vec![candidate.serial],
-            frame: (candidate.times_fired > 0).then_some(candidate.last_fired),
+            frame: (candidate.fired.times > 0).then_some(candidate.fired.last_frame),
         }
     }
 }

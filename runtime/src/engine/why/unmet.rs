@@ -1,7 +1,7 @@
 //! Reasons why a contact's callback did not come, found in what the entity met instead.
 
 use super::meetings::{Meeting, Meetings, NearMiss};
-use super::watch::Watch;
+use super::notes::Evidence;
 use super::{Explainer, Reason};
 use crate::base::Callback;
 use crate::base::Callback::*;
@@ -22,7 +22,7 @@ impl Explainer<'_> {
         let mut wrong = meetings.of_kind(!wants_trigger);
         wrong.retain(|meeting| meetings.with(meeting.key, wants_trigger).is_none());
         let latest = |meetings: &[&Meeting]| meetings.first().map(|meeting| meeting.first_frame);
-        let near_miss = meetings.near_miss.as_ref();
+        let near_miss = meetings.near_misses.get(&callback);
 
         let mut reasons = match near_miss {
             Some(miss) if Some(miss.frame) > latest(&right).max(latest(&wrong)) => self.why_missed(key, miss),
@@ -53,11 +53,12 @@ impl Explainer<'_> {
     }
 
     /// A shot that is only a ray looks like a hit. This is left out once the callback is known to work.
-    pub(super) fn why_query_is_unheard(&self, watch: &Watch, key: EntityKey) -> Option<Reason> {
-        if watch.times_fired > 0 {
+    pub(super) fn why_query_is_unheard(&self, evidence: &Evidence) -> Option<Reason> {
+        if !evidence.callback.is_contact() || evidence.fired.times > 0 {
             return None;
         }
-        let (name, frame) = watch.last_query.as_ref()?;
+        let key = evidence.own.key;
+        let (name, frame) = evidence.notes.last_query.as_ref()?;
         let cause = format!("Physics.{name} found {} in frame {frame}, but a query makes no contact.", self.path(key));
         let remedy = "If that was meant to be the hit, call the entity's script from the code that made the query.";
         Some(Reason { frame: Some(*frame), ..self.reason(key, cause, remedy) })

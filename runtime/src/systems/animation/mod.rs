@@ -67,7 +67,7 @@ pub struct Outcome {
     pub notices: Vec<Notice>,
     pub changes: Vec<StateChange>,
     pub moves: Vec<CharacterMove>,
-    /// The transitions to the watched state that were not taken.
+    /// The transitions of watched entities that were not taken.
     pub held_back: Vec<HeldBack>,
 }
 
@@ -111,8 +111,8 @@ pub struct Context<'a> {
     pub physics: &'a Physics,
     pub gravity: Vec3,
     pub delta: f64,
-    /// The entity and the state that a "why not?" question is about.
-    pub watched: Option<(EntityKey, &'a str)>,
+    /// Whether "why not?" may be asked about an entity's states.
+    pub is_watched: &'a dyn Fn(EntityKey) -> bool,
 }
 
 /// Stands for one playing of a clip, while a task waits for its end.

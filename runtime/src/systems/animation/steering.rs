@@ -146,8 +146,9 @@ impl Machine<'_> {
         let progress = self.playback.run.progress;
         let situation = Situation { file: self.file, animator, state: self.entered, progress };
         let taken = situation.choose();
-        if let Some((_, state)) = self.context.watched.filter(|(entity, _)| *entity == world[self.key].entity) {
-            outcome.held_back.extend(situation.held_back(self.index, state, taken));
+        let entity = world[self.key].entity;
+        if (self.context.is_watched)(entity) {
+            outcome.held_back.extend(situation.held_back(entity, self.index, taken));
         }
         let taken = taken?;
         used.extend(taken.only_if.iter().filter(|it| situation.is_trigger(it)).map(|it| it.parameter.clone()));

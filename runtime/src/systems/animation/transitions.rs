@@ -5,7 +5,7 @@ use crate::assets::machine::{MachineFile, ParameterCondition, ParameterSource, T
 use crate::components::{Animator, Comparison, quoted};
 use crate::schema::Value;
 use crate::systems::TIME_TOLERANCE;
-use crate::world::ComponentKey;
+use crate::world::{ComponentKey, EntityKey};
 
 /// A state machine has entered a state.
 pub struct StateChange {
@@ -31,6 +31,9 @@ pub struct Obstacle {
 
 /// A transition out of the current state that was not taken in this frame.
 pub struct HeldBack {
+    pub entity: EntityKey,
+    /// The state that it leads to.
+    pub to: String,
     pub layer: usize,
     pub transition: usize,
     pub obstacles: Vec<Obstacle>,
@@ -102,9 +105,10 @@ impl<'a> Situation<'a> {
         if facts.is_empty() { "the transition has no conditions".to_owned() } else { facts.join(" and ") }
     }
 
-    /// What holds back each transition from here to a state. `taken` is the one that was chosen.
-    pub fn held_back(&self, layer: usize, to: &str, taken: Option<&Transition>) -> Vec<HeldBack> {
-        let wanted = self.file.exits(self.state).filter(|(_, it)| it.to == to && self.may_leave(it));
+    /// What holds back each transition from here, except those to the state that is entered. `taken` is the one that was chosen.
+    pub fn held_back(&self, entity: EntityKey, layer: usize, taken: Option<&Transition>) -> Vec<HeldBack> {
+        let leads_elsewhere = |transition: &Transition| taken.is_none_or(|taken| taken.to != transition.to);
+        let wanted = self.file.exits(self.state).filter(|(_, it)| leads_elsewhere(it) && self.may_leave(it));
         let held = |(index, transition): (usize, &Transition)| {
             let unmet = transition.only_if.iter().filter(|condition| !self.holds(condition));
             let mut obstacles: Vec<Obstacle> = unmet.map(|condition| self.obstacle(condition)).collect();
@@ -119,9 +123,9 @@ impl<'a> Situation<'a> {
             {
                 add(format!("{} comes first, and was taken", taken.title()), "Move this transition before that one.");
             }
-            HeldBack { layer, transition: index, obstacles }
+            HeldBack { entity, to: transition.to.clone(), layer, transition: index, obstacles }
         };
-        if taken.is_some_and(|taken| taken.to == to) { Vec::new() } else { wanted.map(held).collect() }
+        wanted.map(held).collect()
     }
 
     fn obstacle(&self, condition: &ParameterCondition) -> Obstacle {
