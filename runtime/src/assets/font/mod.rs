@@ -113,6 +113,13 @@ impl Assets {
         }
     }
 
+    /// Drops the layouts that nothing has asked for since the last call, such as those of a clock's past readings.
+    pub(crate) fn forget_unused_text(&self) {
+        for (_, stack) in self.cache().fonts.stacks.values() {
+            stack.shapers.lock().unwrap_or_else(PoisonError::into_inner).values_mut().for_each(Shaper::forget_unused);
+        }
+    }
+
     /// What is wrong with the fonts that the project's settings name.
     pub fn font_problems(&self) -> Vec<Problem> {
         self.font("").stack.faces.iter().filter_map(|face| face.problem.clone()).collect()

@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 const MAX_BYTES: usize = 20_000;
-/// The bytes of text whose layouts are kept, since the UI is laid out several times in each frame.
+/// The most bytes of text whose layouts are kept, since the UI is laid out several times in each frame.
 const MAX_REMEMBERED: usize = 400_000;
 const LINE_BREAKS: [char; 3] = ['\n', '\u{2028}', '\u{2029}'];
 /// Follows a symbol, such as a heart, that is to be drawn as an emoji.
@@ -84,8 +84,14 @@ pub(super) struct Shaper {
     ids: Vec<fontdb::ID>,
     weight: u32,
     is_weight_chosen: bool,
-    layouts: FxHashMap<(String, Option<u32>), Arc<Layout>>,
+    layouts: FxHashMap<(String, Option<u32>), KeptLayout>,
     remembered: usize,
+}
+
+struct KeptLayout {
+    layout: Arc<Layout>,
+    /// Whether it has been asked for since [`Shaper::forget_unused`].
+    is_used: bool,
 }
 
 /// The bytes of a face, as fontdb wants them.
@@ -135,8 +141,9 @@ impl Shaper {
     pub fn lay_out(&mut self, text: &str, width: Option<f32>) -> Arc<Layout> {
         let text = &text[..text.floor_char_boundary(MAX_BYTES)];
         let key = (text.to_owned(), width.map(f32::to_bits));
-        if let Some(layout) = self.layouts.get(&key) {
-            return layout.clone();
+        if let Some(kept) = self.layouts.get_mut(&key) {
+            kept.is_used = true;
+            return kept.layout.clone();
         }
         let mut lines = Vec::new();
         for source in text.split(LINE_BREAKS) {
@@ -156,8 +163,13 @@ impl Shaper {
             self.layouts.clear();
             self.remembered = 0;
         }
-        self.layouts.insert(key, layout.clone());
+        self.layouts.insert(key, KeptLayout { layout: layout.clone(), is_used: true });
         layout
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.layouts.retain(|_, kept| std::mem::take(&mut kept.is_used));
+        self.remembered = self.layouts.keys().map(|(text, _)| text.len() + 1).sum();
     }
 
     fn wrap(&mut self, source: &str, width: Option<f32>) -> Vec<Line> {
@@ -221,4 +233,21 @@ fn is_pictograph(character: char) -> bool {
 fn continues_emoji(text: &str, previous: usize, at: usize, attributes: &AttrsList, emoji: &Attrs) -> bool {
     let is_joined = text[at..].starts_with(JOINER) || text[previous..].starts_with(JOINER);
     is_joined && attributes.get_span(previous).family == emoji.family
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_layout_is_kept_only_while_it_is_asked_for() {
+        let mut shaper = Shaper::new(std::slice::from_ref(Face::built_in()), 0);
+        let [label, reading] = ["Time", "0:01"].map(|text| Arc::downgrade(&shaper.lay_out(text, None)));
+        for _ in 0..2 {
+            shaper.lay_out("Time", None);
+            shaper.forget_unused();
+        }
+        assert!(label.upgrade().is_some() && reading.upgrade().is_none());
+        assert_eq!(shaper.remembered, "Time".len() + 1);
+    }
 }

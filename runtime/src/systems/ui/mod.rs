@@ -31,6 +31,9 @@ use arrange::Arranger;
 use glam::Vec2;
 use tree::ElementTree;
 
+/// The layout of a text is dropped once it has gone unused for between this many frames and twice as many.
+const TEXT_SWEEP_FRAMES: u32 = 120;
+
 /// The UI of a running game.
 pub struct Ui {
     /// The fonts and pictures that elements are measured with.
@@ -70,6 +73,9 @@ impl Ui {
     /// Follows the controls that have appeared and gone. Call it after each frame.
     pub fn refresh(&mut self, world: &World, tick: &Tick) {
         self.interaction.refresh(&Screen::new(world, &self.assets, self.design_size, tick.view_size), tick);
+        if tick.frame.is_multiple_of(TEXT_SWEEP_FRAMES) {
+            self.assets.forget_unused_text();
+        }
     }
 
     /// Offers an input event to the controls. A captured mouse does not reach them.
