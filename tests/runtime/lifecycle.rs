@@ -148,3 +148,38 @@ fn each_script_gets_its_own_function_however_its_neighbours_change() {
         assert!(played.problems.iter().all(|it| it.message == "planted") && played.game.calls_begun() > 2000);
     }
 }
+
+#[test]
+fn a_pass_stays_in_order_however_many_scripts_come_and_go_at_once() {
+    let member = "local called = require('./called')
+        function S:onUpdate() table.insert(called, `{self.entity.name} CLASS`) end";
+    let driver = "local called = require('./called')
+        function S:onLateUpdate()
+            local children, expected = self.entity.children, {}
+            for _, child in children do
+                if child.isActive then table.insert(expected, `{child.name} {string.sub(child.name, 1, 1)}`) end
+            end
+            if Time.frame > 1 then print(table.concat(called, ',') == table.concat(expected, ',')) end
+            table.clear(called)
+            for _ = 1, Time.frame * 4 do
+                local child = children[math.random(#children)]
+                child:setActive(not child.isActive)
+            end
+        end";
+    let mut random = fastrand::Rng::with_seed(1);
+    let child = |number| {
+        let class = if random.u8(..4) == 0 { "b" } else { "a" };
+        scripted(&format!("{class}{number}"), &format!("{class}.luau"))
+    };
+    let children: String = (0..300).map(child).collect();
+    let folder =
+        Folder::with_scene(&format!(r#"(components: [Script(source: "driver.luau")], children: [{children}])"#))
+            .with("a.luau", script(&member.replace("CLASS", "a")))
+            .with("b.luau", script(&member.replace("CLASS", "b")))
+            .with("driver.luau", script(driver))
+            .with("called.luau", "return {}");
+    let mut played = folder.start();
+    played.frames(50);
+    assert_eq!(played.complaints(), "");
+    assert!(played.prints.len() >= 48 && played.prints.iter().all(|it| it == "true"), "{:?}", played.prints);
+}

@@ -8,9 +8,6 @@ use crate::world::{ComponentKey, World};
 use mlua::{Lua, Table, Value};
 use rustc_hash::FxHashSet;
 
-/// Each edit shifts the rest of the arrays, so past this many it is quicker to write them afresh.
-const MAX_EDITS: usize = 256;
-
 pub(super) struct Recipients {
     pub pass: Callback,
     pub scripts: Vec<ComponentKey>,
@@ -78,35 +75,34 @@ impl Recipients {
             return self.replace(joining, scripts);
         }
 
-        sort(&mut joining);
-        for &index in leaving.iter().rev() {
-            recorder.push(Event::Leave { pass, index: index as u32 });
+        if !leaving.is_empty() {
+            for &index in leaving.iter().rev() {
+                recorder.push(Event::Leave { pass, index: index as u32 });
+            }
+            self.scripts.retain(|script| !dirty.contains(script));
+            let indices: Vec<usize> = leaving.iter().map(|index| index + 1).collect();
+            scripts.vm.prelude().remove_recipients.call::<()>((&self.selves, &self.turns, indices))?;
         }
-        if changes <= MAX_EDITS {
-            for index in leaving.into_iter().rev() {
-                self.scripts.remove(index);
-                scripts.vm.prelude().remove_recipient.call::<()>((&self.selves, &self.turns, index + 1))?;
-            }
-            for script in joining {
-                let index = place_in(&self.scripts, script);
-                self.insert(index, script, scripts)?;
-                log_join(recorder, index, script);
-            }
+        if joining.is_empty() {
             return Ok(());
         }
 
-        self.scripts.retain(|script| !dirty.contains(script));
+        sort(&mut joining);
         let mut merged = Vec::with_capacity(self.scripts.len() + joining.len());
+        let mut indices = Vec::with_capacity(joining.len());
         let mut rest = &self.scripts[..];
         for script in joining {
             let (before, after) = rest.split_at(place_in(rest, script));
             merged.extend_from_slice(before);
             log_join(recorder, merged.len(), script);
+            self.append_to_arrays(script, merged.last().copied(), scripts)?;
             merged.push(script);
+            indices.push(merged.len());
             rest = after;
         }
         merged.extend_from_slice(rest);
-        self.replace(merged, scripts)
+        self.scripts = merged;
+        scripts.vm.prelude().place_recipients.call((&self.selves, &self.turns, indices))
     }
 
     fn replace(&mut self, list: Vec<ComponentKey>, scripts: &Scripts) -> mlua::Result<()> {
@@ -114,22 +110,25 @@ impl Recipients {
         self.selves.clear()?;
         self.turns.clear()?;
         for script in list {
-            self.insert(self.scripts.len(), script, scripts)?;
+            self.append_to_arrays(script, self.scripts.last().copied(), scripts)?;
+            self.scripts.push(script);
         }
         Ok(())
     }
 
-    fn insert(&mut self, index: usize, script: ComponentKey, scripts: &Scripts) -> mlua::Result<()> {
-        let Some(BoundCallback { function, table, .. }) = scripts.callback(script, self.pass) else { return Ok(()) };
-        let follows_same_class = index > 0 && scripts.class_id(self.scripts[index - 1]) == scripts.class_id(script);
+    /// `previous` is the script that will stand before this one.
+    fn append_to_arrays(
+        &self,
+        script: ComponentKey,
+        previous: Option<ComponentKey>,
+        scripts: &Scripts,
+    ) -> mlua::Result<()> {
+        let Some(BoundCallback { function, table, .. }) = scripts.callback(script, self.pass) else {
+            return Err(mlua::Error::runtime("the scripts have stopped"));
+        };
+        let follows_same_class = previous.is_some_and(|it| scripts.class_id(it) == scripts.class_id(script));
         let turn = if follows_same_class { Value::Table(table.clone()) } else { Value::Function(function) };
-        if index == self.scripts.len() {
-            self.selves.raw_set(index + 1, table)?;
-            self.turns.raw_set(index + 1, turn)?;
-        } else {
-            scripts.vm.prelude().insert_recipient.call::<()>((&self.selves, &self.turns, index + 1, table, turn))?;
-        }
-        self.scripts.insert(index, script);
-        Ok(())
+        self.selves.raw_push(table)?;
+        self.turns.raw_push(turn)
     }
 }

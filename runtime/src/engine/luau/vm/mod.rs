@@ -26,8 +26,8 @@ const ENGINE_SOURCE: &str = "[engine]";
 /// The functions of `prelude.luau` that are used often. [`Vm::helper`] finds the others.
 pub(crate) struct Prelude {
     pub run_pass: Function,
-    pub insert_recipient: Function,
-    pub remove_recipient: Function,
+    pub place_recipients: Function,
+    pub remove_recipients: Function,
     pub(super) raise_on_failure: Function,
     all: Table,
 }
@@ -85,8 +85,8 @@ impl Vm {
             .call(&cursor)?;
         let prelude = Prelude {
             run_pass: all.get("runPass")?,
-            insert_recipient: all.get("insertRecipient")?,
-            remove_recipient: all.get("removeRecipient")?,
+            place_recipients: all.get("placeRecipients")?,
+            remove_recipients: all.get("removeRecipients")?,
             raise_on_failure: all.get("raiseOnFailure")?,
             all,
         };

@@ -10,7 +10,7 @@ type Function = (...any) -> ...any
 -- return to the engine.
 function Prelude.runPass(selves: { any }, turns: { any }, from: number, last: number, a: any, b: any)
     local progress = cursor
-	local callback: any = nil
+    local callback: any = nil
     -- Usually the whole pass is called at once, and `ipairs` is the quickest way through it.
     if from == 1 and last == #turns then
         for index, turn in ipairs(turns) do
@@ -40,20 +40,43 @@ function Prelude.runPass(selves: { any }, turns: { any }, from: number, last: nu
     end
 end
 
-function Prelude.insertRecipient(selves: { any }, turns: { any }, index: number, script: any, turn: any)
-    -- The next script must not inherit the new one's function. At `false`, the engine supplies the right one.
-    if turn ~= script and type(turns[index]) == "table" then
-        turns[index] = false
+-- Moves the last scripts of a pass to `indices`, which ascend. Each of the others moves at most once.
+function Prelude.placeRecipients(selves: { any }, turns: { any }, indices: { number })
+    local kept = #selves - #indices
+    for rank, index in indices do
+        -- The next script must not inherit the new one's function. At `false`, the engine supplies the right one.
+        local following = index - rank + 1
+        if following <= kept and type(turns[kept + rank]) ~= "table" and type(turns[following]) == "table" then
+            turns[following] = false
+        end
     end
-    table.insert(selves, index, script)
-    table.insert(turns, index, turn)
+    for _, list in { selves, turns } do
+        local joining = table.move(list, kept + 1, #list, 1, {})
+        local last = kept
+        for rank = #indices, 1, -1 do
+            local index = indices[rank]
+            table.move(list, index - rank + 1, last, index + 1)
+            list[index] = joining[rank]
+            last = index - rank
+        end
+    end
 end
 
-function Prelude.removeRecipient(selves: { any }, turns: { any }, index: number)
-    table.remove(selves, index)
-    local turn = table.remove(turns, index)
-    if type(turn) ~= "table" and type(turns[index]) == "table" then
-        turns[index] = turn
+-- Takes the scripts at `indices`, which ascend, out of a pass. Each of the others moves at most once.
+function Prelude.removeRecipients(selves: { any }, turns: { any }, indices: { number })
+    local count = #selves
+    for _, index in indices do
+        if type(turns[index]) ~= "table" and type(turns[index + 1]) == "table" then
+            turns[index + 1] = turns[index]
+        end
+    end
+    for _, list in { selves, turns } do
+        for rank, index in indices do
+            table.move(list, index + 1, (indices[rank + 1] or count + 1) - 1, index - rank + 1)
+        end
+        for index = count, count - #indices + 1, -1 do
+            list[index] = nil
+        end
     end
 end
 
