@@ -53,7 +53,7 @@ fn size_with_links(files: &Files, path: &ProjectPath) -> u64 {
 
 struct LoadArt {
     assets: Assets,
-    /// The model or the prefab that needs the art.
+    /// The first of the files that need the art.
     wanted: ProjectPath,
     art: BTreeSet<ProjectPath>,
 }
@@ -73,7 +73,7 @@ impl Task for LoadArt {
 
 struct WaitingEdit {
     scene: ProjectPath,
-    needs: ProjectPath,
+    needs: Vec<ProjectPath>,
     edit: Box<dyn FnOnce(&mut Workspace)>,
 }
 
@@ -88,25 +88,25 @@ impl WaitingEdits {
 }
 
 impl Workspace {
-    /// Returns whether a file can be used without holding up the editor. If it cannot, it starts to load.
-    pub fn request_art(&self, path: &ProjectPath) -> bool {
+    /// Returns whether these files can be used without holding up the editor. If they cannot, they start to load.
+    pub fn request_art(&self, paths: &[ProjectPath]) -> bool {
         let assets = self.assets();
-        let mut art = with_named(assets.files(), std::slice::from_ref(path));
+        let mut art = with_named(assets.files(), paths);
         art.retain(|path| is_unloaded_art(assets, path));
         let is_quick = art.iter().map(|path| size_with_links(assets.files(), path)).sum::<u64>() <= QUICK_BYTES;
         if !is_quick && !self.tasks.is_running::<LoadArt>() {
-            self.tasks.start(LoadArt { assets: assets.clone(), wanted: path.clone(), art });
+            self.tasks.start(LoadArt { assets: assets.clone(), wanted: paths[0].clone(), art });
         }
         is_quick
     }
 
-    /// Makes an edit of the current scene at once, or when the file that it needs has been loaded.
-    pub fn once_loaded(&mut self, needs: &ProjectPath, edit: impl FnOnce(&mut Self) + 'static) {
-        if !self.is_editing() || self.request_art(needs) {
+    /// Makes an edit of the current scene at once, or when the files that it needs have been loaded.
+    pub fn once_loaded(&mut self, needs: Vec<ProjectPath>, edit: impl FnOnce(&mut Self) + 'static) {
+        if !self.is_editing() || self.request_art(&needs) {
             return edit(self);
         }
         let scene = self.scene().path().clone();
-        self.waiting.0.push_back(WaitingEdit { scene, needs: needs.clone(), edit: Box::new(edit) });
+        self.waiting.0.push_back(WaitingEdit { scene, needs, edit: Box::new(edit) });
     }
 
     /// Makes the next edit whose art has come, unless it would become part of a step that is under way.
@@ -122,7 +122,7 @@ impl Workspace {
         if self.is_editing() && scene == *self.scene().path() {
             edit(self);
         } else {
-            self.notices.refuse(format_args!("{needs} was not added, since {scene} was left while it loaded"));
+            self.notices.refuse(format_args!("{} was not added, since {scene} was left while it loaded", needs[0]));
         }
         (self.tasks.wake())();
     }

@@ -341,7 +341,7 @@ impl Workspace {
         let action = action.into();
         if self.is_editing() {
             match edits.iter().find_map(model_named_by) {
-                Some(model) => self.once_loaded(&model, |work| work.set_scene_fields(action, edits)),
+                Some(model) => self.once_loaded(vec![model], |work| work.set_scene_fields(action, edits)),
                 None => self.set_scene_fields(action, edits),
             }
         } else if self.is_in_past() {

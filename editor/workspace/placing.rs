@@ -3,6 +3,7 @@
 use super::Workspace;
 use crate::base::{FieldEdit, Selection};
 use crate::documents::scene::{Destination, Placeable, owner_of};
+use crate::project::references::rewrite_text;
 use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::components::{Component, Script};
 use cuelight_runtime::glam::Vec3;
@@ -19,14 +20,24 @@ impl Workspace {
     pub fn place(&mut self, path: &ProjectPath, destination: &Destination, position: Vec3) {
         let asset = Placeable::new(path, &self.project().settings);
         let destination = destination.clone();
-        self.once_loaded(path, move |work| work.edit(|scene| scene.place(asset, &destination, position)));
+        self.once_loaded(vec![path.clone()], move |work| work.edit(|scene| scene.place(asset, &destination, position)));
     }
 
     /// Puts a model or a prefab in the place of each selected entity.
     pub fn replace_selection(&mut self, path: &ProjectPath) {
         let asset = Placeable::new(path, &self.project().settings);
         let selection = self.selection().clone();
-        self.once_loaded(path, move |work| work.edit(|scene| scene.replace(selection.ids(), &asset)));
+        self.once_loaded(vec![path.clone()], move |work| work.edit(|scene| scene.replace(selection.ids(), &asset)));
+    }
+
+    /// Adds copied entities to the current scene.
+    pub fn paste_entities(&mut self, text: String) {
+        let mut named = Vec::new();
+        rewrite_text(self.scene().path(), &text, &mut |path| {
+            named.push(path.clone());
+            None
+        });
+        self.once_loaded(named, move |work| work.edit(|scene| scene.paste(&text)));
     }
 
     /// Puts a model or a prefab under an entity, a script on it, or a material on whatever draws it.

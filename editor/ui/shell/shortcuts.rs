@@ -130,7 +130,7 @@ fn read_clipboard_events(ctx: &egui::Context, queue: &mut Queue) {
                 }
                 Event::Paste(text) => {
                     let text = text.clone();
-                    queue.edit(move |document| document.paste(&text));
+                    queue.later(move |work| work.paste_entities(text));
                 }
                 _ => {}
             }

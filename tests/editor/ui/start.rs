@@ -76,10 +76,12 @@ fn an_edit_that_needs_a_large_model_is_made_once_that_has_been_loaded_in_the_bac
     let place = |work: &mut Workspace, file| work.place(&path(file), &Destination::Under(None), Vec3::ZERO);
     let tiles = |work: &Workspace| work.world().all().filter(|&key| &*work.world()[key].name == "Tile").count();
     let source = FieldEdit::new(&"old".into(), Some(0), "source", Value::Text("a.glb".into()));
-    let edits: [&dyn Fn(&mut Workspace); 3] =
-        [&|work| place(work, "a.glb"), &|work| place(work, "prop.ron"), &|work| {
-            work.set_fields("Set source", vec![source.clone()])
-        }];
+    let edits: [&dyn Fn(&mut Workspace); 4] = [
+        &|work| place(work, "a.glb"),
+        &|work| place(work, "prop.ron"),
+        &|work| work.set_fields("Set source", vec![source.clone()]),
+        &|work| work.paste_entities(scene(r#"(components: [Model(source: "a.glb")])"#)),
+    ];
     for (done, edit) in edits.into_iter().enumerate() {
         settle(&mut work);
         work.assets().invalidate("a.glb");

@@ -37,7 +37,7 @@ fn place_piece(work: &mut Workspace, piece: &Piece, landing: Landing) {
 /// Adds a model or a prefab as soon as it has been loaded. Where it lands depends on its size.
 pub(super) fn place_file(work: &mut Workspace, path: &ProjectPath, land: impl FnOnce(&Piece) -> Landing + 'static) {
     let file = path.clone();
-    work.once_loaded(path, move |work| match Piece::load(work, &file) {
+    work.once_loaded(vec![path.clone()], move |work| match Piece::load(work, &file) {
         Ok(piece) => place_piece(work, &piece, land(&piece)),
         Err(why) => work.notices_mut().refuse(why),
     });

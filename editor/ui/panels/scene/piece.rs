@@ -124,7 +124,7 @@ impl Pieces {
         if std::mem::replace(&mut self.revisions, revisions) != revisions {
             self.loaded.clear();
         }
-        if !self.loaded.contains_key(path) && !work.request_art(path) {
+        if !self.loaded.contains_key(path) && !work.request_art(std::slice::from_ref(path)) {
             return Err(format!("Loading {}…", path.file_name()));
         }
         self.loaded.entry(path.clone()).or_insert_with(|| Piece::load(work, path).map(Arc::new)).clone()
