@@ -31,13 +31,18 @@ pub(super) fn lossy_text(bytes: &[u8]) -> String {
     decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned())
 }
 
+/// Shows `visit` each path that the text of the file at `path` names.
+pub fn visit_text(path: &ProjectPath, text: &str, mut visit: impl FnMut(&ProjectPath)) {
+    rewrite_text(path, text, &mut |named| {
+        visit(named);
+        None
+    });
+}
+
 /// Whether the text of the file at `path` names any file that passes `is_meant`.
 pub fn text_names(path: &ProjectPath, text: &str, is_meant: impl Fn(&ProjectPath) -> bool) -> bool {
     let mut is_named = false;
-    rewrite_text(path, text, &mut |named| {
-        is_named |= is_meant(named);
-        None
-    });
+    visit_text(path, text, |named| is_named |= is_meant(named));
     is_named
 }
 

@@ -3,7 +3,7 @@
 use super::Workspace;
 use crate::base::{FieldEdit, Selection};
 use crate::documents::scene::{Destination, Placeable, owner_of};
-use crate::project::references::rewrite_text;
+use crate::project::references::visit_text;
 use cuelight_runtime::base::ProjectPath;
 use cuelight_runtime::components::{Component, Script};
 use cuelight_runtime::glam::Vec3;
@@ -33,10 +33,7 @@ impl Workspace {
     /// Adds copied entities to the current scene.
     pub fn paste_entities(&mut self, text: String) {
         let mut named = Vec::new();
-        rewrite_text(self.scene().path(), &text, &mut |path| {
-            named.push(path.clone());
-            None
-        });
+        visit_text(self.scene().path(), &text, |path| named.push(path.clone()));
         self.once_loaded(named, move |work| work.edit(|scene| scene.paste(&text)));
     }
 
