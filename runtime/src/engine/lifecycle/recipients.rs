@@ -79,7 +79,8 @@ impl Recipients {
             for &index in leaving.iter().rev() {
                 recorder.push(Event::Leave { pass, index: index as u32 });
             }
-            self.scripts.retain(|script| !dirty.contains(script));
+            let mut gone = leaving.iter().map(|&index| self.scripts[index]).collect::<Vec<_>>().into_iter().peekable();
+            self.scripts.retain(|script| gone.next_if_eq(script).is_none());
             let indices: Vec<usize> = leaving.iter().map(|index| index + 1).collect();
             scripts.vm.prelude().remove_recipients.call::<()>((&self.selves, &self.turns, indices))?;
         }
