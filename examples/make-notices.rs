@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::Path;
 
-const TARGETS: [&str; 2] = ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu"];
+const TARGETS: [&str; 3] = ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu", "wasm32-unknown-unknown"];
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
@@ -56,6 +56,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     note("Cuelight", include_str!("../LICENSE-MIT"));
     note("the font Inter", include_str!("../assets/fonts/OFL.txt"));
+    // The web player links these, which come from the system and not from Cargo.
+    lines.insert("libc++ (Apache-2.0 WITH LLVM-exception) https://github.com/llvm/llvm-project".to_owned());
+    lines.insert(
+        "wasi-libc (Apache-2.0 WITH LLVM-exception OR MIT) https://github.com/WebAssembly/wasi-libc".to_owned(),
+    );
     for package in TARGETS.into_iter().map(packages).collect::<Result<Vec<_>, _>>()?.concat() {
         let [name, version, licence, source, manifest] = ["name", "version", "license", "repository", "manifest_path"]
             .map(|it| package[it].as_str().unwrap_or_default());

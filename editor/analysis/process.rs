@@ -2,12 +2,13 @@
 
 use super::SUBCOMMAND;
 use super::protocol::{Answer, Question, Request, Script};
+use crate::base::console::helper_command;
 use crate::base::tasks::Progress;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
@@ -24,7 +25,7 @@ struct Process {
 
 impl Process {
     fn start(program: &Path, request: &Request) -> io::Result<Self> {
-        let mut command = Command::new(program);
+        let mut command = helper_command(program);
         let mut child =
             command.arg(SUBCOMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());

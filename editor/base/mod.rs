@@ -1,5 +1,6 @@
 //! What every other layer of the editor uses: background tasks, preferences, field edits and selections.
 
+pub mod console;
 mod describe;
 pub mod disk;
 mod editor_world;
@@ -7,6 +8,7 @@ pub mod external;
 mod field_edit;
 mod home;
 mod selection;
+pub mod serve;
 pub mod tasks;
 
 pub use describe::describe_value;

@@ -5,6 +5,7 @@ mod diff;
 mod diff_state;
 mod junit;
 mod merge;
+mod serve;
 mod test;
 mod who;
 
@@ -82,7 +83,7 @@ enum Command {
     Fmt { project: PathBuf },
     /// Merge two branches' versions of a scene into OURS, field by field, as a merge driver for git
     Merge(merge::Arguments),
-    /// Write one executable that holds the player and the game
+    /// Write the game as one executable, or as a web page
     Export {
         project: PathBuf,
         /// The folder to write it in
@@ -94,6 +95,14 @@ enum Command {
         /// A program of your own to use as the player, such as one with Rust scripts
         #[arg(long, value_name = "FILE", conflicts_with = "target")]
         player: Option<PathBuf>,
+    },
+    /// Serve a game that was exported for the web to the browsers of this computer, until Ctrl+C
+    Serve {
+        /// The folder that holds its index.html
+        dir: PathBuf,
+        /// The port to listen on, or 0 for any that is free [default: 8427, if that is free]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
     },
     /// Play without a window (600 frames, unless --frames), and say why a callback did not fire in the last frame
     Why {
@@ -217,6 +226,7 @@ fn perform(command: Command) -> Result<u8, Problem> {
             };
             export_game(&open_project(&project)?, &player, &out)
         }
+        Command::Serve { dir, port } => match serve::serve(&dir, port)? {},
         Command::Why { project, entity, callback: (callback, rule, state), other, options } => {
             let question =
                 Question { entity: Subject::Path(entity), callback, other: other.map(Subject::Path), rule, state };

@@ -398,6 +398,12 @@ impl Workspace {
         }
     }
 
+    pub fn play_in_browser(&mut self) {
+        if self.save_all() {
+            self.exporter.play_in_browser(self.documents.project(), self.index.analyser().clone());
+        }
+    }
+
     pub fn play(&mut self) {
         self.session.play(None, &mut self.documents, &mut self.notices);
     }

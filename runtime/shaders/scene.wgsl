@@ -9,6 +9,7 @@
 // A copy of the light that has been drawn so far, with mipmaps.
 @group(2) @binding(5) var scene_copy: texture_2d<f32>;
 @group(2) @binding(6) var scene_sampler: sampler;
+@group(2) @binding(7) var texel_sampler: sampler;
 
 fn game_time() -> f32 {
     return frame.view.z;
@@ -27,8 +28,7 @@ fn scene_color(screen: vec2f, blur: f32) -> vec3f {
 }
 
 fn scene_depth(screen: vec2f) -> f32 {
-    let pixel = clamp(screen * frame.view.xy, vec2f(0.0), frame.view.xy - 1.0);
-    return distance_of_depth(textureLoad(opaque_depths, vec2u(pixel), 0).r);
+    return distance_of_depth(textureSampleLevel(opaque_depths, texel_sampler, screen, 0.0).r);
 }
 
 // It uses only whole numbers, so that every GPU gives the same pattern.

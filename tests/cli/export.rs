@@ -139,3 +139,48 @@ fn with_no_gpu_the_message_says_what_to_install() {
     Ran::of(command.env("WGPU_BACKEND", "noop")).fails_with(&["no usable GPU", "mesa-vulkan-drivers"]);
     assert_eq!(folder.cuelight("--version").succeeds().trim(), concat!("cuelight ", env!("CARGO_PKG_VERSION")));
 }
+
+/// The least that passes for a 64-bit Windows program: its headers, and one section that holds a player's mark.
+fn windows_player() -> Vec<u8> {
+    let mut bytes = vec![0; 1536];
+    let fields: [(usize, &[u8]); 12] = [
+        (0, b"MZ"),
+        (60, &[64]),
+        // The machine, one section, and the length of the optional header.
+        (64, b"PE\0\0\x64\x86\x01"),
+        (84, &[240]),
+        (88, &[0x0b, 2]),
+        // The alignments of sections in memory and in the file, then the sizes of the image and of the headers.
+        (120, &[0, 16, 0, 0, 0, 2]),
+        (144, &[0, 32, 0, 0, 0, 4]),
+        (196, &[16]),
+        // The section's name, and its size and place in memory and in the file.
+        (328, b".text"),
+        (336, &[0, 2, 0, 0, 0, 16]),
+        (344, &[0, 2, 0, 0, 0, 4]),
+        (1024, pack::PLAYER_MARK.as_bytes()),
+    ];
+    for (at, field) in fields {
+        bytes[at..at + field.len()].copy_from_slice(field);
+    }
+    bytes
+}
+
+#[test]
+fn a_game_for_windows_has_the_projects_icon_and_version() {
+    let folder = Folder::with_script("")
+        .with("project.ron", r#"Project(name: "Ünï", game_version: "v1.20.3-beta4", icon: "wide.png")"#)
+        .with("wide.png", png(&[[255, 0, 0, 255]; 2]))
+        .with("../player", windows_player());
+    let game = exported(&folder, "--out out --player player");
+    assert!(pack::read(&game).unwrap().unwrap().read("wide.png").is_ok());
+    let program = editpe::Image::parse_file(&game).unwrap();
+    let resources = program.resource_directory().unwrap();
+    let icon = image::load_from_memory(resources.get_main_icon().unwrap().unwrap()).unwrap().into_rgba8();
+    assert_eq!((icon.width(), icon[(128, 128)].0, icon[(128, 10)].0), (256, [255, 0, 0, 255], [0; 4]));
+    let version = resources.get_version_info().unwrap().unwrap();
+    let numbers = version.info.file_version;
+    assert_eq!([numbers.major, numbers.minor], [1 << 16 | 20, 3 << 16]);
+    let texts = &version.strings[0].strings;
+    assert_eq!([&texts["ProductName"], &texts["FileVersion"]], ["Ünï", "v1.20.3-beta4"]);
+}

@@ -9,4 +9,5 @@ mod gameplay_tests;
 mod log_points;
 mod merge;
 mod outputs;
+mod web;
 mod who;

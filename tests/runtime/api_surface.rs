@@ -78,7 +78,7 @@ const LISTENER_SCENE: &str = r#"
 fn arguments(owner: &str, name: &str) -> Option<&'static str> {
     Some(match (owner, name) {
         (_, "destroy") | ("Entity", "clone") | ("AudioSource", "restart") | ("InputEvent", "consume") => "",
-        ("Scene", "reload" | "quit") | ("Signal", "new" | "emit") | ("Connection" | "os", _) => "",
+        ("Scene", "reload" | "quit" | "saveRecording") | ("Signal", "new" | "emit") | ("Connection" | "os", _) => "",
         ("Tween", "wait" | "cancel") | ("task", "wait") | ("", "print") => "",
         ("Entity", "setActive") => "false",
         ("Animator", "stopLayer" | "setLayerWeight") => "'arms', 0.5",
@@ -195,6 +195,7 @@ fn other_value(field: &Field) -> String {
         Kind::Number { max, .. } => nudged(0.125, *max),
         Kind::Integer { max, .. } => nudged(1.0, *max),
         Kind::Text if field.names_from == Some(NameList::Buses) => "'Music'".into(),
+        Kind::Text if field.names_from == Some(NameList::Inputs) => "'KeyE'".into(),
         Kind::Text => "'Wall'".into(),
         Kind::Path(kind) => format!("'missing.{}'", kind.extensions()[0]),
         Kind::Vector => "v(0.25, 0.5, 0.75)".into(),

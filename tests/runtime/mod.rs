@@ -54,6 +54,7 @@ mod skins;
 mod sound;
 mod stock;
 mod text;
+mod touch;
 mod why;
 mod why_contacts;
 mod why_later;

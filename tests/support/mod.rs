@@ -57,6 +57,16 @@ impl Folder {
         self
     }
 
+    /// Puts the real page into `players` beside the project, with a module that only has a player's mark.
+    pub fn with_web_player(self) -> Self {
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/page")).unwrap().flatten() {
+            let path = format!("../players/web-player/{}", file.file_name().display());
+            self.write(&path, std::fs::read(file.path()).unwrap());
+        }
+        self.with("../players/web-player/player.js", "")
+            .with("../players/web-player/player.wasm", cuelight_runtime::files::pack::PLAYER_MARK)
+    }
+
     pub fn root(&self) -> PathBuf {
         self.beside("game")
     }

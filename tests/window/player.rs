@@ -80,3 +80,23 @@ fn a_script_sizes_the_window_and_alt_enter_fills_the_screen() {
     desktop.xdotool("key alt+Return");
     desktop.wait_until("the window has its size back", || size().ends_with("400x300"));
 }
+
+#[test]
+fn a_tester_saves_the_kept_recording_with_a_key_or_through_a_rule_and_it_replays() {
+    let rule = r#"Actions(rules: [(when: InputPressed(input: "KeyR"), actions: [SaveRecording])])"#;
+    let folder = game(rule, &format!("{SAYS_READY} function S:onInput(e) if e.pressed then say(e.key) end end"));
+    folder.replace("project.ron", "render:", r#"recording: (keep: true, key: "F2"), render:"#);
+    folder.write("../user-dirs.dirs", format!("XDG_DOWNLOAD_DIR={:?}", folder.beside("downloads")));
+    let desktop = Desktop::new(folder);
+    let _game = desktop.open(desktop.cuelight("run game").env("XDG_CONFIG_HOME", desktop.folder.beside("")));
+    desktop.wait_for("ready");
+    for (count, key, said) in [(1, "F2", "ready\nF2\n"), (2, "r", "ready\nF2\nKeyR\n")] {
+        desktop.xdotool(&format!("key {key}"));
+        desktop.wait_until("it is saved", || desktop.read("err").matches(".cuerec\n").count() == count);
+        let told = desktop.read("err");
+        let file = told.trim().rsplit(' ').next().unwrap();
+        assert!(file.contains("/downloads/Probe-frame-"), "{file}");
+        let replayed = desktop.folder.cuelight(&format!("run game --headless --replay {file}"));
+        assert_eq!((replayed.status, &*replayed.out, &*replayed.err), (0, said, ""));
+    }
+}

@@ -2,7 +2,8 @@
 
 use super::fields::{collider_for, exact_collider};
 use cuelight_runtime::components::{
-    Block, BlockShape, Collider, Component, ComponentInfo, Dropdown, Light, LightKind, Mesh, Primitive, Rect,
+    Block, BlockShape, Collider, Component, ComponentInfo, Dropdown, Horizontal, Light, LightKind, Mesh, Primitive,
+    Rect, Vertical,
 };
 use cuelight_runtime::glam::Vec3;
 
@@ -52,6 +53,11 @@ fn plain(kinds: &str) -> Vec<Component> {
 
 fn sized(kinds: &str, width: f64, height: f64) -> Vec<Component> {
     [plain(kinds), vec![Component::Rect(Rect { width, height, ..Rect::default() })]].concat()
+}
+
+fn under_thumb(kind: &str, horizontal: Horizontal) -> Vec<Component> {
+    let rect = Rect { horizontal, vertical: Vertical::Bottom, margin: 64.0, ..Rect::default() };
+    [plain(kind), vec![Component::Rect(rect)]].concat()
 }
 
 fn agent() -> Vec<Component> {
@@ -115,4 +121,6 @@ pub static PRESETS: &[Preset] = &[
     Preset { name: "Slider", components: || plain("Slider Rect") },
     Preset { name: "Dropdown", components: dropdown },
     Preset { name: "Text entry", components: || plain("TextEntry Rect") },
+    Preset { name: "Touch stick", components: || under_thumb("TouchStick", Horizontal::Left) },
+    Preset { name: "Touch button", components: || under_thumb("TouchButton", Horizontal::Right) },
 ];

@@ -80,7 +80,7 @@ fn view_menu() -> Groups {
 fn run_menu() -> Groups {
     use RunCommand::*;
     vec![
-        group![Play, PlayFromHere, PlayMainScene, Pause, Stop, ToggleRepeatable],
+        group![Play, PlayFromHere, PlayMainScene, PlayInBrowser, Pause, Stop, ToggleRepeatable],
         RunCommand::STEPS.into_iter().chain(RunCommand::LINE_STEPS).map(Command::from).collect(),
         RunCommand::STEPS_BACK.map(Command::from).into(),
         group![ResumeFromHere, ReplayWithChanges, BackToPresent],

@@ -13,6 +13,7 @@ pub enum RunCommand {
     /// Plays the current scene with the player where the Scene view points.
     PlayFromHere,
     PlayMainScene,
+    PlayInBrowser,
     Pause,
     Stop,
     Step(StepSize),
@@ -65,6 +66,7 @@ impl RunCommand {
             Self::Play => Spec::new("Play", Icon::Play).global_keys(&[(PLAIN, Key::F5)]),
             Self::PlayFromHere => Spec::new("Play from here", Icon::MapPin).keys(&[(PLAIN, Key::F4)]),
             Self::PlayMainScene => Spec::new("Play the main scene", Icon::Clapperboard).global_keys(&[(CTRL, Key::F5)]),
+            Self::PlayInBrowser => Spec::new("Play in browser", Icon::Globe),
             Self::Pause => Spec::new("Pause", Icon::Pause).global_keys(&[(PLAIN, Key::F7)]),
             Self::Stop => Spec::new("Stop", Icon::Square).global_keys(&[(PLAIN, Key::F8), (SHIFT, Key::F5)]),
             Self::Step(StepSize::Frame) => {
@@ -99,7 +101,7 @@ impl RunCommand {
         let can_step = !is_busy || run.is_some_and(|run| run.debug_stop().is_some());
         match self {
             Self::Play => can_step && run.is_none_or(|run| run.state() != PlayState::Running),
-            Self::PlayFromHere | Self::PlayMainScene => work.is_editing(),
+            Self::PlayFromHere | Self::PlayMainScene | Self::PlayInBrowser => work.is_editing(),
             Self::Pause => !is_busy && (work.is_playing() || run.is_some_and(|run| run.session().is_moving())),
             Self::Stop => !work.is_editing(),
             Self::Travel(how) if how.is_backwards() => Self::StepBackOneFrame.is_enabled(work),

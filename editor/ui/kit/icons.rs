@@ -63,6 +63,8 @@ pub fn of_component(component: &Component) -> Icon {
         Component::Dropdown(_) => Icon::SquareChevronDown,
         Component::TextEntry(_) => Icon::TextCursorInput,
         Component::Scroll(_) => Icon::ScrollText,
+        Component::TouchStick(_) => Icon::Joystick,
+        Component::TouchButton(_) => Icon::CircleDot,
     }
 }
 

@@ -6,6 +6,7 @@ mod dialogs;
 mod dispatch;
 mod dock;
 mod editor;
+mod export_prompts;
 mod graphics;
 mod host;
 mod keep_edits;

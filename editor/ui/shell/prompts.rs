@@ -1,6 +1,6 @@
 //! Questions that the workspace itself raises, as opposed to the dialogs that a command opens.
 
-use crate::base::{FieldEdit, external};
+use crate::base::FieldEdit;
 use crate::documents::{DiskFile, DiskState, RecoveryCopy, SinceCopy};
 use crate::play::Run;
 use crate::project::naming::capitalized;
@@ -8,10 +8,9 @@ use crate::ui::commands::{FileCommand, Queue, RunCommand};
 use crate::ui::kit::format::grouped;
 use crate::ui::kit::modal::Modal;
 use crate::ui::kit::{theme, widgets};
-use crate::workspace::{Branch, ExportStatus, Workspace};
+use crate::workspace::{Branch, Workspace};
 use cuelight_runtime::base::Problem;
-use eframe::egui::{self, Label, ProgressBar, ScrollArea};
-use std::path::Path;
+use eframe::egui::{self, ScrollArea};
 
 /// Shows the most urgent question, if there is one.
 pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
@@ -22,11 +21,7 @@ pub(super) fn show(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {
     } else if !work.notices().suspect_paths().is_empty() {
         suspect_paths(ctx, work, queue);
     } else if let Some(status) = work.exporter().status() {
-        match status {
-            ExportStatus::Running(progress) => export_progress(ctx, queue, progress),
-            ExportStatus::Done(file) => export_succeeded(ctx, queue, file),
-            ExportStatus::Failed(problems) => export_failed(ctx, queue, problems),
-        }
+        super::export_prompts::show(ctx, status, queue);
     } else if !work.session().pending_edits().all().is_empty() {
         super::keep_edits::show(ctx, work, queue);
     } else if let Some(proposed) = work.session().proposed_branch() {
@@ -170,63 +165,7 @@ fn crash(ctx: &egui::Context, work: &Workspace, queue: &mut Queue, problem: &Pro
 
 /// The answer of a dialog that can only be dismissed.
 #[derive(Clone, Copy)]
-struct Dismissed;
-
-/// Cancels an export that is going on, and forgets the result of one that has ended.
-fn end_export(work: &mut Workspace) {
-    work.exporter_mut().dismiss();
-}
-
-fn export_progress(ctx: &egui::Context, queue: &mut Queue, progress: f32) {
-    let title = "Exporting the game";
-    let answer = Modal::new(title).cancel(Dismissed).show(ctx, |ui| {
-        ui.add(ProgressBar::new(progress).desired_height(6.0)).accessible_name(title);
-        ctx.request_repaint_after_secs(0.05);
-    });
-    if answer.is_some() {
-        queue.later(end_export);
-    }
-}
-
-fn export_failed(ctx: &egui::Context, queue: &mut Queue, problems: &[Problem]) {
-    let answer = Modal::new("The game was not exported").button("Close", Dismissed).show(ctx, |ui| {
-        for error in problems.iter().filter(|problem| problem.is_error()).take(6) {
-            widgets::prose(ui, &error.to_string(), theme::body(), theme::ERROR);
-        }
-    });
-    if answer.is_some() {
-        queue.later(end_export);
-    }
-}
-
-fn export_succeeded(ctx: &egui::Context, queue: &mut Queue, file: &Path) {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Answer {
-        Run,
-        Close,
-    }
-    let mut modal = Modal::new("The game is ready");
-    let is_for_this_system = file.extension().is_some_and(|extension| extension == "exe") == cfg!(windows);
-    if is_for_this_system {
-        modal = modal.button("Run it", Answer::Run);
-    }
-    let answer = modal.button("Close", Answer::Close).show(ctx, |ui| {
-        ui.add(Label::new(file.display().to_string()).selectable(true).wrap());
-    });
-    if answer.is_some() {
-        queue.later(end_export);
-    }
-    if answer == Some(Answer::Run) {
-        let file = file.to_owned();
-        queue.later(move |work| {
-            let started = std::path::absolute(file)
-                .and_then(|file| external::start_detached(&mut std::process::Command::new(file)));
-            if let Err(error) = started {
-                work.notices_mut().refuse(format_args!("the game could not be started: {error}"));
-            }
-        });
-    }
-}
+pub(super) struct Dismissed;
 
 /// Lists the strings in scripts that may name a file that has just been moved.
 fn suspect_paths(ctx: &egui::Context, work: &Workspace, queue: &mut Queue) {

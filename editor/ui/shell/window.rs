@@ -76,6 +76,8 @@ fn options() -> eframe::NativeOptions {
 }
 
 fn open_editor(creation: &eframe::CreationContext, project: Option<&Path>) -> Editor {
+    // Only now, since the console is where a failure to open the window is told.
+    crate::base::console::close_if_own();
     let mut editor = Editor::new(creation, Home::of_user(), project);
     editor.use_analyser(Analyser::in_this_program());
     if let Some(problem) = &editor.open_error {

@@ -10,7 +10,7 @@ use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use rustc_hash::FxHashMap;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The game's clock and the device's never quite agree, so a sound this near its end is left to finish.
 const TAIL_SECONDS: f64 = 0.15;
@@ -157,6 +157,11 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
     /// Gives a warning if there is no device, and no other until there has been one again.
     pub fn follow(&mut self, voices: &[Voice]) -> Option<Problem> {
         self.follow_at(voices, Instant::now())
+    }
+
+    /// Opens the device before there is anything to hear, since some browsers allow that only during a click.
+    pub fn open(&mut self) {
+        self.device = Device::open(Instant::now());
     }
 
     pub fn follow_at(&mut self, voices: &[Voice], now: Instant) -> Option<Problem> {

@@ -60,6 +60,12 @@ pub fn check(project: &Arc<Project>) -> Vec<Problem> {
             }
         }
     }
+    if !project.settings.icon.is_empty()
+        && let Err(error) = assets.files().read(&project.settings.icon)
+    {
+        report.problems.insert(project.problem_in(&["icon"], &project.settings.icon, &error));
+    }
+    let _icon = assets.picture(&project.settings.icon);
     report.problems.extend(assets.undecodable_pictures());
     report.problems.extend(assets.font_problems());
     // A shader may be meant for a script to choose, so one that no scene uses is checked too.

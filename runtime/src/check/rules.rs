@@ -285,6 +285,7 @@ impl RuleChecker<'_> {
             | Action::Pause
             | Action::Resume
             | Action::Quit
+            | Action::SaveRecording
             | Action::Print { .. } => Ok(()),
         }
     }

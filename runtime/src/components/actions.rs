@@ -281,6 +281,7 @@ variants! {
         Pause,
         Resume,
         Quit,
+        SaveRecording,
         Print {
             /// The line to write to the Console. It may show variables, as a Text does.
             text: String = String::new();

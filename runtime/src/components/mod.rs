@@ -46,6 +46,7 @@ component_enum! {
     NavMesh, NavAgent, NavObstacle, NavLink,
     Sprite, Label3D, Particles in Box, Line, Trail in Box, AudioSource,
     Rect, Layout, Theme, Panel, Text, Image, Button, Checkbox, Slider, Dropdown, TextEntry, Scroll,
+    TouchStick, TouchButton,
     Path, Actions, Variables, Script,
 }
 

@@ -1,7 +1,7 @@
 //! The elements and controls of a game's UI.
 
 use super::{Filter, component};
-use crate::schema::{AssetPath, Color, asset, variants};
+use crate::schema::{AssetPath, Color, NameList, asset, variants};
 
 component! {
     /// Places a UI element in its parent, or in its cell of a Layout. An element without a Rect is centred.
@@ -150,7 +150,33 @@ component! {
         /// Whether the contents scroll up and down, sideways, or both ways.
         direction: ScrollDirection = ScrollDirection::Vertical;
     }
+
+    /// A stick on a touch screen. Leaning it performs actions, or holds keys, as a gamepad's stick does.
+    TouchStick: Ui {
+        /// What leaning to the left performs.
+        left: String = "GamepadLeftStickLeft".to_owned(), one_of(NameList::Inputs);
+        /// What leaning to the right performs.
+        right: String = "GamepadLeftStickRight".to_owned(), one_of(NameList::Inputs);
+        /// What leaning up performs.
+        up: String = "GamepadLeftStickUp".to_owned(), one_of(NameList::Inputs);
+        /// What leaning down performs.
+        down: String = "GamepadLeftStickDown".to_owned(), one_of(NameList::Inputs);
+        /// WithTouch shows it from a touch until a key is pressed. With Always, the mouse works it too.
+        shown: Shown = Shown::WithTouch;
+    }
+
+    /// A round button on a touch screen. It performs an action, or holds a key, for as long as it is touched.
+    TouchButton: Ui {
+        /// The label on the button.
+        text: String = "A".to_owned();
+        /// What touching it performs.
+        action: String = "GamepadSouth".to_owned(), one_of(NameList::Inputs);
+        /// WithTouch shows it from a touch until a key is pressed. With Always, the mouse works it too.
+        shown: Shown = Shown::WithTouch;
+    }
 }
+
+variants! { Shown { WithTouch, Always, } }
 
 variants! { ScrollDirection { Vertical, Horizontal, Both, } }
 

@@ -12,6 +12,8 @@ use crate::world::{ComponentKey, EntityKey, World};
 use std::cell::{Cell, RefCell, RefMut};
 
 pub(super) struct Log {
+    /// Whether a script or a rule has asked for the kept recording to be saved.
+    pub is_recording_wanted: std::cell::Cell<bool>,
     /// Reach it through [`Engine::recorder`], which keeps its events in order.
     recorder: RefCell<Recorder>,
     pub reports: RefCell<Reports>,
@@ -24,6 +26,7 @@ pub(super) struct Log {
 impl Log {
     pub fn new(trace: bool, checksums: bool) -> Self {
         Self {
+            is_recording_wanted: false.into(),
             recorder: RefCell::new(Recorder::new(trace, checksums)),
             reports: RefCell::default(),
             watch: RefCell::default(),

@@ -154,6 +154,11 @@ impl Engine {
         self.systems.ui.borrow_mut().take_copied()
     }
 
+    /// Whether a script or a rule has asked for the kept recording to be saved, since the last call.
+    pub fn take_request_to_save_recording(&self) -> bool {
+        self.log.is_recording_wanted.take()
+    }
+
     /// How the game wants its window to be.
     pub fn window(&self) -> WindowState {
         *self.systems.window.borrow()

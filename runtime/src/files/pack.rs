@@ -1,4 +1,4 @@
-//! A project's files, appended to the player's executable.
+//! A project's files, appended to the player's executable, or for the web in a file of their own.
 //!
 //! After the player come the entries (path length, path, data length, data), then the entries' total length, the
 //! format's version and a mark. Numbers are 64-bit little-endian. Anything may follow, as a signature does.
@@ -27,7 +27,7 @@ pub fn fingerprint_entry(path: &str) -> String {
 }
 
 /// Every player holds this, so that its version can be read without running it.
-pub(crate) static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");
+pub static PLAYER_MARK: &str = concat!("\0cuelight player ", env!("CARGO_PKG_VERSION"), "\0");
 
 pub fn player_version(program: &[u8]) -> Option<&str> {
     // The mark is put together at run time, or the editor's own executable would hold it and pass for a player.
@@ -62,14 +62,24 @@ pub fn read(executable: &Path) -> io::Result<Option<Files>> {
     let mut file = File::open(executable)?;
     // With no whole pack in the file, a trailer at its very end tells that one is damaged or of a newer kind.
     let Some(trailer) = last_whole_trailer(&mut file)?.or(final_trailer(&mut file)?) else { return Ok(None) };
-    if trailer.version > VERSION {
-        return Err(io::Error::other("the game was packed by a newer Cuelight than its player; export it again"));
-    }
-    let damaged = || io::Error::other("the game's data is damaged; download or export it again");
-    let start = trailer.offset.checked_sub(trailer.entry_bytes).ok_or_else(damaged)?;
+    let start = trailer.start()?;
     let mut entries = vec![0; trailer.entry_bytes as usize];
     read_at(&mut file, start, &mut entries)?;
-    Ok(Some(Files::Packed(Arc::new(unpack(&entries).ok_or_else(damaged)?.into_iter().collect()))))
+    files_in(&entries).map(Some)
+}
+
+/// The files of a pack that has no player before it.
+pub fn from_bytes(bytes: &[u8]) -> io::Result<Files> {
+    let trailer = trailer_ending_at(&mut io::Cursor::new(bytes), bytes.len() as u64)?.ok_or_else(damaged)?;
+    files_in(&bytes[trailer.start()? as usize..trailer.offset as usize])
+}
+
+fn files_in(entries: &[u8]) -> io::Result<Files> {
+    Ok(Files::Packed(Arc::new(unpack(entries).ok_or_else(damaged)?.into_iter().collect())))
+}
+
+fn damaged() -> io::Error {
+    io::Error::other("the game's data is damaged; download or export it again")
 }
 
 struct Trailer {
@@ -78,7 +88,17 @@ struct Trailer {
     version: u64,
 }
 
-fn read_at(file: &mut File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+impl Trailer {
+    /// Where the entries begin.
+    fn start(&self) -> io::Result<u64> {
+        if self.version > VERSION {
+            return Err(io::Error::other("the game was packed by a newer Cuelight than its player; export it again"));
+        }
+        self.offset.checked_sub(self.entry_bytes).ok_or_else(damaged)
+    }
+}
+
+fn read_at(file: &mut (impl Read + Seek), offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     file.seek(SeekFrom::Start(offset))?;
     file.read_exact(bytes)
 }
@@ -89,7 +109,7 @@ fn is_program(file: &mut File) -> io::Result<bool> {
     Ok(PROGRAM_MAGIC.iter().any(|magic| start.starts_with(magic)))
 }
 
-fn trailer_ending_at(file: &mut File, end: u64) -> io::Result<Option<Trailer>> {
+fn trailer_ending_at(file: &mut (impl Read + Seek), end: u64) -> io::Result<Option<Trailer>> {
     let Some(offset) = end.checked_sub(TRAILER_BYTES) else { return Ok(None) };
     let mut words = [[0; 8]; 3];
     read_at(file, offset, words.as_flattened_mut())?;

@@ -70,7 +70,7 @@ impl Project {
     }
 
     /// Blames an error on a text in a setting. `setting` is a path of field names.
-    fn problem_in(&self, setting: &[&str], text: &str, error: &Error) -> Problem {
+    pub(crate) fn problem_in(&self, setting: &[&str], text: &str, error: &Error) -> Problem {
         let file = Node::of_file(&self.source.text);
         let setting = setting.iter().try_fold(&file, |node, name| node.field(name));
         self.source.problem(error.code(), setting.and_then(|node| node.find_text(text)).unwrap_or(0), error)
@@ -99,6 +99,8 @@ impl Project {
     }
 
     fn check(&self) -> Result<(), Problem> {
+        // Patterns bring in a regex engine, which a page would download for nothing.
+        #[cfg(not(target_family = "wasm"))]
         self.exclusions().map(drop)?;
         let physics = &self.settings.physics;
         if let Some(extra) = physics.layer_names().nth(MAX_LAYERS + 1) {
@@ -108,6 +110,8 @@ impl Project {
         for name in physics.ignore.iter().flat_map(|(layer, ignored)| std::iter::once(layer).chain(ignored)) {
             physics.layer_bit(name).map_err(|error| self.problem_in(&["physics", "ignore"], name, &error))?;
         }
+        let key = &self.settings.recording.key;
+        Control::parse(key).map_err(|error| self.problem_in(&["recording", "key"], key, &error))?;
         for (action, controls) in &self.settings.actions {
             for name in controls {
                 Control::parse(name).map_err(|error| self.problem_in(&["actions", action], name, &error))?;

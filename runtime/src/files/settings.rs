@@ -2,7 +2,7 @@
 
 use super::PROJECT_FILE;
 use super::ron::write_record;
-use crate::base::{Error, Result, refuse, suggest};
+use crate::base::{Control, Error, Result, nearest, refuse, suggest};
 use crate::components::{Component, DEFAULT_LAYER, MASTER_BUS, Variable};
 use crate::schema::{AssetPath, NameList, Record, Value, asset, record, variants};
 use glam::Vec3;
@@ -50,6 +50,15 @@ record! {
     }
 }
 
+record! {
+    RecordingSettings {
+        /// Makes the exported game keep a recording of its run, which a tester can save and send to you.
+        keep: bool = false;
+        /// The key that saves the recording.
+        key: String = "F9".to_owned();
+    }
+}
+
 variants! {
     /// How much work the renderer may do.
     Quality { Auto, Low, Medium, High, }
@@ -65,6 +74,10 @@ record! {
     Settings {
         /// The window's title, and the name of the exported game.
         name: String = "Untitled".to_owned();
+        /// The game's own version, such as 1.2.0. Windows shows it among the game's properties, and its page under its name.
+        game_version: String = String::new();
+        /// The picture for the game's window, its program on Windows and its page. A square of 256 pixels is best.
+        icon: AssetPath<asset::Picture> = AssetPath::NONE;
         /// The scene that the game starts in.
         main_scene: AssetPath<asset::Scene> = "scenes/main.ron".into();
         /// How physics is simulated.
@@ -73,6 +86,8 @@ record! {
         window: WindowSettings = WindowSettings::default();
         /// How the game is drawn.
         render: RenderSettings = RenderSettings::default();
+        /// Recordings from testers.
+        recording: RecordingSettings = RecordingSettings::default();
         /// The font of the game's UI and labels. If it is empty, the built-in font is used.
         font: AssetPath<asset::Font> = AssetPath::NONE;
         /// Fonts for the letters and weights that a text's own font lacks, such as Arabic, emoji or bold. The first that fits is used.
@@ -110,14 +125,31 @@ impl Settings {
         Ok(())
     }
 
+    /// The project's actions, and then every key and button.
+    fn input_names(&self) -> impl Iterator<Item = &str> {
+        self.actions.keys().map(String::as_str).chain(Control::all().map(|control| control.name()))
+    }
+
+    pub fn check_input(&self, name: &str) -> Result {
+        if !self.input_names().any(|input| input == name) {
+            let remedy = match nearest(name, self.input_names()).or_else(|| Control::nearest(name)) {
+                Some(other) => format!("did you mean `{other}`?"),
+                None => format!("add it to `actions` in {PROJECT_FILE}, or name a key, such as KeyW"),
+            };
+            refuse!(UnknownControl: "there is no action or key `{name}`; {remedy}");
+        }
+        Ok(())
+    }
+
     pub fn names_in(&self, list: NameList) -> Vec<&str> {
         match list {
             NameList::Layers => self.physics.layer_names().collect(),
             NameList::Buses => self.bus_names().collect(),
+            NameList::Inputs => self.input_names().collect(),
         }
     }
 
-    /// An error for each layer or bus that a component names and the project lacks.
+    /// An error for each layer, bus or action that a component names and the project lacks.
     pub fn unknown_names_in(&self, component: &Component) -> Vec<Error> {
         let record = component.record();
         let mut errors = Vec::new();
@@ -127,6 +159,7 @@ impl Settings {
             value.visit(&mut |value| match (list, value) {
                 (NameList::Layers, Value::Text(name)) => errors.extend(self.physics.layer_bit(name).err()),
                 (NameList::Buses, Value::Text(name)) => errors.extend(self.check_bus(name).err()),
+                (NameList::Inputs, Value::Text(name)) => errors.extend(self.check_input(name).err()),
                 _ => {}
             });
         }

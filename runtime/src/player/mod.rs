@@ -1,9 +1,11 @@
 //! Plays a project, in a window or without one.
 
+mod bug_reports;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "window")]
 mod desktop;
+mod kept_recording;
 mod log;
 mod log_points;
 mod options;
@@ -14,6 +16,7 @@ mod session;
 
 #[cfg(feature = "cli")]
 pub use cli::Player;
+pub use kept_recording::KeptRecording;
 pub use log_points::LogPoint;
 pub use options::Options;
 pub use outputs::{OutputKind, protected_file};

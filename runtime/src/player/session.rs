@@ -1,6 +1,7 @@
 //! A game, with all that the command line asks of its run.
 
 use super::Options;
+use super::bug_reports::BugReports;
 use super::log::print_error;
 use super::log_points::{LogPoints, Said};
 use super::recording::RecordingMode;
@@ -36,6 +37,7 @@ pub struct Session {
     /// Whether what scripts print is left out of standard output.
     quiet: bool,
     recording: RecordingMode,
+    pub(super) bug_reports: Option<BugReports>,
     log_points: Rc<LogPoints>,
     remote: Option<Remote>,
     /// Whether the debugger has ended the run.
@@ -77,6 +79,8 @@ impl Session {
             .map(|path| File::create(path).map_err(|error| unwritable(path, error)))
             .transpose()?;
         let mut recording = RecordingMode::prepare(&mut setup, options)?;
+        let has_player = !options.headless && options.replay.is_none();
+        let bug_reports = if has_player { BugReports::start(&mut setup) } else { None };
         if let Some(Inquiry::Debug(remote)) = &inquiry {
             (remote.report)(Report::Began(Start::of(&setup)));
         }
@@ -99,6 +103,7 @@ impl Session {
             game,
             quiet,
             recording,
+            bug_reports,
             log_points,
             remote,
             is_dismissed: false,
@@ -165,6 +170,9 @@ impl Session {
 
     /// Prints what the game has said, and writes what it has logged.
     fn drain(&mut self, played: Option<RecordedFrame>) -> Result<(), Problem> {
+        if let Some((reports, frame)) = self.bug_reports.as_mut().zip(played.as_ref()) {
+            reports.add(frame, &self.game);
+        }
         let faults = self.recording.take_faults().into_iter();
         let faults = faults.map(|problem| Said::Replay(Box::new(problem)));
         for said in self.log_points.take_said(&self.game).into_iter().chain(faults) {
@@ -180,6 +188,9 @@ impl Session {
                 }
                 Said::Game(Output::Problem { problem, .. }) => {
                     self.problems.push((problem.place(), 1));
+                    if let Some(reports) = &mut self.bug_reports {
+                        reports.note(&problem);
+                    }
                     print_error(problem);
                 }
                 Said::Game(Output::Repeat { number, count }) => self.problems[number].1 = count,

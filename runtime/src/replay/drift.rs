@@ -79,7 +79,8 @@ impl Recording {
                  (simulation {}, and this is {SIMULATION}); record again, or replay it in that version",
                 self.start.build, self.start.simulation
             ));
-        } else if self.start.build != this_build() {
+        } else if self.start.build.split(' ').next() != Some(env!("CARGO_PKG_VERSION")) {
+            // The platform is no cause, since a run is the same on all of them.
             let recorded = &self.start.build;
             let current = this_build();
             causes.push(format!("that it was recorded by {recorded}, and this is {current}; use that build"));

@@ -5,7 +5,7 @@ use crate::base::{Code, Control, Problem, Source};
 use crate::engine::{Edit, TestSetup};
 use crate::files::ron::{read_record, write_values};
 use crate::schema::{FieldType, Fields, Value, record};
-use crate::systems::input::Event;
+use crate::systems::input::{Event, Touch};
 use crate::trace::Checksum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -72,6 +72,7 @@ enum WireEvent {
     FocusGained,
     Gamepad(u8, bool),
     Fullscreen(bool),
+    Touch(u32, Option<[f32; 2]>),
 }
 
 record! {
@@ -142,6 +143,7 @@ impl<W: Write> Writer<W> {
             Event::FocusGained => WireEvent::FocusGained,
             Event::Gamepad { player, is_connected } => WireEvent::Gamepad(player, is_connected),
             Event::Fullscreen(is_fullscreen) => WireEvent::Fullscreen(is_fullscreen),
+            Event::Touch(Touch { finger, position }) => WireEvent::Touch(finger, position.map(Into::into)),
         })
     }
 
@@ -183,6 +185,13 @@ impl<W: Write> Writer<W> {
     }
 }
 
+impl Writer<Vec<u8>> {
+    /// A whole file of the frames so far.
+    pub fn so_far(&self) -> io::Result<Vec<u8>> {
+        Self { out: self.out.clone(), pending: self.pending.clone(), controls: Vec::new(), dt: 0.0 }.finish()
+    }
+}
+
 #[derive(Default)]
 struct Reader {
     recording: Recording,
@@ -209,6 +218,7 @@ impl Reader {
             WireEvent::FocusGained => Some(Event::FocusGained),
             WireEvent::Gamepad(player, is_connected) => Some(Event::Gamepad { player, is_connected }),
             WireEvent::Fullscreen(is_fullscreen) => Some(Event::Fullscreen(is_fullscreen)),
+            WireEvent::Touch(finger, at) => Some(Event::Touch(Touch { finger, position: at.and_then(pair) })),
         }
     }
 

@@ -67,7 +67,8 @@ pub struct Recording {
 }
 
 fn this_build() -> String {
-    format!("{} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH)
+    let system = if cfg!(target_family = "wasm") { "web" } else { std::env::consts::OS };
+    format!("{} on {system} {}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH)
 }
 
 impl Start {

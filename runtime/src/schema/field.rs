@@ -18,6 +18,8 @@ pub struct Field {
 pub enum NameList {
     Layers,
     Buses,
+    /// Actions, keys and buttons.
+    Inputs,
 }
 
 /// One choice of an enum, with the fields that it has.

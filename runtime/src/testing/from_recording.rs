@@ -5,7 +5,7 @@ use crate::base::Control;
 use crate::engine::FrameInput;
 use crate::replay::Recording;
 use crate::schema::Value;
-use crate::systems::input::Event;
+use crate::systems::input::{Event, Touch};
 use std::collections::BTreeMap;
 
 /// The text of a test that gives a run's input again, at the same times, and checks that it ends in `last_scene`.
@@ -79,6 +79,10 @@ fn write_input(input: FrameInput, held: &mut Vec<Control>, lines: &mut Vec<Strin
             Event::Motion(by) => lines.push(format!("t:moveMouse({}, {})", by.x, by.y)),
             Event::Wheel(by) => lines.push(format!("t:scroll({}, {})", by.x, by.y)),
             Event::Text(letter) => lines.push(format!("t:type({})", quoted(&letter.to_string()))),
+            Event::Touch(Touch { finger, position: Some(at) }) => {
+                lines.push(format!("t:touch({}, {}, {finger})", at.x, at.y));
+            }
+            Event::Touch(Touch { finger, position: None }) => lines.push(format!("t:lift({finger})")),
             Event::FocusLost => lines.extend(held.drain(..).map(release)),
             Event::FocusGained | Event::Gamepad { .. } | Event::Fullscreen(_) => {}
         }

@@ -99,6 +99,24 @@ fn edit_play_read_and_export() {
 }
 
 #[test]
+fn play_in_browser_serves_the_game_and_leaves_no_files_behind() {
+    let folder = Folder::with_script("").with_web_player();
+    let mut app = App::open(&folder);
+    app.change(|work| work.exporter_mut().find_players_in(folder.beside("players")));
+    app.menu("Run", "Play in browser");
+    app.wait_for_text("The game is at http://127.0.0.1:");
+    assert!(!folder.beside("game-export").exists());
+
+    app.menu("File", "Export game…");
+    app.click_on(Role::Button, "For the web");
+    app.click_on(Role::Button, "Export");
+    app.wait_for_text("itch.io");
+    app.click_on(Role::Button, "Play in browser");
+    app.wait_for_text("The game is at http://127.0.0.1:");
+    assert!(folder.beside("game-export/game.zip").exists());
+}
+
+#[test]
 fn a_missing_project_and_broken_ron_leave_the_editor_open() {
     App::open(&Folder::empty()).wait_for_text("there is no project here");
     let folder = Folder::with_scene("(name: ");

@@ -27,13 +27,11 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         }
         section(ui, Icon::Package, "Game");
         fields(ui, scenes_form, &mut settings, &["name", "main_scene", "autoload"]);
-
-        fields(ui, form, &mut settings, &["exclude"]);
         section(ui, Icon::Variable, "Variables");
         variables::list(ui, &mut settings.variables);
         section(ui, Icon::AppWindow, "Window");
-        fields(ui, form, &mut settings.window, &["width", "height", "vsync"]);
-        fields(ui, form, &mut settings, &["font"]);
+        fields(ui, form, &mut settings.window, &["width", "height", "vsync", "fullscreen"]);
+        fields(ui, form, &mut settings, &["font", "fallback_fonts"]);
         section(ui, Icon::Sun, "Rendering");
         fields(ui, form, &mut settings.render, &["quality", "msaa", "lamp_shadows", "anisotropy", "model_glass"]);
         section(ui, Icon::Volume2, "Sound");
@@ -43,6 +41,11 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         widgets::padded(ui, |ui| layer_collisions(ui, &mut settings.physics));
         section(ui, Icon::Gamepad2, "Input");
         field_as(ui, form, &mut settings, "actions", actions_kind());
+        section(ui, Icon::PackageOpen, "Export");
+        fields(ui, form, &mut settings, &["game_version", "icon", "exclude"]);
+        section(ui, Icon::CassetteTape, "Recordings from testers");
+        fields(ui, form, &mut settings.recording, &["keep"]);
+        field_as(ui, form, &mut settings.recording, "key", control_kind());
         ui.add_space(12.0);
     });
     if settings != work.project().settings {
@@ -66,11 +69,14 @@ fn field_as(ui: &mut Ui, form: &Form, record: &mut dyn Record, name: &str, kind:
     }
 }
 
+fn control_kind() -> Kind {
+    let others = Control::all().map(Control::name).filter(|&name| name != FIRST_CONTROL);
+    Kind::Choice([FIRST_CONTROL].into_iter().chain(others).map(str::to_owned).collect())
+}
+
 /// A list of controls for each named action.
 fn actions_kind() -> Kind {
-    let others = Control::all().map(Control::name).filter(|&name| name != FIRST_CONTROL);
-    let controls = [FIRST_CONTROL].into_iter().chain(others).map(str::to_owned).collect();
-    Kind::Map(Box::new(Kind::List(Box::new(Kind::Choice(controls)))))
+    Kind::Map(Box::new(Kind::List(Box::new(control_kind()))))
 }
 
 /// A list's new item starts blank, which is not a valid layer, bus or prefab.

@@ -159,7 +159,9 @@ fn starting_points(ui: &mut Ui, chosen: &mut usize) {
 }
 
 fn platform_buttons(ui: &mut Ui, chosen: &mut Platform) {
-    for (platform, label) in [(Platform::Linux, "For Linux"), (Platform::Windows, "For Windows")] {
+    for (platform, label) in
+        [(Platform::Linux, "For Linux"), (Platform::Windows, "For Windows"), (Platform::Web, "For the web")]
+    {
         if widgets::button(ui, None, label, Look::Toggle(*chosen == platform)).clicked() {
             *chosen = platform;
         }

@@ -82,6 +82,12 @@ impl Purpose {
                 "Command",
                 "Use it",
             ),
+            Self::Export(Platform::Web) => wording(
+                "Export game",
+                "Saves your scenes, and writes a page that plays the game on any web host.",
+                "Folder",
+                "Export",
+            ),
             Self::Export(_) => wording(
                 "Export game",
                 "Saves your scenes, and writes one executable that holds the player and the game.",

@@ -24,6 +24,7 @@ pub(super) fn perform(project: &mut ProjectContext, command: RunCommand) {
             work.play_main_scene();
             show_game(project, true);
         }
+        RunCommand::PlayInBrowser => work.play_in_browser(),
         RunCommand::Pause => {
             work.session_mut().steer(if state == PlayState::Paused { PlayState::Running } else { PlayState::Paused })
         }

@@ -15,7 +15,9 @@ use crate::components::FontWeight;
 use crate::files::Settings;
 use crate::schema::Color;
 use glam::Vec2;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+// A layout is known by its hash alone, and rustc_hash gives only 32 bits in a browser.
+use foldhash::quality::FixedState;
+use rustc_hash::FxHashMap;
 use shaping::{Layout, Shaper};
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -75,7 +77,8 @@ impl Font {
         let weight = self.weight as u32 * 100;
         let shaper = shapers.entry(weight).or_insert_with(|| Shaper::new(&self.stack.faces, weight));
         let layout = shaper.lay_out(text, width);
-        let key = FxBuildHasher.hash_one((self.stack.id, weight, text, width.map(f32::to_bits), align.to_bits()));
+        let key =
+            FixedState::default().hash_one((self.stack.id, weight, text, width.map(f32::to_bits), align.to_bits()));
         Paragraph { size: layout.size, layout, align, ink: [255; 3], key }
     }
 }
@@ -88,7 +91,7 @@ impl Paragraph {
         }
         let [red, green, blue, _] = color.to_bytes();
         let ink = [red, green, blue];
-        (Self { ink, key: FxBuildHasher.hash_one((self.key, ink)), ..self }, Color([1.0, 1.0, 1.0, color.0[3]]))
+        (Self { ink, key: FixedState::default().hash_one((self.key, ink)), ..self }, Color([1.0, 1.0, 1.0, color.0[3]]))
     }
 
     pub fn is_right_to_left(&self) -> bool {

@@ -214,6 +214,18 @@ impl Assets {
         if path.is_empty() { Image::white() } else { self.image(path).unwrap_or_else(|_| Image::placeholder()) }
     }
 
+    /// A picture in the middle of a clear square with sides of this length, if it can be read.
+    pub fn icon(&self, path: &str, side: u32) -> Option<RgbaImage> {
+        use image::imageops::{FilterType, overlay, resize};
+        let picture = self.image(path).ok()?;
+        let size = (picture.dimensions() * side / picture.dimensions().max_element().max(1)).max(UVec2::ONE);
+        let scaled = resize(&picture.reduced(side * 2), size.x, size.y, FilterType::Triangle);
+        let mut square = RgbaImage::new(side, side);
+        let corner = (UVec2::splat(side) - size) / 2;
+        overlay(&mut square, &scaled, corner.x.into(), corner.y.into());
+        Some(square)
+    }
+
     /// Decodes each picture that has been loaded, to find the damage that its header does not show.
     pub fn undecodable_pictures(&self) -> Vec<Problem> {
         let pictures = self.cache().pictures.clone();

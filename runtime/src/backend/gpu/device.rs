@@ -34,7 +34,9 @@ impl Gpu {
     }
 
     pub fn unusable(error: impl std::fmt::Display) -> Error {
-        let remedy = if cfg!(target_os = "linux") {
+        let remedy = if cfg!(target_family = "wasm") {
+            "turn on hardware acceleration in the browser's settings, or try another browser"
+        } else if cfg!(target_os = "linux") {
             "install a Vulkan driver, such as Debian's mesa-vulkan-drivers, which needs no GPU"
         } else {
             "install the latest driver for the graphics card"

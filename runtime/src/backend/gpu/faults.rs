@@ -2,7 +2,7 @@
 
 use crate::base::{Code, Error};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// When a program last lost its GPU.
 #[derive(Default)]

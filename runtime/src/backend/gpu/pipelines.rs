@@ -19,6 +19,8 @@ pub(super) const TEXTURE: BindingType =
     texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
 /// A texture that is read texel by texel. WebGL2 can read depths only so, or by comparing them.
 const NUMBERS: BindingType = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+/// Without one of these, WebGL2 takes a texture of depths for one that is filtered, and reads zeros from it.
+const TEXEL_SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::NonFiltering);
 const SHADOW_MAPS: BindingType = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
 pub(super) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
 
@@ -49,8 +51,10 @@ pub(super) struct Layouts {
     pub effect: BindGroupLayout,
     /// Bind group 2.
     pub scene: BindGroupLayout,
-    /// One texture of numbers: a mesh's bind group 3, and what ambient occlusion reads.
+    /// One texture of numbers: a mesh's bind group 3.
     pub numbers: BindGroupLayout,
+    /// Bind group 1 of ambient occlusion.
+    pub occlusion: BindGroupLayout,
 }
 
 /// One WGSL module, and the pipelines that have been made of it.
@@ -98,8 +102,18 @@ impl Pipelines {
             frame: gpu.layout(&[UNIFORM, UNIFORM, NUMBERS, TEXTURE, TEXTURE, SAMPLER]),
             surface: gpu.layout(&[&[UNIFORM][..], [[TEXTURE, SAMPLER]; 5].as_flattened()].concat()),
             effect: gpu.layout(&[UNIFORM]),
-            scene: gpu.layout(&[SHADOW_MAPS, SHADOW_MAPS, comparison, NUMBERS, NUMBERS, TEXTURE, SAMPLER]),
+            scene: gpu.layout(&[
+                SHADOW_MAPS,
+                SHADOW_MAPS,
+                comparison,
+                NUMBERS,
+                NUMBERS,
+                TEXTURE,
+                SAMPLER,
+                TEXEL_SAMPLER,
+            ]),
             numbers: gpu.layout(&[NUMBERS]),
+            occlusion: gpu.layout(&[NUMBERS, TEXEL_SAMPLER]),
         };
         Self { layouts, gpu: gpu.clone(), built_in: FxHashMap::default(), custom: FxHashMap::default() }
     }
@@ -126,15 +140,15 @@ impl Pipelines {
 }
 
 fn make_pipeline(gpu: &Gpu, layouts: &Layouts, module: &wgpu::ShaderModule, key: PipelineKey) -> RenderPipeline {
-    let Layouts { frame, surface, effect, scene, numbers } = layouts;
+    let Layouts { frame, surface, effect, scene, numbers, occlusion } = layouts;
     let of_mesh = vec![frame, surface, scene, numbers];
     let (vertex, fragment, groups) = match key.stage {
         Stage::Sky => ("screen_vertex", Some("sky_fragment"), vec![frame]),
         Stage::Grid => ("screen_vertex", Some("grid_fragment"), vec![frame]),
         Stage::Mesh(_) => ("mesh_vertex", Some("mesh_fragment"), of_mesh),
         Stage::Depth(features) => ("depth_vertex", features.has_holes.then_some("depth_fragment"), of_mesh),
-        Stage::Occlusion => ("occlusion_vertex", Some("occlusion_fragment"), vec![frame, numbers]),
-        Stage::OcclusionBlur => ("occlusion_vertex", Some("blur_fragment"), vec![frame, numbers]),
+        Stage::Occlusion => ("occlusion_vertex", Some("occlusion_fragment"), vec![frame, occlusion]),
+        Stage::OcclusionBlur => ("occlusion_vertex", Some("blur_fragment"), vec![frame, occlusion]),
         Stage::Effect => ("effect_vertex", Some("effect_fragment"), vec![frame, effect, scene]),
     };
     let (is_mesh, features) = match key.stage {

@@ -41,6 +41,7 @@ impl Renderer {
     }
 
     pub fn with_format(gpu: Gpu, msaa: u32, format: wgpu::TextureFormat) -> Self {
+        #[cfg(not(target_family = "wasm"))]
         super::heap::keep_freed_memory();
         let samples = if msaa > 1 { 4 } else { 1 };
         Self {

@@ -46,6 +46,7 @@ pub(super) struct SceneResources {
     sky_sampler: wgpu::Sampler,
     scene_sampler: wgpu::Sampler,
     shadow_sampler: wgpu::Sampler,
+    pub texel_sampler: wgpu::Sampler,
     /// Bind group 2 for the passes that draw depths, which may not read what they write.
     blank_scene: Option<BindGroup>,
 }
@@ -73,6 +74,7 @@ impl SceneResources {
             sky_sampler: mip_sampler(&gpu, true),
             scene_sampler: mip_sampler(&gpu, false),
             shadow_sampler: gpu.smooth_sampler(Some(wgpu::CompareFunction::GreaterEqual)),
+            texel_sampler: gpu.device.create_sampler(&Default::default()),
             blank_scene: None,
             gpu,
         };
@@ -138,6 +140,7 @@ impl SceneResources {
             TextureView(targets.and_then(|it| it.opaque_depths.as_ref()).unwrap_or(texture)),
             TextureView(targets.and_then(|it| it.scene_copy.as_ref()).map_or(texture, |it| &it.whole)),
             Sampler(&self.scene_sampler),
+            Sampler(&self.texel_sampler),
         ];
         self.gpu.group(&self.pipelines.layouts.scene, resources)
     }

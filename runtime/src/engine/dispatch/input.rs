@@ -1,6 +1,6 @@
 //! Offers each input event to `onInput`, then to the game's UI, then to `onUnhandledInput`.
 
-use super::pointer;
+use super::{pointer, touch};
 use crate::base::Callback;
 use crate::components::Component;
 use crate::engine::Engine;
@@ -25,8 +25,8 @@ enum Consumer {
 /// Returns the events that go on to the pointer's callbacks.
 pub fn deliver(engine: &Engine, events: &[Event]) -> Vec<Event> {
     let mut unconsumed = Vec::new();
-    let mut deliver = |event| {
-        if deliver_one(engine, event) {
+    let mut deliver = |event, source| {
+        if deliver_one(engine, event, source) {
             unconsumed.push(event);
         }
     };
@@ -35,25 +35,31 @@ pub fn deliver(engine: &Engine, events: &[Event]) -> Vec<Event> {
             Event::FocusLost => {
                 let releases = engine.systems.input.borrow().releases();
                 for release in releases {
-                    deliver(release);
+                    deliver(release, None);
                 }
                 engine.systems.input.borrow_mut().lose_focus();
+                engine.systems.ui.borrow_mut().touches().forget_fingers();
             }
             Event::Text(_) => {
                 offer_to_ui(engine, event);
             }
             Event::Fullscreen(is_fullscreen) => engine.systems.window.borrow_mut().is_fullscreen = is_fullscreen,
-            _ => deliver(event),
+            Event::Touch(finger) => touch::deliver(engine, finger, &mut deliver),
+            _ => {
+                if !touch::take_from_other_device(engine, event, &mut deliver) {
+                    deliver(event, None);
+                }
+            }
         }
     }
     unconsumed
 }
 
 /// Returns whether the event goes on to the pointer's callbacks. A release or a movement always does, consumed or not,
-/// since the pointer's state would otherwise be wrong.
-fn deliver_one(engine: &Engine, event: Event) -> bool {
+/// since the pointer's state would otherwise be wrong. `source` is the on-screen control that the event came from.
+fn deliver_one(engine: &Engine, event: Event, source: Option<EntityKey>) -> bool {
     let Some(change) = engine.systems.input.borrow_mut().apply(event) else { return false };
-    match (offer(engine, event, change), event) {
+    match (offer(engine, event, change, source), event) {
         (Some(consumer), Event::Control(control, strength)) if is_pressed(strength) => {
             engine.systems.input.borrow_mut().consume_press(control);
             // A UI element under the pointer still gets its pointer callbacks, and shields the colliders behind it.
@@ -67,12 +73,16 @@ fn deliver_one(engine: &Engine, event: Event) -> bool {
     }
 }
 
-fn offer(engine: &Engine, event: Event, change: PointerChange) -> Option<Consumer> {
+fn offer(engine: &Engine, event: Event, change: PointerChange, source: Option<EntityKey>) -> Option<Consumer> {
     engine.witness(|watch, game| watch.note_input(game));
     // Most events reach no script, so the table that scripts get, and its label in the log, are made on first use.
     let argument = LazyCell::new(|| -> Option<(Table, Label)> {
         let table = input_event_table(&engine.scripts.vm, event, change).ok()?;
-        Some((table, engine.recorder().label(&event.summary())))
+        let mut summary = event.summary();
+        if let Some(entity) = source.and_then(|key| Some(engine.world().get(key)?.name.to_string())) {
+            summary += &format!(" by touching {entity}");
+        }
+        Some((table, engine.recorder().label(&summary)))
     });
     let is_consumed_in = |pass| {
         for script in engine.scripts.turns(engine.pass_recipients(pass)).rev() {

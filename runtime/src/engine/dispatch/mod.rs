@@ -8,3 +8,4 @@ pub mod input;
 pub mod joints;
 pub mod machines;
 pub mod pointer;
+mod touch;

@@ -17,7 +17,22 @@ pub(crate) fn vector_of(value: &LuaValue) -> Option<Vec3> {
 }
 
 pub(crate) fn number_of(value: &LuaValue) -> Option<f64> {
-    value.as_number().or(value.as_integer().map(|number| number as f64))
+    match *value {
+        LuaValue::Number(number) => Some(number),
+        LuaValue::Integer(number) => Some(number as f64),
+        _ => None,
+    }
+}
+
+/// A whole number that fits in `T`. mlua's own integers have only 32 bits in a browser.
+pub(crate) fn integer_of<T: TryFrom<i64>>(value: &LuaValue) -> Option<T> {
+    let number = number_of(value)?;
+    let whole = number as i64;
+    // The cast saturates, and drops the sign of a zero.
+    if whole == i64::MAX || (whole as f64).to_bits() != number.to_bits() {
+        return None;
+    }
+    T::try_from(whole).ok()
 }
 
 pub(super) fn frozen(table: Table) -> Table {

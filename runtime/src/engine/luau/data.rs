@@ -1,7 +1,7 @@
 //! Plain data, such as the saved game holds. A value is taken whole, or is refused with the place of its fault.
 
 use super::Handle;
-use super::convert::{describe, vector_of};
+use super::convert::{describe, integer_of, vector_of};
 use crate::base::{Error, Result};
 use crate::schema::{EntityRef, Value};
 use mlua::{Table, Value as LuaValue};
@@ -59,7 +59,7 @@ impl Reader {
         Ok(match value {
             LuaValue::Nil => Value::None,
             LuaValue::Boolean(flag) => Value::Bool(*flag),
-            LuaValue::Integer(number) => Value::Integer(*number),
+            _ if let Some(number) = integer_of(value) => Value::Integer(number),
             LuaValue::Number(number) if number.is_finite() => Value::Number(*number),
             LuaValue::String(text) => match text.to_str() {
                 Ok(text) => Value::Text(text.to_owned()),
@@ -122,7 +122,7 @@ impl Entries {
         for entry in table.pairs() {
             let (key, value) = entry.map_err(|error| Fault::new(error.to_string()))?;
             match key {
-                LuaValue::Integer(index) if index >= 1 => entries.numbered.push((index, value)),
+                _ if let Some(index @ 1..) = integer_of(&key) => entries.numbered.push((index, value)),
                 LuaValue::String(name) => match name.to_str() {
                     Ok(name) => entries.named.push((name.to_owned(), value)),
                     Err(_) => {

@@ -4,6 +4,7 @@ use super::Context;
 use crate::base::{Error, Result};
 use crate::components::{ComponentType, Joint};
 use crate::engine::luau::Handle;
+use crate::engine::luau::convert::number_of;
 use crate::engine::luau::convert::vector_of;
 use crate::schema::{EntityRef, FieldType, Fields, lookup};
 use crate::world::EntityKey;
@@ -137,7 +138,7 @@ fn triple(table: &Value, name: &str) -> Vec3 {
 
 impl Argument for f64 {
     fn read(_: &Context, value: Value) -> Self {
-        value.as_number().or(value.as_integer().map(|number| number as f64)).unwrap_or_default()
+        number_of(&value).unwrap_or_default()
     }
 }
 

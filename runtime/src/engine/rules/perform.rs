@@ -152,6 +152,7 @@ impl Engine {
             Action::Pause => self.set_paused(true),
             Action::Resume => self.set_paused(false),
             Action::Quit => self.quit(0),
+            Action::SaveRecording => self.log.is_recording_wanted.set(true),
             Action::Print { text } => {
                 let scope = run.scope(&self.world());
                 let line = self.world().fill_in(scope, text).into_owned();

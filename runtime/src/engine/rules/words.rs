@@ -65,6 +65,7 @@ pub(super) fn describe(world: &World, run: &Run, action: &Action) -> String {
         Action::Pause => "pause".to_owned(),
         Action::Resume => "resume".to_owned(),
         Action::Quit => "quit".to_owned(),
+        Action::SaveRecording => "save the recording".to_owned(),
         Action::Print { .. } => "print".to_owned(),
     }
 }

@@ -4,9 +4,9 @@ use super::window::GameWindow;
 use crate::backend::keyboard::Keyboard;
 use crate::backend::mouse;
 use crate::engine::FrameInput;
-use crate::systems::input::Event;
+use crate::systems::input::{Event, Touch};
 use glam::Vec2;
-use winit::event::{DeviceEvent, WindowEvent};
+use winit::event::{DeviceEvent, TouchPhase, WindowEvent};
 
 #[derive(Default)]
 pub(super) struct WindowInput {
@@ -37,6 +37,14 @@ impl WindowInput {
             WindowEvent::CursorMoved { position, .. } if !window.capture.is_captured() => {
                 let position = position.to_logical::<f32>(window.scale_factor());
                 self.waiting.push(Event::Pointer(Vec2::new(position.x, position.y)));
+            }
+            WindowEvent::Touch(touch) => {
+                let at = touch.location.to_logical::<f32>(window.scale_factor());
+                let finger = touch.id as u32;
+                self.waiting.push(Event::Touch(Touch { finger, position: Some(Vec2::new(at.x, at.y)) }));
+                if matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled) {
+                    self.waiting.push(Event::Touch(Touch { finger, position: None }));
+                }
             }
             _ => {}
         }

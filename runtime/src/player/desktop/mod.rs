@@ -3,10 +3,11 @@
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod input;
+mod notice;
 mod pace;
-mod surface;
 mod window;
 
+use super::bug_reports::BugReports;
 use super::log::print_error;
 use super::{FIXED_DT, Options, Session};
 #[cfg(feature = "gamepad")]
@@ -109,6 +110,9 @@ impl Playing {
         let game = &self.session.game;
         if let Some(window) = &mut self.window {
             window.follow(game.window());
+            if let Some(message) = self.session.bug_reports.as_mut().and_then(BugReports::take_message) {
+                window.notice.show(message);
+            }
         }
         if let Some(text) = game.take_copied_text() {
             self.input.keyboard.copy(text);
@@ -187,7 +191,7 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(playing) = &mut self.playing else { return };
-        match GameWindow::open(events, &playing.session.game.project().settings) {
+        match GameWindow::open(events, playing.session.game.project()) {
             Ok(window) => playing.window = Some(window),
             Err(problem) => self.fail(problem),
         }

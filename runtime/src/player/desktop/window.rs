@@ -1,11 +1,12 @@
 //! The game's window. The game measures it in logical pixels, and is drawn in physical ones.
 
-use super::surface::WindowSurface;
-use crate::backend::gpu::{Gpu, LossHistory};
+use super::notice::Notice;
+use crate::assets::Assets;
+use crate::backend::gpu::{Gpu, LossHistory, Surface};
 use crate::backend::mouse::MouseCapture;
 use crate::base::{Code, Error, Problem};
 use crate::engine::Engine;
-use crate::files::Settings;
+use crate::files::{Project, Settings};
 use crate::player::log::print_error;
 use crate::systems::input::Event;
 use crate::systems::window::WindowState;
@@ -14,9 +15,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Icon, Window};
 
 const PLACE: &str = "the window";
+const ICON_SIDE: u32 = 128;
 
 pub(super) fn no_window(error: impl std::fmt::Display) -> Problem {
     let message = format!("it cannot be opened: {error}; run this on a desktop, or pass --headless");
@@ -25,11 +27,12 @@ pub(super) fn no_window(error: impl std::fmt::Display) -> Problem {
 
 pub(super) struct GameWindow {
     /// `None` from the loss of the GPU until the next frame opens it again.
-    surface: Option<WindowSurface>,
+    surface: Option<Surface>,
     losses: LossHistory,
     window: Arc<Window>,
     display: OwnedDisplayHandle,
     pub capture: MouseCapture,
+    pub notice: Notice,
     /// Other windows cover all of it.
     pub is_occluded: bool,
     is_typing: bool,
@@ -54,15 +57,28 @@ fn initial_size(events: &ActiveEventLoop, settings: &Settings) -> LogicalSize<f3
     LogicalSize::new(size.x, size.y)
 }
 
+fn open_surface(window: &Arc<Window>, display: &OwnedDisplayHandle, settings: &Settings) -> Result<Surface, Error> {
+    let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+    let window = window.clone();
+    Surface::new(wgpu::Instance::new(descriptor), move || window.clone().into(), settings.render.msaa)
+}
+
+fn icon_of(project: &Project) -> Option<Icon> {
+    let pixels = Assets::new(project.files.clone()).icon(&project.settings.icon, ICON_SIDE)?;
+    Icon::from_rgba(pixels.into_raw(), ICON_SIDE, ICON_SIDE).ok()
+}
+
 impl GameWindow {
-    pub fn open(events: &ActiveEventLoop, settings: &Settings) -> Result<Self, Problem> {
+    pub fn open(events: &ActiveEventLoop, project: &Project) -> Result<Self, Problem> {
+        let settings = &project.settings;
         let attributes = Window::default_attributes()
             .with_title(&settings.name)
+            .with_window_icon(icon_of(project))
             .with_inner_size(initial_size(events, settings))
             .with_fullscreen(fullscreen_mode(settings.window.fullscreen));
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let display = events.owned_display_handle();
-        let surface = WindowSurface::new(window.clone(), display.clone(), settings)
+        let surface = open_surface(&window, &display, settings)
             .map_err(|error| Problem::error(Code::Unavailable, PLACE, format!("{error}, or pass --headless")))?;
         Ok(Self {
             surface: Some(surface),
@@ -72,6 +88,7 @@ impl GameWindow {
             window,
             display,
             capture: MouseCapture::default(),
+            notice: Notice::default(),
             is_occluded: false,
             is_typing: false,
         })
@@ -79,7 +96,7 @@ impl GameWindow {
 
     /// `None` if it has been lost.
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.surface.as_ref().map(WindowSurface::gpu).filter(|gpu| gpu.faults.loss().is_none())
+        self.surface.as_ref().map(Surface::gpu).filter(|gpu| gpu.faults.loss().is_none())
     }
 
     pub fn scale_factor(&self) -> f64 {
@@ -122,11 +139,11 @@ impl GameWindow {
     fn draw(&mut self, game: &Engine, size: UVec2) -> Result<bool, Error> {
         let surface = match &mut self.surface {
             Some(surface) => surface,
-            none => {
-                none.insert(WindowSurface::new(self.window.clone(), self.display.clone(), &game.project().settings)?)
-            }
+            none => none.insert(open_surface(&self.window, &self.display, &game.project().settings)?),
         };
-        surface.present(game, size)
+        let mut list = game.draw_list();
+        self.notice.add_to(&mut list);
+        surface.present(&list, size, game.window().vsync)
     }
 
     /// Makes the window as the game wants it. A size that is set while it is fullscreen waits until it is not.

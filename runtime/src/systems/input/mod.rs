@@ -42,6 +42,16 @@ pub enum Event {
     },
     /// The system has made the window fullscreen, or has ended that.
     Fullscreen(bool),
+    Touch(Touch),
+}
+
+/// A finger on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// Tells it from the other fingers that are down.
+    pub finger: u32,
+    /// In pixels from the view's top left corner, or `None` once it has been lifted.
+    pub position: Option<Vec2>,
 }
 
 /// A script's request to shake gamepads.
@@ -72,6 +82,7 @@ impl Event {
             Self::FocusLost => "focus lost".to_owned(),
             Self::FocusGained => "focus gained".to_owned(),
             Self::Gamepad { .. } => "gamepads changed".to_owned(),
+            Self::Touch(_) => "screen touched".to_owned(),
             Self::Fullscreen(_) => "fullscreen changed".to_owned(),
         }
     }
@@ -178,7 +189,7 @@ impl Input {
                 }
                 return None;
             }
-            Event::Text(_) | Event::FocusLost | Event::Fullscreen(_) => return None,
+            Event::Text(_) | Event::FocusLost | Event::Fullscreen(_) | Event::Touch(_) => return None,
         }
         self.pointer_delta += delta;
         Some(PointerChange { position: self.pointer(), delta })
@@ -205,6 +216,20 @@ impl Input {
             self.physics_edges.released.push(edge);
         }
         true
+    }
+
+    /// Changes how hard a control is pressed, unless that would press or release it. Returns whether it did.
+    pub fn lean(&mut self, control: Control, strength: f32) -> bool {
+        let is_same = is_pressed(strength) == self.held.contains(&control);
+        if is_same {
+            self.strengths.insert(control, strength);
+        }
+        is_same
+    }
+
+    /// Puts the pointer somewhere without moving it there, as when a finger comes down.
+    pub fn place_pointer(&mut self, position: Vec2) {
+        self.pointer = Some(position);
     }
 
     fn edge_of(&self, control: Control) -> Edge {

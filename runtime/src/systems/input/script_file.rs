@@ -1,6 +1,6 @@
 //! The file of `--input`: JSON Lines, one event each.
 
-use super::Event;
+use super::{Event, Touch};
 use crate::base::{Code, Control, Device, MAX_PLAYERS, Problem, Result, Source, explain_lookalike, refuse};
 use crate::files::ron::find_lookalike;
 use serde::de::Error as _;
@@ -24,6 +24,8 @@ struct Line {
     wheel: Option<[Number; 2]>,
     focus: Option<Flag>,
     text: Option<String>,
+    touch: Option<[Number; 2]>,
+    finger: Option<Number>,
 }
 
 /// A number, which may be in quotes.
@@ -123,11 +125,18 @@ impl Line {
             };
             choices.push(vec![Event::Control(button, self.strength()?)]);
         }
-        let pairs = [self.pointer, self.motion, self.wheel].map(|pair| Some(pair?.map(|Number(it)| it as f32)));
+        let pairs =
+            [self.pointer, self.motion, self.wheel, self.touch].map(|pair| Some(pair?.map(|Number(it)| it as f32)));
         if pairs.iter().flatten().flatten().any(|number| !number.is_finite()) {
             refuse!("this number is too large; give pixels or notches");
         }
-        let [pointer, motion, wheel] = pairs;
+        let [pointer, motion, wheel, touch] = pairs;
+        if let Some(position) = touch {
+            let finger = self.finger.map_or(1, |Number(number)| number as u32);
+            let moved = Event::Touch(Touch { finger, position: Some(position.into()) });
+            let lifted = Event::Touch(Touch { finger, position: None });
+            choices.push(if matches!(self.pressed, Some(Flag(false))) { vec![moved, lifted] } else { vec![moved] });
+        }
         choices.extend(pointer.map(|position| vec![Event::Pointer(position.into())]));
         choices.extend(motion.map(|delta| vec![Event::Motion(delta.into())]));
         choices.extend(wheel.map(|delta| vec![Event::Wheel(delta.into())]));
@@ -139,7 +148,7 @@ impl Line {
             Ok([events]) => Ok(events),
             Err(_) => {
                 refuse!(
-                    "give exactly one of key, button, gamepad, connected, pointer, motion, wheel, text and focus; {EXAMPLE}"
+                    "give exactly one of key, button, gamepad, connected, pointer, motion, wheel, touch, text and focus; {EXAMPLE}"
                 )
             }
         }

@@ -1,15 +1,38 @@
 //! The saved game: a small store of named values.
 
-mod writer;
+#[cfg_attr(not(target_family = "wasm"), path = "disk.rs")]
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+mod storage;
 
 use crate::base::{Code, Problem, Source};
-use crate::files::ron::read_record;
+use crate::files::ron::{read_record, write_values};
 use crate::files::{Settings, decode};
 use crate::schema::{FieldType, Fields, Value, record};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use writer::{Changes, Values, Writer, write_file};
+use std::time::Duration;
+use storage::{REMEDY, REMEDY_FOR_UNREADABLE, Writer, write_file};
+
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+
+type Values = BTreeMap<String, Arc<Value>>;
+/// The new value of each key that has changed, with `None` for one that was deleted.
+type Changes = BTreeMap<String, Option<Arc<Value>>>;
+
+fn apply(values: &mut Values, changes: Changes) {
+    for (key, value) in changes {
+        match value {
+            Some(value) => values.insert(key, value),
+            None => values.remove(&key),
+        };
+    }
+}
+
+fn text_of(values: &Values) -> String {
+    write_values("Save", values.iter().map(|(key, value)| (key.as_str(), &**value)))
+}
 
 record! {
     SaveFile {
@@ -33,9 +56,9 @@ impl Default for SaveSlot {
 }
 
 impl SaveSlot {
-    /// The game's own file in the user's data folder.
+    /// The game's own file in the user's data folder, or its entry in the browser's storage.
     pub fn of_user(settings: &Settings) -> Self {
-        settings.data_folder().map_or_else(Self::default, |folder| Self::File(folder.join("save.ron")))
+        storage::path_of(settings).map_or_else(Self::default, Self::File)
     }
 
     pub fn read(&self) -> Result<Fields, Problem> {
@@ -43,7 +66,7 @@ impl SaveSlot {
             Self::Memory(values) => return Ok(values.clone()),
             Self::File(path) => path,
         };
-        let text = match std::fs::read(path) {
+        let text = match storage::read_file(path) {
             Ok(bytes) => decode(&bytes)
                 .ok_or_else(|| Problem::error(Code::UnreadableFile, path.display(), "this is not text"))?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Fields::new()),
@@ -77,8 +100,11 @@ impl SavedGame {
             }
             Err(problem) => {
                 self.slot = SaveSlot::default();
-                let consequence = "The game plays without its saved game and saves nothing; mend or move the file";
-                Err(Problem { message: format!("{}. {consequence}", problem.message), ..problem })
+                let consequence = "The game plays without its saved game and saves nothing";
+                Err(Problem {
+                    message: format!("{}. {consequence}; {REMEDY_FOR_UNREADABLE}", problem.message),
+                    ..problem
+                })
             }
         }
     }
@@ -107,7 +133,7 @@ impl SavedGame {
     pub fn flush(&mut self) -> Result<(), Problem> {
         let SaveSlot::File(path) = &self.slot else { return Ok(()) };
         if !self.changes.is_empty() {
-            match &self.writer {
+            match &mut self.writer {
                 Some(writer) => writer.send(std::mem::take(&mut self.changes)),
                 None => {
                     let started = Writer::start(path.clone(), self.values.clone());
@@ -116,7 +142,7 @@ impl SavedGame {
                 }
             }
         }
-        match self.writer.as_ref().and_then(Writer::take_failure) {
+        match self.writer.as_mut().and_then(Writer::take_failure) {
             Some(error) => Err(delayed(path, &error)),
             None => Ok(()),
         }
@@ -147,8 +173,6 @@ impl Drop for SavedGame {
         }
     }
 }
-
-const REMEDY: &str = "check that the disk has room and the folder can be written to";
 
 fn delayed(path: &Path, error: &io::Error) -> Problem {
     let message = format!("saving the game failed, and is tried again until it works: {error}; {REMEDY}");

@@ -175,6 +175,8 @@ impl<'a> Arranger<'a> {
             Component::Dropdown(dropdown) => {
                 control(dropdown.options.iter().map(length).fold(2.0, f32::max) + INSET * 3.0 + 1.0)
             }
+            Component::TouchStick(_) => Vec2::splat(style.em() * 11.0),
+            Component::TouchButton(_) => Vec2::splat(style.em() * 6.0),
             Component::Slider(_) | Component::TextEntry(_) => control(CONTROL_WIDTH),
             _ => Vec2::ZERO,
         }

@@ -2,6 +2,7 @@
 
 use super::Screen;
 use super::text_entry::{Selection, TextEdit};
+use super::touch::Touches;
 use crate::base::Device;
 use crate::components::{Component, ComponentType, Slider};
 use crate::schema::Value;
@@ -29,6 +30,7 @@ pub struct Interaction {
     pub(super) copied: Option<String>,
     /// The elements with `autofocus` that were there at the last refresh.
     pub(super) autofocused: FxHashSet<EntityKey>,
+    pub(super) touches: Touches,
 }
 
 /// A Dropdown whose list is showing.

@@ -13,6 +13,7 @@ mod mouse;
 mod paint;
 mod scrolling;
 mod text_entry;
+mod touch;
 mod tracks;
 mod tree;
 
@@ -20,9 +21,10 @@ pub use area::Area;
 pub use interaction::{Interaction, Reaction, UiEvent};
 pub use layout::{Element, Screen};
 pub use paint::{Content, Quad};
+pub use touch::{Effect as TouchEffect, MOUSE_FINGER, Touches};
 
 use super::Tick;
-use super::input::{Event, Input};
+use super::input::{Event, Input, Touch};
 use crate::assets::Assets;
 use crate::base::Device;
 use crate::components::{ComponentType, TextEntry};
@@ -47,7 +49,9 @@ pub struct Ui {
 
 impl Ui {
     pub fn new(assets: Assets, design_size: Vec2) -> Self {
-        Self { assets, design_size, interaction: Interaction::default(), tree: ElementTree::default() }
+        let mut interaction = Interaction::default();
+        interaction.touches.is_unused = true;
+        Self { assets, design_size, interaction, tree: ElementTree::default() }
     }
 
     pub fn interaction(&self) -> &Interaction {
@@ -85,6 +89,20 @@ impl Ui {
         }
         let screen = Screen::new(world, &self.assets, self.design_size, tick.view_size);
         self.interaction.handle(&screen, tick, event, input.is_shift_held())
+    }
+
+    pub fn touch(&mut self, world: &World, tick: &Tick, input: &Input, touch: Touch) -> Vec<TouchEffect> {
+        let screen = Screen::new(world, &self.assets, self.design_size, tick.view_size);
+        self.interaction.touches.handle(&screen, tick, &input.actions, touch)
+    }
+
+    pub fn touches(&mut self) -> &mut Touches {
+        &mut self.interaction.touches
+    }
+
+    /// Whether a TouchStick or a TouchButton is showing at a pixel.
+    pub fn has_touch_control_at(&self, world: &World, tick: &Tick, pixel: Vec2) -> bool {
+        self.interaction.touches.control_at(&self.lay_out(world, tick), tick, pixel).is_some()
     }
 
     /// The topmost element that stops the pointer at a pixel, apart from `ignore` and all that is under it.

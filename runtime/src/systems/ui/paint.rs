@@ -2,6 +2,7 @@
 
 use super::layout::{CONTROL_HEIGHT, INSET};
 use super::text_entry::Selection;
+use super::touch::{KNOB, circle_of};
 use super::{Area, Element, Interaction, Screen};
 use crate::assets::font::{LINE_HEIGHT, Paragraph};
 use crate::assets::texture::Image;
@@ -231,6 +232,7 @@ impl Screen<'_> {
                     painter.fill(area.align(thumb, alignment), faded(text_color, 0.4));
                 }
             }
+            _ if state.touches.shows(part) => paint_touch_control(&mut painter, part, state.touches.lean_of(key)),
             _ => {}
         }
         if has_focus {
@@ -243,6 +245,23 @@ impl Screen<'_> {
             );
         }
     }
+}
+
+/// `lean` is `None` unless a finger holds the control.
+fn paint_touch_control(painter: &mut Painter, part: &Component, lean: Option<Vec2>) {
+    let theme = &painter.element.theme;
+    let circle = circle_of(painter.element);
+    let radius = circle.size.x / 2.0;
+    let is_lit = lean.is_some() && matches!(part, Component::TouchButton(_));
+    let fill = if is_lit { faded(theme.accent, 0.85) } else { faded(theme.control_color, 0.5) };
+    painter.draw(circle, fill, radius, Content::Fill);
+    painter.draw(circle, faded(theme.text_color, 0.5), radius, Content::Ring(2.0));
+    if let Component::TouchButton(button) = part {
+        return painter.write(&button.text, circle, MIDDLE, theme.text_color, 1.25);
+    }
+    let knob = circle.align(circle.size * KNOB, MIDDLE + lean.unwrap_or_default() / 2.0);
+    let color = if lean.is_some() { theme.accent } else { theme.text_color };
+    painter.draw(knob, faded(color, 0.8), radius * KNOB, Content::Fill);
 }
 
 /// `selection` is `None` unless the entry has the focus.

@@ -3,6 +3,7 @@
 use super::{ViewInput, ViewPass, color_pass};
 use crate::backend::gpu::pipelines::Stage;
 use crate::backend::gpu::resources::SceneResources;
+use wgpu::BindingResource::{Sampler, TextureView};
 
 /// The main pass's own depths may be multisampled, and WebGL2 cannot read such a texture.
 pub(super) struct DepthPass;
@@ -26,8 +27,8 @@ impl ViewPass for OcclusionPass {
             && view.lighting.has_occlusion
         {
             for (stage, source, output) in [(Stage::Occlusion, depths, noisy), (Stage::OcclusionBlur, noisy, blurred)] {
-                let layout = &resources.pipelines.layouts.numbers;
-                let source = resources.gpu.group(layout, [wgpu::BindingResource::TextureView(source)]);
+                let layout = &resources.pipelines.layouts.occlusion;
+                let source = resources.gpu.group(layout, [TextureView(source), Sampler(&resources.texel_sampler)]);
                 let mut pass = color_pass(encoder, output);
                 pass.set_bind_group(0, &view.frame_group, &[]);
                 pass.set_bind_group(1, &source, &[]);

@@ -1,6 +1,7 @@
 // Ambient occlusion, from the depths of the opaque things. It is drawn at half the view's size, and then blurred.
 
 @group(1) @binding(0) var source: texture_2d<f32>;
+@group(1) @binding(1) var texel_sampler: sampler;
 
 @vertex
 fn occlusion_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -10,7 +11,7 @@ fn occlusion_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec
 // The point that a pixel shows, in metres to the right of the camera, below it and ahead of it.
 fn point_at(wanted: vec2f) -> vec3f {
     let pixel = floor(clamp(wanted, vec2f(0.0), frame.view.xy - 1.0));
-    let ahead = distance_of_depth(textureLoad(source, vec2u(pixel), 0).r);
+    let ahead = distance_of_depth(textureSampleLevel(source, texel_sampler, (pixel + 0.5) / frame.view.xy, 0.0).r);
     return vec3f(((pixel + 0.5) / frame.view.xy * 2.0 - 1.0) * frame.lens.zw * select(ahead, 1.0, ORTHOGRAPHIC), ahead);
 }
 

@@ -3,7 +3,7 @@
 use crate::base::{Error, refuse, suggest};
 use crate::engine::Engine;
 use crate::engine::lifecycle::{TaskId, Wait};
-use crate::engine::luau::convert::{describe, named_entries, number_of, vector_of};
+use crate::engine::luau::convert::{describe, integer_of, named_entries, number_of, vector_of};
 use crate::engine::luau::{Handle, Vm};
 use crate::world::{ComponentKey, EntityKey};
 use glam::Vec3;
@@ -122,11 +122,11 @@ impl<'a> Call<'a> {
 
     /// An index that the script counts from 1, returned as one that counts from 0.
     pub fn index(&self) -> Outcome<usize> {
-        let index = self.expect("a whole number", Value::as_integer)?;
+        let index: i64 = self.expect("a whole number", integer_of)?;
         if index < 1 {
             refuse!("indices start at 1, as everywhere in Luau; use {}(1) for the first", self.name);
         }
-        Ok(index as usize - 1)
+        Ok(usize::try_from(index - 1).unwrap_or(usize::MAX))
     }
 
     pub fn text(&self) -> Outcome<String> {

@@ -5,6 +5,7 @@
 
 use super::call::{Call, Outcome};
 use crate::engine::lifecycle::Limit;
+use crate::engine::luau::convert::integer_of;
 use crate::world::ComponentKey;
 use mlua::{Table, Value};
 
@@ -20,7 +21,7 @@ const FEW: usize = 16;
 
 /// The script that owns a connection, unless the connection has ended.
 pub(super) fn owner_of(c: &Call, connection: &Table) -> Option<ComponentKey> {
-    if let Some(task) = connection.raw_get::<Value>("handler").ok()?.as_u64()
+    if let Some(task) = integer_of(&connection.raw_get("handler").ok()?)
         && !c.lifecycle.tasks.borrow().contains(task)
     {
         return None;

@@ -4,7 +4,7 @@ use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
 use crate::base::{Code, Problem, refuse};
 use crate::engine::lifecycle::Wait;
-use crate::engine::luau::convert::to_kind;
+use crate::engine::luau::convert::{integer_of, to_kind};
 use crate::schema::Kind;
 
 const MAX_TIME_SCALE: f64 = 100.0;
@@ -60,7 +60,7 @@ pub(super) static TASK: Section = Section {
             |c| delay(c, |seconds| Wait::seconds(seconds).unscaled()),
         ),
         function("cancel", "(task: number) -> ()", "Ends the task whose number `spawn` or `delay` returned.", |c| {
-            let task = c.expect("what task.spawn or task.delay returned", mlua::Value::as_u64)?;
+            let task = c.expect("what task.spawn or task.delay returned", integer_of)?;
             nothing(c.lifecycle.tasks.borrow_mut().cancel(task))
         }),
         function(

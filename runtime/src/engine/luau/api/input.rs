@@ -3,7 +3,7 @@
 use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, data, field, function};
 use crate::base::{Control, Device, MAX_PLAYERS};
-use crate::engine::luau::convert::{is_list, number_of, vector};
+use crate::engine::luau::convert::{integer_of, is_list, number_of, vector};
 use crate::engine::luau::{Handle, Vm};
 use crate::systems::input::{Binding, Event, Input, PointerChange, Rumble, is_pressed};
 use crate::world::EntityKey;
@@ -182,8 +182,7 @@ pub(super) fn player(c: &Call) -> Outcome<Option<u8>> {
         return Ok(None);
     }
     let is_player = |player: &u8| (1..=MAX_PLAYERS).contains(player);
-    c.expect("a player's number, from 1 to 16", |value| u8::try_from(value.as_integer()?).ok().filter(is_player))
-        .map(Some)
+    c.expect("a player's number, from 1 to 16", |value| integer_of(value).filter(is_player)).map(Some)
 }
 
 fn ask(c: &Call, question: fn(&Input, &Binding) -> bool) -> Outcome {

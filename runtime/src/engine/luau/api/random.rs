@@ -5,7 +5,7 @@
 use super::call::{Call, Outcome};
 use super::{Form, Section, function};
 use crate::base::refuse;
-use crate::engine::luau::convert::{frozen, number_of, vector};
+use crate::engine::luau::convert::{frozen, integer_of, number_of, vector};
 use glam::Vec3;
 use mlua::{Buffer, Value};
 
@@ -46,8 +46,8 @@ pub(super) static RANDOM: Section = Section {
             "A whole number from `min` to `max`, both included.",
             |c| {
                 let generator = Generator::receiver(c)?;
-                let min = c.expect("two whole numbers", Value::as_integer)?;
-                let max = c.expect("two whole numbers", Value::as_integer)?;
+                let min = c.expect("two whole numbers", integer_of::<i64>)?;
+                let max = c.expect("two whole numbers", integer_of::<i64>)?;
                 if min > max {
                     refuse!("`min` is {min} and `max` is {max}; swap them");
                 }

@@ -4,7 +4,7 @@ use super::call::{Call, Outcome, done, nothing};
 use super::{Form, Section, field, function};
 use crate::engine::lifecycle::{SpawnOptions, Work};
 use crate::engine::luau::Handle;
-use crate::engine::luau::convert::number_of;
+use crate::engine::luau::convert::{integer_of, number_of};
 use glam::Vec3;
 use mlua::Value;
 
@@ -76,6 +76,16 @@ pub(super) static SCENE: Section = Section {
              a run that had an error exits with 1.",
             quit,
         ),
+        function(
+            "saveRecording",
+            "() -> ()",
+            "Saves the run so far as a file, after this frame, if the project [keeps a recording](recordings.md). In \
+             the editor, in a replay and without a window it does nothing.",
+            |c| {
+                c.log.is_recording_wanted.set(true);
+                Ok(mlua::Value::Nil)
+            },
+        ),
     ],
 };
 
@@ -102,7 +112,7 @@ fn quit(c: &Call) -> Outcome {
     if number_of(c.peek()).is_none() {
         return nothing(c.quit(0));
     }
-    let status = c.expect("a whole number from 0 to 255", |value| u8::try_from(value.as_integer()?).ok())?;
+    let status = c.expect("a whole number from 0 to 255", integer_of)?;
     nothing(c.quit(status))
 }
 

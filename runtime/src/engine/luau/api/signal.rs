@@ -5,6 +5,7 @@ use super::connections::{self, Connections, owner_of};
 use super::{Form, Section, function};
 use crate::engine::Engine;
 use crate::engine::lifecycle::{Wait, Work};
+use crate::engine::luau::convert::integer_of;
 use crate::trace::{NOBODY, NoteKind};
 use mlua::{Table, Value};
 
@@ -148,7 +149,7 @@ fn call_handlers(c: &Call, signal: &Table) -> Outcome {
                     Value::Function(handler) => {
                         c.run(Work::Handler(owner), c.responsible_call(), || c.vm().call(&handler, c.rest()));
                     }
-                    task => c.wake_task(task.as_u64().unwrap_or_default(), c.rest())?,
+                    task => c.wake_task(integer_of(&task).unwrap_or_default(), c.rest())?,
                 }
             }
             Some(_) => {}

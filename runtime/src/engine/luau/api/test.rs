@@ -7,8 +7,9 @@ use crate::base::{Control, refuse};
 use crate::components::Rect;
 use crate::draw::View;
 use crate::engine::lifecycle::Wait;
+use crate::engine::luau::convert::integer_of;
 use crate::systems::TIME_TOLERANCE;
-use crate::systems::input::Event;
+use crate::systems::input::{Event, Touch};
 use crate::world::EntityKey;
 use glam::Vec2;
 use mlua::Value;
@@ -36,7 +37,8 @@ pub(super) static TEST: Section = Section {
         .wrapped_in("thenYield"),
         function("frames", "(count: number) -> ()", "Waits for so many frames, each a sixtieth of a second.", |c| {
             receiver(c)?;
-            let count = c.expect("a whole number, 1 or more", |value| value.as_u32().filter(|&count| count > 0))?;
+            let count =
+                c.expect("a whole number, 1 or more", |value| integer_of::<u32>(value).filter(|&count| count > 0))?;
             done(c.wait(Wait::frames(count)))
         })
         .wrapped_in("thenYield"),
@@ -82,6 +84,20 @@ pub(super) static TEST: Section = Section {
             receiver(c)?;
             send(c, [Event::Pointer(pair(c)?)])
         }),
+        function(
+            "touch",
+            "(x: number, y: number, finger: number?) -> ()",
+            "Puts a finger on a pixel of the view, or slides it there. It is finger 1 if left out.",
+            |c| {
+                receiver(c)?;
+                let position = Some(pair(c)?);
+                send(c, [Event::Touch(Touch { finger: finger(c)?, position })])
+            },
+        ),
+        function("lift", "(finger: number?) -> ()", "Takes a finger off the screen.", |c| {
+            receiver(c)?;
+            send(c, [Event::Touch(Touch { finger: finger(c)?, position: None })])
+        }),
         function("scroll", "(dx: number, dy: number) -> ()", "Turns the wheel by so many notches. Up is +Y.", |c| {
             receiver(c)?;
             send(c, [Event::Wheel(pair(c)?)])
@@ -105,6 +121,10 @@ fn receiver(c: &Call) -> Outcome<()> {
 
 fn pair(c: &Call) -> Outcome<Vec2> {
     Ok(Vec2::new(c.number()? as f32, c.number()? as f32))
+}
+
+fn finger(c: &Call) -> Outcome<u32> {
+    Ok(c.maybe(|c| c.expect("a finger's number", integer_of))?.unwrap_or(1))
 }
 
 fn control(c: &Call) -> Outcome<Control> {

@@ -87,6 +87,7 @@ impl Tracer {
         // A thread is made with a function on its stack, and its first resume takes that off.
         let aside = vm.lua.create_thread(vm.helper("doNothing")?)?;
         aside.resume::<()>(())?;
+        #[cfg(not(target_family = "wasm"))]
         vm.lua.enable_jit(false);
         Ok(Self {
             observer,

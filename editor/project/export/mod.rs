@@ -1,89 +1,29 @@
-//! Makes one executable of a player and a project.
+//! Makes a game of a player and a project: one executable, or a web page.
+
+mod player;
+mod web;
+mod windows;
+
+pub use player::{Platform, Player, stock_player_folder};
+pub use web::is_page;
 
 use super::formats::convert_for_player;
 use super::root_of;
 use crate::analysis::{Analyser, check_all};
 use crate::base::tasks::Progress;
+use cuelight_runtime::assets::Assets;
 use cuelight_runtime::base::{Code, Problem, ProjectPath, Severity, has_extension};
 use cuelight_runtime::files::{Contents, Files, Project, pack, write_executable};
 use cuelight_runtime::replay::fingerprint_of_read;
 use cuelight_runtime::testing::is_test_file;
+use image::codecs::png::PngEncoder;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const NOTICES: &str = include_str!("../../assets/NOTICES.txt");
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Platform {
-    Linux,
-    Windows,
-}
-
-impl Platform {
-    /// The platform that the editor runs on. Every system other than Windows counts as Linux.
-    pub const HOST: Self = if cfg!(windows) { Self::Windows } else { Self::Linux };
-
-    fn player_name(self) -> &'static str {
-        match self {
-            Self::Linux => "cuelight-player",
-            Self::Windows => "cuelight-player.exe",
-        }
-    }
-}
-
-/// The program that a game is packed into.
-pub enum Player {
-    /// The player for a platform that comes with the editor, and the folder that it is in.
-    Stock(Platform, PathBuf),
-    /// A program of the user's own, such as one with Rust scripts.
-    Custom(PathBuf),
-}
-
-/// The folder in which the stock players are installed: the one that holds the running program.
-pub fn stock_player_folder() -> PathBuf {
-    std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())).unwrap_or_default()
-}
-
-impl Player {
-    fn file(&self) -> PathBuf {
-        match self {
-            Self::Stock(platform, folder) => folder.join(platform.player_name()),
-            Self::Custom(file) => file.clone(),
-        }
-    }
-
-    fn how_to_get(&self) -> &'static str {
-        match self {
-            Self::Custom(_) => "build it with this version of cuelight-runtime, and give its path after --player",
-            Self::Stock(platform, _) if *platform == Platform::HOST => {
-                "it comes with the editor, so install both again, or run `cargo build --bins` in a checkout"
-            }
-            Self::Stock(Platform::Windows, _) => {
-                "run `./dev windows` in a checkout on Linux, and put the cuelight-player.exe that it makes here"
-            }
-            Self::Stock(Platform::Linux, _) => "copy cuelight-player here from a Linux install of the same version",
-        }
-    }
-
-    fn read(&self) -> Result<Vec<u8>, Problem> {
-        let file = self.file();
-        let failed = |fault: &str| {
-            Problem::error(Code::InvalidPlayer, file.display(), format!("{fault}; {}", self.how_to_get()))
-        };
-        let bytes = std::fs::read(&file).map_err(|error| failed(&format!("the player cannot be read ({error})")))?;
-        if pack::is_packed(&file) {
-            return Err(failed("this is a game already, and not a bare player"));
-        }
-        match pack::player_version(&bytes) {
-            Some(VERSION) => Ok(bytes),
-            Some(other) => Err(failed(&format!("this player's version is {other}, not {VERSION}"))),
-            None => Err(failed("this is not a Cuelight player")),
-        }
-    }
-}
+const NOTICES: &str = include_str!("../../../assets/NOTICES.txt");
 
 pub struct ExportedGame {
+    /// The executable, or the page.
     pub file: PathBuf,
     pub warnings: Vec<Problem>,
 }
@@ -120,10 +60,28 @@ pub fn export(
         return Err(problems);
     }
     problems.extend(unconverted);
-    match write_game(&folder.join(project.settings.file_name()), player, &contents, progress) {
-        Ok(file) => Ok(ExportedGame { file, warnings: problems }),
-        Err(problem) => Err(vec![problem]),
-    }
+    let written = report(progress, 9, 10).and_then(|()| match player {
+        Player::Stock(Platform::Web, _) => web::write_page(folder, project, player, &contents),
+        _ => write_program(folder, project, player, &contents, &mut problems),
+    });
+    written.map(|file| ExportedGame { file, warnings: problems }).map_err(|problem| vec![problem])
+}
+
+/// The project's icon as a square PNG, if it has one.
+fn icon_png(project: &Project, assets: &Assets, side: u32) -> Option<Vec<u8>> {
+    let mut png = Vec::new();
+    assets.icon(&project.settings.icon, side)?.write_with_encoder(PngEncoder::new(&mut png)).ok()?;
+    Some(png)
+}
+
+fn unwritable(file: &Path, error: impl std::fmt::Display) -> Problem {
+    let message = format!("cannot write this file: {error}; choose a folder that you can write to");
+    Problem::error(Code::UnwritableFile, file.display(), message)
+}
+
+fn in_the_way(file: &Path) -> Problem {
+    let message = "this is here already, and is not an exported game; move it, or choose another folder";
+    Problem::error(Code::UnwritableFile, file.display(), message)
 }
 
 fn report(progress: &Progress, done: usize, total: usize) -> Result<(), Problem> {
@@ -141,6 +99,7 @@ fn collect_contents(project: &Project, player: &Player, progress: &Progress) -> 
             || Some(&file) == player_file.as_ref()
             || is_excluded(path)
             || pack::is_packed(&file)
+            || web::is_exported(&file)
     };
     let paths: Vec<ProjectPath> = project.files.list().into_iter().filter(|path| !is_left_out(path)).collect();
     let mut contents = Contents::from([(pack::NOTICES.into(), NOTICES.into())]);
@@ -175,18 +134,25 @@ fn convert_contents(contents: &mut Contents, files: &Files, progress: &Progress)
     Ok(warnings)
 }
 
-/// Gives the file that was written, which is `stem` with `.exe` added if the player is a Windows program.
-fn write_game(stem: &Path, player: &Player, contents: &Contents, progress: &Progress) -> Result<PathBuf, Problem> {
+/// Gives the file that was written, whose name ends in `.exe` if the player is a Windows program.
+fn write_program(
+    folder: &Path,
+    project: &Project,
+    player: &Player,
+    contents: &Contents,
+    warnings: &mut Vec<Problem>,
+) -> Result<PathBuf, Problem> {
     let mut bytes = player.read()?;
-    let file = stem.with_extension(if bytes.starts_with(b"MZ") { "exe" } else { "" });
-    let unwritable = |message: &str| Problem::error(Code::UnwritableFile, file.display(), message);
+    let is_for_windows = bytes.starts_with(b"MZ");
+    let file = folder.join(project.settings.file_name()).with_extension(if is_for_windows { "exe" } else { "" });
     if file.symlink_metadata().is_ok() && !pack::is_packed(&file) {
-        return Err(unwritable("this is here already, and is not an exported game; move it, or choose another folder"));
+        return Err(in_the_way(&file));
+    }
+    if is_for_windows && let Err(error) = windows::brand(&mut bytes, project) {
+        let message = format!("the game has no icon or version, since they cannot be put into this player: {error}");
+        warnings.push(Problem::warning(Code::InvalidPlayer, player.file().display(), message));
     }
     pack::append(&mut bytes, contents);
-    report(progress, 9, 10)?;
-    write_executable(&file, &bytes).map_err(|error| {
-        unwritable(&format!("cannot write this file: {error}; choose a folder that you can write to"))
-    })?;
+    write_executable(&file, &bytes).map_err(|error| unwritable(&file, error))?;
     Ok(file)
 }

@@ -1,17 +1,13 @@
-//! Draws the game on a window.
+//! Draws on a window, or on a page's canvas.
 
-use crate::backend::gpu::{Gpu, RenderTarget, Renderer};
+use super::{Gpu, RenderTarget, Renderer};
 use crate::base::Result;
-use crate::engine::Engine;
-use crate::files::Settings;
+use crate::draw::DrawList;
 use glam::UVec2;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
-use winit::event_loop::OwnedDisplayHandle;
-use winit::window::Window;
 
-pub(super) struct WindowSurface {
+pub struct Surface {
     /// It is dropped before the surface, since the queue of a lost GPU holds on to the surface's last picture.
     renderer: Renderer,
     target: RenderTarget,
@@ -20,7 +16,7 @@ pub(super) struct WindowSurface {
     /// Whether the surface must be configured before the next frame.
     is_outdated: bool,
     instance: wgpu::Instance,
-    window: Arc<Window>,
+    destination: Box<dyn Fn() -> wgpu::SurfaceTarget<'static>>,
 }
 
 /// A surface keeps a picture that a lost GPU can neither show nor discard, and wgpu panics when it drops such a surface.
@@ -32,11 +28,14 @@ fn abandon(frame: wgpu::SurfaceTexture) {
     }));
 }
 
-impl WindowSurface {
-    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, settings: &Settings) -> Result<Self> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
-        let surface = instance.create_surface(window.clone()).map_err(Gpu::unusable)?;
+impl Surface {
+    /// `destination` gives the window or the canvas. It is called again if the system takes the surface away.
+    pub fn new(
+        instance: wgpu::Instance,
+        destination: impl Fn() -> wgpu::SurfaceTarget<'static> + 'static,
+        msaa: u32,
+    ) -> Result<Self> {
+        let surface = instance.create_surface(destination()).map_err(Gpu::unusable)?;
         let (gpu, adapter) = Gpu::open(&instance, Some(&surface))?;
         let mut config =
             surface.get_default_config(&adapter, 1, 1).ok_or_else(|| Gpu::unusable("it cannot draw on this window"))?;
@@ -45,9 +44,9 @@ impl WindowSurface {
             matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
         };
         config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
-        let renderer = Renderer::with_format(gpu, settings.render.msaa, config.format);
+        let renderer = Renderer::with_format(gpu, msaa, config.format);
         let target = renderer.target(UVec2::ONE);
-        Ok(Self { surface, config, is_outdated: true, renderer, target, instance, window })
+        Ok(Self { surface, config, is_outdated: true, renderer, target, instance, destination: Box::new(destination) })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -55,14 +54,14 @@ impl WindowSurface {
     }
 
     /// Returns whether a picture was shown. `size` is the window's, in physical pixels.
-    pub fn present(&mut self, game: &Engine, size: UVec2) -> Result<bool> {
+    pub fn present(&mut self, list: &DrawList, size: UVec2, vsync: bool) -> Result<bool> {
         let gpu = self.gpu().clone();
         let size = size.min(UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
         if self.target.size != size {
             self.target = self.renderer.target(size);
             self.is_outdated = true;
         }
-        let mode = if game.window().vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         if std::mem::take(&mut self.is_outdated) || self.config.present_mode != mode {
             self.config.present_mode = mode;
             self.config.width = size.x;
@@ -74,8 +73,8 @@ impl WindowSurface {
         let frame = self.acquire()?;
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
-            self.renderer.draw_on(&frame.texture, &mut self.target, &game.draw_list());
-            if gpu.faults.loss().is_some() {
+            self.renderer.draw_on(&frame.texture, &mut self.target, list);
+            if gpu.faults.loss().is_some() && cfg!(panic = "unwind") {
                 abandon(frame);
             } else {
                 gpu.queue.present(frame);
@@ -95,7 +94,7 @@ impl WindowSurface {
             }
             CurrentSurfaceTexture::Outdated => self.is_outdated = true,
             CurrentSurfaceTexture::Lost => {
-                self.surface = self.instance.create_surface(self.window.clone()).map_err(Gpu::unusable)?;
+                self.surface = self.instance.create_surface((self.destination)()).map_err(Gpu::unusable)?;
                 self.is_outdated = true;
             }
             // The cause of a failed validation is among the GPU's faults.

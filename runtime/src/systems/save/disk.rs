@@ -1,25 +1,25 @@
-//! Writes the saved game on a thread of its own, since waiting for the disk would hold up a frame.
+//! Keeps the saved game in a file. It is written on a thread, since waiting for the disk would hold up a frame.
 
-use crate::files::ron::write_values;
-use crate::files::write_atomically;
-use crate::schema::Value;
-use std::collections::BTreeMap;
+use super::{Changes, RETRY_INTERVAL, Values, apply, text_of};
+use crate::files::{Settings, write_atomically};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+pub(super) const REMEDY: &str = "check that the disk has room and the folder can be written to";
+pub(super) const REMEDY_FOR_UNREADABLE: &str = "mend or move the file";
 
-pub(super) type Values = BTreeMap<String, Arc<Value>>;
-/// The new value of each key that has changed, with `None` for one that was deleted.
-pub(super) type Changes = BTreeMap<String, Option<Arc<Value>>>;
+pub(super) fn path_of(settings: &Settings) -> Option<PathBuf> {
+    Some(settings.data_folder()?.join("save.ron"))
+}
+
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    std::fs::read(path)
+}
 
 pub(super) fn write_file(path: &Path, values: &Values) -> io::Result<()> {
-    let text = write_values("Save", values.iter().map(|(key, value)| (key.as_str(), &**value)));
-    write_atomically(path, text.as_bytes())
+    write_atomically(path, text_of(values).as_bytes())
 }
 
 pub(super) struct Writer {
@@ -38,12 +38,12 @@ impl Writer {
     }
 
     /// One frame's changes go together, so that the file never holds only some of them.
-    pub fn send(&self, changes: Changes) {
+    pub fn send(&mut self, changes: Changes) {
         _ = self.changes.send(changes);
     }
 
     /// Why a write has failed. Of several failures in a row, only the first is given.
-    pub fn take_failure(&self) -> Option<io::Error> {
+    pub fn take_failure(&mut self) -> Option<io::Error> {
         self.failures.try_recv().ok()
     }
 
@@ -79,11 +79,8 @@ fn keep_written(path: &Path, mut values: Values, received: &Receiver<Changes>, f
         };
         // The frames that passed during a write share the next one.
         let waiting: Vec<Changes> = received.try_iter().collect();
-        for (key, value) in first.into_iter().chain(waiting.into_iter().flatten()) {
-            match value {
-                Some(value) => values.insert(key, value),
-                None => values.remove(&key),
-            };
+        for changes in [first].into_iter().chain(waiting) {
+            apply(&mut values, changes);
         }
     }
 }
