@@ -4,13 +4,11 @@ mod common;
 
 use common::{Bench, lay_out, median, milliseconds, resident_megabytes};
 use cuelight::play::StepSize;
-use cuelight::play::history::Differ;
 use cuelight::play::log::Log;
 use cuelight::ui::commands::Queue;
 use cuelight::ui::panels::timeline::{Mode, Timeline};
 use cuelight_runtime::engine::{FrameInput, Game, Setup};
 use cuelight_runtime::player::FIXED_DT;
-use cuelight_runtime::replay::RecordedFrame;
 
 const FRAMES: usize = 36_000;
 const PANEL: [f32; 2] = [1600.0, 500.0];
@@ -29,8 +27,8 @@ function S:onUpdate()
 end
 return S";
 
-fn start(bench: &mut Bench, trace: bool, checksums: bool) -> Game {
-    let game = Game::new(Setup { trace, checksums, ..Setup::new(bench.work().project().clone()) }).unwrap();
+fn start(bench: &mut Bench, trace: bool) -> Game {
+    let game = Game::new(Setup { trace, ..Setup::new(bench.work().project().clone()) }).unwrap();
     game.load().unwrap();
     game
 }
@@ -38,12 +36,10 @@ fn start(bench: &mut Bench, trace: bool, checksums: bool) -> Game {
 fn frame_costs(bench: &mut Bench) {
     let input = FrameInput::lasting(FIXED_DT);
     let mut log = Log::default();
-    let mut differ = Differ::default();
-    let plain = start(bench, false, false);
-    let logged = start(bench, true, false);
-    let recorded = start(bench, true, true);
-    let mut times: [Vec<f64>; 3] = Default::default();
-    // The three games take turns, so that all meet the same disturbances.
+    let plain = start(bench, false);
+    let logged = start(bench, true);
+    let mut times: [Vec<f64>; 2] = Default::default();
+    // The games take turns, so that both meet the same disturbances.
     for _ in 0..200 {
         let batch = |frame: &mut dyn FnMut()| {
             milliseconds(|| {
@@ -57,15 +53,10 @@ fn frame_costs(bench: &mut Bench) {
             logged.step(&input);
             log.append(logged.take_trace());
         }));
-        times[2].push(batch(&mut || {
-            RecordedFrame::perform(&recorded, Some(input.clone())).unwrap();
-            std::hint::black_box((recorded.take_trace(), differ.diff(&recorded, |_| false)));
-        }));
     }
-    let [plain, logged, recorded] = times.map(median);
+    let [plain, logged] = times.map(median);
     bench.scores.report("A frame with no log", plain, "ms", None);
     bench.scores.report("The log adds", (logged / plain - 1.0) * 100.0, "%", Some(10.0));
-    bench.scores.report("A frame with the log, checksums and state history", recorded, "ms", None);
 }
 
 fn panel_costs(bench: &mut Bench, timeline: &mut Timeline) {
@@ -99,7 +90,7 @@ fn main() -> std::process::ExitCode {
     bench.work().step(StepSize::Frame);
     bench.settle();
 
-    let game = start(&mut bench, true, false);
+    let game = start(&mut bench, true);
     let input = FrameInput::lasting(FIXED_DT);
     let ctx = bench.ctx.clone();
     let before = resident_megabytes();

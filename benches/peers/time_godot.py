@@ -121,8 +121,9 @@ def project(main_scene: str, driver: str = "GLES3") -> Iterator[tuple[Path, dict
         yield folder, {**env, "HOME": home, "LANG": "en_US", "LIBGL_ALWAYS_SOFTWARE": "1"}
 
 
-def play(main_scene: str, frames: int, driver: str = "GLES2", render: bool = False) -> dict[str, Any]:
+def play(main_scene: str, frames: int, driver: str = "GLES2", render: bool = False, data: str = "{}") -> dict[str, Any]:
     with project(main_scene, driver) as (folder, env):
+        (folder / "data.json").write_text(data)
         command = [RUNNER, "--path", str(folder), "--audio-driver", "Dummy", "--fixed-fps", "60", "--script", "res://timer.gd"]
         run = subprocess.run(command + ([] if render else ["--disable-render-loop"]), capture_output=True,
                              text=True, timeout=300, env={**env, "BENCH_FRAMES": str(frames)})

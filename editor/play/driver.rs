@@ -1,7 +1,7 @@
 //! The game's thread. It plays one frame for each command, and answers with all that the editor shows.
 
-use super::debugger::{DebugSettings, Debugger};
-use super::history::{Differ, MAX_QUERIES, StateChange};
+use super::debugger::{DebugSettings, Debugger, FrameCost};
+use super::history::{BUDGET_BYTES, Differ, Inspected, MAX_QUERIES, StateChange};
 use super::launch::{CatchUp, Launch};
 use super::link::{Command, DeviceRequests, EditorLink, FrameOutput, Pause, Update};
 use super::{Divergence, live_edit};
@@ -9,7 +9,6 @@ use crate::base::Selection;
 use cuelight_runtime::base::Problem;
 use cuelight_runtime::engine::{Edit, Engine, FrameInput, Game, Moment, Observer, Setup};
 use cuelight_runtime::replay::{Position, RecordedFrame, Replayer, Start};
-use cuelight_runtime::schema::Id;
 use cuelight_runtime::trace::Checksum;
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,7 +21,12 @@ const CAUGHT_UP_STATES: usize = 3600;
 const FRAMES_PER_BATCH: usize = 60;
 /// Reading script fields for a larger selection would stall the game, and only a few can be shown.
 const MAX_INSPECTED: usize = 200;
-const MIN_BYTES_BETWEEN_SNAPSHOTS: usize = 256 << 10;
+
+/// A snapshot takes the game far longer than changes of the same size, so it comes seldom. It must come often enough
+/// that the history has several, since the oldest are dropped whole.
+fn bytes_between_snapshots(snapshot_bytes: usize) -> usize {
+    (snapshot_bytes * 16).clamp(256 << 10, BUDGET_BYTES / 4).max(snapshot_bytes * 3)
+}
 
 /// Finds the world's changes, and decides when a whole snapshot goes with them.
 #[derive(Default)]
@@ -34,13 +38,14 @@ struct StateSampler {
 
 impl StateSampler {
     fn sample(&mut self, engine: &Engine) -> StateChange {
-        let is_inspected = |id: &Id| self.inspected.ids().len() <= MAX_INSPECTED && self.inspected.contains(id);
-        let delta = self.differ.diff(engine, is_inspected);
+        let ids = self.inspected.ids();
+        let inspected = Inspected::These(if ids.len() <= MAX_INSPECTED { ids } else { &[] });
+        let delta = self.differ.diff(engine, inspected);
         self.bytes_until_snapshot = self.bytes_until_snapshot.saturating_sub(delta.bytes());
         let mut change = StateChange { frame: engine.clock().frame, delta, snapshot: None };
         if self.bytes_until_snapshot == 0 {
-            let snapshot = Differ::default().diff(engine, is_inspected);
-            self.bytes_until_snapshot = (snapshot.bytes() * 3).max(MIN_BYTES_BETWEEN_SNAPSHOTS);
+            let snapshot = Differ::default().diff(engine, inspected);
+            self.bytes_until_snapshot = bytes_between_snapshots(snapshot.bytes());
             change.snapshot = Some(snapshot);
         }
         change
@@ -134,12 +139,15 @@ impl Driver {
     fn play_frame(&self, game: &Game, number: usize, input: FrameInput) -> Result<(), Problem> {
         self.frame_number.set(number);
         self.frame.replace(RecordedFrame { input: input.clone(), ..RecordedFrame::default() });
-        let finished = RecordedFrame::perform(game, (number > 0).then_some(input))?;
+        let (finished, times) = game.profiled(|| RecordedFrame::perform(game, (number > 0).then_some(input)));
+        let finished = finished?;
         self.frame.replace_with(|begun| RecordedFrame { edits: std::mem::take(&mut begun.edits), ..finished });
         let requests = DeviceRequests { copied_text: game.take_copied_text(), rumbles: game.rumbles() };
         self.outbox.borrow_mut().requests = Some(requests);
         self.debugger.borrow_mut().end_frame();
-        self.answer_advance(game, None);
+        let mut update = self.full_update(game);
+        update.cost.add_game(times, game.script_memory());
+        self.editor.send(Update { has_advanced: true, ends_frame: true, ..update });
         Ok(())
     }
 
@@ -231,17 +239,21 @@ impl Driver {
 
     /// Everything that the editor needs to show the game as it is now.
     fn full_update(&self, engine: &Engine) -> Update {
+        let began = Instant::now();
         self.gather_log(engine);
         self.gather_frame();
         self.gather_state(engine);
+        let kept = Instant::now();
+        let draw_list = engine.draw_list();
+        let cost = FrameCost::of_update(kept - began, kept.elapsed());
         let output = FrameOutput {
-            draw_list: engine.draw_list(),
+            draw_list,
             is_pointer_captured: engine.is_pointer_captured(),
             is_typing: engine.is_typing(),
             scene: engine.scene_path(),
             voices: engine.voices(),
         };
-        Update { output: Some(output), ..self.outbox.take() }
+        Update { output: Some(output), cost, ..self.outbox.take() }
     }
 
     fn answer_advance(&self, engine: &Engine, pause: Option<Pause>) {
@@ -266,8 +278,10 @@ impl Observer for Driver {
         let pauses = reason.is_some();
         if let Some(reason) = reason {
             let began = Instant::now();
-            self.answer_advance(engine, Some(Pause { reason, call_stack: engine.call_chain(), position }));
-            self.serve_until_advance(engine, position);
+            engine.timed(None, || {
+                self.answer_advance(engine, Some(Pause { reason, call_stack: engine.call_chain(), position }));
+                self.serve_until_advance(engine, position);
+            });
             self.debugger.borrow_mut().exclude_pause(began.elapsed());
         }
         if let Moment::BeforeCall(..) = moment {

@@ -1,6 +1,6 @@
 //! The editor's end of the game's thread, and the messages that pass between the two.
 
-use super::debugger::{DebugSettings, StepSize, Timing};
+use super::debugger::{DebugSettings, FrameCost, StepSize, Timing};
 use super::history::StateChange;
 use super::tape::Divergence;
 use crate::base::tasks::{Wake, describe_panic, spawn_thread};
@@ -81,6 +81,9 @@ pub(super) struct Update {
     pub divergence: Option<Divergence>,
     /// Whether this answers a [`Command::Advance`].
     pub has_advanced: bool,
+    /// Whether a frame has just been played to its end for the first time, and what that took.
+    pub ends_frame: bool,
+    pub cost: FrameCost,
     pub has_ended: bool,
     /// The panic that has ended the run.
     pub crash: Option<Problem>,

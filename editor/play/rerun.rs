@@ -1,6 +1,6 @@
 //! Looks at an earlier moment of a run by playing it again, in a game of its own. The run itself is not touched.
 
-use super::history::{Delta, Differ, MAX_QUERIES};
+use super::history::{Delta, Differ, Inspected, MAX_QUERIES};
 use crate::base::tasks::Progress;
 use cuelight_runtime::base::{Error, Problem, Result};
 use cuelight_runtime::engine::why::{Answer, Question};
@@ -41,7 +41,7 @@ impl Rerun {
 
     /// The whole state of the world, with the fields of every script.
     pub fn snapshot(self, progress: &Progress) -> Result<Delta> {
-        self.play(None, progress, |_, _| {}, |engine| Differ::default().diff(engine, |_| true))
+        self.play(None, progress, |_, _| {}, |engine| Differ::default().diff(engine, Inspected::All))
     }
 
     /// Plays to the moment, and gives what `inspect` finds there.

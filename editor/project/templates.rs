@@ -102,6 +102,7 @@ pub fn create(folder: &Path, name: Option<&str>) -> Result<(), Problem> {
         let render = RenderSettings {
             quality: Quality::Auto,
             lamp_shadows: 4,
+            simplify_meshes: true,
             anisotropy: 8,
             model_glass: true,
             ..Default::default()

@@ -37,7 +37,8 @@ struct VertexInput {
 }
 
 struct Varyings {
-    @builtin(position) clip: vec4f,
+    // A pass of depths must give a vertex the very same depth as the main pass does.
+    @builtin(position) @invariant clip: vec4f,
     @location(0) world: vec3f,
     @location(1) normal: vec3f,
     @location(2) uvs: vec4f,

@@ -2,7 +2,7 @@
 
 use crate::editor::document::describe;
 use crate::support::{Folder, Played};
-use cuelight::play::history::{BUDGET_BYTES, Differ, Mirror, StateHistory};
+use cuelight::play::history::{BUDGET_BYTES, Differ, Inspected, Mirror, StateHistory};
 use cuelight_runtime::engine::Setup;
 
 /// A script that changes the tree at random, from inside callbacks too.
@@ -41,9 +41,13 @@ fn the_mirror_and_its_history_match_the_world_in_every_frame() {
         let mut history = StateHistory::new(BUDGET_BYTES);
         let mut truth = Vec::new();
         for frame in 0..50 {
-            let change = differ.diff(&played.game, |_| false);
+            let change = differ.diff(&played.game, Inspected::These(&[]));
             mirror.apply(&change);
-            history.push(frame, change, (frame % 16 == 0).then(|| Differ::default().diff(&played.game, |_| false)));
+            history.push(
+                frame,
+                change,
+                (frame % 16 == 0).then(|| Differ::default().diff(&played.game, Inspected::These(&[]))),
+            );
             truth.push(describe(&played.game.world()));
             assert_eq!(describe(mirror.world()), truth[frame as usize], "seed {seed}, frame {frame}");
             played.frames(1).said();
@@ -75,7 +79,7 @@ fn the_mirror_follows_a_world_whose_tree_stays_the_same() {
     let mut differ = Differ::default();
     let mut mirror = Mirror::default();
     for frame in 0..60 {
-        mirror.apply(&differ.diff(&played.game, |_| false));
+        mirror.apply(&differ.diff(&played.game, Inspected::These(&[])));
         assert_eq!(describe(mirror.world()), describe(&played.game.world()), "frame {frame}");
         played.frames(1).said();
     }
@@ -88,11 +92,45 @@ fn a_minute_of_the_playground_fits_the_budget_and_a_small_budget_drops_the_oldes
     let mut roomy = StateHistory::new(BUDGET_BYTES);
     let mut tight = StateHistory::new(300_000);
     for frame in 0..3600 {
-        let change = differ.diff(&played.frames(1).game, |_| false);
-        let snapshot = (frame % 100 == 0).then(|| Differ::default().diff(&played.game, |_| false));
+        let change = differ.diff(&played.frames(1).game, Inspected::These(&[]));
+        let snapshot = (frame % 100 == 0).then(|| Differ::default().diff(&played.game, Inspected::These(&[])));
         roomy.push(frame, change.clone(), snapshot.clone());
         tight.push(frame, change, snapshot);
     }
     assert!(roomy.first_frame() == Some(0) && roomy.bytes() < BUDGET_BYTES / 10);
     assert!(tight.bytes() <= 300_000 && tight.at(100).is_none() && tight.at(3599).is_some());
+}
+
+#[test]
+fn the_mirror_follows_a_world_that_it_looks_at_only_now_and_then() {
+    let folder = Folder::with_script(CHAOS);
+    // The longest wait is past what the world's journal keeps.
+    for wait in [3, 7, 70] {
+        let mut played = folder.start();
+        let mut differ = Differ::default();
+        let mut mirror = Mirror::default();
+        for round in 0..140 / wait {
+            mirror.apply(&differ.diff(&played.frames(wait).game, Inspected::These(&[])));
+            assert_eq!(describe(mirror.world()), describe(&played.game.world()), "every {wait}, round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_change_among_many_scripts_holds_only_what_changed_and_the_inspected_fields() {
+    let entities: String =
+        (0..300).map(|number| format!(r#"(id: "e{number}", components: [Script(source: "s.luau")]),"#)).collect();
+    let text =
+        "function S:onUpdate() self.frame = Time.frame if self.entity.id == 'e7' then Scene.create('New') end end";
+    let mut played = Folder::with_scene(&entities).with("s.luau", crate::support::script(text)).start();
+    let mut differ = Differ::default();
+    let whole = differ.diff(&played.game, Inspected::All);
+    let mut mirror = Mirror::of(&whole);
+    assert!(mirror.has_all_fields());
+    let change = differ.diff(&played.frames(2).game, Inspected::These(&["e9".into()]));
+    mirror.apply(&change);
+    assert!(change.bytes() < whole.bytes() / 50 && !mirror.has_all_fields());
+    assert_eq!(describe(mirror.world()), describe(&played.game.world()));
+    assert_eq!(mirror.value_of("e9", Some(0), "frame").and_then(|it| it.as_number()), Some(2.0));
+    assert_eq!(mirror.value_of("e8", Some(0), "frame"), None);
 }

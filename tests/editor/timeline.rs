@@ -147,3 +147,21 @@ fn a_callback_is_traced_back_through_a_wait_and_an_event_to_the_rule_that_began_
          because the frame had reached its update step"
     );
 }
+
+#[test]
+fn the_slowest_of_any_stretch_of_frames_is_found() {
+    use cuelight::play::debugger::{FrameCost, FrameCosts};
+    use std::time::Duration;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut costs = FrameCosts::default();
+    for frame in 1..500 {
+        costs.push(frame, FrameCost::default(), Duration::from_micros(random.u64(..1000)));
+        costs.add_drawing(Duration::from_micros(random.u64(..1000)), 1);
+    }
+    for _ in 0..300 {
+        let start = random.usize(..499);
+        let range = start..random.usize(start..=499);
+        let slowest = costs.all()[range.clone()].iter().map(FrameCost::total).reduce(f32::max);
+        assert_eq!(costs.slowest_in(range.clone()).map(FrameCost::total), slowest, "{range:?}");
+    }
+}

@@ -9,6 +9,7 @@ mod bodies;
 mod bulk;
 mod character;
 mod clips;
+mod culling;
 mod curves;
 mod debugging;
 mod drift;

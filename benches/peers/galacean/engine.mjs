@@ -19,6 +19,11 @@ export function install() {
   execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: home, stdio: ["ignore", 2, 2] });
 }
 
+/** The engine as one script for a page. */
+export function browserScript() {
+  return path.join(home, "node_modules/@galacean/engine/dist/browser.min.js");
+}
+
 // A WebGL 2 context that accepts every call, so that the engine's own render code runs to its end.
 function blindContext() {
   const answers = {

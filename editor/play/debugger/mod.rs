@@ -1,8 +1,10 @@
 //! Decides when to pause the game, and times its calls.
 
+mod frame_costs;
 mod lines;
 mod profile;
 
+pub use frame_costs::{FrameCost, FrameCosts, PARTS};
 pub use lines::{HitCount, LineBreakpoint, moved_line};
 pub use profile::{Cost, Profile, Timing};
 

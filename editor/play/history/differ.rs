@@ -2,13 +2,15 @@
 
 use super::mirror::{Delta, Placed, RestPose, ScriptFields};
 use crate::base::ComponentState;
-use cuelight_runtime::base::{ComponentKey, EntityKey};
+use cuelight_runtime::base::EntityKey;
 use cuelight_runtime::components::{Component, EntityProps};
 use cuelight_runtime::engine::Engine;
 use cuelight_runtime::schema::{EntityRef, Id};
 use cuelight_runtime::systems::physics::JointPose;
-use cuelight_runtime::world::{Bookmark, World};
+use cuelight_runtime::world::{Bookmark, Pose, World};
 use rustc_hash::FxHashMap;
+use slotmap::SecondaryMap;
+use std::collections::BTreeMap;
 
 /// Up to this many scripts, the fields of all are read in every frame. Past it, only those of inspected entities.
 pub const MAX_FOLLOWED_SCRIPTS: usize = 250;
@@ -18,29 +20,51 @@ const MAX_CONTACTS: usize = 500;
 /// It shows at most this many of a frame's physics queries.
 pub const MAX_QUERIES: usize = 500;
 
-/// An entity as it was last sent.
+/// Whose scripts have their fields read, when there are too many to read all.
+#[derive(Clone, Copy)]
+pub enum Inspected<'a> {
+    All,
+    These(&'a [Id]),
+}
+
+/// An entity as it was last sent, apart from its pose.
 struct Seen {
-    parent: Option<u32>,
-    /// The entity's place in tree order.
-    order: usize,
-    /// The walk of the whole tree that last met the entity.
-    round: u64,
+    placings: u32,
     props: EntityProps,
     components: Vec<ComponentState>,
+    /// How many of its components have live fields.
+    scripts: usize,
     fields: FxHashMap<usize, ScriptFields>,
 }
 
 /// Finds what has changed in a game since it last looked. The first time, that is everything.
 #[derive(Default)]
 pub struct Differ {
-    seen: FxHashMap<u32, Seen>,
-    round: u64,
-    /// The entity of each script, character controller and agent, its index there, and its key.
-    scripts: Vec<(EntityKey, usize, ComponentKey)>,
-    /// Each particle emitter's entity by serial number, its index there, and its key.
-    emitters: Vec<(u32, usize, ComponentKey)>,
-    bookmark: Bookmark,
-    outline_revision: u64,
+    seen: SecondaryMap<EntityKey, Seen>,
+    /// Each entity's serial number and pose. They are apart from the rest, since most changes are moves.
+    poses: SecondaryMap<EntityKey, (u32, Pose)>,
+    /// By serial number, the entities that have components with live fields, and those that have particle emitters.
+    scripted: BTreeMap<u32, EntityKey>,
+    emitting: BTreeMap<u32, EntityKey>,
+    script_count: usize,
+    changes: Bookmark,
+    edits: Bookmark,
+}
+
+fn has_live_fields(component: &Component) -> bool {
+    matches!(component, Component::Script(_) | Component::CharacterController(_) | Component::NavAgent(_))
+}
+
+fn is_emitter(component: &Component) -> bool {
+    matches!(component, Component::Particles(_) | Component::Trail(_))
+}
+
+fn set_member(set: &mut BTreeMap<u32, EntityKey>, serial: u32, key: EntityKey, is_member: bool) {
+    if is_member {
+        set.insert(serial, key);
+    } else {
+        set.remove(&serial);
+    }
 }
 
 /// Turns references into addresses, which mean the same in the mirror.
@@ -58,26 +82,26 @@ fn rest_pose(world: &World, pose: JointPose) -> Option<RestPose> {
 }
 
 impl Differ {
-    /// `wants_fields` says whose scripts to read when there are too many to read all.
-    pub fn diff(&mut self, engine: &Engine, wants_fields: impl Fn(&Id) -> bool) -> Delta {
+    pub fn diff(&mut self, engine: &Engine, inspected: Inspected) -> Delta {
         let world = engine.world();
         let mut delta = Delta::default();
-        let has_same_outline = self.outline_revision == world.outline_revision();
-        self.outline_revision = world.outline_revision();
-        if let Some(changed) = world.changes_since(&mut self.bookmark)
-            && has_same_outline
-        {
-            for &key in changed {
-                if world.get(key).is_some_and(|entity| self.seen.contains_key(&entity.serial)) {
-                    self.compare(&world, key, &mut delta);
-                }
+        match world.edits_since(&mut self.edits).zip(world.changes_since(&mut self.changes)) {
+            Some((edited, changed)) => {
+                self.compare_entities(&world, edited, &mut delta);
+                self.compare_poses(&world, changed, &mut delta);
             }
-        } else {
-            self.compare_all(&world, &mut delta);
+            None => {
+                let keys: Vec<EntityKey> =
+                    self.poses.keys().filter(|&key| !world.is_in_tree(key)).chain(world.all()).collect();
+                self.compare_entities(&world, &keys, &mut delta);
+                self.compare_poses(&world, &keys, &mut delta);
+            }
         }
-        let emission = |&(serial, index, key)| Some((serial, index, engine.emitters().emission(key)?.clone()));
-        delta.emissions.extend(self.emitters.iter().filter_map(emission));
-        self.compare_script_fields(engine, wants_fields, &mut delta);
+        for (&serial, &key) in &self.emitting {
+            let emission = |(index, &it)| Some((serial, index, engine.emitters().emission(it)?.clone()));
+            delta.emissions.extend(world[key].components().iter().enumerate().filter_map(emission));
+        }
+        self.compare_script_fields(engine, inspected, &mut delta);
         delta.contacts = engine.contact_points().iter().take(MAX_CONTACTS).map(|contact| contact.point).collect();
         delta.joints = engine.joint_poses().into_iter().filter_map(|pose| rest_pose(&world, pose)).collect();
         delta.time = engine.clock().total;
@@ -88,118 +112,132 @@ impl Differ {
         delta
     }
 
-    fn compare_script_fields(&mut self, engine: &Engine, wants_fields: impl Fn(&Id) -> bool, delta: &mut Delta) {
+    fn compare_script_fields(&mut self, engine: &Engine, inspected: Inspected, delta: &mut Delta) {
         let world = engine.world();
-        delta.has_all_fields = self.scripts.len() <= MAX_FOLLOWED_SCRIPTS
-            || self.scripts.iter().all(|&(key, ..)| wants_fields(&world[key].id));
-        for &(key, index, script) in &self.scripts {
-            if !delta.has_all_fields && !wants_fields(&world[key].id) {
+        let keys: Vec<EntityKey> = match inspected {
+            Inspected::These(ids) if self.script_count > MAX_FOLLOWED_SCRIPTS => {
+                ids.iter().filter_map(|id| world.by_id(id)).collect()
+            }
+            _ => self.scripted.values().copied().collect(),
+        };
+        let mut read = 0;
+        for key in keys {
+            let Some(seen) = self.seen.get_mut(key) else { continue };
+            read += seen.scripts;
+            for (index, &component) in world[key].components().iter().enumerate() {
+                if !has_live_fields(&world[component].data) {
+                    continue;
+                }
+                let mut fields = engine.live_fields(component);
+                for field in &mut fields {
+                    field.default.map_entities(&mut addressed(&world));
+                }
+                if seen.fields.get(&index).is_none_or(|old| **old != *fields) {
+                    let fields = ScriptFields::from(fields);
+                    seen.fields.insert(index, fields.clone());
+                    delta.fields.push((world[key].serial, index, fields));
+                }
+            }
+        }
+        delta.has_all_fields = read >= self.script_count;
+    }
+
+    fn compare_poses(&mut self, world: &World, keys: &[EntityKey], delta: &mut Delta) {
+        delta.poses.reserve(keys.len());
+        for &key in keys {
+            let Some((serial, old)) = self.poses.get_mut(key) else { continue };
+            // A move is reported only if the matrix has been read since the last one.
+            world.matrix(key);
+            let pose = world.transform(key).pose();
+            if *old != pose {
+                *old = pose;
+                delta.poses.push((*serial, pose));
+            }
+        }
+    }
+
+    /// An entity that has been freed must come before the one that takes its slot.
+    fn compare_entities(&mut self, world: &World, keys: &[EntityKey], delta: &mut Delta) {
+        let mut placed = Vec::new();
+        for key in keys.chunk_by(PartialEq::eq).map(|repeats| repeats[0]) {
+            if !world.is_in_tree(key) {
+                delta.gone.extend(self.forget(key));
                 continue;
             }
-            let mut fields = engine.live_fields(script);
-            for field in &mut fields {
-                field.default.map_entities(&mut addressed(&world));
+            if self.seen.get(key).is_none_or(|seen| seen.placings != world.placings(key)) {
+                placed.push(key);
             }
-            let Some(seen) = self.seen.get_mut(&world[key].serial) else { continue };
-            if seen.fields.get(&index).is_none_or(|old| **old != *fields) {
-                let fields = ScriptFields::from(fields);
-                seen.fields.insert(index, fields.clone());
-                delta.fields.push((world[key].serial, index, fields));
-            }
+            self.compare_props(world, key, delta);
+            self.compare_components(world, key, delta);
         }
+        placed.sort_by(|&a, &b| world.tree_order(a, b));
+        let serial_of = |key: EntityKey| world[key].serial;
+        delta.placed.extend(placed.into_iter().map(|key| Placed {
+            serial: serial_of(key),
+            id: world[key].id.clone(),
+            parent: world.visible_parent(key).map(serial_of),
+            after: world.previous_visible_sibling(key).map(serial_of),
+        }));
     }
 
-    fn compare_all(&mut self, world: &World, delta: &mut Delta) {
-        self.round += 1;
-        self.scripts.clear();
-        self.emitters.clear();
-        // For each ancestor of the entity being visited: its latest child, and the old order of the latest child that
-        // has not moved.
-        let mut families: Vec<(Option<u32>, Option<usize>)> = Vec::new();
-        let mut count = 0;
-        for (order, key) in world.all().enumerate() {
-            families.resize(world.depth(key), (None, None));
-            let entity = &world[key];
-            let parent = world.visible_parent(key).map(|parent| world[parent].serial);
-            let Some((after, unmoved_order)) = families.last_mut() else { continue };
-            match self.seen.get(&entity.serial).filter(|old| old.parent == parent && Some(old.order) > *unmoved_order) {
-                Some(old) => *unmoved_order = Some(old.order),
-                None => {
-                    delta.placed.push(Placed { serial: entity.serial, id: entity.id.clone(), parent, after: *after })
-                }
-            }
-            *after = Some(entity.serial);
-            count = order + 1;
-            let round = self.round;
-            let seen = self.compare(world, key, delta);
-            seen.parent = parent;
-            seen.order = order;
-            seen.round = round;
-            for (index, &component) in entity.components().iter().enumerate() {
-                match world[component].data {
-                    Component::Script(_) | Component::CharacterController(_) | Component::NavAgent(_) => {
-                        self.scripts.push((key, index, component))
-                    }
-                    Component::Particles(_) | Component::Trail(_) => {
-                        self.emitters.push((entity.serial, index, component))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        if self.seen.len() > count {
-            delta.gone.extend(self.seen.extract_if(|_, seen| seen.round != self.round).map(|(serial, _)| serial));
-        }
+    /// Gives the entity's serial number, if it has been sent.
+    fn forget(&mut self, key: EntityKey) -> Option<u32> {
+        let (serial, _) = self.poses.remove(key)?;
+        self.script_count -= self.seen.remove(key)?.scripts;
+        self.scripted.remove(&serial);
+        self.emitting.remove(&serial);
+        Some(serial)
     }
 
-    fn compare(&mut self, world: &World, key: EntityKey, delta: &mut Delta) -> &mut Seen {
-        // A move is reported only if the matrix has been read since the last one.
-        world.matrix(key);
+    fn compare_props(&mut self, world: &World, key: EntityKey, delta: &mut Delta) {
         let entity = &world[key];
-        let transform = world.transform(key);
-        let seen = self.seen.entry(entity.serial).or_insert_with(|| {
-            delta.props.push((entity.serial, world.props(key)));
-            Seen {
-                parent: None,
-                order: 0,
-                round: 0,
-                props: world.props(key),
-                components: Vec::new(),
-                fields: FxHashMap::default(),
+        let placings = world.placings(key);
+        match self.seen.get_mut(key) {
+            Some(seen) => {
+                seen.placings = placings;
+                let old = &seen.props;
+                if (&*old.name, old.active, old.runs_when_paused, &old.groups[..])
+                    == (&*entity.name, entity.is_active(), entity.runs_when_paused, entity.groups())
+                {
+                    return;
+                }
+                seen.props = world.props(key);
             }
-        });
+            None => {
+                let props = world.props(key);
+                let seen = Seen { placings, props, components: Vec::new(), scripts: 0, fields: FxHashMap::default() };
+                self.seen.insert(key, seen);
+            }
+        }
+        self.poses.insert(key, (entity.serial, world.transform(key).pose()));
+        delta.props.push((entity.serial, self.seen[key].props.clone()));
+    }
 
-        let old = &mut seen.props;
-        let pose = [transform.position(), transform.euler(), transform.scale()];
-        if (&*old.name, old.active, old.runs_when_paused, &old.groups[..])
-            != (&*entity.name, entity.is_active(), entity.runs_when_paused, entity.groups())
-        {
-            *old = world.props(key);
-            delta.props.push((entity.serial, old.clone()));
-        } else if [old.position, old.rotation, old.scale] != pose {
-            [old.position, old.rotation, old.scale] = pose;
-            delta.poses.push((entity.serial, pose));
+    fn compare_components(&mut self, world: &World, key: EntityKey, delta: &mut Delta) {
+        let seen = &mut self.seen[key];
+        let serial = world[key].serial;
+        let attached = world[key].components().iter().map(|&it| &world[it]);
+        let sent = seen.components.iter().map(|it| (&it.data, it.destroyed));
+        if attached.clone().map(|it| (&it.data, it.destroyed)).eq(sent) {
+            return;
         }
-        let attached = entity.components().iter().map(|&it| &world[it]);
-        if !attached
-            .clone()
-            .map(|it| (&it.data, it.destroyed))
-            .eq(seen.components.iter().map(|it| (&it.data, it.destroyed)))
-        {
-            seen.components = attached
-                .map(|it| ComponentState {
-                    id: it.id.clone(),
-                    data: it.data.clone(),
-                    origin: None,
-                    destroyed: it.destroyed,
-                })
-                .collect();
-            let mut components = seen.components.clone();
-            for component in &mut components {
-                component.data.record_mut().map_references(&mut addressed(world));
-            }
-            delta.components.push((entity.serial, components));
+        seen.components = attached
+            .map(|it| ComponentState {
+                id: it.id.clone(),
+                data: it.data.clone(),
+                origin: None,
+                destroyed: it.destroyed,
+            })
+            .collect();
+        let scripts = seen.components.iter().filter(|it| has_live_fields(&it.data)).count();
+        self.script_count = self.script_count + scripts - std::mem::replace(&mut seen.scripts, scripts);
+        set_member(&mut self.scripted, serial, key, scripts > 0);
+        set_member(&mut self.emitting, serial, key, seen.components.iter().any(|it| is_emitter(&it.data)));
+
+        let mut components = seen.components.clone();
+        for component in &mut components {
+            component.data.record_mut().map_references(&mut addressed(world));
         }
-        seen
+        delta.components.push((serial, components));
     }
 }

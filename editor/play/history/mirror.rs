@@ -10,7 +10,7 @@ use cuelight_runtime::systems::debug::DebugShape;
 use cuelight_runtime::systems::navigation::Trip;
 use cuelight_runtime::systems::particles::Emission;
 use cuelight_runtime::systems::physics::QueryRecord;
-use cuelight_runtime::world::World;
+use cuelight_runtime::world::{Pose, World};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub struct Delta {
     pub(super) placed: Vec<Placed>,
     pub(super) props: Vec<(u32, EntityProps)>,
     /// Position, rotation and scale, of entities whose other properties did not change.
-    pub(super) poses: Vec<(u32, [Vec3; 3])>,
+    pub(super) poses: Vec<(u32, Pose)>,
     pub(super) components: Vec<(u32, Vec<ComponentState>)>,
     pub(super) fields: Vec<(u32, usize, ScriptFields)>,
     /// Each emitter's entity, index and particles. An emitter that gained or lost none shares them with the last delta.
@@ -100,7 +100,7 @@ impl Delta {
                 return props.get(field);
             }
             let index_in_pose = ["position", "rotation", "scale"].iter().position(|&name| name == field)?;
-            return Some(Value::Vector(find(&self.poses, serial)?[index_in_pose]));
+            return Some(Value::Vector(find(&self.poses, serial)?.fields()[index_in_pose]));
         };
         let own =
             self.fields.iter().find(|it| (it.0, it.1) == (serial, index)).and_then(|it| Field::find(&it.2, field).ok());
@@ -218,11 +218,8 @@ impl Mirror {
             }
             world.free(key);
         }
-        for (serial, [position, rotation, scale]) in &delta.poses {
-            let key = self.keys[serial];
-            world.set_position(key, *position);
-            world.set_euler(key, *rotation);
-            world.set_scale(key, *scale);
+        for (serial, pose) in &delta.poses {
+            world.set_pose(self.keys[serial], pose);
         }
         for (serial, props) in &delta.props {
             self.shown.set_props(self.keys[serial], props);

@@ -5,7 +5,7 @@ mod mirror;
 mod plot;
 mod states;
 
-pub use differ::{Differ, MAX_FOLLOWED_SCRIPTS};
+pub use differ::{Differ, Inspected, MAX_FOLLOWED_SCRIPTS};
 pub(super) use differ::{MAX_QUERIES, addressed};
 pub use mirror::{Delta, Mirror, ScriptFields};
 pub use plot::Plot;

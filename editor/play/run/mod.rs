@@ -3,7 +3,7 @@
 mod travel;
 
 use super::console::Console;
-use super::debugger::{DebugSettings, Profile, StepSize};
+use super::debugger::{DebugSettings, FrameCosts, Profile, StepSize};
 use super::history::{Mirror, WorldHistory};
 use super::link::{Command, DeviceRequests, FrameOutput, GameLink, Pause, Update};
 use super::log::Log;
@@ -36,6 +36,7 @@ pub struct Run {
     travel: travel::Travel,
     log: Log,
     profile: Profile,
+    costs: FrameCosts,
     output: FrameOutput,
     requests: DeviceRequests,
     edits: LiveEdits,
@@ -75,6 +76,7 @@ impl Run {
             playhead: Playhead::new(tasks.clone()),
             log: Log::default(),
             profile: Profile::default(),
+            costs: FrameCosts::default(),
             output: FrameOutput::default(),
             requests: DeviceRequests::default(),
             edits,
@@ -133,6 +135,15 @@ impl Run {
 
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    pub fn costs(&self) -> &FrameCosts {
+        &self.costs
+    }
+
+    /// Counts the drawing of the latest frame.
+    pub fn note_drawing(&mut self, time: Duration, draw_calls: usize) {
+        self.costs.add_drawing(time, draw_calls);
     }
 
     pub fn output(&self) -> &FrameOutput {
@@ -338,6 +349,7 @@ impl Run {
     }
 
     fn apply(&mut self, update: Update, console: &mut Console) {
+        let began = Instant::now();
         self.log.append(update.trace);
         self.profile.add(update.timings);
         for (frame, message) in update.messages {
@@ -358,6 +370,9 @@ impl Run {
         }
         for change in update.states {
             self.history.record(change);
+        }
+        if update.ends_frame {
+            self.costs.push(self.frame(), update.cost, began.elapsed());
         }
         if let Some(output) = update.output {
             self.output = output;

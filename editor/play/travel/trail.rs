@@ -5,7 +5,7 @@
 
 use super::Spot;
 use super::stop::Stop;
-use crate::play::history::Differ;
+use crate::play::history::{Differ, Inspected};
 use cuelight_runtime::engine::Engine;
 
 /// About this many lines before a target are read.
@@ -58,7 +58,9 @@ impl TrailReader {
     pub fn add(&mut self, engine: &Engine, mut stop: Stop, is_last: bool) {
         let reads_all = is_last || self.last_spot.is_none();
         let running = stop.stack.first().and_then(|frame| frame.entity.as_ref());
-        stop.world = self.differ.diff(engine, |id| reads_all || Some(id) == running);
+        let inspected =
+            if reads_all { Inspected::All } else { Inspected::These(running.map_or(&[], std::slice::from_ref)) };
+        stop.world = self.differ.diff(engine, inspected);
         self.last_spot = Some(stop.spot());
         self.trail.stops.push(stop);
     }

@@ -57,6 +57,9 @@ pub const MARK_RULE: Color32 = rgb(0xf08fc0);
 pub const MARK_PRINT: Color32 = rgb(0xe6e6e6);
 pub const MARK_RELOAD: Color32 = PLAYING;
 pub const MARK_PER_FRAME: Color32 = SUBDUED;
+/// The parts of a frame in the Profile panel, in their order.
+pub const FRAME_PARTS: [Color32; 7] =
+    [rgb(0x4f8fe0), rgb(0xe0954f), rgb(0xb084e8), rgb(0xa3cf5a), rgb(0xe07fb0), rgb(0x3fb5a8), FAINT];
 
 pub const CODE_COMMENT: Color32 = rgb(0x7d8590);
 pub const CODE_TEXT: Color32 = rgb(0x9fd88b);

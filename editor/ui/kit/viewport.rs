@@ -7,6 +7,7 @@ use cuelight_runtime::glam::UVec2;
 use eframe::egui::{Context, Pos2, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
+use std::time::{Duration, Instant};
 
 /// The one renderer that all viewports share.
 pub struct SharedRenderer {
@@ -65,7 +66,8 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// Shows nothing without a renderer, as in an editor that has no GPU.
+    /// Shows nothing without a renderer, as in an editor that has no GPU. If the list had to be drawn, gives the time
+    /// and the draw calls that this took.
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -73,10 +75,10 @@ impl Viewport {
         rect: Rect,
         list: &DrawList,
         params: RenderParams,
-    ) {
-        let Some(SharedRenderer { is_enabled: true, state, gpu, renderer }) = renderer else { return };
+    ) -> Option<(Duration, usize)> {
+        let Some(SharedRenderer { is_enabled: true, state, gpu, renderer }) = renderer else { return None };
         if !rect.is_positive() {
-            return;
+            return None;
         }
         renderer.take_if(|(msaa, _)| *msaa != params.msaa);
         let (_, renderer) = renderer.get_or_insert_with(|| (params.msaa, Renderer::new(gpu.clone(), params.msaa)));
@@ -94,6 +96,7 @@ impl Viewport {
                 state.renderer.write().register_native_texture(&state.device, &target.color, FilterMode::Linear);
             RenderedImage { target, texture, params, size, incomplete_at: None, state: state.clone() }
         });
+        let began = Instant::now();
         if !is_current {
             match &params.view {
                 Some(view) => renderer.draw_from(&mut image.target, list, view, params.grid),
@@ -104,5 +107,6 @@ impl Viewport {
         }
         let whole_texture = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         ui.painter().image(image.texture, rect, whole_texture, theme::STRONG);
+        (!is_current).then(|| (began.elapsed(), renderer.work.draw_calls))
     }
 }

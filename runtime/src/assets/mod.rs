@@ -9,6 +9,8 @@ pub mod clip;
 mod decoders;
 pub mod font;
 mod gltf;
+#[cfg(feature = "gpu")]
+mod levels;
 mod loaders;
 pub mod machine;
 pub mod material;

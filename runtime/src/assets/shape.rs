@@ -31,6 +31,8 @@ pub struct Shape {
     pub bounds: [Vec3; 2],
     pub(crate) lacks_normals: bool,
     tree: BoxTree,
+    #[cfg(feature = "gpu")]
+    pub(super) levels: std::sync::OnceLock<Vec<super::levels::Level>>,
 }
 
 /// The corners of a box around the points.
@@ -42,7 +44,16 @@ impl Shape {
     pub fn new(vertices: Vec<Vertex>, triangles: Arc<[[u32; 3]]>) -> Self {
         let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
         let lacks_normals = vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO);
-        Self { id: super::unique_id(), lacks_normals, vertices, triangles, bounds, tree: BoxTree::default() }
+        Self {
+            id: super::unique_id(),
+            lacks_normals,
+            vertices,
+            triangles,
+            bounds,
+            tree: BoxTree::default(),
+            #[cfg(feature = "gpu")]
+            levels: Default::default(),
+        }
     }
 
     /// The one copy of an equal shape, whichever file that came from.

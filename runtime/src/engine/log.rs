@@ -13,7 +13,8 @@ use std::cell::{Cell, RefCell, RefMut};
 
 pub(super) struct Log {
     /// Whether a script or a rule has asked for the kept recording to be saved.
-    pub is_recording_wanted: std::cell::Cell<bool>,
+    pub is_recording_wanted: Cell<bool>,
+    pub stopwatch: super::stopwatch::Stopwatch,
     /// Reach it through [`Engine::recorder`], which keeps its events in order.
     recorder: RefCell<Recorder>,
     pub reports: RefCell<Reports>,
@@ -26,7 +27,8 @@ pub(super) struct Log {
 impl Log {
     pub fn new(trace: bool, checksums: bool) -> Self {
         Self {
-            is_recording_wanted: false.into(),
+            is_recording_wanted: Cell::default(),
+            stopwatch: Default::default(),
             recorder: RefCell::new(Recorder::new(trace, checksums)),
             reports: RefCell::default(),
             watch: RefCell::default(),

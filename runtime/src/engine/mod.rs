@@ -17,6 +17,7 @@ mod reports;
 mod rules;
 mod scripts;
 mod step;
+mod stopwatch;
 mod systems;
 pub mod why;
 pub mod writes;
@@ -32,6 +33,7 @@ pub use reports::Output;
 pub use rules::RuleStep;
 pub(crate) use rules::check_chosen;
 pub use step::FrameInput;
+pub use stopwatch::{Subsystem, SubsystemTimes};
 
 use crate::assets::Assets;
 use crate::components::Component;

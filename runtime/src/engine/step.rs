@@ -3,7 +3,7 @@
 use super::dispatch::{agents, cameras, clips, contacts, input, joints, pointer};
 use super::luau::run_tweens;
 use super::writes::Writer;
-use super::{Clock, Engine, Moment};
+use super::{Clock, Engine, Moment, Subsystem};
 use crate::base::{Callback, Problem};
 use crate::systems::input::Event as InputEvent;
 use crate::systems::{Requests, System};
@@ -85,6 +85,23 @@ impl Engine {
         self.run_timers();
         self.resume_rules();
 
+        self.timed(Subsystem::Animation, || self.run_animation());
+
+        self.begin_step(Step::LateUpdate);
+        self.run_pass(Callback::LateUpdate, None, (delta, total));
+
+        self.begin_step(Step::Render);
+        cameras::deliver(self);
+
+        self.begin_step(Step::Destroy);
+        contacts::deliver_broken(self);
+        self.free_destroyed();
+        self.change_scene_if_asked();
+        self.check_test();
+        self.end_frame();
+    }
+
+    fn run_animation(&self) {
         if !self.systems.animation.borrow().is_idle(&self.world()) {
             self.ensure_step(Step::Animation);
             self.writing_as(|| Writer::Clip(None), || clips::deliver(self));
@@ -102,19 +119,6 @@ impl Engine {
             self.writing_as(|| Writer::Constraint, || self.run_system(&self.systems.constraints, None));
         }
         self.run_system(&self.systems.particles, Some(Step::Animation));
-
-        self.begin_step(Step::LateUpdate);
-        self.run_pass(Callback::LateUpdate, None, (delta, total));
-
-        self.begin_step(Step::Render);
-        cameras::deliver(self);
-
-        self.begin_step(Step::Destroy);
-        contacts::deliver_broken(self);
-        self.free_destroyed();
-        self.change_scene_if_asked();
-        self.check_test();
-        self.end_frame();
     }
 
     pub(super) fn begin_frame(&self, frame: u32, dt: f64) {
@@ -207,14 +211,18 @@ impl Engine {
                 break;
             }
             self.begin_step(Step::Physics);
-            self.sync_physics();
-            self.systems.physics.borrow_mut().begin_step();
+            self.timed(Subsystem::Physics, || {
+                self.sync_physics();
+                self.systems.physics.borrow_mut().begin_step();
+            });
             self.systems.input.borrow_mut().begin_physics_step();
             self.systems.debug.borrow_mut().begin_physics_step();
             self.run_pass(Callback::PhysicsUpdate, None, clock.physics_dt);
-            agents::deliver(self);
-            self.sync_physics();
-            let touches = self.systems.physics.borrow_mut().step(&mut self.world.borrow_mut());
+            self.timed(Subsystem::Navigation, || agents::deliver(self));
+            let touches = self.timed(Subsystem::Physics, || {
+                self.sync_physics();
+                self.systems.physics.borrow_mut().step(&mut self.world.borrow_mut())
+            });
             let broken = self.systems.physics.borrow_mut().take_broken_joints(&self.world());
             self.witness(|watch, game| watch.note_joints(game, &broken));
             contacts::deliver(self, touches);

@@ -47,6 +47,10 @@ record! {
         anisotropy: u32 = 1, range(1.0, 16.0);
         /// Draws the materials that a model's file marks as glass so that what is behind shows through.
         model_glass: bool = false;
+        /// Draws a distant mesh with fewer triangles, where that changes it by about a pixel or less.
+        simplify_meshes: bool = false;
+        /// Leaves out what walls hide. It suits indoor levels on slow machines. What shows only through a narrow slit may be lost.
+        occlusion_culling: bool = false;
     }
 }
 

@@ -119,31 +119,44 @@ impl CallHasher {
 /// visited.
 #[derive(Default)]
 struct TransformHasher {
-    bookmark: Bookmark,
+    changes: Bookmark,
+    edits: Bookmark,
     hashes: SecondaryMap<EntityKey, u32>,
     sum: u32,
 }
 
+fn hash_of_matrix(world: &World, key: EntityKey) -> u32 {
+    world.matrix(key).to_cols_array().into_iter().map(f32::to_bits).fold(0, mix)
+}
+
 impl TransformHasher {
     fn hash(&mut self, world: &World) -> u32 {
-        if let Some(changed) = world.changes_since(&mut self.bookmark) {
-            for &key in changed {
-                self.update(world, key);
-            }
-        } else {
+        let Some((edited, changed)) = world.edits_since(&mut self.edits).zip(world.changes_since(&mut self.changes))
+        else {
             self.hashes.clear();
             self.sum = 0;
             for key in world.all() {
-                self.update(world, key);
+                self.enrol(world, key);
+            }
+            return self.sum;
+        };
+        for &key in edited {
+            self.enrol(world, key);
+        }
+        for &key in changed {
+            if let Some(hash) = self.hashes.get_mut(key) {
+                let new = hash_of_matrix(world, key);
+                self.sum = self.sum.wrapping_sub(std::mem::replace(hash, new)).wrapping_add(new);
             }
         }
         self.sum
     }
 
-    fn update(&mut self, world: &World, key: EntityKey) {
+    /// Counts an entity from now on, or no longer.
+    fn enrol(&mut self, world: &World, key: EntityKey) {
         self.sum = self.sum.wrapping_sub(self.hashes.remove(key).unwrap_or(0));
         if !world.is_destroyed(key) && world.depth(key) > 0 {
-            let hash = world.matrix(key).to_cols_array().into_iter().map(f32::to_bits).fold(0, mix);
+            let hash = hash_of_matrix(world, key);
             self.hashes.insert(key, hash);
             self.sum = self.sum.wrapping_add(hash);
         }

@@ -22,7 +22,7 @@ pub(crate) use census::Census;
 pub(crate) use freeing::Garbage;
 pub use journal::Bookmark;
 pub use origin::{Origin, Part};
-pub use transform::Transform;
+pub use transform::{Pose, Transform};
 pub use variables::{GAME_VARIABLES, VariableKey, unknown_variable, value_in_words};
 
 pub use crate::base::{ComponentKey, EntityKey};
@@ -128,7 +128,8 @@ pub struct World {
     is_out_of_handles: bool,
     /// Goes up whenever the Hierarchy would look different.
     outline_revision: u64,
-    journal: journal::Journal,
+    changes: journal::Journal,
+    edits: journal::Journal,
 }
 
 impl std::ops::Index<EntityKey> for World {
@@ -161,7 +162,8 @@ impl Default for World {
             next_serial: 0,
             is_out_of_handles: false,
             outline_revision: 0,
-            journal: Default::default(),
+            changes: Default::default(),
+            edits: Default::default(),
         };
         world.root = world.insert(None, &EntityProps::default());
         world.entities[world.root].in_play = true;

@@ -24,7 +24,40 @@ pub struct Transform {
     pub(super) has_dependents: bool,
 }
 
+/// An entity's position, rotation and scale. It is quick to take and to give, since no angles are worked out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    position: Vec3,
+    turn: Turn,
+    scale: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    Degrees(Vec3),
+    /// As an array, which needs no padding.
+    Quaternion([f32; 4]),
+}
+
+impl Pose {
+    /// The position, the rotation in degrees, and the scale.
+    pub fn fields(&self) -> [Vec3; 3] {
+        let degrees = match self.turn {
+            Turn::Degrees(degrees) => degrees,
+            Turn::Quaternion(parts) => quat_to_euler(Quat::from_array(parts)),
+        };
+        [self.position, degrees, self.scale]
+    }
+}
+
 impl Transform {
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        let turn =
+            if self.is_euler_current { Turn::Degrees(self.euler) } else { Turn::Quaternion(self.rotation.into()) };
+        Pose { position: self.position, turn, scale: self.scale }
+    }
+
     pub(super) fn new(props: &EntityProps) -> Self {
         Self {
             position: props.position,
@@ -72,6 +105,7 @@ impl World {
         self.transforms.contains_key(key)
     }
 
+    #[inline]
     pub fn matrix(&self, key: EntityKey) -> Affine3A {
         let transform = &self.transforms[key];
         if transform.stale.get() {
@@ -139,12 +173,29 @@ impl World {
     fn mark_stale(&mut self, key: EntityKey) -> bool {
         let was_fresh = !self.transforms[key].stale.replace(true);
         if was_fresh {
-            self.note_change(key);
+            self.note_move(key);
             if self.transforms[key].has_dependents && self[key].physical {
                 self.physics_changes.moved.push(key);
             }
         }
         was_fresh
+    }
+
+    #[inline]
+    pub fn set_pose(&mut self, key: EntityKey, pose: &Pose) {
+        let transform = &mut self.transforms[key];
+        transform.position = pose.position;
+        transform.scale = pose.scale;
+        match pose.turn {
+            Turn::Degrees(degrees) if transform.is_euler_current && transform.euler == degrees => {}
+            Turn::Degrees(degrees) => {
+                transform.rotation = euler_to_quat(degrees);
+                transform.euler = degrees;
+            }
+            Turn::Quaternion(parts) => transform.rotation = Quat::from_array(parts),
+        }
+        transform.is_euler_current = matches!(pose.turn, Turn::Degrees(_));
+        self.invalidate(key);
     }
 
     pub fn set_position(&mut self, key: EntityKey, position: Vec3) {

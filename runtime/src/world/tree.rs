@@ -25,6 +25,8 @@ pub(super) struct Links {
     rank: u64,
     /// How many ancestors the entity has. The root is at 0, so the top level of a scene is at 2.
     level: u16,
+    /// How often the entity has been put among siblings. It wraps around.
+    placings: u32,
 }
 
 impl World {
@@ -125,7 +127,15 @@ impl World {
         let rank = next.map_or(floor + RANK_GAP, |next| floor.midpoint(self.links(next).rank));
         let level = self.links(parent).level + 1;
         let links = &mut self.entities[key].links;
-        *links = Links { parent: Some(parent), previous, next, rank, level, ..*links };
+        *links = Links {
+            parent: Some(parent),
+            previous,
+            next,
+            rank,
+            level,
+            placings: links.placings.wrapping_add(1),
+            ..*links
+        };
         self.transforms[key].parent = if level > 2 { Some(parent) } else { None };
         self.transforms[parent].has_dependents = true;
         self.join(parent, previous, Some(key));
@@ -162,11 +172,36 @@ impl World {
         }
     }
 
+    /// A number that changes whenever the entity gets a new parent, or a new place among its siblings.
+    pub fn placings(&self, key: EntityKey) -> u32 {
+        self.links(key).placings
+    }
+
+    fn is_linked(&self, key: EntityKey) -> bool {
+        let Links { parent, previous, .. } = *self.links(key);
+        previous.is_some() || parent.and_then(|it| self.get(it)).is_some_and(|it| it.links.first_child == Some(key))
+    }
+
+    /// Whether [`Self::all`] has the entity. A destroyed one leaves it once its scripts have been disabled.
+    pub fn is_in_tree(&self, key: EntityKey) -> bool {
+        let Some(entity) = self.get(key).filter(|_| self.depth(key) > 0) else { return false };
+        entity.destroyed.is_none() || self.lineage(key).take(self.depth(key)).all(|it| self.is_linked(it))
+    }
+
+    /// The sibling before an entity. The scene's top level follows that of the autoloads.
+    pub fn previous_visible_sibling(&self, key: EntityKey) -> Option<EntityKey> {
+        let links = self.links(key);
+        links.previous.or_else(|| self.links(self.autoloads).last_child.filter(|_| links.parent == Some(self.scene)))
+    }
+
     /// Takes an entity out of its parent's children, if it is still among them.
     pub fn unlink(&mut self, key: EntityKey) {
         let Links { parent: Some(parent), previous, next, .. } = *self.links(key) else { return };
-        if previous.is_none() && self.links(parent).first_child != Some(key) {
+        if !self.is_linked(key) {
             return;
+        }
+        if self[key].destroyed.is_some() {
+            self.note_subtree(key);
         }
         if let Some(index) = self.sibling_indices.get_mut().get_mut(&parent) {
             index.remove(key, |key| self.entities[key].links.rank);

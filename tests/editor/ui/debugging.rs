@@ -3,6 +3,7 @@
 use super::timeline::coin_game;
 use super::*;
 use crate::support::{assert_has, script};
+use eframe::egui::vec2;
 
 fn held(app: &App) -> String {
     let run = app.run();
@@ -170,4 +171,24 @@ fn the_profile_ranks_scripts_and_exports_their_times() {
     let trace: serde_json::Value = serde_json::from_str(&folder.read_beside("game-profile.json")).unwrap();
     let slice = trace["traceEvents"].as_array().unwrap().iter().find(|it| it["name"] == "Player.onInit").unwrap();
     assert_eq!((slice["dur"].as_f64().unwrap() * 1000.0).round() as u128, took.as_nanos());
+}
+
+#[test]
+fn the_profile_splits_a_frame_into_parts_and_a_click_near_a_spike_goes_to_it() {
+    let entities = r#"(components: [Camera()]), (position: (0, 0, -5), components: [Mesh(), RigidBody(), Collider()])"#;
+    let mut app = App::open(&Folder::with_scene(entities));
+    app.click("Profile tab");
+    app.wait_for_text("Play to see where");
+    app.play_past(30);
+    let costs = app.run().costs();
+    let spent = |part: usize| costs.all().iter().any(|cost| cost.seconds[part] > 0.0);
+    assert!([0, 1, 4, 6].into_iter().all(spent) && costs.all()[0].resident_megabytes > 10.0);
+    let spike = costs.slowest_in(0..costs.all().len() - 1).unwrap().frame;
+    app.click("Profile tab");
+    app.wait_for_text("Navigation");
+    let graph = app.rect(Role::Canvas, "Frame times");
+    app.click_at(graph.left_center() + vec2((spike as f32 - 0.5) * 3.0, 0.0), PointerButton::Primary);
+    let slowest_near = app.run().costs().slowest_in(spike.saturating_sub(3) as usize..app.run().costs().all().len().min(spike as usize + 2));
+    assert_eq!(app.run().shown_frame(), slowest_near.unwrap().frame);
+    assert!(app.shows(&format!("Frame {} ", app.run().shown_frame())));
 }

@@ -39,7 +39,7 @@ impl GameView {
         let window = &work.project().settings.window;
         let size = vec2(window.width as f32, window.height as f32);
         let rect = Rect::from_center_size(available.center(), size * (available.size() / size).min_elem().max(0.0));
-        self.draw(ui, work, renderer, rect);
+        self.draw(ui, work, queue, renderer, rect);
         let view = ui.interact(rect, egui::Id::unique("game view"), Sense::click_and_drag());
         widgets::name(&view, Role::Canvas, "Game view");
         if work.is_editing() {
@@ -55,7 +55,14 @@ impl GameView {
         }
     }
 
-    fn draw(&mut self, ui: &mut Ui, work: &Workspace, renderer: Option<&mut SharedRenderer>, rect: Rect) {
+    fn draw(
+        &mut self,
+        ui: &mut Ui,
+        work: &Workspace,
+        queue: &mut Queue,
+        renderer: Option<&mut SharedRenderer>,
+        rect: Rect,
+    ) {
         let live_run = work.run().filter(|run| run.past_frame().is_none() && run.shown_world().is_some());
         let revisions = [work.shown().revision(), work.assets().revision(), work.index().revision()];
         if self.source_revisions != revisions {
@@ -70,7 +77,11 @@ impl GameView {
         }
         let msaa = work.project().settings.render.msaa;
         let params = RenderParams { revision: self.revision, view: None, grid: false, msaa };
-        self.viewport.show(ui, renderer, rect, list, params);
+        if let Some((time, draw_calls)) = self.viewport.show(ui, renderer, rect, list, params)
+            && live_run.is_some()
+        {
+            queue.change_run(move |run| run.note_drawing(time, draw_calls));
+        }
         let Some(mirror) = work.mirror() else { return };
         for view in list.cameras.iter().map(|camera| camera.view) {
             let [corner, size] = view.viewport.map(|share| vec2(share.x, share.y) * rect.size());

@@ -34,6 +34,7 @@ pub fn ui(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
         fields(ui, form, &mut settings, &["font", "fallback_fonts"]);
         section(ui, Icon::Sun, "Rendering");
         fields(ui, form, &mut settings.render, &["quality", "msaa", "lamp_shadows", "anisotropy", "model_glass"]);
+        fields(ui, form, &mut settings.render, &["simplify_meshes", "occlusion_culling"]);
         section(ui, Icon::Volume2, "Sound");
         fields(ui, form, &mut settings, &["buses"]);
         section(ui, Icon::Weight, "Physics");

@@ -6,6 +6,7 @@ use crate::assets::shape::Vertex;
 use crate::draw::draw_list::{Batch, Instance};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec4};
+use std::cell::OnceCell;
 use std::ops::Range;
 use wgpu::BufferUsages;
 
@@ -24,9 +25,20 @@ pub(super) struct GpuInstance {
 /// Some of a shape's triangles, with the vertices that they use.
 pub(super) struct ShapePart {
     pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    pub index_count: u32,
+    indices: wgpu::Buffer,
+    /// The indices of the simpler levels, once one is drawn. A shape that had to be split has none.
+    simpler: Option<OnceCell<Vec<wgpu::Buffer>>>,
     pub deformations: Option<wgpu::BindGroup>,
+}
+
+impl ShapePart {
+    /// `level` is as in [`Draw`](super::culling::Draw).
+    pub fn indices_at(&self, gpu: &Gpu, batch: &Batch, level: usize) -> &wgpu::Buffer {
+        let Some((simpler, index)) = self.simpler.as_ref().zip(level.checked_sub(1)) else { return &self.indices };
+        let levels = batch.shape.levels(batch.deformable.as_ref().map(|it| it.piece()));
+        &simpler.get_or_init(|| levels.iter().map(|it| gpu.buffer_with(&it.indices, BufferUsages::INDEX)).collect())
+            [index]
+    }
 }
 
 impl Batch {
@@ -58,10 +70,11 @@ pub(super) fn upload_shape(gpu: &Gpu, layout: &wgpu::BindGroupLayout, batch: &Ba
     let fit_in_texture = DEFORMATIONS_SIDE.pow(2) / batch.deformation_stride().max(1);
     let max_vertices = gpu.buffer_capacity::<Vertex>().min(fit_in_texture).max(3);
     let max_triangles = gpu.buffer_capacity::<[u32; 3]>();
+    let is_whole = shape.vertices.len() <= max_vertices && shape.triangles.len() <= max_triangles;
     let part = |vertices: &[Vertex], originals: &mut dyn Iterator<Item = usize>, triangles: &[[u32; 3]]| ShapePart {
         vertices: gpu.buffer_with(vertices, BufferUsages::VERTEX),
         indices: gpu.buffer_with(triangles, BufferUsages::INDEX),
-        index_count: triangles.len() as u32 * 3,
+        simpler: is_whole.then(OnceCell::new),
         deformations: batch.deformable.as_ref().map(|it| {
             gpu.group(layout, [wgpu::BindingResource::TextureView(&upload_deformations(gpu, it.piece(), originals))])
         }),
@@ -69,7 +82,7 @@ pub(super) fn upload_shape(gpu: &Gpu, layout: &wgpu::BindGroupLayout, batch: &Ba
     if shape.triangles.is_empty() {
         return Vec::new();
     }
-    if shape.vertices.len() <= max_vertices && shape.triangles.len() <= max_triangles {
+    if is_whole {
         return vec![part(&shape.vertices, &mut (0..shape.vertices.len()), &shape.triangles)];
     }
 

@@ -1,15 +1,53 @@
 //! Which instances each pass of one camera draws, and in what order.
 
 use super::buffers::GpuInstance;
+use super::occluders::Occluders;
 use super::options::Options;
 use super::table::Table;
-use crate::draw::DrawList;
 use crate::draw::draw_list::{Batch, MeshItem};
-use glam::{Mat4, Vec3, Vec4};
+use crate::draw::{DrawList, View};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use std::ops::Range;
 
-/// A batch, and the range of [`VisibleSet::instances`] to draw it with.
-pub(super) type Draw<'a> = (&'a Batch, Range<u32>);
+/// How many pixels a simpler mesh may stray from the whole one.
+const MAX_ERROR: f32 = 1.0;
+
+pub(super) struct Draw<'a> {
+    pub batch: &'a Batch,
+    /// 0 for the whole shape, and otherwise one of its simpler levels, counted from 1.
+    pub level: usize,
+    /// A range of [`VisibleSet::instances`].
+    pub instances: Range<u32>,
+}
+
+/// How large things look to a camera.
+#[derive(Clone, Copy)]
+struct Magnification {
+    eye: Vec3,
+    /// The pixels that a metre covers, one metre away.
+    pixels: f32,
+    is_orthographic: bool,
+}
+
+impl Magnification {
+    /// The simplest level that looks right.
+    fn level_of(&self, batch: &Batch, item: &MeshItem) -> usize {
+        let piece = batch.deformable.as_ref().map(|it| it.piece());
+        if piece.is_some_and(|piece| !piece.morphs.is_empty()) || !batch.surface.keeps_its_shape() {
+            return 0;
+        }
+        let levels = batch.shape.levels(piece);
+        if levels.is_empty() {
+            return 0;
+        }
+        let joint = item.detail.as_ref().and_then(|detail| detail.joints.as_ref()?.first().copied());
+        let axes = joint.unwrap_or_else(|| Affine3A::from_cols_array(&item.instance.matrix)).matrix3;
+        let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
+        let gap = ((self.eye - item.centre).abs() - item.half_extents).max(Vec3::ZERO);
+        let distance = if self.is_orthographic { 1.0 } else { gap.length() };
+        levels.partition_point(|level| level.error * scale * self.pixels < MAX_ERROR * distance)
+    }
+}
 
 /// A lamp's shadow map that is out of date.
 pub(super) struct LampMap<'a> {
@@ -31,6 +69,8 @@ pub(super) struct VisibleSet<'a> {
     /// What casts a shadow into each cascade.
     pub cascades: Vec<Vec<Draw<'a>>>,
     pub lamp_maps: Vec<LampMap<'a>>,
+    /// `None` unless distant meshes are simplified.
+    magnification: Option<Magnification>,
 }
 
 pub(super) struct Frustum([Vec4; 6]);
@@ -64,7 +104,12 @@ impl Frustum {
 }
 
 impl<'a> VisibleSet<'a> {
-    pub fn new(list: &'a DrawList, layers: &[String], eye: Vec3, frustum: &Frustum, options: &Options) -> Self {
+    /// `size` is the whole picture's, in pixels.
+    pub fn new(list: &'a DrawList, layers: &[String], view: &View, size: Vec2, options: &Options) -> Self {
+        let clip_from_world = view.clip_matrix(size);
+        let frustum = Frustum::of(&clip_from_world);
+        let view_size = view.viewport[1] * size;
+        let eye = view.position;
         let seen = list
             .batches
             .iter()
@@ -72,21 +117,35 @@ impl<'a> VisibleSet<'a> {
             .filter(|batch| layers.is_empty() || layers.contains(&batch.layer));
         let (late, opaque): (Vec<&Batch>, Vec<&Batch>) = seen.partition(|batch| batch.surface.is_late(options));
         let casting = opaque.iter().copied().filter(|batch| batch.flags.casts_shadows).collect();
-        let mut visible = Self { casting, ..Self::default() };
-        visible.opaque = visible.cull(&frustum.near(&opaque), |item| frustum.intersects(item));
+        let pixels = view_size.y / 2.0 / view.extent(size, 1.0).y;
+        let magnification = Magnification { eye, pixels, is_orthographic: view.orthographic_height.is_some() };
+        let magnification = list.render.simplify_meshes.then_some(magnification);
+        let mut visible = Self { casting, magnification, ..Self::default() };
+
+        let opaque = frustum.near(&opaque);
+        let occluders = list.render.occlusion_culling.then(|| {
+            let mut occluders = Occluders::new(&clip_from_world, view_size.max(Vec2::ONE));
+            draw_nearest_first(&mut occluders, &opaque, &frustum);
+            occluders
+        });
+        let is_seen = |batch: &Batch, item: &MeshItem| {
+            let is_hidden = |it: &Occluders| batch.surface.keeps_its_shape() && it.hides(it.footprint(item));
+            frustum.intersects(item) && !occluders.as_ref().is_some_and(is_hidden)
+        };
+        visible.opaque = visible.cull(&opaque, magnification, is_seen);
         let late = late.into_iter().flat_map(|batch| batch.items.iter().map(move |item| (batch, item)));
-        let mut late: Vec<_> = late.filter(|(_, item)| frustum.intersects(item)).collect();
+        let mut late: Vec<_> = late.filter(|(batch, item)| is_seen(batch, item)).collect();
         late.sort_by(|a, b| b.1.centre.distance_squared(eye).total_cmp(&a.1.centre.distance_squared(eye)));
         for run in late.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
-            let range = visible.add(run[0].0, run.iter().map(|it| it.1));
-            visible.late.push((run[0].0, range));
+            let instances = visible.add(run[0].0, run.iter().map(|it| it.1));
+            visible.late.push(Draw { batch: run[0].0, level: 0, instances });
         }
         visible
     }
 
     pub fn add_cascade(&mut self, matrix: &Mat4) {
         let frustum = Frustum::of(matrix);
-        let casters = self.cull(&frustum.near(&self.casting), |item| frustum.intersects(item));
+        let casters = self.cull(&frustum.near(&self.casting), self.magnification, |_, item| frustum.intersects(item));
         self.cascades.push(casters);
     }
 
@@ -97,7 +156,8 @@ impl<'a> VisibleSet<'a> {
         near: &[&'a Batch],
         is_seen: impl Fn(&MeshItem) -> bool,
     ) {
-        let casters = self.cull(near, is_seen);
+        // A map outlasts the camera's place, so it has whole meshes.
+        let casters = self.cull(near, None, |_, item| is_seen(item));
         self.lamp_maps.push(LampMap { layer, matrix, casters });
     }
 
@@ -111,15 +171,37 @@ impl<'a> VisibleSet<'a> {
         first..self.instances.len() as u32
     }
 
-    fn cull(&mut self, batches: &[&'a Batch], is_seen: impl Fn(&MeshItem) -> bool) -> Vec<Draw<'a>> {
+    fn cull(
+        &mut self,
+        batches: &[&'a Batch],
+        magnification: Option<Magnification>,
+        is_seen: impl Fn(&Batch, &MeshItem) -> bool,
+    ) -> Vec<Draw<'a>> {
         let mut draws = Vec::new();
+        let mut seen = Vec::new();
         for &batch in batches {
-            let range = self.add(batch, batch.items.iter().filter(|item| is_seen(item)));
-            if !range.is_empty() {
-                draws.push((batch, range));
+            let level_of = |item| magnification.map_or(0, |it| it.level_of(batch, item));
+            seen.clear();
+            seen.extend(batch.items.iter().filter(|item| is_seen(batch, item)).map(|item| (level_of(item), item)));
+            seen.sort_by_key(|(level, _)| *level);
+            for run in seen.chunk_by(|a, b| a.0 == b.0) {
+                draws.push(Draw { batch, level: run[0].0, instances: self.add(batch, run.iter().map(|it| it.1)) });
             }
         }
         draws
+    }
+}
+
+/// In that order, what is hidden already need not be drawn.
+fn draw_nearest_first(occluders: &mut Occluders, batches: &[&Batch], frustum: &Frustum) {
+    let items = batches.iter().flat_map(|&batch| batch.items.iter().map(move |item| (batch, item)));
+    let in_view = items.filter(|(_, item)| frustum.intersects(item));
+    let mut placed: Vec<_> = in_view.map(|(batch, item)| (occluders.footprint(item), batch, item)).collect();
+    placed.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
+    for (footprint, batch, item) in placed {
+        if !occluders.hides(footprint) {
+            occluders.add(batch, item, footprint);
+        }
     }
 }
 
@@ -141,9 +223,8 @@ mod tests {
             &crate::assets::Assets::new(crate::files::Files::Packed(Default::default())),
             &world,
         );
-        let clip = crate::draw::View::new(&Camera::default(), Default::default()).clip_matrix(glam::Vec2::ONE);
-        let visible =
-            VisibleSet::new(&list, &[], Vec3::ZERO, &Frustum::of(&clip), &Options::new(&list.render, 1, false));
+        let view = View::new(&Camera::default(), Default::default());
+        let visible = VisibleSet::new(&list, &[], &view, Vec2::ONE, &Options::new(&list.render, 1, false));
         assert_eq!(
             (visible.opaque.len(), visible.instances.iter().map(|it| it.instance.matrix[9]).collect()),
             (1, vec![0.0, 3.2])

@@ -25,6 +25,16 @@ impl Surface {
         needs.reads_time && (needs.moves_vertices || needs.discards || matches!(self.alpha, Alpha::Mask { .. }))
     }
 
+    /// Whether what is drawn stays inside its mesh's box.
+    pub(super) fn keeps_its_shape(&self) -> bool {
+        !self.faces_camera && !self.needs().moves_vertices
+    }
+
+    /// Whether an opaque mesh covers all of its triangles.
+    pub(super) fn is_solid(&self) -> bool {
+        self.keeps_its_shape() && !self.needs().discards && !matches!(self.alpha, Alpha::Mask { .. })
+    }
+
     /// Whether it is drawn after the opaque things, since it shows or reads them. It then casts no shadow.
     pub(super) fn is_late(&self, options: &Options) -> bool {
         self.alpha == Alpha::Blend || self.reads_scene_color(options) || self.needs().reads_depth
@@ -109,6 +119,11 @@ pub(super) struct Lighting {
 }
 
 impl Lighting {
+    /// Whether lighting a pixel twice costs more than drawing the depths of all that is opaque first.
+    pub fn wants_depth_prepass(self) -> bool {
+        self.has_lamp_shadows || self.has_clusters
+    }
+
     /// Only what `frame.wgsl` asks about.
     pub fn of_frame(self) -> Self {
         let Self { has_fog, has_sky_picture, is_orthographic, .. } = self;

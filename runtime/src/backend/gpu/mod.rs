@@ -10,6 +10,7 @@ mod filters;
 #[cfg(not(target_family = "wasm"))]
 mod heap;
 mod lights;
+mod occluders;
 mod options;
 mod passes;
 mod pipelines;

@@ -14,13 +14,16 @@ use crate::draw::draw_list::CameraItem;
 use crate::draw::{DrawList, View};
 use glam::{Mat4, UVec2};
 
-/// What the last view that was drawn took.
+/// What the last picture took.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Work {
     /// The shadow maps of lamps that were out of date.
     pub lamp_maps: usize,
     /// The rows of joints, entities' values and lamps that were uploaded.
     pub table_rows: usize,
+    /// The calls that drew meshes, for the view and for its shadows, and their triangles.
+    pub draw_calls: usize,
+    pub triangles: usize,
 }
 
 pub struct Renderer {
@@ -65,6 +68,7 @@ impl Renderer {
 
     /// Draws what the scene's own cameras see, and its UI. The rest of the picture is black.
     pub fn draw(&mut self, target: &mut RenderTarget, list: &DrawList) {
+        self.work = Work::default();
         // A camera that fills the window hides all those before it.
         let first = list.cameras.iter().rposition(|camera| camera.view.viewport == View::WHOLE);
         if first.is_none() {
@@ -88,6 +92,7 @@ impl Renderer {
 
     /// Draws every layer, from a view that fills the picture, with no screen effects.
     pub fn draw_from(&mut self, target: &mut RenderTarget, list: &DrawList, view: &View, has_grid: bool) {
+        self.work = Work::default();
         let view = View { viewport: View::WHOLE, ..*view };
         let camera = CameraItem { view, layers: Vec::new(), order: 0.0, effects: Vec::new() };
         self.render_view(target, 0, list, &camera, has_grid);
@@ -122,7 +127,7 @@ impl Renderer {
 
         let mut uniforms = FrameUniforms::new(list, view, whole, size, options);
         let frustum = &Frustum::of(&uniforms.clip_from_world);
-        let mut visible = VisibleSet::new(list, layers, view.position, frustum, options);
+        let mut visible = VisibleSet::new(list, layers, view, whole, options);
         let lights = Lights::choose(list, view, frustum, options);
         if let Some(bounds) = list.bounds
             && lights.suns[0].light.shadows
@@ -136,10 +141,9 @@ impl Renderer {
         if lights.is_clustered {
             uniforms.clusters = add_clusters(&mut visible.table, &lights.others, view, whole);
         }
-        self.work = Work { lamp_maps: visible.lamp_maps.len(), table_rows: visible.table.rows.len() - 1 };
 
         let lighting = uniforms.lighting(list, view, &lights);
-        let late = || visible.late.iter().map(|(batch, _)| &batch.surface);
+        let late = || visible.late.iter().map(|draw| &draw.batch.surface);
         let needs_depths = lighting.has_occlusion
             || late().any(|surface| surface.needs().reads_depth)
             || effects.iter().any(|effect| effect.shader.needs.reads_depth);
@@ -176,5 +180,9 @@ impl Renderer {
             pass.encode(&mut encoder, &mut self.resources, &input);
         }
         self.resources.end_view(encoder);
+        self.work.lamp_maps += visible.lamp_maps.len();
+        self.work.table_rows += visible.table.rows.len() - 1;
+        self.work.draw_calls += std::mem::take(&mut self.resources.draw_calls);
+        self.work.triangles += std::mem::take(&mut self.resources.triangles);
     }
 }

@@ -31,6 +31,8 @@ struct Blanks {
 pub(super) struct SceneResources {
     pub gpu: Gpu,
     pub pipelines: Pipelines,
+    pub draw_calls: usize,
+    pub triangles: usize,
     uploads: Uploads,
     uniforms: wgpu::Buffer,
     table: wgpu::TextureView,
@@ -62,6 +64,8 @@ impl SceneResources {
         };
         let mut resources = Self {
             pipelines,
+            draw_calls: 0,
+            triangles: 0,
             uploads: Uploads::default(),
             uniforms: gpu.buffer(size_of::<FrameUniforms>(), BufferUsages::UNIFORM),
             table: Table::texture(&gpu, 1),
@@ -168,7 +172,8 @@ impl SceneResources {
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_bind_group(0, &self.frame_group(map_from_world), &[]);
         pass.set_bind_group(2, self.blank_scene.as_ref(), &[]);
-        let key = |features| PipelineKey { stage: Stage::Depth(features), lighting: Lighting::default(), samples: 1 };
+        let samples = map.texture().sample_count();
+        let key = |features| PipelineKey { stage: Stage::Depth(features), lighting: Lighting::default(), samples };
         self.draw(&mut pass, draws, options, key);
     }
 
@@ -179,19 +184,23 @@ impl SceneResources {
         options: &Options,
         key: impl Fn(MeshFeatures) -> PipelineKey,
     ) {
-        for (batch, range) in draws {
+        for Draw { batch, level, instances } in draws {
             let surface = &batch.surface;
             pass.set_pipeline(self.pipelines.get(key(MeshFeatures::of(batch, options)), surface.shader.as_ref()));
             let layouts = &self.pipelines.layouts;
             pass.set_bind_group(1, self.uploads.surface(&self.gpu, &layouts.surface, surface, options.anisotropy), &[]);
             let parts = self.uploads.shape(&self.gpu, &layouts.numbers, batch);
-            for (instances, count) in self.instances.slices(range) {
+            for (instances, count) in self.instances.slices(instances) {
                 pass.set_vertex_buffer(1, instances);
                 for part in parts {
                     pass.set_bind_group(3, part.deformations.as_ref().unwrap_or(&self.blanks.deformations), &[]);
                     pass.set_vertex_buffer(0, part.vertices.slice(..));
-                    pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
-                    pass.draw_indexed(0..part.index_count, 0, 0..count);
+                    let indices = part.indices_at(&self.gpu, batch, *level);
+                    let index_count = (indices.size() / 4) as u32;
+                    pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                    pass.draw_indexed(0..index_count, 0, 0..count);
+                    self.triangles += index_count as usize / 3 * count as usize;
+                    self.draw_calls += 1;
                 }
             }
         }

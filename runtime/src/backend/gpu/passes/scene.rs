@@ -26,8 +26,9 @@ fn begin<'a>(
             store: if multisampled.is_some() { kept_for_later } else { StoreOp::Store },
         },
     };
+    let has_no_depths = is_first && !view.lighting.wants_depth_prepass();
     let depth_ops =
-        Some(Operations { load: if is_first { LoadOp::Clear(0.0) } else { LoadOp::Load }, store: kept_for_later });
+        Some(Operations { load: if has_no_depths { LoadOp::Clear(0.0) } else { LoadOp::Load }, store: kept_for_later });
     let depth = wgpu::RenderPassDepthStencilAttachment { view: &view.targets.depth, depth_ops, stencil_ops: None };
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(color)],
@@ -42,9 +43,13 @@ fn begin<'a>(
 impl ViewPass for MainPass {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, resources: &mut SceneResources, view: &ViewInput) {
         let late = &view.visible.late;
-        let first_glass = late.iter().position(|(batch, _)| batch.surface.reads_scene_color(view.options));
+        let first_glass = late.iter().position(|draw| draw.batch.surface.reads_scene_color(view.options));
         let (behind_glass, from_glass) = late.split_at(first_glass.unwrap_or(late.len()));
 
+        if view.lighting.wants_depth_prepass() {
+            let depths = (&view.targets.depth, view.clip_from_world);
+            resources.draw_depths(encoder, depths, &view.visible.opaque, view.options);
+        }
         let mut pass = begin(encoder, view, true, from_glass.is_empty());
         resources.draw_meshes(&mut pass, &view.visible.opaque, view);
         resources.draw_screen(&mut pass, Stage::Sky, view, view.options.samples);

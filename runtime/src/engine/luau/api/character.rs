@@ -2,6 +2,7 @@
 
 use super::call::{Call, Outcome};
 use super::{Section, field, function};
+use crate::engine::Subsystem;
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::vector;
 use crate::schema::{EntityRef, Field, Kind, Value};
@@ -60,7 +61,8 @@ fn move_character(c: &Call) -> Outcome {
     let dt = if clock.step == Step::Physics { clock.physics_dt } else { clock.delta };
     let time = MoveTime { dt, frame: clock.delta };
     let mut physics = c.systems.physics.borrow_mut();
-    Ok(vector(physics.move_character(&mut c.world.borrow_mut(), c.component, displacement, time)?))
+    let world = &mut c.world.borrow_mut();
+    Ok(vector(c.timed(Subsystem::Physics, || physics.move_character(world, c.component, displacement, time))?))
 }
 
 /// What scripts can read of a character's last move, for the Inspector. Each `default` is the current value.

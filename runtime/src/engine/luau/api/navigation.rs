@@ -4,6 +4,7 @@ use super::call::{Call, Outcome, nothing};
 use super::ui::signal_field;
 use super::{Form, Section, field, function};
 use crate::base::refuse;
+use crate::engine::Subsystem;
 use crate::engine::luau::Handle;
 use crate::engine::luau::convert::vector;
 use crate::schema::{self, Field, Kind};
@@ -105,10 +106,10 @@ pub(super) static NAV_AGENT: Section = Section::component(
 /// Reads the last argument, which may name a NavMesh.
 fn ask<T>(c: &Call, question: impl FnOnce(&Surface) -> T) -> Outcome<T> {
     let entity = c.maybe(Call::entity_argument)?;
-    c.refresh_surfaces(None);
+    c.timed(Subsystem::Navigation, || c.refresh_surfaces(None));
     let surfaces = c.systems.surfaces.borrow();
     let surface = surfaces.of(&c.world(), entity)?;
-    Ok(question(surface))
+    Ok(c.timed(Subsystem::Navigation, || question(surface)))
 }
 
 fn give_points(c: &Call, points: impl IntoIterator<Item = Vec3>) -> Outcome {

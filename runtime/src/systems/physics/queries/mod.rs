@@ -12,10 +12,10 @@ use crate::components::Component;
 use crate::files::PhysicsSettings;
 use crate::world::{ComponentKey, EntityKey, World};
 use glam::{Quat, Vec3};
-use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::BvhNode;
-use rapier3d::parry::query::{self, RayCast};
-use rapier3d::prelude::{Collider, Cuboid, Pose, Ray, Shape, SharedShape};
+use rapier3d::parry::query;
+use rapier3d::prelude::{Collider, Cuboid, Pose, Shape, SharedShape};
 use std::cell::Cell;
 
 /// Which colliders a query considers.
@@ -105,10 +105,17 @@ impl Cast {
         shape.compute_aabb(&pose).maxs
     }
 
-    /// How far the origin travels before it comes within `reach` of a node's box, or `f32::MAX` if it never does.
-    fn distance_to(&self, node: &BvhNode, reach: Vec3) -> f32 {
-        let bounds = Aabb::new(node.mins() - reach, node.maxs() + reach);
-        bounds.cast_local_ray(&Ray::new(self.origin, self.direction), self.length, true).unwrap_or(f32::MAX)
+    /// Tells how far the origin travels before it comes within `reach` of a node's box, or `f32::MAX` if it never does.
+    fn distance_to_nodes(&self, reach: Vec3) -> impl Fn(&BvhNode) -> f32 + use<> {
+        let Self { origin, direction, length, .. } = *self;
+        // It is finite, so that no product below is NaN.
+        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
+        move |node| {
+            let to_mins = (node.mins() - reach - origin) * inverse;
+            let to_maxs = (node.maxs() + reach - origin) * inverse;
+            let entry = to_mins.min(to_maxs).max_element().max(0.0);
+            if entry <= to_mins.max(to_maxs).min_element().min(length) { entry } else { f32::MAX }
+        }
     }
 }
 
@@ -188,7 +195,7 @@ impl Physics {
             return None;
         }
         self.follow_scene(world);
-        let reach = cast.reach();
+        let distance_to = cast.distance_to_nodes(cast.reach());
         let best: Cell<Option<(Target, Impact)>> = Cell::new(None);
         for (tree, index) in self.trees() {
             let limit = best.get().map_or(f32::MAX, |(_, impact)| impact.rank());
@@ -205,7 +212,7 @@ impl Physics {
                 // The search must go on to the colliders that are exactly as near.
                 Some(impact.rank().next_up())
             };
-            tree.find_best(limit.next_up().min(f32::MAX), |node, _| cast.distance_to(node, reach), consider);
+            tree.find_best(limit.next_up().min(f32::MAX), |node, _| distance_to(node), consider);
         }
         best.get().map(|(target, impact)| target.hit(world, impact))
     }
@@ -216,8 +223,8 @@ impl Physics {
             return Vec::new();
         }
         self.follow_scene(world);
-        let reach = cast.reach();
-        let near = self.targets(world, filter, |node| cast.distance_to(node, reach) < f32::MAX);
+        let distance_to = cast.distance_to_nodes(cast.reach());
+        let near = self.targets(world, filter, |node| distance_to(node) < f32::MAX);
         let with_impact = |target| Some((target, sweeps::impact(cast, &target, target.is_trigger(world))?));
         let mut found: Vec<(Target, Impact)> = near.into_iter().filter_map(with_impact).collect();
         found.sort_by(|(a, first), (b, second)| {

@@ -45,10 +45,9 @@ pub(super) fn impact(cast: &Cast, target: &Target, is_trigger: bool) -> Option<I
     }
     let impact = match shape.as_trimesh() {
         Some(mesh) => {
-            let reach = local.reach() + slack;
+            let distance_to = local.distance_to_nodes(local.reach() + slack);
             let on_triangle = |index, _| on_part(local, &mesh.triangle(index), slack).map(|it| (it.rank(), it));
-            let (_, (_, impact)) =
-                mesh.bvh().find_best(f32::MAX, |node, _| local.distance_to(node, reach), on_triangle)?;
+            let (_, (_, impact)) = mesh.bvh().find_best(f32::MAX, |node, _| distance_to(node), on_triangle)?;
             impact
         }
         None => on_part(local, shape, slack)?,
