@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 
 /// `editor` is a command line, in which `{file}` and `{line}` are filled in. If it is empty, the system chooses.
 pub fn open(editor: &str, file: &Path, line: Option<u32>) -> Result<(), String> {
+    // Few programs on Windows understand the `\\?\` that begins a canonical path there.
+    let file = dunce::simplified(file);
     let started = editor_command(editor, file, line).and_then(|command| match command {
         Some(mut command) => start_detached(&mut command),
         None => open::that_detached(file),

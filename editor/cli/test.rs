@@ -60,7 +60,7 @@ pub(super) fn run_tests(project: &Arc<Project>, filter: &str, junit: Option<&Pat
             "" => format!("this project has no tests; write one in a file whose name ends in {SUFFIX}"),
             _ => format!("no test has {filter:?} in its name or its file's path; leave that out to run them all"),
         };
-        return Err(Problem::error(Code::TestFailed, root_of(&project.files).display(), message));
+        return Err(Problem::error(Code::TestFailed, dunce::simplified(root_of(&project.files)).display(), message));
     }
     let passed = finished.iter().filter(|test| test.outcome.has_passed()).count();
     say(format_args!("{passed} passed, {} failed", finished.len() - passed));
@@ -101,7 +101,9 @@ fn recording_path(project: &Project, case: &TestCase) -> PathBuf {
     let words = case.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
     let checksum = crc32fast::hash(title(case).as_bytes());
-    root_of(&project.files).join(RECORDINGS_FOLDER).join(format!("{stem}-{checksum:08x}.{EXTENSION}"))
+    dunce::simplified(root_of(&project.files))
+        .join(RECORDINGS_FOLDER)
+        .join(format!("{stem}-{checksum:08x}.{EXTENSION}"))
 }
 
 fn keep(path: &Path, recording: &[u8]) -> io::Result<()> {

@@ -118,7 +118,11 @@ impl Copier<'_> {
         }
         let failed = |code, error| {
             let remedy = "check that this can be read, and that the disk has room";
-            Problem::error(code, source.display(), format!("nothing was imported: {error}; {remedy}"))
+            Problem::error(
+                code,
+                dunce::simplified(source).display(),
+                format!("nothing was imported: {error}; {remedy}"),
+            )
         };
         let mut bytes = std::fs::read(source).map_err(|error| failed(Code::UnreadableFile, error))?;
         if is_fbx_or_obj(wanted) {

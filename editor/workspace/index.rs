@@ -81,7 +81,7 @@ fn watch(project: &Project, tasks: &Tasks, notices: &mut Notices) -> Option<Watc
         Ok(watcher) => Some(watcher),
         Err(error) => {
             let message = format!("changes to files will not be noticed ({error}); reopen the project after each");
-            notices.report(&Problem::warning(Code::Unavailable, root.display(), message));
+            notices.report(&Problem::warning(Code::Unavailable, dunce::simplified(root).display(), message));
             None
         }
     }

@@ -1,6 +1,7 @@
 // The light that reaches a surface.
 
 // The first light is always a sun, black if the scene has none. No other sun casts shadows.
+override NO_SUN = false;
 override SUN_SHADOWS = false;
 override LAMP_SHADOWS = false;
 override MORE_LIGHTS = false;
@@ -116,7 +117,10 @@ fn direct_light(s: Surface, facing: vec3f) -> vec3f {
     if SUN_SHADOWS {
         sun.shadow = sun_shadow(s.position, facing);
     }
-    var sum = light_hook(s, sun);
+    var sum = vec3f(0.0);
+    if !NO_SUN {
+        sum = light_hook(s, sun);
+    }
     for (var index = 1u; MORE_LIGHTS && index < frame.counts.x; index++) {
         let source = frame.lights[index];
         var arriving = arriving_light(source, s.position);

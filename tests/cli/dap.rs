@@ -174,7 +174,7 @@ fn it_stops_on_a_condition_steps_and_shows_the_stack_and_its_values() {
 
     let stack = editor.stack();
     assert_eq!(Vec::from_iter(stack.iter().map(|it| &it["name"])), ["spend", "onUpdate", "Hero.onUpdate", "Frame 2"]);
-    assert_eq!(stack[0]["source"]["path"], json!(editor.folder.root().join("hero.luau").canonicalize().unwrap()));
+    assert_eq!(stack[0]["source"]["path"], json!(dunce::canonicalize(editor.folder.root().join("hero.luau")).unwrap()));
     let scopes = editor.ask("scopes", json!({ "frameId": 1 }))["scopes"].clone();
     let locals = editor.children(&scopes[0]);
     assert_eq!((locals.len(), &locals[0]["name"]), (1, &json!("ammo")));

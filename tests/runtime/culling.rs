@@ -50,7 +50,8 @@ fn a_random_clutter_looks_the_same_with_far_fewer_triangles() {
     for seed in 0..6 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut three = |least: f32, span: f32| [(); 3].map(|()| least + random.f32() * span);
-        let mut entities = VIEW.replace("Camera()", ["Camera()", "Camera(projection: Orthographic(height: 12))"][seed as usize % 2]);
+        let mut entities =
+            VIEW.replace("Camera()", ["Camera()", "Camera(projection: Orthographic(height: 12))"][seed as usize % 2]);
         for index in 0..400 {
             let [x, y, z] = three(-12.0, 24.0);
             let [pitch, yaw, roll] = three(0.0, 360.0);
@@ -72,7 +73,9 @@ fn a_random_clutter_looks_the_same_with_far_fewer_triangles() {
 #[test]
 fn a_mesh_is_simplified_by_how_large_it_looks() {
     let share_kept = |distance: f32, scale: f32| {
-        let ball = format!("{VIEW} (position: (0, 0, -{distance}), scale: ({scale}, {scale}, {scale}), components: [Mesh(shape: Sphere)])");
+        let ball = format!(
+            "{VIEW} (position: (0, 0, -{distance}), scale: ({scale}, {scale}, {scale}), components: [Mesh(shape: Sphere)])"
+        );
         let (whole, all) = draw(Folder::with_scene(&ball), "");
         let (simple, fewer) = draw(Folder::with_scene(&ball), "simplify_meshes: true");
         assert!(differing_pixels(&whole, &simple) < 30, "{distance} m away");

@@ -22,7 +22,7 @@ impl Sources {
         let file = ProjectPath::new(&site.path).ok().map(|path| path.on_disk(root_of(&project.files)));
         let is_current = project.files.read_text(&site.path).is_ok_and(|text| *text == *site.text);
         if let Some(file) = file.filter(|file| is_current && file.is_file()) {
-            return json!({ "name": name, "path": file.to_string_lossy() });
+            return json!({ "name": name, "path": dunce::simplified(&file).to_string_lossy() });
         }
         let index = self.0.iter().position(|text| *text == site.text).unwrap_or_else(|| {
             self.0.push(site.text.clone());

@@ -104,6 +104,7 @@ impl Differ {
         self.compare_script_fields(engine, inspected, &mut delta);
         delta.contacts = engine.contact_points().iter().take(MAX_CONTACTS).map(|contact| contact.point).collect();
         delta.joints = engine.joint_poses().into_iter().filter_map(|pose| rest_pose(&world, pose)).collect();
+        delta.is_using_touch = engine.is_using_touch();
         delta.time = engine.clock().total;
         delta.queries = engine.queries();
         delta.debug_shapes = engine.debug_shapes();

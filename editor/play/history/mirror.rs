@@ -30,6 +30,7 @@ pub struct Delta {
     /// Each emitter's entity, index and particles. An emitter that gained or lost none shares them with the last delta.
     pub(super) emissions: Vec<(u32, usize, Emission)>,
     pub(super) time: f64,
+    pub(super) is_using_touch: bool,
     pub(super) gone: Vec<u32>,
     /// Whether the fields of every script were read.
     pub(super) has_all_fields: bool,
@@ -122,6 +123,7 @@ pub struct Mirror {
     debug_shapes: Vec<DebugShape>,
     trips: Vec<Trip>,
     has_all_fields: bool,
+    is_using_touch: bool,
     keys: FxHashMap<u32, EntityKey>,
     serials: FxHashMap<EntityKey, u32>,
     fields: FxHashMap<u32, FxHashMap<usize, ScriptFields>>,
@@ -171,6 +173,11 @@ impl Mirror {
     /// Whether the fields of every script are up to date, and not only those of inspected entities.
     pub fn has_all_fields(&self) -> bool {
         self.has_all_fields
+    }
+
+    /// Whether the on-screen sticks and buttons show.
+    pub fn is_using_touch(&self) -> bool {
+        self.is_using_touch
     }
 
     /// The entity's number in the game and in its log.
@@ -243,6 +250,7 @@ impl Mirror {
         self.debug_shapes.clone_from(&delta.debug_shapes);
         self.trips.clone_from(&delta.trips);
         self.has_all_fields = delta.has_all_fields;
+        self.is_using_touch = delta.is_using_touch;
         self.shown.finish_changes();
     }
 }

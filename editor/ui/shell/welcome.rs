@@ -10,7 +10,8 @@ use eframe::egui::{self, Align2, Rect, Response, RichText, Sense, Ui, UiBuilder,
 use lucide_icons::Icon;
 use std::path::PathBuf;
 
-const SAMPLE_ICONS: [Icon; 6] = [Icon::Coins, Icon::KeyRound, Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug];
+const SAMPLE_ICONS: [Icon; SAMPLES.len()] =
+    [Icon::Coins, Icon::KeyRound, Icon::Box, Icon::ListTree, Icon::Gamepad2, Icon::Bug, Icon::Lamp];
 
 pub(super) enum WelcomeChoice {
     Command(AppCommand),
@@ -70,12 +71,12 @@ fn column(ui: &mut Ui, recent: &[PathBuf], error: Option<&Problem>) -> Option<We
     for path in recent {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let icon = Some((Icon::Folder, theme::SUBDUED));
-        if widgets::item(ui, icon, &name, &path.display().to_string(), false).clicked() {
+        if widgets::item(ui, icon, &name, &dunce::simplified(path).display().to_string(), false).clicked() {
             choice = Some(WelcomeChoice::Recent(path.clone()));
         }
     }
     heading(ui, "Samples");
-    for (&(name, description), icon) in SAMPLES.iter().zip(SAMPLE_ICONS.into_iter().cycle()) {
+    for (&(name, description), icon) in SAMPLES.iter().zip(SAMPLE_ICONS) {
         if card(ui, icon, name, description).clicked() {
             choice = Some(WelcomeChoice::Sample(name));
         }

@@ -8,6 +8,8 @@ use crate::base::Home;
 use cuelight_runtime::backend::gpu::{Gpu, LossHistory};
 use cuelight_runtime::base::{Code, Problem};
 use eframe::egui::ViewportBuilder;
+use eframe::egui_wgpu::WgpuSetup;
+use eframe::wgpu;
 use std::path::{Path, PathBuf};
 use winit::event_loop::EventLoop;
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
@@ -26,6 +28,7 @@ pub fn open_window(project: Option<PathBuf>) -> Result<(), Problem> {
     let hosted = Hosted::default();
     let mut has_views = true;
     let mut losses = LossHistory::default();
+    let mut backend = None;
     loop {
         let create = |creation: &eframe::CreationContext| {
             let editor = match hosted.take_editor() {
@@ -37,7 +40,8 @@ pub fn open_window(project: Option<PathBuf>) -> Result<(), Problem> {
             };
             Ok(hosted.install(editor, creation))
         };
-        let mut host = Host::new(eframe::create_native("Cuelight", options(), Box::new(create), &event_loop), &hosted);
+        let eframe = eframe::create_native("Cuelight", options(backend), Box::new(create), &event_loop);
+        let mut host = Host::new(eframe, &hosted);
         let outcome = event_loop.run_app_on_demand(&mut host);
         let has_opened = host.has_opened();
         drop(host);
@@ -47,8 +51,12 @@ pub fn open_window(project: Option<PathBuf>) -> Result<(), Problem> {
 
         hosted.write_recovery();
         let Some(loss) = hosted.loss() else {
-            // eframe does not say why it could not start.
-            return Err(Gpu::headless().err().map_or_else(|| unavailable(NO_DISPLAY), unavailable));
+            // eframe tries only one driver, and does not say why it could not start.
+            let working = Gpu::headless().map_err(unavailable)?.device.adapter_info().backend;
+            if has_opened || backend.replace(working).is_some() {
+                return Err(unavailable(NO_DISPLAY));
+            }
+            continue;
         };
         let is_soon = losses.note_loss();
         if !has_opened || is_soon && !has_views {
@@ -67,12 +75,16 @@ fn event_loop() -> Result<EventLoop<eframe::UserEvent>, Problem> {
     builder.build().map_err(|_| unavailable(NO_DISPLAY))
 }
 
-fn options() -> eframe::NativeOptions {
+fn options(backend: Option<wgpu::Backend>) -> eframe::NativeOptions {
     let viewport = ViewportBuilder::default()
         .with_inner_size(FIRST_SIZE.map(|length| length as f32))
         .with_app_id("cuelight")
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
-    eframe::NativeOptions { viewport, ..Default::default() }
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    if let (Some(backend), WgpuSetup::CreateNew(setup)) = (backend, &mut options.wgpu_options.wgpu_setup) {
+        setup.instance_descriptor.backends = backend.into();
+    }
+    options
 }
 
 fn open_editor(creation: &eframe::CreationContext, project: Option<&Path>) -> Editor {

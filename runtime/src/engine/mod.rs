@@ -151,6 +151,11 @@ impl Engine {
         self.systems.ui.borrow().is_typing(&self.world())
     }
 
+    /// Whether the on-screen sticks and buttons show.
+    pub fn is_using_touch(&self) -> bool {
+        !self.systems.ui.borrow().interaction().touches.is_unused
+    }
+
     /// What the player has copied from a text entry since the last call.
     pub fn take_copied_text(&self) -> Option<String> {
         self.systems.ui.borrow_mut().take_copied()

@@ -164,6 +164,8 @@ fn the_profile_ranks_scripts_and_exports_their_times() {
         ranking.is_sorted_by(|a, b| a.2.own >= b.2.own)
             && ranking.iter().any(|it| it.1.name() == "onUpdate" && it.2.own < it.2.total)
     );
+    app.click("Profile tab");
+    app.chord(CTRL, Key::M);
     assert_eq!(app.texts(Role::ListItem).iter().filter(|row| row.ends_with(".luau")).count(), 3);
     let took = app.run().profile().time_of(0).unwrap();
     app.click_on(Role::Button, "Save Chrome trace…");
@@ -188,7 +190,10 @@ fn the_profile_splits_a_frame_into_parts_and_a_click_near_a_spike_goes_to_it() {
     app.wait_for_text("Navigation");
     let graph = app.rect(Role::Canvas, "Frame times");
     app.click_at(graph.left_center() + vec2((spike as f32 - 0.5) * 3.0, 0.0), PointerButton::Primary);
-    let slowest_near = app.run().costs().slowest_in(spike.saturating_sub(3) as usize..app.run().costs().all().len().min(spike as usize + 2));
+    let slowest_near = app
+        .run()
+        .costs()
+        .slowest_in(spike.saturating_sub(3) as usize..app.run().costs().all().len().min(spike as usize + 2));
     assert_eq!(app.run().shown_frame(), slowest_near.unwrap().frame);
     assert!(app.shows(&format!("Frame {} ", app.run().shown_frame())));
 }

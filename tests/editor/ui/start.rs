@@ -112,6 +112,8 @@ fn settings_are_edited_written_and_undone() {
     let folder =
         Folder::with_scene("").with("project.ron", "// Mine.\nProject(version: 1)").with("music.ron", scene("()"));
     let mut app = App::open(&folder);
+    // Tall enough for all the settings.
+    app.harness.set_size(eframe::egui::vec2(1440.0, 1600.0));
     app.click("Settings tab");
     app.fill("Project Width", "800");
     app.fill("Project Gravity Y", "-3");

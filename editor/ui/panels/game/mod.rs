@@ -5,6 +5,7 @@ mod placing;
 
 pub use input::GameInput;
 
+use crate::play::history::Mirror;
 use crate::ui::commands::Queue;
 use crate::ui::kit::projector::Projector;
 use crate::ui::kit::viewport::{RenderParams, SharedRenderer, Viewport};
@@ -12,7 +13,7 @@ use crate::ui::kit::widgets;
 use crate::ui::shared::debug_shapes;
 use crate::workspace::Workspace;
 use cuelight_runtime::draw::{DrawList, Gatherer, WithParticles};
-use cuelight_runtime::systems::ui::Screen;
+use cuelight_runtime::systems::ui::{Interaction, Screen};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
@@ -98,6 +99,6 @@ impl GameView {
         let mut list = self.gatherer.gather(world, work.assets(), &presentation);
         list.render = work.project().settings.render.clone();
         list.time = work.shown().time;
-        list.with_ui(&screen, &Default::default())
+        list.with_ui(&screen, &Interaction::at_rest(work.mirror().is_none_or(Mirror::is_using_touch)))
     }
 }

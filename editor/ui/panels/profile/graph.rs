@@ -108,7 +108,7 @@ fn paint_bars(ui: &Ui, graph: Rect, bars: &[&FrameCost], marks: [(Option<usize>,
     let painter = ui.painter();
     for seconds in [0.0, top / 2.0, top] {
         painter.hline(graph.x_range(), y_of(seconds), (1.0, theme::SEPARATOR));
-        let label = if seconds > 0.0 { time_text(seconds) } else { "0".to_owned() };
+        let label = format!("{} ms", (seconds * 1e5).round() / 100.0);
         painter.text(
             pos2(graph.left() - 6.0, y_of(seconds)),
             Align2::RIGHT_CENTER,

@@ -45,7 +45,7 @@ impl PathDialog {
     /// Suggests the project's own path followed by `suffix`. That is beside the project, because everything inside it
     /// goes into the exported game.
     pub fn beside_project(purpose: Purpose, work: &Workspace, suffix: &str) -> Self {
-        Self::new(purpose, format!("{}{suffix}", work.root().display()))
+        Self::new(purpose, format!("{}{suffix}", dunce::simplified(work.root()).display()))
     }
 
     /// The typed path, with a leading `~/` expanded.

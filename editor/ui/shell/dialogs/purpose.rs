@@ -90,7 +90,7 @@ impl Purpose {
             ),
             Self::Export(_) => wording(
                 "Export game",
-                "Saves your scenes, and writes one executable that holds the player and the game.",
+                "Saves your scenes, and writes the whole game as one executable.",
                 "Folder",
                 "Export",
             ),

@@ -3,7 +3,7 @@
 use super::table::Table;
 use crate::draw::View;
 use crate::draw::draw_list::LightItem;
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec2Swizzles, Vec3, Vec4};
 
 /// These make `CLUSTER_GRID` in `lights.wgsl`.
 const TILES: UVec2 = UVec2::new(16, 9);
@@ -11,21 +11,6 @@ const SLICES: u32 = 24;
 const CLUSTERS: usize = (TILES.x * TILES.y * SLICES) as usize;
 /// The most that the lists may hold in all, which is over a thousand lamps for every cluster.
 const MAX_ENTRIES: usize = 1 << 22;
-
-/// The tiles that a lamp reaches in one slice.
-struct Span {
-    slice: u32,
-    first: UVec2,
-    last: UVec2,
-}
-
-impl Span {
-    fn clusters(&self) -> impl Iterator<Item = usize> {
-        let row =
-            move |y| (self.first.x..=self.last.x).map(move |x| ((self.slice * TILES.y + y) * TILES.x + x) as usize);
-        (self.first.y..=self.last.y).flat_map(row)
-    }
-}
 
 struct Slicing<'a> {
     view: &'a View,
@@ -49,8 +34,8 @@ impl Slicing<'_> {
         }
     }
 
-    /// `centre` is in the camera's space, with Z ahead.
-    fn span(&self, slice: u32, centre: Vec3, radius: f32) -> Option<Span> {
+    /// Lists the clusters of one slice that a ball reaches. `centre` is in the camera's space, with Z ahead.
+    fn find_clusters(&self, slice: u32, centre: Vec3, radius: f32, mut found: impl FnMut(usize)) {
         let near = self.start_of(slice).max(centre.z - radius).max(self.view.near);
         let far = self.start_of(slice + 1).min(centre.z + radius).max(near);
         let gap = centre.z - centre.z.clamp(near, far);
@@ -66,8 +51,22 @@ impl Slicing<'_> {
             }
         }
         let tile = |place: Vec2| (place * TILES.as_vec2()).as_uvec2().min(TILES - 1);
-        let is_seen = least.max_element() <= 1.0 && greatest.min_element() >= 0.0;
-        is_seen.then(|| Span { slice, first: tile(least), last: tile(greatest) })
+        if least.max_element() > 1.0 || greatest.min_element() < 0.0 {
+            return;
+        }
+        let (first, last) = (tile(least), tile(greatest));
+        // How far the centre is from a column or a row of tiles, between the two depths.
+        let gap_to = |axis: usize, index: u32| {
+            let sides = [index, index + 1].map(|it| (it as f32 / TILES[axis] as f32 * 2.0 - 1.0) * self.extent[axis]);
+            let offsets = Vec4::new(sides[0], sides[1], sides[0], sides[1]) * Vec2::from(depths).xxyy() - centre[axis];
+            offsets.min_element().max(-offsets.max_element()).max(0.0)
+        };
+        for y in first.y..=last.y {
+            let room = width * width - gap_to(1, y).powi(2);
+            for x in (first.x..=last.x).filter(|&x| gap_to(0, x).powi(2) <= room) {
+                found(((slice * TILES.y + y) * TILES.x + x) as usize);
+            }
+        }
     }
 }
 
@@ -83,22 +82,19 @@ pub(super) fn add_clusters(table: &mut Table, lamps: &[&LightItem], view: &View,
     let slices_a_doubling = SLICES as f32 / (end / start).max(1.1).log2();
     let slicing = Slicing { view, extent: view.extent(size, 1.0) * Vec2::new(1.0, -1.0), start, slices_a_doubling };
 
-    let mut spans = Vec::new();
+    let mut entries = Vec::new();
     let mut counts = vec![0; CLUSTERS];
-    let mut total = 0;
     for (lamp, &(centre, radius)) in lamps.iter().zip(&balls) {
-        if total + CLUSTERS > MAX_ENTRIES {
+        if entries.len() + CLUSTERS > MAX_ENTRIES {
             break;
         }
         let row = table.next_row();
         table.rows.extend(lamp.packed());
-        let slices = slicing.slice_of(centre.z - radius)..=slicing.slice_of(centre.z + radius);
-        for span in slices.filter_map(|slice| slicing.span(slice, centre, radius)) {
-            for cluster in span.clusters() {
+        for slice in slicing.slice_of(centre.z - radius)..=slicing.slice_of(centre.z + radius) {
+            slicing.find_clusters(slice, centre, radius, |cluster| {
                 counts[cluster] += 1;
-                total += 1;
-            }
-            spans.push((row, span));
+                entries.push((cluster as u32, row));
+            });
         }
     }
 
@@ -111,11 +107,9 @@ pub(super) fn add_clusters(table: &mut Table, lamps: &[&LightItem], view: &View,
     }
     table.rows.resize(next.div_ceil(4), Vec4::ZERO);
     let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut table.rows);
-    for (row, span) in spans {
-        for cluster in span.clusters() {
-            numbers[counts[cluster]] = row as f32;
-            counts[cluster] += 1;
-        }
+    for (cluster, row) in entries {
+        numbers[counts[cluster as usize]] = row as f32;
+        counts[cluster as usize] += 1;
     }
     Vec4::new(first_row as f32, start, slices_a_doubling, 0.0)
 }

@@ -107,6 +107,7 @@ impl MeshFeatures {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Lighting {
+    pub has_no_sun: bool,
     pub has_sun_shadows: bool,
     pub has_lamp_shadows: bool,
     pub has_more_lights: bool,
@@ -131,11 +132,12 @@ impl Lighting {
     }
 
     /// The overrides of `frame.wgsl` and `lights.wgsl`.
-    pub fn overrides(self) -> [(&'static str, bool); 9] {
+    pub fn overrides(self) -> [(&'static str, bool); 10] {
         [
             ("FOG", self.has_fog),
             ("ORTHOGRAPHIC", self.is_orthographic),
             ("SKY_PICTURE", self.has_sky_picture),
+            ("NO_SUN", self.has_no_sun),
             ("SUN_SHADOWS", self.has_sun_shadows),
             ("LAMP_SHADOWS", self.has_lamp_shadows),
             ("MORE_LIGHTS", self.has_more_lights),

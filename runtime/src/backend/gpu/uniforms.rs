@@ -121,6 +121,7 @@ impl FrameUniforms {
 
     pub fn lighting(&self, list: &DrawList, view: &View, lights: &Lights) -> Lighting {
         Lighting {
+            has_no_sun: !list.lights.iter().any(LightItem::is_sun),
             has_sun_shadows: self.cascade_count > 0,
             has_lamp_shadows: lights.shadow_slots > 0,
             has_more_lights: lights.has_several,

@@ -76,6 +76,10 @@ impl GameWindow {
             .with_window_icon(icon_of(project))
             .with_inner_size(initial_size(events, settings))
             .with_fullscreen(fullscreen_mode(settings.window.fullscreen));
+        // Windows has a second, larger icon for the taskbar.
+        #[cfg(windows)]
+        let attributes =
+            winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon_of(project));
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let display = events.owned_display_handle();
         let surface = open_surface(&window, &display, settings)

@@ -30,7 +30,7 @@ pub struct Interaction {
     pub(super) copied: Option<String>,
     /// The elements with `autofocus` that were there at the last refresh.
     pub(super) autofocused: FxHashSet<EntityKey>,
-    pub(super) touches: Touches,
+    pub touches: Touches,
 }
 
 /// A Dropdown whose list is showing.
@@ -59,6 +59,13 @@ pub struct Reaction {
 }
 
 impl Interaction {
+    /// Nothing is pointed at or held.
+    pub fn at_rest(shows_touch_controls: bool) -> Self {
+        let mut interaction = Self::default();
+        interaction.touches.is_unused = !shows_touch_controls;
+        interaction
+    }
+
     /// Follows the controls that have appeared and gone.
     pub(super) fn refresh(&mut self, screen: &Screen, tick: &Tick) {
         let world = screen.world;

@@ -49,9 +49,7 @@ pub struct Ui {
 
 impl Ui {
     pub fn new(assets: Assets, design_size: Vec2) -> Self {
-        let mut interaction = Interaction::default();
-        interaction.touches.is_unused = true;
-        Self { assets, design_size, interaction, tree: ElementTree::default() }
+        Self { assets, design_size, interaction: Interaction::at_rest(false), tree: ElementTree::default() }
     }
 
     pub fn interaction(&self) -> &Interaction {

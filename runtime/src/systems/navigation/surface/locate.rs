@@ -2,7 +2,7 @@
 
 use super::{Place, PolygonId, Surface};
 use crate::systems::navigation::grid::TileKey;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// How many metres beyond the agent's radius a point may be from the surface, as seen from above.
 const REACH: f32 = 1.5;
@@ -46,6 +46,12 @@ impl Surface {
         let mut least = f32::INFINITY;
         for (key, tile) in keys.into_iter().filter_map(|key| Some((key, self.tile(key)?))) {
             for (index, polygon) in tile.polygons.iter().enumerate() {
+                // Most polygons are far enough away for their box to tell.
+                let corners = polygon.corners.iter().map(|corner| corner.xz() - point.xz());
+                let [low, high] = corners.fold([Vec2::MAX, Vec2::MIN], |[low, high], it| [low.min(it), high.max(it)]);
+                if low.max(-high).max_element() > reach.min(least) + 0.01 {
+                    continue;
+                }
                 let nearest = polygon.nearest(point.xz());
                 if nearest.distance(point.xz()) > reach.min(least) {
                     continue;

@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// About what a route across a few rooms takes.
+const EXPECTED_NODES: usize = 512;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
     pub place: Place,
@@ -83,14 +86,20 @@ impl Surface {
 
     /// The nodes that were reached, and the one among them that is in the goal's polygon.
     fn search(&self, from: Place, to: Place) -> (Vec<Node<'_>>, Option<usize>) {
-        let mut nodes = vec![Node { place: from, gate: Gate::Start, cost: 0.0, parent: 0 }];
-        // The best node so far for each move from one polygon to another.
-        let mut best: FxHashMap<[PolygonId; 2], usize> = FxHashMap::default();
-        // Lengths are never negative, so their bits are in their order.
-        let mut open = BinaryHeap::from([Reverse((0, 0))]);
-        let mut is_done = vec![false];
-        while let Some(Reverse((_, parent))) = open.pop() {
-            if std::mem::replace(&mut is_done[parent], true) {
+        let mut nodes = Vec::with_capacity(EXPECTED_NODES);
+        nodes.push(Node { place: from, gate: Gate::Start, cost: 0.0, parent: 0 });
+        // For each node, the least length of a route through it, or `None` once it has been gone through.
+        let mut estimates = vec![Some(0.0)];
+        // For each polygon that has been entered: the first node in it, and where its ways out begin in `exits`.
+        let mut entered: FxHashMap<PolygonId, (usize, usize)> = FxHashMap::default();
+        entered.reserve(EXPECTED_NODES / 2);
+        // The best node so far for each of those ways, or 0.
+        let mut exits: Vec<usize> = Vec::new();
+        // Lengths are never negative, so their bits are in their order. The low half is the node's index.
+        let mut open = BinaryHeap::from([Reverse(0u64)]);
+        while let Some(Reverse(ranked)) = open.pop() {
+            let parent = ranked as u32 as usize;
+            if estimates[parent].take().is_none() {
                 continue;
             }
             let node = nodes[parent];
@@ -98,27 +107,45 @@ impl Surface {
             if polygon == to.polygon {
                 return (nodes, Some(parent));
             }
+            let (first, first_exit) = *entered.entry(polygon).or_insert((parent, exits.len()));
+            // A polygon is convex, so a way in that could have been walked to from an earlier one leads to nothing new.
+            if first != parent && nodes[first].cost + nodes[first].place.point.distance(point) <= node.cost {
+                continue;
+            }
             let came_from = nodes[node.parent].place.polygon;
-            let walks = self.portals(polygon).iter().filter(|portal| portal.to != came_from).map(|portal| {
-                let place = Place { polygon: portal.to, point: crossing(portal, point, to.point) };
-                Node { place, gate: Gate::Portal(portal), cost: node.cost + point.distance(place.point), parent }
-            });
-            let jumps = self.jumps(polygon).iter().map(|jump| {
+            let (portals, jumps) = (self.portals(polygon), self.jumps(polygon));
+            exits.resize(exits.len().max(first_exit + portals.len() + jumps.len()), 0);
+            let walks =
+                portals.iter().enumerate().filter(|(_, portal)| portal.to != came_from).map(|(exit, portal)| {
+                    let place = Place { polygon: portal.to, point: crossing(portal, point, to.point) };
+                    (
+                        exit,
+                        Node {
+                            place,
+                            gate: Gate::Portal(portal),
+                            cost: node.cost + point.distance(place.point),
+                            parent,
+                        },
+                    )
+                });
+            let jumps = (portals.len()..).zip(jumps).map(|(exit, jump)| {
                 let length = point.distance(jump.from.point) + jump.from.point.distance(jump.to.point);
-                Node { place: jump.to, gate: Gate::Jump(jump), cost: node.cost + length, parent }
+                (exit, Node { place: jump.to, gate: Gate::Jump(jump), cost: node.cost + length, parent })
             });
-            for next in walks.chain(jumps) {
-                let estimate = |node: &Node| node.cost + node.place.point.distance(to.point);
-                let index = *best.entry([polygon, next.place.polygon]).or_insert(nodes.len());
-                if index == nodes.len() {
+            for (exit, next) in walks.chain(jumps) {
+                let estimate = next.cost + next.place.point.distance(to.point);
+                let index = &mut exits[first_exit + exit];
+                if *index == 0 {
+                    *index = nodes.len();
                     nodes.push(next);
-                    is_done.push(false);
-                } else if !is_done[index] && estimate(&next) < estimate(&nodes[index]) {
-                    nodes[index] = next;
+                    estimates.push(Some(estimate));
+                } else if estimates[*index].is_some_and(|known| estimate < known) {
+                    nodes[*index] = next;
+                    estimates[*index] = Some(estimate);
                 } else {
                     continue;
                 }
-                open.push(Reverse((estimate(&next).to_bits(), index)));
+                open.push(Reverse(u64::from(estimate.to_bits()) << 32 | *index as u64));
             }
         }
         (nodes, None)
