@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Bench, Scores, median, milliseconds};
+use common::{Bench, SPAWNER, Scores, median, milliseconds};
 use cuelight::play::debugger::{FrameCost, PARTS};
 use cuelight_runtime::engine::{FrameInput, Game, Setup};
 use cuelight_runtime::player::FIXED_DT;
@@ -10,16 +10,6 @@ use cuelight_runtime::player::FIXED_DT;
 const ROUNDS: usize = 9;
 /// Enough to hold the snapshots that the history takes now and then.
 const FRAMES: usize = 300;
-
-const SPAWNER: &str = "local S, ring, at = {}, {}, 0
-function S:onUpdate()
-    for _ = 1, 10 do
-        at = at % 100 + 1
-        if ring[at] then ring[at]:destroy() end
-        ring[at] = Scene.spawn('bullet.ron', { parent = self.entity })
-    end
-end
-return S";
 
 /// Gives the ratio for 10,000 entities with this `onUpdate`, of which ten are spawned and ten destroyed in each frame.
 fn compare(scores: &mut Scores, name: &str, on_update: &str) {

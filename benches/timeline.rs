@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Bench, lay_out, median, milliseconds, resident_megabytes};
+use common::{Bench, SPAWNER, lay_out, median, milliseconds, resident_megabytes};
 use cuelight::play::StepSize;
 use cuelight::play::log::Log;
 use cuelight::ui::commands::Queue;
@@ -16,15 +16,6 @@ const WORKER: &str = "local S = {}
 function S:onStart() self.age = 0 end
 function S:onUpdate(dt) self.age += dt end
 function S:onDestroy() end
-return S";
-const SPAWNER: &str = "local S, ring, at = {}, {}, 0
-function S:onUpdate()
-    for _ = 1, 10 do
-        at = at % 100 + 1
-        if ring[at] then ring[at]:destroy() end
-        ring[at] = Scene.spawn('bullet.ron', { parent = self.entity })
-    end
-end
 return S";
 
 fn start(bench: &mut Bench, trace: bool) -> Game {

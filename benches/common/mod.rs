@@ -8,6 +8,17 @@ use eframe::egui::{self, Rect};
 use std::process::ExitCode;
 use std::time::Instant;
 
+/// Spawns ten of `bullet.ron` in each frame, and destroys ten.
+pub const SPAWNER: &str = "local S, ring, at = {}, {}, 0
+function S:onUpdate()
+    for _ = 1, 10 do
+        at = at % 100 + 1
+        if ring[at] then ring[at]:destroy() end
+        ring[at] = Scene.spawn('bullet.ron', { parent = self.entity })
+    end
+end
+return S";
+
 /// An editor with no window. Its frames are laid out and tessellated, but not drawn.
 pub struct Bench {
     pub editor: Editor,
