@@ -57,20 +57,22 @@ fn crowd(renderer: &mut Renderer, figure: &Path) {
     }
 }
 
-fn presets(renderer: &mut Renderer, folder: &Path) {
+/// A time is that of a whole frame, until the GPU has finished it.
+fn presets(gpu: &Gpu, folder: &Path) {
     let game = start(folder);
+    let mut renderer = Renderer::new(gpu.clone(), game.draw_list().render.msaa);
     let mut target = renderer.target(UVec2::new(1280, 720));
     let times = [Quality::Low, Quality::Medium, Quality::High].map(|quality| {
         let frame = |_| {
-            game.step(&FrameInput::lasting(FIXED_DT));
-            let mut list = game.draw_list();
-            list.render.quality = quality;
             milliseconds(|| {
+                game.step(&FrameInput::lasting(FIXED_DT));
+                let mut list = game.draw_list();
+                list.render.quality = quality;
                 renderer.draw(&mut target, &list);
                 renderer.gpu().device.poll(PollType::wait_indefinitely()).unwrap();
             })
         };
-        median((0..7).map(frame).collect())
+        median((0..21).map(frame).collect())
     });
     println!("  {:<22} {times:>8.1?}", folder.file_name().unwrap_or_default().display());
 }
@@ -82,10 +84,10 @@ fn main() {
     crowd(renderer, &argument("--figure").unwrap_or_else(|| samples.join("coin-run/models/hero.glb")));
     println!("A frame of 1280 by 720, in ms: Low, Medium and High");
     match argument("--project") {
-        Some(folder) => presets(renderer, &folder),
+        Some(folder) => presets(renderer.gpu(), &folder),
         None => {
             for name in ["hello", "coin-run", "showroom"] {
-                presets(renderer, &samples.join(name));
+                presets(renderer.gpu(), &samples.join(name));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use tiny_http::{Header, Method, Request, Response, ResponseBox};
 
 /// A browser keeps saved games by port, so the same one is used whenever it is free.
@@ -23,14 +23,14 @@ const TYPES: [(&str, &str); 6] = [
 /// It serves until it is dropped.
 pub struct Server {
     http: Arc<tiny_http::Server>,
-    root: PathBuf,
+    root: Arc<Mutex<PathBuf>>,
     url: String,
 }
 
 impl Server {
     /// With no port, it takes the usual one, or else any that is free.
     pub fn start(folder: &Path, port: Option<u16>) -> io::Result<Self> {
-        let root = folder.canonicalize()?;
+        let root = Arc::new(Mutex::new(folder.canonicalize()?));
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)?;
         let url = format!("http://{}/", listener.local_addr()?);
@@ -38,6 +38,7 @@ impl Server {
         let server = Self { http: http.clone(), root: root.clone(), url };
         std::thread::Builder::new().name("web server".into()).spawn(move || {
             for request in http.incoming_requests() {
+                let root = root.lock().unwrap_or_else(PoisonError::into_inner).clone();
                 let response = answer(&root, &request).with_header(header("Cache-Control", "no-cache"));
                 // A browser that stops reading one file must not hold up the others.
                 _ = std::thread::Builder::new().spawn(move || request.respond(response));
@@ -50,8 +51,10 @@ impl Server {
         &self.url
     }
 
-    pub fn serves(&self, folder: &Path) -> bool {
-        folder.canonicalize().is_ok_and(|folder| folder == self.root)
+    /// Serves another folder on the same port.
+    pub fn switch_to(&self, folder: &Path) -> io::Result<()> {
+        *self.root.lock().unwrap_or_else(PoisonError::into_inner) = folder.canonicalize()?;
+        Ok(())
     }
 }
 

@@ -90,14 +90,14 @@ impl Exporter {
     pub fn serve(&mut self, page: &Path) {
         let folder = page.parent().unwrap_or(page);
         self.outcome = None;
-        if !self.server.as_ref().is_some_and(|server| server.serves(folder)) {
-            self.server = None;
-            match Server::start(folder, None) {
-                Ok(server) => self.server = Some(server),
-                Err(error) => return self.fail("the game cannot be served", &error),
-            }
+        let served = match &self.server {
+            Some(server) => server.switch_to(folder),
+            None => Server::start(folder, None).map(|server| self.server = Some(server)),
+        };
+        match served {
+            Ok(()) => self.wants_browser = true,
+            Err(error) => self.fail("the game cannot be served", &error),
         }
-        self.wants_browser = true;
     }
 
     fn fail(&mut self, what: &str, error: &std::io::Error) {

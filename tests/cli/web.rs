@@ -62,6 +62,23 @@ fn an_export_inside_the_project_is_not_packed_and_a_strangers_files_are_not_repl
 }
 
 #[test]
+fn only_an_icon_that_an_export_wrote_is_replaced_or_removed() {
+    let folder = Folder::with_script("").with("logo.png", png(&[[9; 4]])).with_web_player();
+    let export_with = |icon: &str| {
+        folder.write("project.ron", format!("Project(icon: {icon:?})"));
+        export_to(&folder, "out")
+    };
+    for icon in ["logo.png", "", "logo.png", ""] {
+        export_with(icon).unwrap();
+        assert_eq!(folder.beside("out/icon.png").exists(), !icon.is_empty());
+    }
+    folder.write("../out/icon.png", "mine");
+    export_with("").unwrap();
+    assert_has(&export_with("logo.png").unwrap_err(), "icon.png: this is here already");
+    assert_eq!(folder.read_beside("out/icon.png"), "mine");
+}
+
+#[test]
 fn a_missing_player_and_a_missing_icon_say_what_to_do() {
     let folder = Folder::with_script("");
     assert_has(&export_to(&folder, "out").unwrap_err(), "./dev web");

@@ -84,3 +84,35 @@ fn a_mesh_is_simplified_by_how_large_it_looks() {
     assert_eq!([share_kept(0.7, 1.0), share_kept(70.0, 100.0)], [1.0; 2]);
     assert!(share_kept(15.0, 1.0) < 0.3);
 }
+
+#[test]
+fn a_simplified_mesh_does_not_shade_itself_and_its_shadow_stays_round() {
+    let under_a_lamp = "(components: [Camera()]),
+        (position: (0, 0, -7), components: [Light(kind: Point, intensity: 1, range: 10)]),
+        (position: (0.5, 0, -9), scale: (3, 3, 3), components: [Mesh(shape: Sphere)])";
+    let under_a_low_sun = "(position: (0, 18, 0), rotation: (-90, 0, 0), components: [Camera()]),
+        (rotation: (-10, 0, 0), components: [Light(intensity: 9)]), (scale: (400, 1, 400), components: [Mesh(shape: Plane)]),
+        (position: (0, 17.6, 100), scale: (4, 4, 4), components: [Mesh(shape: Sphere)])";
+    for entities in [under_a_lamp, under_a_low_sun] {
+        let (whole, _) = draw(Folder::with_scene(entities), "lamp_shadows: 1");
+        let (simple, _) = draw(Folder::with_scene(entities), "lamp_shadows: 1, simplify_meshes: true");
+        let differing = differing_pixels(&whole, &simple);
+        assert!(differing < 8, "{differing} pixels of {entities}");
+    }
+}
+
+#[test]
+fn drawing_depths_first_leaves_the_holes_that_a_shader_cuts() {
+    for camera in ["Camera()", "Camera(projection: Orthographic(height: 8))"] {
+        let entities = format!(
+            r#"(components: [{camera}]), (position: (0, 90, 0), components: [Light(kind: Point)]),
+            (position: (2, 0, -4), scale: (3, 3, 3), components: [Mesh(shape: Sphere, material: "a.material.ron")])"#
+        );
+        let shader = "fn surface(s: Surface) -> Surface { if dot(s.normal, s.to_eye) > 0.8 { discard; } return s; }";
+        let folder = || {
+            Folder::with_scene(&entities).with("a.material.ron", r#"Material(shader: "a.wgsl")"#).with("a.wgsl", shader)
+        };
+        let [plain, depths_first] = ["", "lamp_shadows: 1"].map(|render| draw(folder(), render));
+        assert_eq!((depths_first.1 / plain.1, differing_pixels(&plain.0, &depths_first.0)), (2, 0), "{camera}");
+    }
+}

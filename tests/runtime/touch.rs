@@ -61,6 +61,14 @@ fn a_stick_a_button_and_the_pointer_are_held_at_once_and_each_ends_with_its_fing
 }
 
 #[test]
+fn an_action_that_two_buttons_feed_lasts_until_both_are_let_go() {
+    let controls = CONTROLS.replace("Button(), Rect", r#"TouchButton(action: "jump"), Rect"#);
+    let mut played = project(&controls, STATE).start();
+    assert_eq!(played.send(&[lift(0), touch(1, 1230.0, 670.0), touch(2, 640.0, 360.0)]).said(), "0 true false");
+    assert_eq!(played.send(&[lift(1)]).send(&[lift(2)]).said(), "0 true false, 0 false false");
+}
+
+#[test]
 fn leaning_further_does_not_press_a_key_again_and_the_log_names_the_control() {
     let mut played = touched("function S:onInput(e) print(e.key, e.pressed) end");
     let slide: Vec<Event> = (0..10u8).map(|step| touch(1, 100.0 + f32::from(step) * 8.0, 620.0)).collect();

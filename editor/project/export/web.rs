@@ -22,14 +22,20 @@ fn names() -> impl Iterator<Item = &'static str> {
     [PAGE, MODULE, PACK, ICON, NOTICES_FILE, ARCHIVE].into_iter().chain(SCRIPTS)
 }
 
-/// Whether the file is the page of an exported game.
-pub fn is_page(file: &Path) -> bool {
-    file.ends_with(PAGE) && std::fs::read_to_string(file).is_ok_and(|text| text.contains(GENERATOR))
+/// The text of a file, if it is the page of an exported game.
+fn read_page(file: &Path) -> Option<String> {
+    std::fs::read_to_string(file).ok().filter(|text| text.contains(GENERATOR))
 }
 
-/// Whether an export for the web has written the file.
+/// Whether the file is the page of an exported game.
+pub fn is_page(file: &Path) -> bool {
+    file.ends_with(PAGE) && read_page(file).is_some()
+}
+
+/// Whether an export for the web has written the file. Not every export has an icon.
 pub(super) fn is_exported(file: &Path) -> bool {
-    names().any(|name| file.ends_with(name)) && is_page(&file.with_file_name(PAGE))
+    let has_file = |page: String| !file.ends_with(ICON) || page.contains(&format!("{ICON}?"));
+    names().any(|name| file.ends_with(name)) && read_page(&file.with_file_name(PAGE)).is_some_and(has_file)
 }
 
 /// Gives the page's path.
@@ -47,6 +53,10 @@ pub(super) fn write_page(
         if file.symlink_metadata().is_ok() && !is_exported(&file) {
             return Err(in_the_way(&file));
         }
+    }
+    // Left behind, the last export's icon would pass for someone's own file.
+    if is_exported(&folder.join(ICON)) {
+        _ = std::fs::remove_file(folder.join(ICON));
     }
     for (name, bytes) in &files {
         let file = folder.join(name);

@@ -10,9 +10,13 @@ use crate::ui::kit::{theme, widgets};
 use crate::workspace::Workspace;
 use eframe::egui::{Color32, Label, Panel, ProgressBar, Response, RichText, Sense, Ui, vec2};
 
-pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue) {
+pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue, hint: Option<String>) {
     bar(ui, work, Panel::bottom("status"), 26.0, |ui, rect| {
         let right = &mut from_right(ui, rect.shrink2(vec2(0.0, 2.0)));
+        if let Some(hint) = hint {
+            right.add_space(4.0);
+            right.label(hint);
+        }
         show_activity(right, work, queue);
         let left = &mut from_left(ui, rect.with_min_x(rect.left() + 4.0).with_max_x(right.cursor().right() - 8.0));
         left.spacing_mut().item_spacing.x = 16.0;

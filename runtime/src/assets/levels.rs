@@ -8,7 +8,7 @@ use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 /// With fewer triangles than this, another draw call would cost more than it saves. With more than the greatest,
 /// simplifying would hold up a frame for too long.
-const TRIANGLES: std::ops::RangeInclusive<usize> = 128..=500_000;
+const TRIANGLES: std::ops::RangeInclusive<usize> = 128..=100_000;
 /// A change of 1 in an attribute counts as this share of the shape's size. They are the normal, the colour and the
 /// binding, and then the texture's coordinates.
 const WEIGHTS: [f32; 11] = [0.02, 0.02, 0.02, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.2, 0.2];

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 /// Raise this when a correction, such as one to physics, gives a run other results. Older recordings then say why they
 /// drift.
-const SIMULATION: u32 = 3;
+const SIMULATION: u32 = 4;
 
 /// A file that a run has read, and its fingerprint, or `None` if it could not be read.
 pub type FileRead = (String, Option<u32>);

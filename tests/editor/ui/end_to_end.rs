@@ -106,13 +106,14 @@ fn play_in_browser_serves_the_game_and_leaves_no_files_behind() {
     app.menu("Run", "Play in browser");
     app.wait_for_text("The game is at http://127.0.0.1:");
     assert!(!folder.beside("game-export").exists());
+    let address = app.texts(None).into_iter().find(|text| text.contains("The game is at")).unwrap();
 
     app.menu("File", "Export game…");
     app.click_on(Role::Button, "For the web");
     app.click_on(Role::Button, "Export");
     app.wait_for_text("itch.io");
     app.click_on(Role::Button, "Play in browser");
-    app.wait_for_text("The game is at http://127.0.0.1:");
+    app.wait_for_text(&address);
     assert!(folder.beside("game-export/game.zip").exists());
 }
 

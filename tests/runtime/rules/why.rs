@@ -28,6 +28,7 @@ fn each_other_obstacle_has_its_answer() {
     for (entities, part) in [
         (door(r#"when: TriggerEntered(group: "hero")"#), "but Player is not in the group `hero`"),
         (door("when: Timer(seconds: 0.3, repeats: true), once: true"), "it runs only once, and ran in frame 18"),
+        (door("when: TriggerEntered(), once: true"), "Door's rule runs only once, and ran in frame 12"),
         (door("when: Timer(seconds: 3)"), "Its timer has 2.00 s to go"),
         (door("when: TriggerEntered()").replace("trigger: true", ""), "is no trigger, and Player bumped it"),
         (door("when: Collision()"), "Untick Trigger on it, or have the rule wait for Trigger entered instead"),

@@ -6,7 +6,6 @@ use super::rows::Row;
 use super::ruler::Axis;
 use crate::documents::clip::{ClipEdits, KeyRef};
 use crate::ui::kit::theme::{self, ROW};
-use crate::ui::kit::widgets;
 use cuelight_runtime::assets::clip::{Ease, Form};
 use cuelight_runtime::schema::{Kind, Value};
 use eframe::egui::{Align2, Color32, Painter, Rect, Response, Ui, pos2, vec2};
@@ -44,10 +43,11 @@ pub(super) fn show(ui: &Ui, scope: &Scope, response: &Response, axis: Axis, rows
         chart.bands.push((band, lanes));
     }
     if scope.clip.tracks.is_empty() && rect.height() > ROW * 3.0 {
-        let text = "Turn on Record and change something, or press the key button beside a field in the Inspector.";
-        let half_width = widgets::text_width(ui, text, theme::body()).min(rect.width() - 20.0) / 2.0 + 1.0;
-        let area = Rect::from_center_size(rect.center(), vec2(half_width * 2.0, ROW));
-        widgets::paint_text(ui, area, text, theme::body(), theme::SUBDUED);
+        let text = "While Record is on, each change makes a key. So does the key button beside a field.";
+        let galley = painter.layout(text.to_owned(), theme::body(), theme::SUBDUED, (rect.width() - 40.0).max(20.0));
+        let area = Rect::from_center_size(rect.center(), galley.size());
+        painter.rect_filled(area.expand(6.0), 0, theme::PANEL);
+        painter.galley(area.min, galley, theme::SUBDUED);
     }
     chart
 }

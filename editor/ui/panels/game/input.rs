@@ -71,8 +71,8 @@ impl GameInput {
         self.is_pointer_captured
     }
 
-    /// What the view says about getting the keyboard back, while the game has it.
-    pub(super) fn hint(&self) -> Option<String> {
+    /// How to get the keyboard back, while the game has it.
+    pub fn hint(&self) -> Option<String> {
         let effect = if self.is_pointer_captured { "frees the mouse" } else { "gives the keyboard to the editor" };
         self.is_focused.then(|| format!("{} {effect}", RELEASE_KEY.name()))
     }

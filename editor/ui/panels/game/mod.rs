@@ -48,9 +48,6 @@ impl GameView {
         }
         if work.is_playing() {
             self.input.collect(ui, work, &view, size.x / rect.width());
-            if let Some(hint) = self.input.hint() {
-                widgets::chip(ui.painter(), available.left_bottom() + vec2(6.0, -26.0), &hint);
-            }
         } else {
             view.surrender_focus();
         }

@@ -66,7 +66,7 @@ impl Purpose {
             Self::NewFolder => wording("New folder", "Its path inside the project.", "Folder", "Create"),
             Self::Import => wording(
                 "Import",
-                "Copies a file or a folder into the folder that Assets shows. Models bring their textures.",
+                "Copies a file or a folder into the folder that Assets shows. At the top, a lone file goes to the folder for its kind. Models bring their textures.",
                 "File or folder",
                 "Import",
             ),

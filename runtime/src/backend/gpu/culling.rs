@@ -1,16 +1,14 @@
 //! Which instances each pass of one camera draws, and in what order.
 
 use super::buffers::GpuInstance;
+use super::detail::LevelChooser;
 use super::occluders::Occluders;
 use super::options::Options;
 use super::table::Table;
 use crate::draw::draw_list::{Batch, MeshItem};
 use crate::draw::{DrawList, View};
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use std::ops::Range;
-
-/// How many pixels a simpler mesh may stray from the whole one.
-const MAX_ERROR: f32 = 1.0;
 
 pub(super) struct Draw<'a> {
     pub batch: &'a Batch,
@@ -18,35 +16,6 @@ pub(super) struct Draw<'a> {
     pub level: usize,
     /// A range of [`VisibleSet::instances`].
     pub instances: Range<u32>,
-}
-
-/// How large things look to a camera.
-#[derive(Clone, Copy)]
-struct Magnification {
-    eye: Vec3,
-    /// The pixels that a metre covers, one metre away.
-    pixels: f32,
-    is_orthographic: bool,
-}
-
-impl Magnification {
-    /// The simplest level that looks right.
-    fn level_of(&self, batch: &Batch, item: &MeshItem) -> usize {
-        let piece = batch.deformable.as_ref().map(|it| it.piece());
-        if piece.is_some_and(|piece| !piece.morphs.is_empty()) || !batch.surface.keeps_its_shape() {
-            return 0;
-        }
-        let levels = batch.shape.levels(piece);
-        if levels.is_empty() {
-            return 0;
-        }
-        let joint = item.detail.as_ref().and_then(|detail| detail.joints.as_ref()?.first().copied());
-        let axes = joint.unwrap_or_else(|| Affine3A::from_cols_array(&item.instance.matrix)).matrix3;
-        let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
-        let gap = ((self.eye - item.centre).abs() - item.half_extents).max(Vec3::ZERO);
-        let distance = if self.is_orthographic { 1.0 } else { gap.length() };
-        levels.partition_point(|level| level.error * scale * self.pixels < MAX_ERROR * distance)
-    }
 }
 
 /// A lamp's shadow map that is out of date.
@@ -70,7 +39,7 @@ pub(super) struct VisibleSet<'a> {
     pub cascades: Vec<Vec<Draw<'a>>>,
     pub lamp_maps: Vec<LampMap<'a>>,
     /// `None` unless distant meshes are simplified.
-    magnification: Option<Magnification>,
+    levels: Option<LevelChooser>,
 }
 
 pub(super) struct Frustum([Vec4; 6]);
@@ -105,7 +74,14 @@ impl Frustum {
 
 impl<'a> VisibleSet<'a> {
     /// `size` is the whole picture's, in pixels.
-    pub fn new(list: &'a DrawList, layers: &[String], view: &View, size: Vec2, options: &Options) -> Self {
+    pub fn new(
+        list: &'a DrawList,
+        layers: &[String],
+        view: &View,
+        size: Vec2,
+        options: &Options,
+        levels: Option<LevelChooser>,
+    ) -> Self {
         let clip_from_world = view.clip_matrix(size);
         let frustum = Frustum::of(&clip_from_world);
         let view_size = view.viewport[1] * size;
@@ -117,10 +93,7 @@ impl<'a> VisibleSet<'a> {
             .filter(|batch| layers.is_empty() || layers.contains(&batch.layer));
         let (late, opaque): (Vec<&Batch>, Vec<&Batch>) = seen.partition(|batch| batch.surface.is_late(options));
         let casting = opaque.iter().copied().filter(|batch| batch.flags.casts_shadows).collect();
-        let pixels = view_size.y / 2.0 / view.extent(size, 1.0).y;
-        let magnification = Magnification { eye, pixels, is_orthographic: view.orthographic_height.is_some() };
-        let magnification = list.render.simplify_meshes.then_some(magnification);
-        let mut visible = Self { casting, magnification, ..Self::default() };
+        let mut visible = Self { casting, levels, ..Self::default() };
 
         let opaque = frustum.near(&opaque);
         let occluders = list.render.occlusion_culling.then(|| {
@@ -132,7 +105,7 @@ impl<'a> VisibleSet<'a> {
             let is_hidden = |it: &Occluders| batch.surface.keeps_its_shape() && it.hides(it.footprint(item));
             frustum.intersects(item) && !occluders.as_ref().is_some_and(is_hidden)
         };
-        visible.opaque = visible.cull(&opaque, magnification, is_seen);
+        visible.opaque = visible.cull(&opaque, true, is_seen);
         let late = late.into_iter().flat_map(|batch| batch.items.iter().map(move |item| (batch, item)));
         let mut late: Vec<_> = late.filter(|(batch, item)| is_seen(batch, item)).collect();
         late.sort_by(|a, b| b.1.centre.distance_squared(eye).total_cmp(&a.1.centre.distance_squared(eye)));
@@ -145,7 +118,7 @@ impl<'a> VisibleSet<'a> {
 
     pub fn add_cascade(&mut self, matrix: &Mat4) {
         let frustum = Frustum::of(matrix);
-        let casters = self.cull(&frustum.near(&self.casting), self.magnification, |_, item| frustum.intersects(item));
+        let casters = self.cull(&frustum.near(&self.casting), true, |_, item| frustum.intersects(item));
         self.cascades.push(casters);
     }
 
@@ -156,8 +129,7 @@ impl<'a> VisibleSet<'a> {
         near: &[&'a Batch],
         is_seen: impl Fn(&MeshItem) -> bool,
     ) {
-        // A map outlasts the camera's place, so it has whole meshes.
-        let casters = self.cull(near, None, |_, item| is_seen(item));
+        let casters = self.cull(near, false, |_, item| is_seen(item));
         self.lamp_maps.push(LampMap { layer, matrix, casters });
     }
 
@@ -174,13 +146,14 @@ impl<'a> VisibleSet<'a> {
     fn cull(
         &mut self,
         batches: &[&'a Batch],
-        magnification: Option<Magnification>,
+        may_simplify: bool,
         is_seen: impl Fn(&Batch, &MeshItem) -> bool,
     ) -> Vec<Draw<'a>> {
         let mut draws = Vec::new();
         let mut seen = Vec::new();
         for &batch in batches {
-            let level_of = |item| magnification.map_or(0, |it| it.level_of(batch, item));
+            let level_of =
+                |item| self.levels.as_ref().filter(|_| may_simplify).map_or(0, |it| it.level_of(batch, item));
             seen.clear();
             seen.extend(batch.items.iter().filter(|item| is_seen(batch, item)).map(|item| (level_of(item), item)));
             seen.sort_by_key(|(level, _)| *level);
@@ -224,7 +197,7 @@ mod tests {
             &world,
         );
         let view = View::new(&Camera::default(), Default::default());
-        let visible = VisibleSet::new(&list, &[], &view, Vec2::ONE, &Options::new(&list.render, 1, false));
+        let visible = VisibleSet::new(&list, &[], &view, Vec2::ONE, &Options::new(&list.render, 1, false), None);
         assert_eq!(
             (visible.opaque.len(), visible.instances.iter().map(|it| it.instance.matrix[9]).collect()),
             (1, vec![0.0, 3.2])

@@ -3,6 +3,7 @@
 mod buffers;
 mod clusters;
 mod culling;
+mod detail;
 mod device;
 mod faults;
 mod features;

@@ -2,6 +2,7 @@
 
 use super::clusters::add_clusters;
 use super::culling::{Frustum, VisibleSet};
+use super::detail::LevelChooser;
 use super::device::COLOR_FORMAT;
 use super::lights::Lights;
 use super::options::Options;
@@ -127,13 +128,14 @@ impl Renderer {
 
         let mut uniforms = FrameUniforms::new(list, view, whole, size, options);
         let frustum = &Frustum::of(&uniforms.clip_from_world);
-        let mut visible = VisibleSet::new(list, layers, view, whole, options);
         let lights = Lights::choose(list, view, frustum, options);
         if let Some(bounds) = list.bounds
             && lights.suns[0].light.shadows
         {
             uniforms.fit_cascades(lights.suns[0], bounds, view, whole, options);
         }
+        let levels = list.render.simplify_meshes.then(|| LevelChooser::new(view, whole, &uniforms, &lights));
+        let mut visible = VisibleSet::new(list, layers, view, whole, options, levels);
         for matrix in uniforms.cascades() {
             visible.add_cascade(matrix);
         }

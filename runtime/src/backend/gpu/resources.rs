@@ -166,6 +166,7 @@ impl SceneResources {
         (map, map_from_world): (&wgpu::TextureView, Mat4),
         draws: &[Draw],
         options: &Options,
+        lighting: Lighting,
     ) {
         let depth_stencil_attachment = cleared_depth(map, wgpu::StoreOp::Store);
         let mut pass =
@@ -173,7 +174,9 @@ impl SceneResources {
         pass.set_bind_group(0, &self.frame_group(map_from_world), &[]);
         pass.set_bind_group(2, self.blank_scene.as_ref(), &[]);
         let samples = map.texture().sample_count();
-        let key = |features| PipelineKey { stage: Stage::Depth(features), lighting: Lighting::default(), samples };
+        // A shader may cut holes by the way to the eye.
+        let lighting = Lighting { is_orthographic: lighting.is_orthographic, ..Lighting::default() };
+        let key = |features| PipelineKey { stage: Stage::Depth(features), lighting, samples };
         self.draw(&mut pass, draws, options, key);
     }
 
@@ -186,7 +189,10 @@ impl SceneResources {
     ) {
         for Draw { batch, level, instances } in draws {
             let surface = &batch.surface;
-            pass.set_pipeline(self.pipelines.get(key(MeshFeatures::of(batch, options)), surface.shader.as_ref()));
+            let mut key = key(MeshFeatures::of(batch, options));
+            // A shader's own `light` may give something even for a black sun.
+            key.lighting.has_no_sun &= surface.shader.is_none();
+            pass.set_pipeline(self.pipelines.get(key, surface.shader.as_ref()));
             let layouts = &self.pipelines.layouts;
             pass.set_bind_group(1, self.uploads.surface(&self.gpu, &layouts.surface, surface, options.anisotropy), &[]);
             let parts = self.uploads.shape(&self.gpu, &layouts.numbers, batch);

@@ -18,7 +18,7 @@ const MAX_INTERIORS: usize = 16;
 pub(super) struct FrameUniforms {
     pub clip_from_world: Mat4,
     shadow_from_world: [Mat4; CASCADES],
-    shadow_texels: [f32; 4],
+    pub shadow_texels: [f32; 4],
     rays: [Vec4; 3],
     eye: Vec4,
     sky: [Vec4; 3],

@@ -8,6 +8,8 @@ use crate::components::{ActionTarget, Actions, Animator, Button, Rule, When};
 use crate::engine::rules::Outcome;
 use crate::world::{ComponentKey, EntityKey, World, value_in_words};
 
+const UNTICK_ONCE: &str = "Untick Only once, if it should run each time.";
+
 /// A rule, and what has become of it. It outlasts its entity.
 pub(super) struct RuleNotes {
     owner: ComponentKey,
@@ -33,7 +35,7 @@ impl RuleNotes {
             Outcome::Runs => return self.history.runs.count(frame),
             Outcome::WrongGroup(_) => "Add that group to its Groups, or empty the rule's Group.",
             Outcome::Unmet(_) => "See on the timeline what changes the variable, or change the rule's Only if.",
-            Outcome::Spent(_) => "Untick Only once, if it should run each time.",
+            Outcome::Spent(_) => UNTICK_ONCE,
             Outcome::Broken(_) => "Mend the rule in the Inspector.",
         };
         let obstacle = outcome.obstacle().unwrap_or_default();
@@ -109,7 +111,10 @@ impl Explainer<'_> {
             let skipped = skipped.as_ref().filter(|(.., frame)| *frame >= runs.last_frame);
             reasons.extend(skipped.map(|(what, remedy, frame)| dated(format!("{title} {what}."), remedy, *frame)));
             let deaf = self.why_rule_is_deaf(asked, own);
-            if deaf.is_empty() && skipped.is_none() {
+            if skipped.is_none() && asked.rule.once && runs.times > 0 {
+                let cause = format!("{title} runs only once, and ran in frame {}.", runs.last_frame);
+                reasons.push(dated(cause, UNTICK_ONCE, runs.last_frame));
+            } else if deaf.is_empty() && skipped.is_none() {
                 reasons.extend(self.why_not_set_off(evidence, asked));
             }
             reasons.extend(deaf);

@@ -58,9 +58,16 @@ fn initial_size(events: &ActiveEventLoop, settings: &Settings) -> LogicalSize<f3
 }
 
 fn open_surface(window: &Arc<Window>, display: &OwnedDisplayHandle, settings: &Settings) -> Result<Surface, Error> {
-    let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+    let open_instance = |backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+        descriptor.backends &= backends;
+        wgpu::Instance::new(descriptor)
+    };
+    // wgpu panics if the system's OpenGL has no driver for this kind of display, though Vulkan may work.
+    let instance = catch_unwind(AssertUnwindSafe(|| open_instance(wgpu::Backends::all())))
+        .unwrap_or_else(|_| open_instance(wgpu::Backends::PRIMARY));
     let window = window.clone();
-    Surface::new(wgpu::Instance::new(descriptor), move || window.clone().into(), settings.render.msaa)
+    Surface::new(instance, move || window.clone().into(), settings.render.msaa)
 }
 
 fn icon_of(project: &Project) -> Option<Icon> {

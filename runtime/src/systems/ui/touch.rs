@@ -143,6 +143,13 @@ impl Touches {
                 }
             }
         }
+        // Several fingers may hold one control.
+        for effect in &mut effects {
+            if let Effect::Control(_, control, strength) = effect {
+                let feeds = self.holds.iter().flat_map(|hold| &hold.feeds).filter(|(fed, _)| *fed == Some(*control));
+                *strength = feeds.map(|(_, strength)| *strength).fold(0.0, f32::max);
+            }
+        }
         // The touch that brings the controls into view does not work them, since the player could not see them.
         self.is_unused &= finger == MOUSE_FINGER;
         effects

@@ -13,7 +13,13 @@ impl ViewPass for DepthPass {
         if let Some(depths) = &view.targets.opaque_depths
             && view.needs_depths
         {
-            resources.draw_depths(encoder, (depths, view.clip_from_world), &view.visible.opaque, view.options);
+            resources.draw_depths(
+                encoder,
+                (depths, view.clip_from_world),
+                &view.visible.opaque,
+                view.options,
+                view.lighting,
+            );
         }
     }
 }
