@@ -1,5 +1,8 @@
 --!strict
 -- Prints two figures about the work, in the last frame. `evidence` in godot/game.gd gives the same two.
+local Caster = require("./caster") :: any
+local Traveller = require("./traveller") :: any
+
 local Evidence = { properties = { row = "", frame = 1 } }
 
 function Evidence.onLateUpdate(self: { row: string, frame: number })
@@ -18,7 +21,7 @@ function Evidence.onLateUpdate(self: { row: string, frame: number })
         end
         print(#counted, metres / #counted)
     else
-        local class: any = if self.row == "rays" then require("./caster") else require("./traveller")
+        local class = if self.row == "rays" then Caster else Traveller
         local count, metres = 0, 0
         for _, entity in counted do
             local script: any = entity:getComponent(class)
