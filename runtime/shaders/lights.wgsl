@@ -121,13 +121,21 @@ fn direct_light(s: Surface, facing: vec3f) -> vec3f {
     if !NO_SUN {
         sum = light_hook(s, sun);
     }
-    for (var index = 1u; MORE_LIGHTS && index < frame.counts.x; index++) {
-        let source = frame.lights[index];
-        var arriving = arriving_light(source, s.position);
-        if LAMP_SHADOWS && source.shadow.x >= 0.0 && any(arriving.color > vec3f(0.0)) {
-            arriving.shadow = lamp_shadow(source, s.position, facing);
+    if MORE_LIGHTS && frame.counts.x > 1u {
+        var index = 1u;
+        loop {
+            let source = frame.lights[index];
+            var arriving = arriving_light(source, s.position);
+            if LAMP_SHADOWS && source.shadow.x >= 0.0 && any(arriving.color > vec3f(0.0)) {
+                arriving.shadow = lamp_shadow(source, s.position, facing);
+            }
+            sum += light_hook(s, arriving);
+            // With the test at the top, a software driver would run the body once more, for no pixel.
+            continuing {
+                index++;
+                break if index >= frame.counts.x;
+            }
         }
-        sum += light_hook(s, arriving);
     }
     if CLUSTERS {
         let slice = log2(max(s.depth / frame.clusters.y, 1.0)) * frame.clusters.z;
