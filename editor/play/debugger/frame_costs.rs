@@ -102,6 +102,11 @@ impl FrameCosts {
         &self.frames
     }
 
+    /// The last frame that the Game view has shown, if that was recent.
+    pub fn latest_drawn(&self) -> Option<&FrameCost> {
+        self.frames.iter().rev().take(BLOCK).find(|cost| cost.draw_calls.is_some())
+    }
+
     pub fn of_frame(&self, frame: u32) -> Option<&FrameCost> {
         self.frames.binary_search_by_key(&frame, |cost| cost.frame).ok().map(|index| &self.frames[index])
     }

@@ -59,9 +59,15 @@ pub struct Search {
     text: String,
     cursor: usize,
     unfolded: Vec<Id>,
+    has_no_match: bool,
 }
 
 impl Search {
+    /// Whether the list was empty when it was last shown.
+    pub fn has_no_match(&self) -> bool {
+        self.has_no_match
+    }
+
     /// A search box over a list. The arrow keys and Enter work too.
     pub fn show<T>(&mut self, ui: &mut Ui, label: &str, choices: impl Iterator<Item = Choice<T>>) -> Option<T> {
         let query = self.text.to_lowercase();
@@ -94,7 +100,8 @@ impl Search {
             self.text = ui.input(|input| input.events.iter().filter_map(typed).collect());
         }
         let mut chosen = (enter && self.cursor < found.len()).then_some(self.cursor);
-        if found.is_empty() {
+        self.has_no_match = found.is_empty();
+        if self.has_no_match {
             widgets::padded(ui, |ui| widgets::subdued(ui, "Nothing matches."));
         }
         let is_tree = !is_searching && found.iter().any(|choice| choice.nesting != Nesting::None);

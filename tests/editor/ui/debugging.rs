@@ -176,6 +176,22 @@ fn the_profile_ranks_scripts_and_exports_their_times() {
 }
 
 #[test]
+fn the_profile_of_a_running_game_shows_a_frame_that_has_been_drawn() {
+    let entities = "(components: [Camera()]), (position: (0, 0, -5), components: [Mesh()])";
+    let folder = Folder::with_scene(entities);
+    let mut app = App::build(Harness::builder().wgpu(), &folder, true);
+    app.key(Key::F5);
+    app.wait_until(|app| app.run().frame() > 5);
+    app.click("Profile tab");
+    app.wait_for_text("Draw calls");
+    for _ in 0..10 {
+        let frame = app.run().frame();
+        app.wait_until(|app| app.run().frame() > frame);
+        assert!(!app.shows("Draw calls –"));
+    }
+}
+
+#[test]
 fn the_profile_splits_a_frame_into_parts_and_a_click_near_a_spike_goes_to_it() {
     let entities = r#"(components: [Camera()]), (position: (0, 0, -5), components: [Mesh(), RigidBody(), Collider()])"#;
     let mut app = App::open(&Folder::with_scene(entities));

@@ -165,7 +165,9 @@ fn the_game_view_takes_keys_and_the_pointer_and_saving_a_script_reloads_it() {
     }
     app.click_on(Role::Canvas, "Game view");
     app.send_to_game(crate::support::press("KeyW", true));
+    assert!(app.shows("F6 gives the keyboard to the editor"));
     app.select("Hero");
+    assert!(!app.shows("F6 gives"));
     let frame = app.run().frame();
     app.wait_until(|app| app.run().frame() > frame + 2);
     let heard =

@@ -68,6 +68,9 @@ fn the_palette_finds_commands_and_the_history_goes_to_any_step() {
         app.click(step);
         assert_eq!(app.paths().len(), count);
     }
+    app.chord(CTRL, Key::K);
+    app.type_over("save recording");
+    assert!(app.shows("greyed out in the menus"));
 }
 
 #[test]

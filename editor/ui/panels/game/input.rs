@@ -74,7 +74,7 @@ impl GameInput {
     /// How to get the keyboard back, while the game has it.
     pub fn hint(&self) -> Option<String> {
         let effect = if self.is_pointer_captured { "frees the mouse" } else { "gives the keyboard to the editor" };
-        self.is_focused.then(|| format!("{} {effect}", RELEASE_KEY.name()))
+        self.has_keyboard().then(|| format!("{} {effect}", RELEASE_KEY.name()))
     }
 
     /// Sees each of the window's events before egui does, which drops some keys and merges others. Returns whether the

@@ -1,7 +1,7 @@
 //! The time of every frame of the run as stacked bars, and the parts of one frame.
 
-use crate::play::Run;
 use crate::play::debugger::{FrameCost, FrameCosts, PARTS};
+use crate::play::{PlayState, Run};
 use crate::ui::commands::Queue;
 use crate::ui::kit::format::{duration_text, grouped};
 use crate::ui::kit::theme::{self, PADDING};
@@ -63,6 +63,13 @@ fn ceiling(bars: &[&FrameCost]) -> f32 {
     [1.0, 2.0, 4.0, 6.0].into_iter().map(|it| it * decade).find(|&it| it >= wanted).unwrap_or(decade * 10.0)
 }
 
+/// While the game runs, its newest frame has yet to be drawn, so an earlier one stands for it.
+fn current_cost(run: &Run) -> Option<&FrameCost> {
+    let costs = run.costs();
+    let is_running = run.state() == PlayState::Running && run.past_frame().is_none();
+    costs.latest_drawn().filter(|_| is_running).or(costs.of_frame(run.shown_frame())).or(costs.all().last())
+}
+
 pub(super) fn ui(ui: &mut Ui, run: &Run, queue: &mut Queue, height: f32) {
     let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
     let whole = whole.shrink2(vec2(PADDING, 6.0));
@@ -86,8 +93,7 @@ pub(super) fn ui(ui: &mut Ui, run: &Run, queue: &mut Queue, height: f32) {
 
     let at_playhead = run.past_frame().map(|frame| bars.partition_point(|bar| bar.frame < frame).min(bars.len() - 1));
     paint_bars(ui, graph, &bars, [(pointed, theme::PRESSED), (at_playhead, theme::SELECTED)]);
-    let shown =
-        pointed.map(|index| bars[index]).or(run.costs().of_frame(run.shown_frame())).or(run.costs().all().last());
+    let shown = pointed.map(|index| bars[index]).or(current_cost(run));
     for (index, entry) in shown.map(entries).unwrap_or_default().into_iter().enumerate() {
         let corner = legend.min + vec2((index / rows) as f32 * LEGEND_COLUMN, (index % rows) as f32 * LEGEND_ROW);
         let cell = Rect::from_min_size(corner, vec2(LEGEND_COLUMN, LEGEND_ROW));
