@@ -58,6 +58,13 @@ pub struct Separation {
     pub is_deep: bool,
 }
 
+impl Separation {
+    /// Whether the gap is sure to be open still, after this fraction of `motion`.
+    pub fn outlasts(&self, motion: DVec3, fraction: f64) -> bool {
+        self.gap + self.normal.dot(motion) * fraction > TINY / 50.0
+    }
+}
+
 /// A position and a rotation.
 #[derive(Clone, Copy)]
 pub struct Frame {
@@ -101,6 +108,7 @@ impl Convex {
     }
 
     /// The nearest point of the shape without its border.
+    #[inline(always)]
     fn nearest(&self, to: DVec3) -> DVec3 {
         match self {
             Self::Box { frame, half, .. } => frame.world(frame.local(to).max(-*half).min(*half)),
@@ -240,7 +248,11 @@ impl Convex {
     /// The fraction of `motion` after which the shape stops the capsule. One that overlaps it already is stopped only
     /// from going deeper.
     pub fn sweep(&self, capsule: &Capsule, motion: DVec3) -> Option<(f64, Separation)> {
-        let start = self.separation(capsule);
+        self.sweep_from(self.separation(capsule), capsule, motion)
+    }
+
+    /// A [`Self::sweep`] whose first separation is known.
+    pub fn sweep_from(&self, start: Separation, capsule: &Capsule, motion: DVec3) -> Option<(f64, Separation)> {
         let touch = self.approach(capsule, motion, (0.0, start), 0.0)?;
         self.approach(capsule, motion, touch, (start.gap - TINY).min(-SLOP))?;
         Some(touch)

@@ -7,6 +7,7 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{ConvexPolyhedron, Shape, TypedShape};
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{Collider, ColliderHandle, Pose, QueryFilter};
+use smallvec::SmallVec;
 
 /// Rounding to `f32` changes a length by less than this fraction.
 const ROUNDING: f64 = 1e-6;
@@ -136,15 +137,22 @@ impl<'a> Surroundings<'a> {
     /// The first thing that stops a capsule. Of several that it touches already, that is the nearest, so a face comes
     /// before the edge of the flush face beside it.
     pub fn sweep(&mut self, capsule: &Capsule, motion: DVec3) -> Option<Hit> {
-        let mut first = None;
-        let mut least = (f64::INFINITY, 0.0);
-        for piece in self.near(Bounds::of(capsule, -SLOP / 2.0).swept(motion)) {
-            let Some((fraction, Separation { gap, normal, point, is_deep })) = piece.shape.sweep(capsule, motion)
-            else {
+        let near = self.near(Bounds::of(capsule, -SLOP / 2.0).swept(motion)).enumerate();
+        let mut starts: SmallVec<[_; 8]> = near.map(|(index, it)| (it.shape.separation(capsule), index, it)).collect();
+        // The nearest piece is likely to be hit first, which spares the sweeps of the others.
+        if let Some(nearest) = (0..starts.len()).min_by(|&a, &b| starts[a].0.gap.total_cmp(&starts[b].0.gap)) {
+            starts.swap(0, nearest);
+        }
+        let mut first: Option<Hit> = None;
+        let mut least = (f64::INFINITY, 0.0, 0);
+        for &(start, index, piece) in &starts {
+            if first.is_some_and(|hit| start.outlasts(motion, hit.fraction)) {
                 continue;
-            };
+            }
+            let Some((fraction, touch)) = piece.shape.sweep_from(start, capsule, motion) else { continue };
+            let Separation { gap, normal, point, is_deep } = touch;
             // The normal of a deep overlap is only a guess, so any other is better.
-            let order = (fraction, if is_deep { f64::INFINITY } else { gap });
+            let order = (fraction, if is_deep { f64::INFINITY } else { gap }, index);
             if order < least {
                 least = order;
                 first = Some(Hit { fraction, normal, point, source: piece.source });
