@@ -319,7 +319,7 @@ fn format_scene(project: &Project, path: &str) -> Result<(), Problem> {
     let blame = |error| Problem::in_file(path, &error);
     let mut scene = read_scene(Source::new(path, project.files.read_text(path).map_err(blame)?))?;
     scene.add_missing_ids();
-    let old = &scene.source.text;
+    let old = &*scene.source.text;
     let canonical = with_line_ends_of(old, write_scene(&scene));
     if canonical == *old {
         return Ok(());

@@ -12,7 +12,7 @@ pub type MachineText = CachedText<StateMachine>;
 
 impl CachedAsset for StateMachine {
     fn cached_text(assets: &Assets, path: &str) -> String {
-        assets.machine(path).source.text.clone()
+        assets.machine(path).source.text.to_string()
     }
 
     fn provide(assets: &Assets, path: &str, text: String) {

@@ -17,7 +17,7 @@ pub type ClipText = CachedText<Clip>;
 
 impl CachedAsset for Clip {
     fn cached_text(assets: &Assets, path: &str) -> String {
-        assets.clip(path).source.text.clone()
+        assets.clip(path).source.text.to_string()
     }
 
     fn provide(assets: &Assets, path: &str, text: String) {

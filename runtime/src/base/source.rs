@@ -17,7 +17,7 @@ pub type Offsets = FxHashMap<Vec<String>, usize>;
 #[derive(Debug, Default)]
 pub struct Source {
     pub path: String,
-    pub text: String,
+    pub text: Arc<str>,
     /// Most files never have a problem, so this is made on first use.
     positions: OnceLock<Positions>,
     /// The parts of the large values that have had a problem, by the offset of each value.
@@ -52,8 +52,12 @@ impl Positions {
 }
 
 impl Source {
-    pub fn new(path: &str, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.to_owned(), text: text.into(), ..Self::default() })
+    pub fn new(path: &str, text: impl AsRef<str>) -> Arc<Self> {
+        Self::sharing(path, text.as_ref().into())
+    }
+
+    pub fn sharing(path: &str, text: Arc<str>) -> Arc<Self> {
+        Arc::new(Self { path: path.to_owned(), text, ..Self::default() })
     }
 
     /// An error at a byte offset in the text.

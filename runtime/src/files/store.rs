@@ -66,16 +66,18 @@ impl FromIterator<(String, Vec<u8>)> for Pack {
     }
 }
 
+type Reads = BTreeMap<ProjectPath, Result<Arc<[u8]>>>;
+
 #[derive(Debug)]
 pub struct Remembered {
     files: Files,
-    reads: Mutex<BTreeMap<ProjectPath, Result<Vec<u8>>>>,
+    reads: Mutex<Reads>,
     /// The files that have been read for the first time since this list was last taken.
     first_reads: Mutex<Vec<ProjectPath>>,
 }
 
 impl Remembered {
-    fn reads(&self) -> MutexGuard<'_, BTreeMap<ProjectPath, Result<Vec<u8>>>> {
+    fn reads(&self) -> MutexGuard<'_, Reads> {
         self.reads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -86,9 +88,9 @@ impl Remembered {
     fn read(&self, path: ProjectPath) -> Result<Vec<u8>> {
         let read_first = |path: &ProjectPath| {
             self.first_reads().push(path.clone());
-            self.files.read(path)
+            self.files.read(path).map(Arc::from)
         };
-        self.reads().entry(path).or_insert_with_key(read_first).clone()
+        self.reads().entry(path).or_insert_with_key(read_first).clone().map(|bytes| bytes.to_vec())
     }
 }
 
@@ -223,6 +225,18 @@ impl Files {
         }
     }
 
+    /// For a large text that is kept. A remembered file then shares its memory.
+    pub fn read_shared_text(&self, path: &ProjectPath) -> Result<Arc<str>> {
+        let text: Arc<str> = self.read_text(path)?.into();
+        if let Self::Remembering(inner) = self
+            && let Some(Ok(bytes)) = inner.reads().get_mut(path)
+            && **bytes == *text.as_bytes()
+        {
+            *bytes = text.clone().into();
+        }
+        Ok(text)
+    }
+
     /// The files that have been remembered since the last call, including those that could not be read.
     pub fn take_first_reads(&self) -> Vec<ProjectPath> {
         if let Self::Remembering(inner) = self { std::mem::take(&mut inner.first_reads()) } else { Vec::new() }
@@ -233,7 +247,7 @@ impl Files {
         if let Self::Remembering(inner) = self
             && let Ok(path) = ProjectPath::new(path)
         {
-            inner.reads().insert(path, Ok(text.into()));
+            inner.reads().insert(path, Ok(text.as_bytes().into()));
         }
     }
 

@@ -5,7 +5,7 @@ use crate::files::ron::{comments, skip_blank};
 
 pub(super) fn attach(scene: &mut SceneDef) {
     let source = scene.source.clone();
-    let text = source.text.as_str();
+    let text = &*source.text;
     if !text.contains("//") && !text.contains("/*") {
         return;
     }

@@ -66,8 +66,8 @@ impl Library {
         if let Some(scene) = self.scenes.get(path.as_str()) {
             return Ok(scene.clone());
         }
-        let text = self.assets.files().read_text(&path).map_err(LoadError::Unreadable)?;
-        let scene = Arc::new(read_scene(Source::new(&path, text)).map_err(LoadError::Invalid)?);
+        let text = self.assets.files().read_shared_text(&path).map_err(LoadError::Unreadable)?;
+        let scene = Arc::new(read_scene(Source::sharing(&path, text)).map_err(LoadError::Invalid)?);
         self.scenes.insert(path.into(), scene.clone());
         Ok(scene)
     }

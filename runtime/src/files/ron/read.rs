@@ -18,7 +18,7 @@ pub(super) fn options() -> ron::Options {
 
 /// Git's own markers go by lines, and may split a component, so keeping one side of them can lose work.
 fn find_conflict(source: &Source) -> Option<Problem> {
-    let text = source.text.as_str();
+    let text = &*source.text;
     let (offset, _) =
         text.match_indices("<<<<<<< ").find(|&(offset, _)| offset == 0 || text[..offset].ends_with('\n'))?;
     let message = match text[offset..].strip_prefix(MERGE_MARKER).and_then(|rest| rest.lines().next()) {
