@@ -283,3 +283,15 @@ fn a_read_only_file_is_not_replaced() {
     assert!(cuelight_runtime::files::write_atomically(&file, b"new").is_err());
     assert_eq!(folder.read("kept"), "old");
 }
+
+#[test]
+fn a_remembered_text_is_shared_and_keeps_the_bytes_that_it_was_read_from() {
+    for (bytes, is_shared) in [("Scene()", true), ("\u{feff}Scene()", false)] {
+        let folder = Folder::with_scene("").with("other.ron", bytes);
+        let files = folder.project().files.remembering();
+        let text = files.read_shared_text(&cuelight_runtime::base::ProjectPath::new("other.ron").unwrap()).unwrap();
+        folder.write("other.ron", "changed");
+        assert_eq!((&*text, Arc::strong_count(&text) > 1), ("Scene()", is_shared));
+        assert_eq!(files.read("other.ron").unwrap(), bytes.as_bytes());
+    }
+}
