@@ -1,8 +1,6 @@
 //! What `cuelight check` finds in scripts without running them.
 
 use crate::support::{Folder, assert_has};
-use cuelight::analysis::Analyser;
-use cuelight::base::tasks::Progress;
 
 const SETTINGS: &str = r#"Project(actions: {"jump": ["Space"]}, buses: ["Music"], physics: (layers: ["Enemy"]))"#;
 
@@ -182,6 +180,9 @@ fn warnings_stop_only_a_strict_check() {
 #[cfg(unix)]
 #[test]
 fn an_analyser_that_crashes_costs_only_the_script_that_it_was_at() {
+    use cuelight::analysis::Analyser;
+    use cuelight::base::tasks::Progress;
+
     let folder = Folder::with_script("").with("other.luau", "return {}");
     let problems = Analyser::at("false".into()).check_project(&folder.project(), &Progress::default());
     assert_eq!(problems.iter().map(|problem| &*problem.file).collect::<Vec<_>>(), ["hero.luau", "other.luau"]);
