@@ -106,7 +106,9 @@ impl Exporter {
     }
 
     pub fn status(&self) -> Option<ExportStatus<'_>> {
-        if let Some(server) = self.server.as_ref().filter(|_| self.wants_browser) {
+        if self.wants_browser
+            && let Some(server) = &self.server
+        {
             return Some(ExportStatus::Served(server.url()));
         }
         match &self.outcome {

@@ -20,6 +20,8 @@ const HISTORY: usize = 6;
 
 /// The slowest of each so many frames is kept at hand, so that a graph of hours is quick to draw.
 const BLOCK: usize = 64;
+/// A frame that was drawn more than this many frames ago no longer stands for the present.
+const RECENT: usize = 64;
 /// The editor's memory is asked for once in this many frames.
 const MEMORY_INTERVAL: usize = 30;
 
@@ -104,7 +106,7 @@ impl FrameCosts {
 
     /// The last frame that the Game view has shown, if that was recent.
     pub fn latest_drawn(&self) -> Option<&FrameCost> {
-        self.frames.iter().rev().take(BLOCK).find(|cost| cost.draw_calls.is_some())
+        self.frames.iter().rev().take(RECENT).find(|cost| cost.draw_calls.is_some())
     }
 
     pub fn of_frame(&self, frame: u32) -> Option<&FrameCost> {

@@ -17,6 +17,7 @@ use lucide_icons::Icon;
 const MAX_SHOWN: usize = 300;
 /// A list of up to this many choices has no search box until something is typed.
 const SHORT_LIST: usize = 6;
+pub const NO_MATCH: &str = "Nothing matches.";
 
 pub struct Choice<T> {
     pub value: T,
@@ -59,17 +60,17 @@ pub struct Search {
     text: String,
     cursor: usize,
     unfolded: Vec<Id>,
-    has_no_match: bool,
 }
 
 impl Search {
-    /// Whether the list was empty when it was last shown.
-    pub fn has_no_match(&self) -> bool {
-        self.has_no_match
-    }
-
-    /// A search box over a list. The arrow keys and Enter work too.
-    pub fn show<T>(&mut self, ui: &mut Ui, label: &str, choices: impl Iterator<Item = Choice<T>>) -> Option<T> {
+    /// A search box over a list, or over `if_empty` when nothing is found. The arrow keys and Enter work too.
+    pub fn show<T>(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        if_empty: &str,
+        choices: impl Iterator<Item = Choice<T>>,
+    ) -> Option<T> {
         let query = self.text.to_lowercase();
         let is_searching = !query.trim().is_empty();
         let matches = |choice: &Choice<T>| match &choice.nesting {
@@ -100,9 +101,8 @@ impl Search {
             self.text = ui.input(|input| input.events.iter().filter_map(typed).collect());
         }
         let mut chosen = (enter && self.cursor < found.len()).then_some(self.cursor);
-        self.has_no_match = found.is_empty();
-        if self.has_no_match {
-            widgets::padded(ui, |ui| widgets::subdued(ui, "Nothing matches."));
+        if found.is_empty() {
+            widgets::padded(ui, |ui| widgets::subdued(ui, if_empty));
         }
         let is_tree = !is_searching && found.iter().any(|choice| choice.nesting != Nesting::None);
         // Half a row at the end shows that there are more.
@@ -186,7 +186,7 @@ pub fn searched_popup<T, I: Iterator<Item = Choice<T>>>(
     let shown = popup.show(|ui| {
         ui.set_width(width);
         let choices = choices(&search.text);
-        let chosen = search.show(ui, "Type to search", choices);
+        let chosen = search.show(ui, "Type to search", NO_MATCH, choices);
         if chosen.is_some() {
             ui.close();
         } else {

@@ -193,7 +193,7 @@ impl Editor {
         let queue = &mut self.queue;
         bars::menu_bar(ui, work, queue);
         bars::scene_tabs(ui, work, queue);
-        status_bar::show(ui, work, queue, self.panels.game.input.hint().filter(|_| work.is_playing()));
+        status_bar::show(ui, work, queue, self.panels.game.input.hint());
         let mut dock = Dock {
             panels: &mut self.panels,
             work,

@@ -13,7 +13,9 @@ use eframe::egui::{Color32, Label, Panel, ProgressBar, Response, RichText, Sense
 pub(super) fn show(ui: &mut Ui, work: &Workspace, queue: &mut Queue, hint: Option<String>) {
     bar(ui, work, Panel::bottom("status"), 26.0, |ui, rect| {
         let right = &mut from_right(ui, rect.shrink2(vec2(0.0, 2.0)));
-        if let Some(hint) = hint {
+        if work.is_playing()
+            && let Some(hint) = hint
+        {
             right.add_space(4.0);
             right.label(hint);
         }

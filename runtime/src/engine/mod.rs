@@ -153,7 +153,7 @@ impl Engine {
 
     /// Whether the on-screen sticks and buttons show.
     pub fn is_using_touch(&self) -> bool {
-        !self.systems.ui.borrow().interaction().touches.is_unused
+        self.systems.ui.borrow().interaction().shows_touch_controls()
     }
 
     /// What the player has copied from a text entry since the last call.

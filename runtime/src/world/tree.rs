@@ -184,14 +184,20 @@ impl World {
 
     /// Whether [`Self::all`] has the entity. A destroyed one leaves it once its scripts have been disabled.
     pub fn is_in_tree(&self, key: EntityKey) -> bool {
-        let Some(entity) = self.get(key).filter(|_| self.depth(key) > 0) else { return false };
+        let Some(entity) = self.get(key) else { return false };
+        if self.depth(key) == 0 {
+            return false;
+        }
         entity.destroyed.is_none() || self.lineage(key).take(self.depth(key)).all(|it| self.is_linked(it))
     }
 
     /// The sibling before an entity. The scene's top level follows that of the autoloads.
     pub fn previous_visible_sibling(&self, key: EntityKey) -> Option<EntityKey> {
         let links = self.links(key);
-        links.previous.or_else(|| self.links(self.autoloads).last_child.filter(|_| links.parent == Some(self.scene)))
+        if links.previous.is_none() && links.parent == Some(self.scene) {
+            return self.links(self.autoloads).last_child;
+        }
+        links.previous
     }
 
     /// Takes an entity out of its parent's children, if it is still among them.

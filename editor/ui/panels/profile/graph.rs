@@ -66,8 +66,13 @@ fn ceiling(bars: &[&FrameCost]) -> f32 {
 /// While the game runs, its newest frame has yet to be drawn, so an earlier one stands for it.
 fn current_cost(run: &Run) -> Option<&FrameCost> {
     let costs = run.costs();
-    let is_running = run.state() == PlayState::Running && run.past_frame().is_none();
-    costs.latest_drawn().filter(|_| is_running).or(costs.of_frame(run.shown_frame())).or(costs.all().last())
+    if run.state() == PlayState::Running
+        && run.past_frame().is_none()
+        && let Some(drawn) = costs.latest_drawn()
+    {
+        return Some(drawn);
+    }
+    costs.of_frame(run.shown_frame()).or(costs.all().last())
 }
 
 pub(super) fn ui(ui: &mut Ui, run: &Run, queue: &mut Queue, height: f32) {
@@ -87,7 +92,10 @@ pub(super) fn ui(ui: &mut Ui, run: &Run, queue: &mut Queue, height: f32) {
         let near = index.saturating_sub(CLICK_REACH)..bars.len().min(index + CLICK_REACH + 1);
         near.max_by(|&a, &b| bars[a].total().total_cmp(&bars[b].total()))
     });
-    if let Some(frame) = pointed.filter(|_| response.clicked()).map(|index| bars[index].frame) {
+    if response.clicked()
+        && let Some(index) = pointed
+    {
+        let frame = bars[index].frame;
         queue.change_run(move |run| run.scrub_to(frame));
     }
 

@@ -6,7 +6,7 @@ use super::transition::summary;
 use super::{Scope, remove};
 use crate::documents::machine::MachineEdits;
 use crate::ui::kit::format::count;
-use crate::ui::kit::picker::Search;
+use crate::ui::kit::picker::{NO_MATCH, Search};
 use crate::ui::kit::{theme, widgets};
 use cuelight_runtime::assets::machine::{Item, State};
 use cuelight_runtime::systems::animation::Motion;
@@ -121,7 +121,7 @@ impl Graph {
                     removed = Some(item);
                     ui.close();
                 }
-            } else if let Some(state) = self.search.show(ui, "Add a state", new_states(scope)) {
+            } else if let Some(state) = self.search.show(ui, "Add a state", NO_MATCH, new_states(scope)) {
                 self.add_state(scope, state, Some(self.menu_at));
                 ui.close();
             }

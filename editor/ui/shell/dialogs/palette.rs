@@ -2,8 +2,7 @@
 
 use crate::ui::commands;
 use crate::ui::commands::{Command, FileCommand};
-use crate::ui::kit::picker::{Choice, Search};
-use crate::ui::kit::widgets;
+use crate::ui::kit::picker::{Choice, NO_MATCH, Search};
 use crate::workspace::Workspace;
 use eframe::egui::{self, Align2, vec2};
 use lucide_icons::Icon;
@@ -27,11 +26,8 @@ pub fn show(ctx: &egui::Context, work: &Workspace, search: &mut Search) -> Optio
     let area = egui::Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 90.0));
     let shown = egui::Modal::new(id).area(area).show(ctx, |ui| {
         ui.set_width(460.0);
-        let chosen = search.show(ui, "Type a command", commands.chain(scripts));
-        if search.has_no_match() {
-            widgets::padded(ui, |ui| widgets::subdued(ui, "A command that is greyed out in the menus is not listed."));
-        }
-        chosen
+        let if_empty = format!("{NO_MATCH}\nA command that is greyed out in the menus is not listed.");
+        search.show(ui, "Type a command", &if_empty, commands.chain(scripts))
     });
     match shown.inner {
         Some(command) => Some(PaletteAnswer::Chosen(command)),

@@ -152,8 +152,10 @@ impl<'a> VisibleSet<'a> {
         let mut draws = Vec::new();
         let mut seen = Vec::new();
         for &batch in batches {
-            let level_of =
-                |item| self.levels.as_ref().filter(|_| may_simplify).map_or(0, |it| it.level_of(batch, item));
+            let level_of = |item| match &self.levels {
+                Some(levels) if may_simplify => levels.level_of(batch, item),
+                _ => 0,
+            };
             seen.clear();
             seen.extend(batch.items.iter().filter(|item| is_seen(batch, item)).map(|item| (level_of(item), item)));
             seen.sort_by_key(|(level, _)| *level);

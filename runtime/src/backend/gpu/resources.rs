@@ -166,7 +166,7 @@ impl SceneResources {
         (map, map_from_world): (&wgpu::TextureView, Mat4),
         draws: &[Draw],
         options: &Options,
-        lighting: Lighting,
+        is_orthographic: bool,
     ) {
         let depth_stencil_attachment = cleared_depth(map, wgpu::StoreOp::Store);
         let mut pass =
@@ -175,7 +175,7 @@ impl SceneResources {
         pass.set_bind_group(2, self.blank_scene.as_ref(), &[]);
         let samples = map.texture().sample_count();
         // A shader may cut holes by the way to the eye.
-        let lighting = Lighting { is_orthographic: lighting.is_orthographic, ..Lighting::default() };
+        let lighting = Lighting { is_orthographic, ..Lighting::default() };
         let key = |features| PipelineKey { stage: Stage::Depth(features), lighting, samples };
         self.draw(&mut pass, draws, options, key);
     }

@@ -85,8 +85,11 @@ impl GameWindow {
             .with_fullscreen(fullscreen_mode(settings.window.fullscreen));
         // Windows has a second, larger icon for the taskbar.
         #[cfg(windows)]
-        let attributes =
-            winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon_of(project));
+        let attributes = {
+            use winit::platform::windows::WindowAttributesExtWindows;
+            let icon = attributes.window_icon.clone();
+            attributes.with_taskbar_icon(icon)
+        };
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let display = events.owned_display_handle();
         let surface = open_surface(&window, &display, settings)

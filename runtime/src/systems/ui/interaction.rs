@@ -30,7 +30,7 @@ pub struct Interaction {
     pub(super) copied: Option<String>,
     /// The elements with `autofocus` that were there at the last refresh.
     pub(super) autofocused: FxHashSet<EntityKey>,
-    pub touches: Touches,
+    pub(super) touches: Touches,
 }
 
 /// A Dropdown whose list is showing.
@@ -64,6 +64,10 @@ impl Interaction {
         let mut interaction = Self::default();
         interaction.touches.is_unused = !shows_touch_controls;
         interaction
+    }
+
+    pub fn shows_touch_controls(&self) -> bool {
+        !self.touches.is_unused
     }
 
     /// Follows the controls that have appeared and gone.

@@ -26,13 +26,7 @@ impl ViewPass for LampShadowPass {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, resources: &mut SceneResources, view: &ViewInput) {
         let Some(maps) = &view.targets.lamps.maps else { return };
         for map in &view.visible.lamp_maps {
-            resources.draw_depths(
-                encoder,
-                (&maps.layers[map.layer], map.matrix),
-                &map.casters,
-                view.options,
-                Default::default(),
-            );
+            resources.draw_depths(encoder, (&maps.layers[map.layer], map.matrix), &map.casters, view.options, false);
         }
     }
 }

@@ -18,7 +18,7 @@ impl ViewPass for DepthPass {
                 (depths, view.clip_from_world),
                 &view.visible.opaque,
                 view.options,
-                view.lighting,
+                view.lighting.is_orthographic,
             );
         }
     }

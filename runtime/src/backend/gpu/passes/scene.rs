@@ -48,7 +48,7 @@ impl ViewPass for MainPass {
 
         if view.lighting.wants_depth_prepass() {
             let depths = (&view.targets.depth, view.clip_from_world);
-            resources.draw_depths(encoder, depths, &view.visible.opaque, view.options, view.lighting);
+            resources.draw_depths(encoder, depths, &view.visible.opaque, view.options, view.lighting.is_orthographic);
         }
         let mut pass = begin(encoder, view, true, from_glass.is_empty());
         resources.draw_meshes(&mut pass, &view.visible.opaque, view);

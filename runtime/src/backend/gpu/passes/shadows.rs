@@ -19,7 +19,7 @@ impl ViewPass for ShadowPass {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, resources: &mut SceneResources, view: &ViewInput) {
         for (index, (casters, &matrix)) in view.visible.cascades.iter().zip(view.cascades).enumerate() {
             let map = resources.sun_maps(view.options.sun_map_size).layers[index].clone();
-            resources.draw_depths(encoder, (&map, matrix), casters, view.options, Default::default());
+            resources.draw_depths(encoder, (&map, matrix), casters, view.options, false);
         }
     }
 }

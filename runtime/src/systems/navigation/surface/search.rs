@@ -115,19 +115,12 @@ impl Surface {
             let came_from = nodes[node.parent].place.polygon;
             let (portals, jumps) = (self.portals(polygon), self.jumps(polygon));
             exits.resize(exits.len().max(first_exit + portals.len() + jumps.len()), 0);
-            let walks =
-                portals.iter().enumerate().filter(|(_, portal)| portal.to != came_from).map(|(exit, portal)| {
-                    let place = Place { polygon: portal.to, point: crossing(portal, point, to.point) };
-                    (
-                        exit,
-                        Node {
-                            place,
-                            gate: Gate::Portal(portal),
-                            cost: node.cost + point.distance(place.point),
-                            parent,
-                        },
-                    )
-                });
+            let onward = portals.iter().enumerate().filter(|(_, portal)| portal.to != came_from);
+            let walks = onward.map(|(exit, portal)| {
+                let place = Place { polygon: portal.to, point: crossing(portal, point, to.point) };
+                let cost = node.cost + point.distance(place.point);
+                (exit, Node { place, gate: Gate::Portal(portal), cost, parent })
+            });
             let jumps = (portals.len()..).zip(jumps).map(|(exit, jump)| {
                 let length = point.distance(jump.from.point) + jump.from.point.distance(jump.to.point);
                 (exit, Node { place: jump.to, gate: Gate::Jump(jump), cost: node.cost + length, parent })
